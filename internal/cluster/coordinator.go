@@ -127,7 +127,7 @@ func (s *session) feed(ctx context.Context) error {
 		case <-s.link.back:
 			s.doubtQueue()
 		case <-ticker.C:
-			s.noteSilence()
+			s.heedSilence(ctx)
 		}
 	}
 }
@@ -237,11 +237,19 @@ func (s *session) doubtQueue() {
 	}
 }
 
-func (s *session) noteSilence() {
+// heedSilence tells the user when no worker is heard. The cause may also be a
+// queue that has lost its consumer, which takes batches and gives none out.
+func (s *session) heedSilence(ctx context.Context) {
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if time.Since(s.lastHeard) > redeliverAfter && time.Since(s.lastComplaint) > complainEvery && s.link.conn.IsConnected() {
-		s.lastComplaint = time.Now()
+	silence := time.Since(s.lastHeard)
+	s.mutex.Unlock()
+	if silence <= redeliverAfter || time.Since(s.lastComplaint) <= complainEvery || !s.link.conn.IsConnected() {
+		return
+	}
+	s.lastComplaint = time.Now()
+	if _, err := s.link.openQueue(ctx); err == nil {
 		s.link.notef("Waiting for a worker; start one with: farsight worker --nats %s", s.link.name)
+	} else if ctx.Err() == nil {
+		s.link.notef("Cannot queue games for now: %v", s.link.explain(err))
 	}
 }

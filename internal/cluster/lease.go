@@ -37,7 +37,7 @@ func (s *shift) newLease(ctx context.Context, message jetstream.Msg) *lease {
 }
 
 func (l *lease) play(play playFunc) (delivery, error) {
-	if err := l.greet(); errors.Is(err, nats.ErrNoResponders) {
+	if err := l.greet(); isAbsence(err) {
 		return delivery{}, errAbandoned
 	} else if err != nil {
 		return delivery{}, err
@@ -78,7 +78,7 @@ func (l *lease) keepAlive() {
 			misses = 0
 		case errors.Is(err, errStored):
 			l.cancel(err)
-		case errors.Is(err, nats.ErrNoResponders):
+		case isAbsence(err):
 			if misses++; misses == mostMisses {
 				l.cancel(errAbandoned)
 			}
@@ -116,6 +116,13 @@ func (l *lease) end(err error) {
 }
 
 var errNoAnswer = errors.New("no answer")
+
+// isAbsence reports whether a request went out and no coordinator took it up.
+// Silence counts, since the server takes minutes to miss a machine that is
+// suspended or cut off. A coordinator that comes back publishes the batch again.
+func isAbsence(err error) bool {
+	return errors.Is(err, nats.ErrNoResponders) || errors.Is(err, context.DeadlineExceeded)
+}
 
 // request asks the batch's coordinator once.
 func (l *lease) request(verb string, message []byte) (a answer, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"slices"
@@ -99,13 +100,8 @@ func dial(ctx context.Context, server Server, role string, notef Notef) (*link, 
 	if err == nil {
 		l.conn, err = nats.Connect(server.URL, append(options, l.behaviour(role)...)...)
 	}
-	if dialing, ok := errors.AsType[*net.OpError](err); ok && dialing.Op == "dial" {
-		err = fmt.Errorf("%w: %w", errUnreachable, dialing.Err)
-	} else if errors.Is(err, nats.ErrNoServers) {
-		err = errUnreachable
-	}
 	if err != nil {
-		return nil, l.explain(err)
+		return nil, l.explain(markUnreachable(err))
 	}
 	if l.jet, err = jetstream.New(l.conn); err == nil {
 		// Of several that create the queue at the same moment, some may fail.
@@ -118,6 +114,21 @@ func dial(ctx context.Context, server Server, role string, notef Notef) (*link, 
 		return nil, l.explain(err)
 	}
 	return l, nil
+}
+
+// markUnreachable picks out the failures to connect that waiting may cure. A
+// tunnel or a container's port accepts and then hangs up while the server is down.
+func markUnreachable(err error) error {
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case errors.Is(err, nats.ErrTLS):
+		return err
+	case isNetwork && (network.Op == "dial" || network.Op == "read"):
+		return fmt.Errorf("%w: %w", errUnreachable, network.Err)
+	case errors.Is(err, nats.ErrNoServers), errors.Is(err, io.EOF):
+		return errUnreachable
+	}
+	return err
 }
 
 func (l *link) behaviour(role string) []nats.Option {
