@@ -66,7 +66,20 @@ func (db *DB) prepareSchema(ctx context.Context, mode Mode, files fs.FS) error {
 	if err := db.useWAL(ctx); err != nil || version == len(scripts) {
 		return err
 	}
-	return db.transact(ctx, func(tx *sql.Tx) error { return migrate(tx, scripts) })
+	return db.upgrade(ctx, scripts)
+}
+
+// upgrade migrates with foreign keys off, which no script can ask for within its
+// transaction. With them on, rebuilding a table would delete all that refers to it.
+func (db *DB) upgrade(ctx context.Context, scripts []string) error {
+	if _, err := db.write.ExecContext(ctx, "PRAGMA foreign_keys = OFF"); err != nil {
+		return err
+	}
+	if err := db.transact(ctx, func(tx *sql.Tx) error { return migrate(tx, scripts) }); err != nil {
+		return err
+	}
+	_, err := db.write.ExecContext(ctx, "PRAGMA foreign_keys = ON")
+	return err
 }
 
 const versionQuery = `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
@@ -105,11 +118,26 @@ func migrate(tx *sql.Tx, scripts []string) error {
 	if err != nil {
 		return err
 	}
+	// Some may be there already, since the sqlite3 shell deletes with foreign keys off.
+	before, err := countOrphans(tx)
+	if err != nil {
+		return err
+	}
 	for ; version < len(scripts); version++ {
 		if _, err := tx.Exec(scripts[version]); err != nil {
 			return fmt.Errorf("upgrading to version %d: %w", version+1, err)
 		}
 	}
+	if after, err := countOrphans(tx); err != nil {
+		return err
+	} else if after > before {
+		return fmt.Errorf("upgrading to version %d would leave %d rows that refer to nothing", version, after-before)
+	}
 	_, err = tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, version))
 	return err
+}
+
+func countOrphans(tx *sql.Tx) (rows int, err error) {
+	err = tx.QueryRow(`SELECT count(*) FROM pragma_foreign_key_check`).Scan(&rows)
+	return rows, err
 }

@@ -44,3 +44,25 @@ func TestMigration(t *testing.T) {
 	}
 	wantRefusal(t, db.path, fmt.Sprintf("has version %d, and this Farsight knows only up to %d; use a newer", today+2, today))
 }
+
+// SQLite changes a column by copying its table and dropping the old one, which
+// must not delete the rows that refer to it.
+func TestAMigrationCanRebuildATable(t *testing.T) {
+	db, ctx := openWithRun(t), t.Context()
+	check(t, addGames(db, sampleGames(3)...))
+	check(t, db.MarkScanned(ctx, "scan", 1))
+	check(t, db.Close())
+
+	orphaning, _ := laterSchema(`DELETE FROM runs`)
+	_, err := open(ctx, db.path, ReadWrite, orphaning, lockPatience)
+	wantError(t, err, "refer to nothing")
+
+	rebuilding, _ := laterSchema(`CREATE TABLE old AS SELECT id FROM games; DROP TABLE games;
+		CREATE TABLE games (id INTEGER PRIMARY KEY); INSERT INTO games SELECT id FROM old; DROP TABLE old`)
+	upgraded := testkit.Must(open(ctx, db.path, ReadWrite, rebuilding, lockPatience))
+	defer upgraded.Close()
+	if marks := testkit.Must(queryAll(ctx, upgraded, scanValue[int], `SELECT game FROM scanned_games`)); len(marks) != 1 {
+		t.Errorf("%d marks remain", len(marks))
+	}
+	wantError(t, upgraded.MarkScanned(ctx, "scan", 99), "FOREIGN KEY")
+}
