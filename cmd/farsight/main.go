@@ -70,7 +70,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case err == nil:
 		return exitDone
 	case !started || errors.As(err, &usage):
-		fmt.Fprintf(stderr, "farsight: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		message := err.Error()
+		if !started {
+			message = withoutSecrets(message)
+		}
+		fmt.Fprintf(stderr, "farsight: %s\nSee '%s --help'.\n", message, cmd.CommandPath())
 		return exitUsage
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		err = errors.New("interrupted")

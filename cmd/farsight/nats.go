@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,12 @@ func natsFlags(cmd *cobra.Command, usage string) func() (cluster.Server, error) 
 		server.User, server.Password, server.Token = os.Getenv("NATS_USER"), os.Getenv("NATS_PASSWORD"), os.Getenv("NATS_TOKEN")
 		return server, nil
 	}
+}
+
+// withoutSecrets hides what stands before an @ in a complaint about the command
+// line, which quotes a server's address if that was given in the wrong place.
+func withoutSecrets(message string) string {
+	return regexp.MustCompile(`[^\s"]\S*@`).ReplaceAllString(message, "...@")
 }
 
 // A crew is the workers that play a command's self-play games, if it has --nats.

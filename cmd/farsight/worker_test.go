@@ -106,3 +106,13 @@ func TestWrongUseOfNATS(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 }
+
+func TestAMisplacedAddressShowsNoSecret(t *testing.T) {
+	for _, args := range [][]string{
+		{"train", "nats://me:s3cr3t@127.0.0.1"}, {"worker", "-nats=s3cr3t@127.0.0.1"}, {"selfplay", "--games", "--nats=me:s3cr3t@127.0.0.1"},
+	} {
+		if _, stderr, status := farsight(t, args...); status != exitUsage || strings.Contains(stderr, "s3cr3t") || !strings.Contains(stderr, "@127.0.0.1") {
+			t.Errorf("%q: status %d: %s", args, status, stderr)
+		}
+	}
+}
