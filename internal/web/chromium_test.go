@@ -22,6 +22,8 @@ func startBrowser(t *testing.T) context.Context {
 		}
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 			chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		// A killed Chromium leaves the folder of its socket behind.
+		options = append(options, chromedp.Env("TMPDIR="+t.TempDir()))
 		for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
 			options = append(options, chromedp.Flag(flag, true))
 		}
@@ -30,6 +32,12 @@ func startBrowser(t *testing.T) context.Context {
 		browser, stop := chromedp.NewContext(allocator)
 		t.Cleanup(stop)
 		check(t, chromedp.Do(browser))
+		// Asked to close, it ends its helpers, which would go on writing to a profile that is being removed.
+		t.Cleanup(func() {
+			ctx, cancel := context.WithTimeout(browser, patience)
+			defer cancel()
+			_ = chromedp.Cancel(ctx) // if not, it is killed
+		})
 		return browser
 	}
 	t.Skip("Chromium is not on PATH")

@@ -58,7 +58,7 @@ func TestExportsRunInEachLanguage(t *testing.T) {
 		{"rust", "rs", "main.rs", "rustc -D warnings main.rs", "./main"},
 		{"go", "go", "main.go", "go tool compile -p p -o whole.o whole.go model.go", "go run main.go tables.go"},
 		{"python", "py", "main.py", "", "python3 -B main.py"},
-		{"java", "java", "main.java", "javac -J-XX:TieredStopAtLevel=1 main.java tables.java whole.java model.java keyed.java", "java Main"},
+		{"java", "java", "main.java", "javac -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData main.java tables.java whole.java model.java keyed.java", "java -XX:-UsePerfData Main"},
 		{"javascript", "js", "main.mjs", "", "node main.mjs js"},
 		{"mjs", "mjs", "main.mjs", "", "node main.mjs mjs"},
 	} {
