@@ -86,7 +86,8 @@ func TestBadTraceLinesAreSkippedWithTheirCause(t *testing.T) {
 func TestBadTraceHeadersAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                       `t:1: want the line "farsight-trace 1"`,
-		"farsight-trace 2\n":                     `t:1: want the line "farsight-trace 1"`,
+		"farsight-trace\n":                       `t:1: want the line "farsight-trace 1"`,
+		"farsight-trace 2 binary\n":              "t:1: the trace has version 2, and this Farsight reads up to 1",
 		"farsight-trace 1\n1 0\n":                "t:2: the model has no terms",
 		traceHeader + "term tempo":               `t:9: term "tempo": it is declared twice`,
 		traceHeader + "term a-b":                 "t:9: term \"a-b\": a name takes",

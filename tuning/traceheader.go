@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-const traceVersion = "1"
+const traceVersion = 1
 
 // readHeader reads from the magic word up to the first position.
 func (t *TraceReader) readHeader() (*Model, error) {
-	if !slices.Equal(t.words, []string{TraceMagic, traceVersion}) {
-		return nil, fmt.Errorf("want the line %q, with which a trace of this version begins", TraceMagic+" "+traceVersion)
+	if err := checkTraceVersion(t.words); err != nil {
+		return nil, err
 	}
 	m := new(Model)
 	for t.advance(); len(t.words) > 0 && t.words[0] != TraceMagic && t.words[0][0] > '9'; t.advance() {
@@ -22,6 +22,21 @@ func (t *TraceReader) readHeader() (*Model, error) {
 		}
 	}
 	return m.completed()
+}
+
+// checkTraceVersion reads the words of a trace's first line.
+func checkTraceVersion(words []string) error {
+	version := 0
+	if len(words) > 1 && words[0] == TraceMagic {
+		version, _ = strconv.Atoi(words[1])
+	}
+	switch {
+	case version > traceVersion:
+		return fmt.Errorf("the trace has version %d, and this Farsight reads up to %d: upgrade it", version, traceVersion)
+	case version < 1 || len(words) != 2:
+		return fmt.Errorf(`want the line "%s %d", with which a trace begins`, TraceMagic, traceVersion)
+	}
+	return nil
 }
 
 func (m *Model) parseDeclaration(keyword string, words []string) (err error) {

@@ -208,6 +208,8 @@ func TestBadProfiles(t *testing.T) {
 	with := func(holds string) string { return "first = 'a1'" + values + "[[array]]\nname = 't'\nholds = " + holds }
 	for text, want := range map[string]string{
 		"":                                     "no [[array]]",
+		"version = 2\nfirst = 1\nnovel = true": "version 2, and this Farsight reads up to 1",
+		"version = 0" + values:                 "version is 0",
 		"\nfirst = a1":                         "line 2",
 		"frist = 'a1'" + values:                `no setting is called "frist"`,
 		values + "pawn = 100":                  "above the first [[array]]",

@@ -26,6 +26,7 @@ type Profile struct {
 
 // settings are the keys of a profile.
 type settings struct {
+	Version     int
 	Language    string
 	First       string
 	Squares     int
@@ -63,6 +64,9 @@ const (
 	folded = "folded"
 	fixed  = "fixed"
 )
+
+// profileVersion is the newest version of the format. A profile that gives none has version 1.
+const profileVersion = 1
 
 // Limits on a profile.
 const (
@@ -123,7 +127,7 @@ func (p *Profile) String() string { return p.text }
 
 func defaultSettings() settings {
 	return settings{
-		Language: "c", Squares: squares, PawnRanks: ranks, Phases: tapered, Material: apart,
+		Version: 1, Language: "c", Squares: squares, PawnRanks: ranks, Phases: tapered, Material: apart,
 		PhaseValues: []int{0, 1, 1, 2, 4}, Range: []int{math.MinInt32, math.MaxInt32},
 	}
 }
@@ -134,6 +138,11 @@ func (p *Profile) parse() error {
 	}
 	if nesting(p.text) > maxNesting {
 		return fmt.Errorf("brackets or dotted keys nest deeper than the limit of %d", maxNesting)
+	}
+	// The version is read by itself, since a newer one may give any setting another form.
+	var marked struct{ Version int }
+	if _, err := toml.Decode(p.text, &marked); err == nil && marked.Version > profileVersion {
+		return fmt.Errorf("the profile has version %d, and this Farsight reads up to %d: upgrade it", marked.Version, profileVersion)
 	}
 	read, err := toml.Decode(p.text, &p.settings)
 	if err != nil {
@@ -187,6 +196,7 @@ func (s *settings) check() error {
 		corners = append(corners, "d1", "d8", "e1", "e8")
 	}
 	err := errors.Join(
+		oneOf("version", s.Version, profileVersion),
 		oneOf("language", s.Language, Languages()...),
 		oneOf("squares", s.Squares, halfBoard, squares, mailbox, x88),
 		oneOf("pawn_ranks", s.PawnRanks, ranks-2, ranks),
