@@ -28,11 +28,11 @@ const selfplayGames, selfplayNodes = 100, 5000
 type selfplaySettings struct {
 	Player   string `json:"player"`
 	Games    int    `json:"games"`
-	Openings string `json:"openings,omitempty"`
+	Openings string `json:"openings,omitempty"` // the hash of the book
 }
 
 func selfplayCommand() *cobra.Command {
-	var dbPath string
+	var dbPath, bookPath string
 	var settings selfplaySettings
 	var play selfplay.Config
 	cmd := &cobra.Command{
@@ -47,7 +47,7 @@ func selfplayCommand() *cobra.Command {
 	threadsFlag(cmd, &play.Threads)
 	readSeed, readPlayer := runSeedFlag(cmd), playerFlags(cmd, search.Limit{Nodes: selfplayNodes})
 	intFlag(cmd, &settings.Games, "games", selfplayGames, 1, math.MaxInt32, "games to add")
-	cmd.Flags().StringVar(&settings.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
+	cmd.Flags().StringVar(&bookPath, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -64,8 +64,11 @@ func selfplayCommand() *cobra.Command {
 		spec = withSoftNodes(spec)
 		settings.Player = spec.ID()
 		play.Name, play.New, play.Limit, play.Rules = spec.Label(), spec.New, spec.Limit, selfplay.DefaultRules()
-		if play.Openings.Book, err = loadBook(cmd, settings.Openings); err != nil {
+		if play.Openings.Book, err = loadBook(cmd, bookPath); err != nil {
 			return err
+		}
+		if play.Openings.Book != nil {
+			settings.Openings = play.Openings.Book.Hash()
 		}
 		if err := workers.join(); err != nil {
 			return err

@@ -25,7 +25,7 @@ const (
 
 func trainCommand() *cobra.Command {
 	var config train.Config
-	var dbPath, out string
+	var dbPath, out, bookPath string
 	cmd := &cobra.Command{
 		Use:   "train",
 		Short: "Learn weights by generations of self-play, fit and match",
@@ -49,7 +49,7 @@ func trainCommand() *cobra.Command {
 	config.Method = hindsight.Ranking
 	flags.Var(&config.Method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	flags.Float64Var(&config.Blend, "blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
-	flags.StringVar(&config.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
+	flags.StringVar(&bookPath, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -66,13 +66,13 @@ func trainCommand() *cobra.Command {
 		case config.Generations > 0 && !flags.Changed("time"):
 			config.Time = 0
 		}
-		if err := checkApart("--out", out, dbPath, config.Openings); err != nil {
+		if err := checkApart("--out", out, dbPath, bookPath); err != nil {
 			return err
 		}
 		if config.Start, err = eval.Load(config.StartName); err != nil {
 			return err
 		}
-		if config.Book, err = loadBook(cmd, config.Openings); err != nil {
+		if config.Book, err = loadBook(cmd, bookPath); err != nil {
 			return err
 		}
 		if err := atomicfile.Check(out); err != nil {

@@ -171,6 +171,23 @@ func interruptAfterPromotion(t *testing.T) (file string, args []string) {
 	return "", nil
 }
 
+func TestARunKnowsItsBookByContent(t *testing.T) {
+	for _, command := range [][]string{{"selfplay"}, {"train", "--generations", "1"}} {
+		t.Chdir(t.TempDir())
+		for _, step := range []struct{ path, book, want string }{
+			{"book.txt", "e4 e5\n", "un 1, "}, {"book.txt", "d4 d5\n", "Run 2, "}, {"moved.txt", "e4 e5\n", "un 1, "},
+		} {
+			mustWork(t, os.WriteFile(step.path, []byte(step.book), 0o644))
+			ctx, cancel := context.WithCancel(t.Context())
+			stderr := &cancelOn{phrase: "with seed", cancel: cancel}
+			run(ctx, append(command, "--openings", step.path, "--seed", "1"), nil, io.Discard, stderr)
+			if cancel(); !strings.Contains(stderr.String(), step.want) {
+				t.Errorf("%s with %+v: %s", command[0], step, stderr)
+			}
+		}
+	}
+}
+
 func TestTrainResumesWhenItsOutputIsItsStart(t *testing.T) {
 	file, args := interruptAfterPromotion(t)
 	got := runJSON[train.Summary](t, args...)

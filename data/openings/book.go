@@ -1,6 +1,9 @@
 package openings
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"math/bits"
 	"math/rand/v2"
 
@@ -28,6 +31,22 @@ func (b *Book) Len() int { return len(b.lines) }
 // Skipped returns how many lines or games of the file were left out, because
 // they could not be read or the game was over, and why the first one was.
 func (b *Book) Skipped() (count int, first error) { return b.skipped, b.firstSkipped }
+
+// Hash identifies the openings and their order, in 16 hexadecimal digits. Books
+// with the same hash give the same picks, however their files were written.
+func (b *Book) Hash() string {
+	hash, begin := sha256.New(), 0
+	var record []byte
+	for _, l := range b.lines {
+		record = fmt.Appendf(record[:0], "%s,%d,", l.fen, l.end-begin)
+		for _, m := range b.moves[begin:l.end] {
+			record = binary.LittleEndian.AppendUint16(record, uint16(m))
+		}
+		hash.Write(record)
+		begin = l.end
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
 
 // Pick returns the opening for the game with the given index, counted from 0.
 // The seed shuffles the book. No opening comes twice until all have been used,

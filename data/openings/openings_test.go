@@ -279,3 +279,18 @@ func Example() {
 	// 1. e4 c5 2. Nf3
 	// 1. d4 d5
 }
+
+func TestTheHashFollowsTheOpeningsAndNotTheirSpelling(t *testing.T) {
+	hash := read(t, "e4 e5\nd4\n").Hash()
+	for text, same := range map[string]bool{
+		"[Event \"?\"]\r\n\r\n1. e4 {best} e5 *\r\n\r\n[Event \"?\"]\r\n\r\n1. d4 *\r\n": true,
+		"d4\ne4 e5\n": false, "e4 c5\nd4\n": false, "e4 e5 d4\n": false,
+	} {
+		if (read(t, text).Hash() == hash) != same {
+			t.Errorf("%q: want the same hash: %v", text, same)
+		}
+	}
+	if read(t, "4k3/8/8/8/8/8/4P3/4K3 w - -").Hash() == read(t, "4k3/8/8/8/8/8/4P3/4K3 b - -").Hash() {
+		t.Error("the start position does not count")
+	}
+}

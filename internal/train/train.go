@@ -30,7 +30,7 @@ type Settings struct {
 	Window   int              `json:"window"` // the most games that a fit reads
 	Method   hindsight.Method `json:"method"`
 	Blend    float64          `json:"blend"`
-	Openings string           `json:"openings,omitempty"`
+	Openings string           `json:"openings,omitempty"` // the hash of the book
 }
 
 // Config describes a run.
@@ -102,6 +102,9 @@ func (t *trainer) now() time.Duration { return time.Since(t.origin) }
 
 func (t *trainer) begin(ctx context.Context) error {
 	t.From = t.Start.Hash()
+	if t.Book != nil {
+		t.Openings = t.Book.Hash()
+	}
 	run, err := t.DB.BeginRun(ctx, store.TrainRun, t.Seed, t.Settings, t.Resume)
 	if err != nil {
 		return err
