@@ -18,11 +18,11 @@ const carry = 0.9
 // surest keeps an expected score off 0 and 1, which have no centipawns.
 const surest = 1e-6
 
-// Rescore replaces each score of a finished game by one that knows what came
+// rescore replaces each score of a finished game by one that knows what came
 // next: an average of the later searches' expected scores, each counting less
 // than the one before, that ends in the result. Where a search was fooled, the
 // collapse that followed corrects it. Moves without a score stay so.
-func Rescore(g *data.Game, k float64) {
+func rescore(g *data.Game, k float64) {
 	if g.Result == board.Unfinished {
 		return
 	}

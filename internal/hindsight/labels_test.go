@@ -13,7 +13,7 @@ func TestRescoreIsTheWeightedMeanOfWhatFollowed(t *testing.T) {
 	const k = 2
 	scores := []eval.Score{eval.NoScore, 80, 90, -400, eval.NoScore, -700, 2 - eval.Mate}
 	g := data.Game{Result: board.BlackWins, Scores: append([]eval.Score{}, scores...)}
-	Rescore(&g, k)
+	rescore(&g, k)
 	for ply, before := range scores {
 		if before == eval.NoScore {
 			if g.Scores[ply] != eval.NoScore {
@@ -35,7 +35,7 @@ func TestRescoreIsTheWeightedMeanOfWhatFollowed(t *testing.T) {
 
 func TestAnUnfinishedGameKeepsItsScores(t *testing.T) {
 	g := data.Game{Scores: []eval.Score{300}}
-	if Rescore(&g, 2); g.Scores[0] != 300 {
+	if rescore(&g, 2); g.Scores[0] != 300 {
 		t.Errorf("got %v", g.Scores)
 	}
 }

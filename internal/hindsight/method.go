@@ -8,13 +8,13 @@ type Method string
 const (
 	// Texel labels a position with the game's result and its own search's score.
 	Texel Method = "texel"
-	// Horizon puts the score that [Rescore] gives in place of the search's.
+	// Horizon corrects each score by the scores that followed it.
 	Horizon Method = "horizon"
-	// Ranking is Horizon with a pair for each blunder; see [Suspects].
+	// Ranking is Horizon with a pair for each blunder; see [Teacher.Teach].
 	Ranking Method = "ranking"
 )
 
-// Rescores reports whether the method uses [Rescore].
+// Rescores reports whether the method replaces the searches' scores.
 func (m Method) Rescores() bool { return m == Horizon || m == Ranking }
 
 // Blend returns the score's share of the label that suits the method in self-play.

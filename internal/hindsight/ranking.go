@@ -30,19 +30,15 @@ type suspect struct {
 	group    int64
 }
 
-// Suspects collects the likely blunders of games, to turn them into ranking pairs.
-type Suspects struct{ moves []suspect }
-
-// Note adds those of a game. It needs the searches' own scores, so call it
-// before [Rescore].
-func (s *Suspects) Note(g *data.Game, group int64) {
+// note keeps the suspects of a game.
+func (t *Teacher) note(g *data.Game, group int64) {
 	for ply, p := range g.Positions() {
 		now, later := g.Score(ply), g.Score(ply+2)
 		if ply < g.Opening || now == eval.NoScore || later == eval.NoScore {
 			continue
 		}
 		if fall := now.Expected(eval.DefaultK) - later.Expected(eval.DefaultK); fall*float64(p.Turn().Sign()) >= horizon.BlunderLoss {
-			s.moves = append(s.moves, suspect{*p, g.Moves[ply], group})
+			t.suspects = append(t.suspects, suspect{*p, g.Moves[ply], group})
 		}
 	}
 }
@@ -51,7 +47,7 @@ func (s *Suspects) Note(g *data.Game, group int64) {
 // it adds a pair to the set: the end of the better line should score above the
 // end of the line that a search of the given nodes expects. The pairs do not
 // depend on threads.
-func (s *Suspects) Teach(ctx context.Context, set *tuning.Set, weights *eval.Weights, nodes, threads int) error {
+func (t *Teacher) Teach(ctx context.Context, set *tuning.Set, weights *eval.Weights, nodes, threads int) error {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
@@ -60,14 +56,14 @@ func (s *Suspects) Teach(ctx context.Context, set *tuning.Set, weights *eval.Wei
 	referee := horizon.Referee{K: eval.DefaultK}
 	referee.Options, referee.Limit.Nodes = options, int64(refereeFactor*nodes)
 
-	pairs := make([]*tuning.Pair, len(s.moves))
+	pairs := make([]*tuning.Pair, len(t.suspects))
 	workers, ctx := errgroup.WithContext(ctx)
 	for first := range min(threads, len(pairs)) {
 		workers.Go(func() (err error) {
 			judge := horizon.NewJudge(referee)
 			defer judge.Close()
 			for i := first; i < len(pairs) && err == nil; i += threads {
-				pairs[i], err = s.moves[i].pair(ctx, judge, subject)
+				pairs[i], err = t.suspects[i].pair(ctx, judge, subject)
 			}
 			return err
 		})

@@ -19,17 +19,17 @@ func TestOnlyAConfirmedCollapseBecomesAPair(t *testing.T) {
 		return g
 	}
 	forked := play([]eval.Score{-200, 300, 300}, "Rxc6", "Ne7+", "Kf8")
-	var suspects Suspects
-	suspects.Note(forked, 0)
-	suspects.Note(play([]eval.Score{-200, 300, 300}, "Kf8", "h3", "Rxc6"), 1)  // the score falls, but the move is sound
-	suspects.Note(play([]eval.Score{300, 300, 300}, "Rxc6", "Ne7+", "Kf8"), 2) // the score does not fall
-	if len(suspects.moves) != 2 {
-		t.Fatalf("%d suspects", len(suspects.moves))
+	teacher := Teacher{Method: Ranking, K: eval.DefaultK}
+	teacher.Study(forked, 0)
+	teacher.Study(play([]eval.Score{-200, 300, 300}, "Kf8", "h3", "Rxc6"), 1)  // the score falls, but the move is sound
+	teacher.Study(play([]eval.Score{300, 300, 300}, "Rxc6", "Ne7+", "Kf8"), 2) // the score does not fall
+	if len(teacher.suspects) != 2 || forked.Scores[0] < 0 {
+		t.Fatalf("%d suspects, and the scores %v", len(teacher.suspects), forked.Scores)
 	}
 
 	set := testkit.Must(tuning.NewSet(eval.Material(), tuning.Selection{Terms: []string{"material"}}, 1))
 	set.AddGame(forked, 0)
-	if err := suspects.Teach(t.Context(), set, eval.Material(), UsualNodes, 2); err != nil {
+	if err := teacher.Teach(t.Context(), set, eval.Material(), UsualNodes, 2); err != nil {
 		t.Fatal(err)
 	}
 	if _, result, err := set.Fit(t.Context(), tuning.Options{Ridge: 1}); err != nil || result.Pairs != 1 {

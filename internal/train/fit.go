@@ -28,22 +28,20 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 		return nil, store.Fit{}, err
 	}
 	window := min(max(int(recentShare*float64(t.Played+games)), games), t.Window)
-	var suspects hindsight.Suspects
+	teacher := hindsight.Teacher{Method: t.Method, K: eval.DefaultK}
 	for game, err := range t.DB.Games(ctx, store.Filter{Run: t.run, ByIndex: true, NewestFirst: true, Limit: window}) {
 		if err != nil {
 			return nil, store.Fit{}, err
 		}
 		group := int64(game.Generation)<<32 | int64(game.Index)
-		// The blunders of older weights have been learned from already.
-		if t.Method == hindsight.Ranking && game.Generation == generation {
-			suspects.Note(&game.Game, group)
-		}
-		if t.Method.Rescores() {
-			hindsight.Rescore(&game.Game, eval.DefaultK)
+		if game.Generation == generation {
+			teacher.Study(&game.Game, group)
+		} else {
+			teacher.Relabel(&game.Game) // the blunders of older weights have been learned from already
 		}
 		set.AddGame(&game.Game, group)
 	}
-	if err := suspects.Teach(ctx, set, t.best, t.Nodes, t.Threads); err != nil {
+	if err := teacher.Teach(ctx, set, t.best, t.Nodes, t.Threads); err != nil {
 		return nil, store.Fit{}, err
 	}
 	weights, result, err := set.Fit(ctx, tuning.Options{

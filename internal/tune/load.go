@@ -28,12 +28,12 @@ const (
 
 // loader fills one kind of set or the other, as the first file decides.
 type loader struct {
-	suspects hindsight.Suspects
 	*Job
-	report *Report
-	set    *tuning.Set
-	rows   *tuning.ModelSet
-	header *tuning.Model // of the first trace
+	teacher hindsight.Teacher
+	report  *Report
+	set     *tuning.Set
+	rows    *tuning.ModelSet
+	header  *tuning.Model // of the first trace
 	// sink, if not nil, takes the positions in place of the set.
 	sink func(*board.Position, tuning.Label) error
 	sunk int
@@ -80,7 +80,9 @@ func (l *loader) load(ctx context.Context) error {
 		l.Notef("no position has a score, so --blend changes nothing")
 	case l.Method == hindsight.Ranking && l.set != nil:
 		l.Notef("judging the moves whose score collapsed, with the default weights")
-		return l.suspects.Teach(ctx, l.set, eval.Default(), hindsight.UsualNodes, l.Threads)
+		if err := l.teacher.Teach(ctx, l.set, eval.Default(), hindsight.UsualNodes, l.Threads); err != nil {
+			return err
+		}
 	}
 	if l.barren > 0 {
 		l.Notef("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.barren, l.report.Games)
@@ -99,6 +101,7 @@ func (l *loader) prepare() (err error) {
 	if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
 		return err
 	}
+	l.teacher = hindsight.Teacher{Method: l.Method, K: cmp.Or(l.Options.K, l.report.start.K)}
 	if l.set, err = tuning.NewSet(l.report.start, l.Selection, l.Threads); err != nil {
 		return UsageError{err}
 	}
@@ -134,12 +137,7 @@ func (l *loader) add(p *board.Position, label tuning.Label) error {
 }
 
 func (l *loader) addGame(g *data.Game) error {
-	if l.Method == hindsight.Ranking {
-		l.suspects.Note(g, l.groups)
-	}
-	if l.Method.Rescores() {
-		hindsight.Rescore(g, cmp.Or(l.Options.K, l.report.start.K))
-	}
+	l.teacher.Study(g, l.groups)
 	barren := 1
 	for p, label := range tuning.QuietPositions(g, l.groups) {
 		barren = 0

@@ -81,6 +81,7 @@ func (s *Server) computeErrors(w http.ResponseWriter, r *http.Request) error {
 }
 
 // refit repeats a fit from its own result, on one thread, for the sake of its curvature.
+// It leaves out ranking pairs, whose referee would take longer than a page can wait.
 func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (found estimate, err error) {
 	var settings struct {
 		Blend, Ridge float64
@@ -94,14 +95,13 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 	if err != nil {
 		return found, err
 	}
+	teacher := hindsight.Teacher{Method: settings.Method, K: w.Weights.K}
 	window := min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames)
 	for game, err := range db.Games(ctx, store.Filter{Run: fit.Run, MaxGeneration: &fit.Generation, ByIndex: true, NewestFirst: true, Limit: window}) {
 		if err != nil {
 			return found, err
 		}
-		if settings.Method.Rescores() {
-			hindsight.Rescore(&game.Game, w.Weights.K)
-		}
+		teacher.Relabel(&game.Game)
 		set.AddGame(&game.Game, game.ID)
 		found.games++
 	}
