@@ -36,9 +36,9 @@ type Term struct {
 	EG []int `json:"eg,omitempty"`
 }
 
-// Limits on a model. The curvature of MaxModelWeights tapered weights takes 2 GiB.
+// Limits on a model. The curvature of maxModelWeights tapered weights takes 2 GiB.
 const (
-	MaxModelWeights = 8192
+	maxModelWeights = 8192
 	maxAxes         = 8
 	maxModelValue   = 1 << 30
 	maxModelBytes   = 16 << 20
@@ -69,8 +69,8 @@ func (t Term) check() error {
 	}
 	size := 1
 	for _, length := range t.Shape {
-		if length < 1 || length > MaxModelWeights/size || len(t.Shape) > maxAxes {
-			return fmt.Errorf("a table has up to %d axes and from 1 to %d weights", maxAxes, MaxModelWeights)
+		if length < 1 || length > maxModelWeights/size || len(t.Shape) > maxAxes {
+			return fmt.Errorf("a table has up to %d axes and from 1 to %d weights", maxAxes, maxModelWeights)
 		}
 		size *= length
 	}
@@ -112,8 +112,8 @@ func (m *Model) completed() (*Model, error) {
 		if seen[t.Name] {
 			return nil, fmt.Errorf("term %.40q is declared twice", t.Name)
 		}
-		if size += t.Size(); size > MaxModelWeights {
-			return nil, fmt.Errorf("the model has more than %d weights", MaxModelWeights)
+		if size += t.Size(); size > maxModelWeights {
+			return nil, fmt.Errorf("the model has more than %d weights", maxModelWeights)
 		}
 		seen[t.Name] = true
 		t.Shape, t.MG = slices.Clone(t.Shape), padded(t.MG, t.Size())

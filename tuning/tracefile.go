@@ -14,8 +14,8 @@ import (
 	"github.com/farsight/farsight/internal/textfile"
 )
 
-// TraceMagic is the first word of a trace.
-const TraceMagic = "farsight-trace"
+// traceMagic is the first word of a trace.
+const traceMagic = "farsight-trace"
 
 // TraceReader reads the text in which any engine can print its terms and, for
 // each position, a label, a phase and counts:
@@ -83,7 +83,7 @@ func (t *TraceReader) advance() {
 // skip returns an error.
 func (t *TraceReader) Each(use func(Row) error, skip func(error) error) error {
 	for rows := 0; len(t.words) > 0; {
-		if t.words[0] == TraceMagic { // traces that were joined end to end
+		if t.words[0] == traceMagic { // traces that were joined end to end
 			again, err := t.readHeader()
 			if err == nil && !reflect.DeepEqual(again, t.model) {
 				err = errors.New("the header above differs from the first")

@@ -16,7 +16,7 @@ func (t *TraceReader) readHeader() (*Model, error) {
 		return nil, err
 	}
 	m := new(Model)
-	for t.advance(); len(t.words) > 0 && t.words[0] != TraceMagic && t.words[0][0] > '9'; t.advance() {
+	for t.advance(); len(t.words) > 0 && t.words[0] != traceMagic && t.words[0][0] > '9'; t.advance() {
 		if err := m.parseDeclaration(t.words[0], t.words[1:]); err != nil {
 			return nil, err
 		}
@@ -27,14 +27,14 @@ func (t *TraceReader) readHeader() (*Model, error) {
 // checkTraceVersion reads the words of a trace's first line.
 func checkTraceVersion(words []string) error {
 	version := 0
-	if len(words) > 1 && words[0] == TraceMagic {
+	if len(words) > 1 && words[0] == traceMagic {
 		version, _ = strconv.Atoi(words[1])
 	}
 	switch {
 	case version > traceVersion:
 		return fmt.Errorf("the trace has version %d, and this Farsight reads up to %d: upgrade it", version, traceVersion)
 	case version < 1 || len(words) != 2:
-		return fmt.Errorf(`want the line "%s %d", with which a trace begins`, TraceMagic, traceVersion)
+		return fmt.Errorf(`want the line "%s %d", with which a trace begins`, traceMagic, traceVersion)
 	}
 	return nil
 }
@@ -62,8 +62,8 @@ func (m *Model) parseTerm(words []string) (err error) {
 	if len(words) != 1 && !term.Tapered {
 		return errors.New("want a term as in: term tempo, or: term psqt[6][64] tapered")
 	}
-	if len(m.Terms) == MaxModelWeights {
-		return fmt.Errorf("the model has more than %d weights", MaxModelWeights)
+	if len(m.Terms) == maxModelWeights {
+		return fmt.Errorf("the model has more than %d weights", maxModelWeights)
 	}
 	if term.Name, term.Shape, err = splitSubscripts(words[0], nil); err == nil {
 		err = term.check()

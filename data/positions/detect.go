@@ -18,11 +18,9 @@ const (
 )
 
 var (
-	// ErrNoPositions is the refusal of a file in which no line holds a position.
-	ErrNoPositions = errors.New("no line holds a position in FEN")
-
-	errNoLabels = errors.New(`the positions have no labels; want a result on each line, as in "FEN [1.0]", or a score`)
-	errJSON     = errors.New("the positions are in JSON, which is not read; save them as CSV")
+	errNoPositions = errors.New("no line holds a position in FEN")
+	errNoLabels    = errors.New(`the positions have no labels; want a result on each line, as in "FEN [1.0]", or a score`)
+	errJSON        = errors.New("the positions are in JSON, which is not read; save them as CSV")
 )
 
 // A row is a line of the sample from which a layout is detected.
@@ -36,7 +34,7 @@ type row struct {
 func detect(lines []string, view View) (l *layout, settled bool, err error) {
 	l = &layout{format: commonFormat(lines), scale: unitScale, unit: 1, result: column{index: absent}, score: column{index: absent}}
 	if l.format == "" {
-		return nil, true, ErrNoPositions
+		return nil, true, errNoPositions
 	}
 	l.measure(lines)
 	rows, err := l.rows(lines)

@@ -25,19 +25,6 @@ type Example struct {
 	Score eval.Score
 }
 
-// Label returns White's expected points: the result, with the share blend taken
-// from the score by [eval.Score.Expected]. If one of the two is missing, the
-// other serves alone.
-func (e *Example) Label(k, blend float64) float64 {
-	switch {
-	case e.Result == NoResult:
-		return e.Score.Expected(k)
-	case e.Score == eval.NoScore || blend == 0:
-		return e.Result
-	}
-	return (1-blend)*e.Result + blend*e.Score.Expected(k)
-}
-
 // Format is a way to write labelled positions.
 type Format string
 

@@ -33,13 +33,12 @@ type Options struct {
 // Reader streams the examples in a file of labelled positions. Read it once,
 // with [Reader.Each] or [Batches].
 type Reader struct {
-	name    string
-	text    io.Closer
-	lines   *textfile.Scanner
-	layout  *layout
-	sample  []chunk // read for detection, and yet to be parsed
-	skip    func(*LineError)
-	skipped int
+	name   string
+	text   io.Closer
+	lines  *textfile.Scanner
+	layout *layout
+	sample []chunk // read for detection, and yet to be parsed
+	skip   func(*LineError)
 }
 
 // A chunk is a run of lines, each with its end.
@@ -50,7 +49,7 @@ type chunk struct {
 
 // NewReader detects the format and the point of view from the start of r, which
 // may be compressed or in any usual encoding. Name is for errors. Among these
-// are [ErrNoPositions] and [ErrUnknownView].
+// is [ErrUnknownView].
 func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
 	if options.View != "" && options.View != WhiteView && options.View != MoverView {
 		return nil, fmt.Errorf("the point of view is %q, want %s or %s", options.View, WhiteView, MoverView)
@@ -130,9 +129,6 @@ func (r *Reader) View() View { return cmp.Or(r.layout.result.view, r.layout.scor
 // Describe says what was detected and why, such as "brackets; results for White
 // (by the material)".
 func (r *Reader) Describe() string { return r.layout.String() }
-
-// Skipped returns how many lines could not be read so far.
-func (r *Reader) Skipped() int { return r.skipped }
 
 // Close frees what the Reader holds. It does not close the file.
 func (r *Reader) Close() error { return r.text.Close() }
@@ -222,7 +218,6 @@ func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*Lin
 }
 
 func (r *Reader) report(skipped []*LineError) {
-	r.skipped += len(skipped)
 	if r.skip != nil {
 		for _, err := range skipped {
 			r.skip(err)

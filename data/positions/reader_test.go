@@ -331,7 +331,7 @@ func TestBatchesKeepTheOrderOfTheFile(t *testing.T) {
 		got = append(got, batch...)
 		return nil
 	})
-	if err != nil || !slices.Equal(got, want) || !slices.Equal(bad, wantBad) || r.Skipped() != len(bad) {
+	if err != nil || !slices.Equal(got, want) || !slices.Equal(bad, wantBad) {
 		t.Errorf("%d examples and bad lines %v, %v", len(got), bad, err)
 	}
 
@@ -343,19 +343,6 @@ func TestBatchesKeepTheOrderOfTheFile(t *testing.T) {
 	err = positions.Batches(ctx, open(nil), 0, numbers, func([]int) error { cancel(); batches++; return nil })
 	if err != context.Canceled || batches != 1 {
 		t.Errorf("after cancelling: %d batches, %v", batches, err)
-	}
-}
-
-func TestLabelBlendsWhatThereIs(t *testing.T) {
-	expected := 1 / (1 + math.Exp(-2)) // of 400 centipawns at K = 2
-	for e, want := range map[positions.Example]float64{
-		{Result: 0.5, Score: 400}:                0.75*0.5 + 0.25*expected,
-		{Result: 1, Score: eval.NoScore}:         1,
-		{Result: positions.NoResult, Score: 400}: expected,
-	} {
-		if got := e.Label(2, 0.25); math.Abs(got-want) > 1e-12 {
-			t.Errorf("result %v and score %v: %v, want %v", e.Result, e.Score, got, want)
-		}
 	}
 }
 
@@ -381,7 +368,7 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		got, _ := tryRead(text, "")
 		for _, e := range got.examples {
-			if label := e.Label(eval.DefaultK, 0.5); !(label >= 0 && label <= 1) || e.Result == positions.NoResult && e.Score == eval.NoScore {
+			if !(e.Result >= 0 && e.Result <= 1) && (e.Result != positions.NoResult || e.Score == eval.NoScore) {
 				t.Fatalf("result %v and score %v", e.Result, e.Score)
 			}
 			if _, err := board.ParseFEN(e.Position.FEN()); err != nil {

@@ -171,7 +171,7 @@ func (l *loader) loadStored(ctx context.Context) error {
 
 // What the start of a file shows it to be. Anything else is taken for labelled positions.
 var (
-	traceStart = regexp.MustCompile(`(?m)^\s*` + tuning.TraceMagic + `\b`)
+	traceStart = regexp.MustCompile(`(?m)^\s*farsight-trace\b`)
 	pgnStart   = regexp.MustCompile(`(?m)^\s*(\[\s*\w+\s*".*"\s*\]|1\s*\.\s*(P?[a-h]|N[a-h]?)[1-8])`)
 	pgnName    = regexp.MustCompile(`(?i)\.pgn(\.\w+)?$`)
 	fenStart   = regexp.MustCompile(`(?m)^\W*(\w+/){7}\w+ [wb] `)

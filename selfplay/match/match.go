@@ -78,9 +78,6 @@ type Tally struct {
 // Games returns the number of games played.
 func (r Result) Games() int { return r.Wins + r.Draws + r.Losses }
 
-// Faults returns the number of games lost by a fault.
-func (t Tally) Faults() int { return t.Crashes + t.Stalls + t.IllegalMoves + t.TimeForfeits }
-
 // Run plays a match. Pairs count in the order of their index, whichever ends
 // first, so under limits of depth and nodes neither the result nor the point at
 // which an SPRT stops depends on the number of threads.

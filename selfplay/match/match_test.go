@@ -109,8 +109,8 @@ func TestFaultsAreCountedAndTheLoserRestarted(t *testing.T) {
 	for cause, want := range map[error]Tally{uci.ErrDied: {Crashes: 4}, uci.ErrSilent: {Stalls: 4}, uci.ErrIllegalMove: {IllegalMoves: 4}} {
 		config, started := toyMatch(t, toy{}, toy{err: cause}, 4)
 		r, err := Run(t.Context(), config)
-		r.B.Nodes, r.B.Time = 0, 0
-		if err != nil || r.Wins != 4 || r.A.Faults() != 0 || r.B != want || started.Load() != 1+4 {
+		r.A.Nodes, r.A.Time, r.B.Nodes, r.B.Time = 0, 0, 0, 0
+		if err != nil || r.Wins != 4 || r.A != (Tally{}) || r.B != want || started.Load() != 1+4 {
 			t.Errorf("%v: got %+v, %v, with %d searchers", cause, r, err, started.Load())
 		}
 	}
