@@ -36,9 +36,19 @@ func Write(path string, write func(io.Writer) error) error {
 	if err = buffer.Flush(); err == nil && target != "" {
 		if err = errors.Join(file.Sync(), file.Close()); err == nil {
 			err = os.Rename(file.Name(), target)
+			syncFolder(filepath.Dir(target))
 		}
 	}
 	return failure(path, err)
+}
+
+// syncFolder makes a rename outlast a power cut, as does the database's note that
+// the job is done. Not every system can do it.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync()
+		folder.Close()
+	}
 }
 
 // Check reports whether Write could create the file, so that a long job can
