@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -50,10 +51,11 @@ func horizonScanCommand() *cobra.Command {
 		}
 		defer db.Close()
 		config.Games, config.Unfiltered, config.PlayerOf, config.Referee.Cache = readFilter(), *unfiltered, horizonjob.PlayersOf(db), db
-		config.Games.Limit = games
+		config.Games.Limit = 1 // enough to tell whether any game fits
 		if _, err := (horizonjob.Draw{Games: config.Games}).IDs(cmd.Context(), db, 1); err != nil {
 			return err
 		}
+		config.Games.Limit = games
 		return runScan(cmd, db, config, *limit)
 	}
 	return cmd
@@ -82,6 +84,11 @@ func scanFlags(cmd *cobra.Command, minLoss float64) func() (horizon.ScanConfig, 
 }
 
 func runScan(cmd *cobra.Command, db *store.DB, config horizon.ScanConfig, limit time.Duration) error {
+	// Nearly all of the heap is the searchers' tables, which hold no pointers. Collecting
+	// often is therefore cheap, and keeps garbage from piling up to their size again.
+	const gcPercent = 10
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+
 	ctx, began := cmd.Context(), time.Now()
 	if limit > 0 {
 		var cancel context.CancelFunc

@@ -4,7 +4,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -45,6 +48,34 @@ func BenchmarkTenTimesTheData(b *testing.B) {
 			once.seconds, tenfold.seconds, tenfold.seconds/once.seconds,
 			once.cpuSeconds, tenfold.cpuSeconds, tenfold.cpuSeconds/once.cpuSeconds, once.peakMB, tenfold.peakMB)
 	}
+}
+
+// BenchmarkScanPlateau shows a scan's peak memory after each tenth of its games,
+// as its caches fill. An operation is a game: run it with -benchtime 1000x.
+func BenchmarkScanPlateau(b *testing.B) {
+	const parts = 10
+	folder := folderWithGames(b, b.N)
+	p := launch(b, folder, quickScan()...)
+	var peaks []string
+	for part, scanned := 1, 0; part < parts; part++ {
+		for ; scanned < b.N*part/parts; scanned = len(committed(folder, `SELECT game FROM scanned_games`)) {
+			if time.Sleep(100 * time.Millisecond); p.peakMB() == 0 {
+				break
+			}
+		}
+		peaks = append(peaks, fmt.Sprintf("%d games: %d MB", scanned, p.peakMB()))
+	}
+	p.succeeds()
+	b.Log(strings.Join(peaks, "; "))
+}
+
+// peakMB returns the most memory that a process has had so far, or 0 if it has ended.
+func (p *process) peakMB() int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kilobytes int
+	_, _ = fmt.Sscan(rest, &kilobytes)
+	return kilobytes / 1024
 }
 
 // BenchmarkTwoWorkers has one worker play some games, and then two play the
