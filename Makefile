@@ -25,9 +25,10 @@ lint: node_modules
 	npm run --silent lint
 	shellcheck .ci/run scripts/*
 
-# The search's speed, beside Ethereal's if that is installed. Run it on a quiet machine.
+# Every speed figure, beside its peer. Run it on a quiet machine. docs/speed.md explains
+# ROWS, GAMES_DB, TRIAL, FARSIGHT_CORPUS and TEXEL_TUNER.
 bench: farsight
-	./farsight bench --depth 13 $(if $(shell PATH="$$PATH:/usr/games" command -v ethereal-chess),--peer uci:ethereal-chess)
+	@go run -pgo=off ./internal/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
 
 # The checks that are too long for every change: 51 kills, and ten times the data.
 soak:
