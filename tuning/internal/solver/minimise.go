@@ -68,6 +68,16 @@ func (p *Problem) Minimise(ctx context.Context, enough func([]Vec, Loss) bool) (
 		return p.Start, Converged, err
 	}
 	d := descent{Problem: p, factor: newMatrix(p.Size), damping: firstDamping}
+	if p.wantsRehearsal() {
+		if at, err = d.rehearse(ctx, at); err != nil {
+			return nil, "", err
+		}
+	}
+	return d.descend(ctx, at, enough)
+}
+
+// descend takes steps from a point until there is a reason to stop.
+func (d *descent) descend(ctx context.Context, at *point, enough func([]Vec, Loss) bool) ([]Vec, Stop, error) {
 	watch := earlyStop{best: at, latest: at}
 	values := []float64{at.value}
 	refactorAt, interval := 0, firstInterval
