@@ -52,7 +52,11 @@ func TestHorizonShow(t *testing.T) {
 		t.Errorf("the drawing is %.200q", drawing)
 	}
 	wantPhrases(t, mustRun(t, cheaply("show", "startpos", "--move", "e4", "--depth", "1")...), "1. e4 is no blunder")
-	wantPhrases(t, mustRun(t, cheaply("show", hangingQueen, "--move", "Qxd5", "--depth", "3")...), "not fooled")
+	text = mustRun(t, cheaply("show", hangingQueen, "--move", "Qxd5", "--depth", "3")...)
+	wantPhrases(t, text, "sees when asked afresh", "seen already", "not fooled", "None is needed")
+	if claim := regexp.MustCompile("horizon|collapse|works").FindString(text); claim != "" {
+		t.Errorf("%q is said of a subject that is not fooled:\n%s", claim, text)
+	}
 	if f := runJSON[shownFinding](t, cheaply("show", "6k1/1r3ppp/8/1P6/8/8/5PPP/3R2K1 b - -", "--move", "Rxb5", "--depth", "1")...); f.Mate == nil || *f.Mate != 1 || f.Score != nil {
 		t.Errorf("White mates in 1, but got %+v", f)
 	}
@@ -113,6 +117,7 @@ func TestHorizonOnStoredGames(t *testing.T) {
 		wantPhrases(t, mustRun(t, cheaply("audit", "filter", "--db", db, "--games", "1")...), "in 1 games")
 		wantPhrases(t, mustRun(t, cheaply("audit", "scale", "--db", db, "--positions", "9", "--standard", "material,nodes=1500")...), "to 0.000 of")
 	})
+	t.Run("not fooled", func(t *testing.T) { checkNotFooled(t, db, list) })
 	t.Run("a referee that dies", func(t *testing.T) {
 		engine := fakeengine.New(t, "go*) exit 1 ;;")
 		mustFail(t, exitFailed, "died", "horizon", "scan", "--db", db, "--referee", `uci:sh "`+string(engine)+`"`)
@@ -143,6 +148,18 @@ func checkFindingFilters(t *testing.T, all []shownFinding, list func(...string) 
 	if worst := list("--sort", "loss", "--limit", "1"); len(worst) != 1 || slices.ContainsFunc(all, func(f shownFinding) bool { return f.Loss > worst[0].Loss }) {
 		t.Errorf("the worst is %+v", worst)
 	}
+}
+
+func checkNotFooled(t *testing.T, path string, list func(...string) []shownFinding) {
+	db, _ := sql.Open("sqlite3", path)
+	defer db.Close()
+	_, err := db.Exec(`UPDATE findings SET fooled = (id != 2)`)
+	mustWork(t, err)
+	if sighted := list("--fooled=false", "--limit", "1"); len(sighted) != 1 || sighted[0].ID != 2 || len(list("--fooled")) != len(list())-1 {
+		t.Errorf("not fooled: %+v", sighted)
+	}
+	wantPhrases(t, mustRun(t, "horizon", "list", "--db", path), "depth fooled", " 1 yes ", " 1 no ")
+	wantPhrases(t, mustRun(t, "horizon", "show", "2", "--db", path), "played all the same", "None is needed")
 }
 
 func checkFindingFormats(t *testing.T, db string, all []shownFinding) {

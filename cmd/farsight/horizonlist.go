@@ -105,6 +105,7 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 		return err
 	})
 	flags.StringVar(&f.Subject, "subject", "", "only subjects whose name contains `TEXT`")
+	fooled := flags.Bool("fooled", false, "only findings that fool the subject when it is asked afresh; --fooled=false gives the others")
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only findings from this run")
 	intFlag(cmd, &game, "game", 0, 1, math.MaxInt, "only findings from this game")
 	flags.Func("sort", "the `ORDER`: "+strings.Join(store.FindingOrders(), ", ")+" (default id)", func(text string) error {
@@ -115,6 +116,9 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	intFlag(cmd, &f.Limit, "limit", 0, 1, math.MaxInt32, "at most this many findings")
 	return func() store.FindingFilter {
 		f.Run, f.Game = int64(run), int64(game)
+		if flags.Changed("fooled") {
+			f.Fooled = fooled
+		}
 		return f
 	}
 }

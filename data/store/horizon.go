@@ -99,6 +99,7 @@ type FindingFilter struct {
 	// Material is a pattern such as "KR*vKR*", with either side first.
 	Material string
 	Subject  string // part of its name
+	Fooled   *bool  // nil for either
 	// Order is one of [FindingOrders].
 	Order   string
 	Reverse bool
@@ -147,6 +148,7 @@ func (f FindingFilter) where() conditions {
 	c.addIf(f.Run != 0, "run = ?", f.Run)
 	c.addIf(f.Game != 0, "game = ?", f.Game)
 	c.addIf(f.Subject != "", "instr(subject, ?)", f.Subject)
+	c.addIf(f.Fooled != nil, "fooled = ?", f.Fooled)
 	swapped := f.Material
 	if first, second, both := strings.Cut(f.Material, "v"); both {
 		swapped = second + "v" + first

@@ -26,12 +26,19 @@ func revealDepth(f *horizon.Finding) string {
 	return strconv.Itoa(f.RevealDepth)
 }
 
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
+
 // Table writes a row for each finding.
 func Table(w io.Writer, records []*horizon.Record) error {
-	table := texttable.New("id", "game", "<move", "<better", "loss", "depth", "reveal", "<class", "<kind", "<cures")
+	table := texttable.New("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<kind", "<cures")
 	for _, r := range records {
 		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
-			r.Expected.Depth, cmp.Or(revealDepth(&r.Finding), "-"), r.Class, r.Kind, cmp.Or(cures(&r.Finding), "-"))
+			r.Expected.Depth, yesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), r.Class, r.Kind, cmp.Or(cures(&r.Finding), "-"))
 	}
 	table.Write(w, "")
 	return nil
@@ -40,7 +47,7 @@ func Table(w io.Writer, records []*horizon.Record) error {
 // CSV writes a header and a row for each finding.
 func CSV(w io.Writer, records []*horizon.Record) error {
 	rows := [][]string{strings.Fields("id game generation ply fen material subject referee depth move better refutation " +
-		"score mate better_score better_mate loss class reveal_depth kind cures reason")}
+		"score mate better_score better_mate loss fooled class reveal_depth kind cures reason")}
 	for _, r := range records {
 		p, after := &r.Position, r.Position.Play(r.Played.Move)
 		score, mate := scoreCells(ForWhite(&r.Finding, r.Played.Score))
@@ -48,7 +55,7 @@ func CSV(w io.Writer, records []*horizon.Record) error {
 		var row []string
 		for _, cell := range []any{r.ID, r.Game, r.Generation, r.Ply, p.FEN(), r.Material(), plain(r.Subject), plain(r.Referee), r.Expected.Depth,
 			p.SAN(r.Played.Move), p.SAN(r.Best.Move), after.LineSAN(r.Played.Line[1:]), score, mate, betterScore, betterMate,
-			fmt.Sprintf("%.4f", r.Loss), r.Class, revealDepth(&r.Finding), r.Kind, cures(&r.Finding), r.Reason} {
+			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), r.Kind, cures(&r.Finding), r.Reason} {
 			row = append(row, fmt.Sprint(cell))
 		}
 		rows = append(rows, row)
@@ -100,10 +107,13 @@ func PGN(w io.Writer, records []*horizon.Record) error {
 			{Name: "Site", Value: fmt.Sprintf("Game %d", r.Game)},
 			{Name: "Annotator", Value: "Farsight"},
 		}}
+		diagnosis := fmt.Sprintf("Class: %s. Reveal depth: %s. Cures: %s.", r.Class, cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
+		if !f.Fooled {
+			diagnosis = fmt.Sprintf("Asked afresh, the subject sees it at depth %d.", r.Expected.Depth)
+		}
 		note := pgn.Note{
-			Glyphs: []pgn.Glyph{pgn.Blunder},
-			Comment: fmt.Sprintf("%s Score %v, a loss of %.2f. Class: %s. Reveal depth: %s. Cures: %s.", r.Reason,
-				ForWhite(f, r.Played.Score), r.Loss, r.Class, cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none")),
+			Glyphs:  []pgn.Glyph{pgn.Blunder},
+			Comment: fmt.Sprintf("%s Score %v, a loss of %.2f. %s", r.Reason, ForWhite(f, r.Played.Score), r.Loss, diagnosis),
 			Variations: []pgn.Variation{
 				{Moves: r.Best.Line, Comment: fmt.Sprint("Better: ", ForWhite(f, r.Best.Score))},
 				{Moves: r.Expected.Line, Comment: fmt.Sprintf("Expected at depth %d: %v", r.Expected.Depth, ForWhite(f, r.Expected.Score))},

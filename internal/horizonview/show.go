@@ -39,7 +39,7 @@ func Show(w io.Writer, r *horizon.Record) {
 		showSound(w, f)
 		return
 	}
-	paragraph(w, "", fmt.Sprintf("%s?? is %s. Kind: %s.", numbered(p, f.Played.Move), classPhrase(f.Class), f.Kind))
+	paragraph(w, "", fmt.Sprintf("%s?? is %s. Kind: %s.", numbered(p, f.Played.Move), classPhrase(f), f.Kind))
 	paragraph(w, "", fmt.Sprintf("%s It gives up %.2f of expected score; %s was better.", f.Reason, f.Loss, numbered(p, f.Best.Move)))
 	heading(w, "The lines")
 	showLines(w, f, []string{"The subject expects", "What happens", "Better"}, f.Expected, f.Played, f.Best)
@@ -75,11 +75,13 @@ func paragraph(w io.Writer, margin, text string) {
 
 func numbered(p *board.Position, m board.Move) string { return p.LineSAN([]board.Move{m}) }
 
-func classPhrase(class horizon.Class) string {
-	switch class {
-	case horizon.HorizonBlunder:
+func classPhrase(f *horizon.Finding) string {
+	switch {
+	case !f.Fooled:
+		return "a blunder that the subject sees when asked afresh"
+	case f.Class == horizon.HorizonBlunder:
 		return "a horizon blunder"
-	case horizon.Misjudgement:
+	case f.Class == horizon.Misjudgement:
 		return "a blunder of judgement, not of horizon"
 	}
 	return "an unresolved blunder"
@@ -176,10 +178,12 @@ func showCurve(w io.Writer, f *horizon.Finding) {
 	}
 	for _, s := range f.Curve {
 		var note string
-		switch s.Depth {
-		case f.Expected.Depth:
+		switch {
+		case s.Depth == f.Expected.Depth && !f.Fooled:
+			note = "<- its own depth: seen already"
+		case s.Depth == f.Expected.Depth:
 			note = "<- the horizon"
-		case f.RevealDepth:
+		case s.Depth == f.RevealDepth && f.Fooled:
 			note = "<- the collapse"
 		}
 		bar := strings.Repeat("#", int(math.Round(barWidth*shortfall(s)/max(widest, smallestScale))))
@@ -202,7 +206,8 @@ func RevealSentence(f *horizon.Record) string {
 	switch {
 	case !f.Fooled && f.ID != 0:
 		return fmt.Sprintf("Asked afresh, this subject is not fooled: at depth %d it already scores the move half a pawn or more "+
-			"below its best. The game's player, who came to the position by the earlier moves, played it all the same.", reached)
+			"below its best. The move was played all the same. In a game, a search starts with the table that its earlier "+
+			"moves left, and may break off part of the way through a depth; in an imported game, the subject only stands in for the player.", reached)
 	case !f.Fooled:
 		return fmt.Sprintf("This subject is not fooled: at its own depth of %d it already scores the move half a pawn or more "+
 			"below its best. Try a smaller --depth, or --quiescence=false.", reached)
@@ -234,6 +239,10 @@ func showTerms(w io.Writer, f *horizon.Finding) {
 }
 
 func showCures(w io.Writer, f *horizon.Finding) {
+	if !f.Fooled {
+		paragraph(w, indent, "None is needed: the subject already sees the blunder as it is.")
+		return
+	}
 	for _, r := range Remedies(f) {
 		fmt.Fprintf(w, "%s%-10s  %-5s  %s\n", indent, r.Cure, r.Answer, r.Detail)
 	}

@@ -24,7 +24,7 @@ type findingView struct {
 	findingCard
 	FEN, Side, Better, Reveal string
 	Hidden                    bool // the reader wants to try first
-	Fooled                    []termRow
+	Changes                   []termRow
 	Remedies                  []horizonview.Remedy
 }
 
@@ -43,6 +43,7 @@ type findingData struct {
 	Curve    []depthStep  `json:"curve"`
 	Reached  int          `json:"reached"`
 	Reveal   int          `json:"reveal"`
+	Fooled   bool         `json:"fooled"`
 	Replies  []board.Move `json:"replies"` // the legal ones to the blunder
 	Depth    int          `json:"depth"`
 	Ply      int          `json:"ply"`
@@ -86,7 +87,7 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	}
 	for _, t := range record.Terms[:min(len(record.Terms), shownTerms)] {
 		expected, actual := horizonview.ForWhite(&record.Finding, eval.Score(t.Expected)), horizonview.ForWhite(&record.Finding, eval.Score(t.Actual))
-		view.Fooled = append(view.Fooled, termRow{t.Term, t.Meaning, expected, actual, actual - expected})
+		view.Changes = append(view.Changes, termRow{t.Term, t.Meaning, expected, actual, actual - expected})
 	}
 	return s.render(w, page{Title: fmt.Sprint("Finding ", record.ID), Section: "horizon", Template: "finding", Script: "finding", View: view, Data: data})
 }
@@ -98,7 +99,7 @@ func newFindingData(r *horizon.Record) findingData {
 	}
 	data := findingData{
 		ID: r.ID, Black: p.Turn() == board.Black, Expected: show(r.Expected), Real: show(r.Played), Better: show(r.Best),
-		Curve: []depthStep{}, Reached: r.Expected.Depth, Reveal: r.RevealDepth, Replies: legalMoves(&after),
+		Curve: []depthStep{}, Reached: r.Expected.Depth, Reveal: r.RevealDepth, Fooled: r.Fooled, Replies: legalMoves(&after),
 	}
 	for _, step := range r.Curve {
 		data.Curve = append(data.Curve, depthStep{moverScore(p, step.Score), moverScore(p, step.BestScore), framesOf(*p, []board.Move{step.Best})[1], step.Sees()})

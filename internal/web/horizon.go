@@ -63,6 +63,9 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"),
 		Order: "loss", Reverse: f.choice("reverse", "false", "true") == "true",
 	}
+	if f.text("fooled") != "" {
+		filter.Fooled = new(f.choice("fooled", "false", "true") == "true")
+	}
 	if f.text("sort") != "" {
 		filter.Order = f.choice("sort", store.FindingOrders()...)
 	}
