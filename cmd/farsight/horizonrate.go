@@ -48,7 +48,7 @@ func horizonRateCommand() *cobra.Command {
 	flags.BoolVar(&o.SumOnly, "sum-only", false, "skip the classes and kinds, which is much faster")
 	flags.BoolVar(&o.NoKinds, "no-kinds", false, "skip only the kinds, which take a full-width search for each blunder")
 	intFlag(cmd, &o.matches.Games, "elo", 0, 1, maxMatchGames, "add Elo, from this many games of each subject against the base")
-	intFlag(cmd, &o.matches.Base, "elo-base", 1, 1, maxMatchGames, "the place of the base among the subjects")
+	intFlag(cmd, &o.matches.Base, "elo-base", 1, 1, maxMatchGames, "the place of the base among the subjects, counted from 1")
 	flags.BoolVar(&o.markdown, "markdown", false, "print the tables as Markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := o.readSubjects(cmd, args, readSubject); err != nil {

@@ -1,8 +1,10 @@
 package horizonview
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/horizon"
@@ -14,8 +16,42 @@ import (
 type RateReport struct {
 	horizon.Rates
 	Referee string           `json:"referee"`
-	Seed    uint64           `json:"seed"`
+	Seed    uint64           `json:"seed,string"`
 	Matches []horizonjob.Elo `json:"matches,omitempty"`
+}
+
+// jsonComparison has null where a ratio or its interval is undefined.
+type jsonComparison struct {
+	horizon.Comparison
+	Ratio     *float64 `json:"ratio"`
+	RatioLow  *float64 `json:"ratio_low"`
+	RatioHigh *float64 `json:"ratio_high"`
+}
+
+// MarshalJSON counts the subjects from 1, as --elo-base does.
+func (r RateReport) MarshalJSON() ([]byte, error) {
+	r.Matches = slices.Clone(r.Matches)
+	for i := range r.Matches {
+		r.Matches[i].Subject++
+		r.Matches[i].Base++
+	}
+	comparisons := make([]jsonComparison, len(r.Comparisons))
+	for i, c := range r.Comparisons {
+		out := &comparisons[i]
+		out.Comparison = c
+		out.Subject, out.Base = c.Subject+1, c.Base+1
+		if r.Subjects[c.Base].Blunders.Count > 0 {
+			out.Ratio = &c.Ratio
+		}
+		if c.Ratio > 0 {
+			out.RatioLow, out.RatioHigh = &c.RatioLow, &c.RatioHigh
+		}
+	}
+	type fields RateReport // without this method
+	return json.Marshal(struct {
+		fields
+		Comparisons []jsonComparison `json:"comparisons"`
+	}{fields(r), comparisons})
 }
 
 // Write prints the report's tables, for a terminal or as Markdown.
