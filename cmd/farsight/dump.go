@@ -37,7 +37,7 @@ func dumpCommand() *cobra.Command {
 	}
 	dbFlag(cmd, &o.db)
 	flags := cmd.Flags()
-	flags.StringVar(&o.Format, "format", "", "the `FORMAT`: "+strings.Join(transfer.Formats(), ", ")+" (default: by the name of --out, or else pgn)")
+	flags.StringVar(&o.Format, "format", "", "the `FORMAT`: "+strings.Join(transfer.Formats(), ", ")+" (default: by the extension of --out, or pgn if there is none)")
 	flags.StringVar(&o.out, "out", "", "write to a `FILE`, compressed if its name ends in .gz or .zst")
 	intFlag(cmd, &o.run, "run", 0, 1, math.MaxInt32, "only the games of this run")
 	intFlag(cmd, &o.generation, "generation", 0, 0, math.MaxInt32, "only the games of this generation")
@@ -68,6 +68,12 @@ func (o *dumpOptions) settle(cmd *cobra.Command) error {
 	dbInfo, _ := os.Stat(o.db)
 	outInfo, _ := os.Stat(o.out)
 	switch {
+	case transfer.NamesOtherArchive(o.out):
+		return usagef("--out %s: the archives that can be written are .gz and .zst", o.out)
+	case os.SameFile(dbInfo, outInfo):
+		return usagef("--out %s would overwrite the database", o.out)
+	case o.Format == "":
+		return usagef("--out %s: its extension names no format; give --format, one of %s", o.out, strings.Join(transfer.Formats(), ", "))
 	case !slices.Contains(transfer.Formats(), o.Format):
 		return usagef("the format is %q, want one of %s", o.Format, strings.Join(transfer.Formats(), ", "))
 	case o.Format == transfer.PGN && (o.QuietOnly || o.ScoredOnly || o.SkipPlies > 0):
@@ -76,10 +82,6 @@ func (o *dumpOptions) settle(cmd *cobra.Command) error {
 		return usagef("--json needs --out, since both would go to standard output")
 	case o.toStdout() && positions.Format(o.Format).IsBinary() && isFile && term.IsTerminal(int(stdout.Fd())):
 		return usagef("%s is binary and would garble the terminal; give --out FILE or redirect the output", o.Format)
-	case transfer.NamesOtherArchive(o.out):
-		return usagef("--out %s: the archives that can be written are .gz and .zst", o.out)
-	case os.SameFile(dbInfo, outInfo):
-		return usagef("--out %s would overwrite the database", o.out)
 	}
 	return nil
 }

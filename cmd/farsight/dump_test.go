@@ -67,6 +67,9 @@ func TestDumpChoosesPositions(t *testing.T) {
 func TestDumpRefusals(t *testing.T) {
 	db := dumpDB(t)
 	mustFail(t, exitUsage, "want one of pgn, ", "dump", "--db", db, "--format", "xml")
+	for _, extension := range []string{".bin", ".book", ".txt.gz"} {
+		mustFail(t, exitUsage, "give --format", "dump", "--db", db, "--out", db+extension)
+	}
 	mustFail(t, exitUsage, "whole games", "dump", "--db", db, "--quiet-only")
 	mustFail(t, exitUsage, "--json needs --out", "dump", "--db", db, "--json")
 	mustFail(t, exitUsage, "overwrite the database", "dump", "--db", db, "--out", db)

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"path/filepath"
@@ -16,13 +17,14 @@ const (
 	zstdSuffix = ".zst"
 )
 
-// FormatOf returns the format that a file's name suggests, or else PGN.
+// FormatOf returns the format that a file's name suggests. A name without an
+// extension gives PGN, and an extension that names no format gives "".
 func FormatOf(path string) string {
 	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), gzipSuffix), zstdSuffix)
-	if name := strings.TrimPrefix(filepath.Ext(path), "."); slices.Contains(Formats(), name) {
+	if name := cmp.Or(strings.TrimPrefix(filepath.Ext(path), "."), PGN); slices.Contains(Formats(), name) {
 		return name
 	}
-	return PGN
+	return ""
 }
 
 // NamesOtherArchive reports whether a file's name promises a compression that Compress lacks.
