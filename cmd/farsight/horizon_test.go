@@ -114,7 +114,7 @@ func TestHorizonOnStoredGames(t *testing.T) {
 	t.Run("rate", func(t *testing.T) { checkRate(t, db) })
 	t.Run("audits", func(t *testing.T) {
 		wantPhrases(t, mustRun(t, cheaply("audit", "findings", "--db", db, "--findings", "3")...), "confirms 3 of 3")
-		wantPhrases(t, mustRun(t, cheaply("audit", "filter", "--db", db, "--games", "1")...), "in 1 games")
+		wantPhrases(t, mustRun(t, cheaply("audit", "filter", "--db", db, "--games", "1")...), "in 1 game,")
 		wantPhrases(t, mustRun(t, cheaply("audit", "scale", "--db", db, "--positions", "9", "--standard", "material,nodes=1500")...), "to 0.000 of")
 	})
 	t.Run("not fooled", func(t *testing.T) { checkNotFooled(t, db, list) })
@@ -228,5 +228,5 @@ func checkRate(t *testing.T, db string) {
 	}
 	wantPhrases(t, mustRun(t, append(args, "--markdown")...), "| subject | horizon blunders | misjudgements | unresolved | sum | Elo |", `| a\|b |`)
 	mustRun(t, "tune", "--db", db, "--terms", "material", "--out", filepath.Join(t.TempDir(), "tuned.json"))
-	mustFail(t, exitFailed, "no fit can have seen", args...)
+	mustFail(t, exitFailed, "--unseen leaves no game", args...)
 }

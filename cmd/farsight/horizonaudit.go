@@ -13,6 +13,7 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/horizonjob"
 	"github.com/farsight/farsight/internal/horizonview"
+	"github.com/farsight/farsight/internal/texttable"
 )
 
 const (
@@ -103,8 +104,8 @@ func auditFilterCommand() *cobra.Command {
 			return err
 		}
 		return report(cmd, audit, func(w io.Writer) {
-			fmt.Fprintf(w, "Of %d moves in %d games, the filter passes %d: %s.\nOf %d blunders, it keeps %d: %s.\n",
-				audit.Positions, audit.Games, audit.Passed.Count, horizonview.Percent(audit.Passed),
+			fmt.Fprintf(w, "Of %d moves in %s, the filter passes %d: %s.\nOf %d blunders, it keeps %d: %s.\n",
+				audit.Positions, texttable.Counted(audit.Games, "game"), audit.Passed.Count, horizonview.Percent(audit.Passed),
 				audit.Blunders, audit.Kept.Count, horizonview.Percent(audit.Kept))
 		})
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/player"
 	"github.com/farsight/farsight/internal/progress"
+	"github.com/farsight/farsight/internal/texttable"
 	"github.com/farsight/farsight/internal/train"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
@@ -159,7 +160,7 @@ func runSelfplay(cmd *cobra.Command, batch train.Batch, games int, meter *progre
 		Seconds float64 `json:"seconds"`
 	}{batch.Run, seed, tally.Games, tally.Earlier, tally.Plies, tally.Nodes, time.Since(began).Seconds()}
 	return report(cmd, result, func(w io.Writer) {
-		fmt.Fprintf(w, "Added %d games in %.1f s: %d plies, %d nodes.\n", result.Games, result.Seconds, result.Plies, result.Nodes)
+		fmt.Fprintf(w, "Added %s in %.1f s: %d plies, %d nodes.\n", texttable.Counted(result.Games, "game"), result.Seconds, result.Plies, result.Nodes)
 		if tally.Earlier > 0 {
 			fmt.Fprintf(w, "The run already had %d.\n", tally.Earlier)
 		}

@@ -204,7 +204,7 @@ func TestOutputsSpareTheDatabase(t *testing.T) {
 	db, link := filepath.Join(folder, "t.db"), filepath.Join(folder, "link")
 	mustFail(t, exitUsage, "would overwrite", trainArgs(folder, "--out", db)...)
 	mustFail(t, exitUsage, "would overwrite", "match", "zero", "zero", "--games", "2", "--depth", "1", "--pgn", db, "--db", db)
-	mustRun(t, "selfplay", "--db", db, "--games", "1", "--depth", "1")
+	wantPhrases(t, mustRun(t, "selfplay", "--db", db, "--games", "1", "--depth", "1"), "Added 1 game in")
 	if err := os.Symlink(db, link); err != nil {
 		t.Fatal(err)
 	}

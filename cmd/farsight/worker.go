@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
+	"github.com/farsight/farsight/internal/texttable"
 )
 
 func init() { commands = append(commands, workerCommand) }
@@ -48,7 +49,9 @@ func workerCommand() *cobra.Command {
 			Games   int64   `json:"games"`
 			Seconds float64 `json:"seconds"`
 		}{games, time.Since(began).Seconds()}
-		return report(cmd, result, func(w io.Writer) { fmt.Fprintf(w, "Delivered %d games in %.0f s.\n", games, result.Seconds) })
+		return report(cmd, result, func(w io.Writer) {
+			fmt.Fprintf(w, "Delivered %s in %.0f s.\n", texttable.Counted(int(games), "game"), result.Seconds)
+		})
 	}
 	return cmd
 }

@@ -29,7 +29,7 @@ func (d Draw) IDs(ctx context.Context, db *store.DB, n int) ([]int64, error) {
 	ids, err := db.GameIDs(ctx, d.Games, d.Unseen)
 	switch {
 	case err == nil && len(ids) == 0 && d.Unseen:
-		err = errors.New("no stored game fits that no fit can have seen; 'farsight selfplay' adds fresh ones")
+		err = errors.New("--unseen leaves no game, since training or tuning may have used all that were chosen; 'farsight selfplay' adds fresh ones")
 	case err == nil && len(ids) == 0:
 		err = errors.New("no stored game fits; 'farsight status' lists the runs")
 	}

@@ -60,8 +60,8 @@ func (r *RateReport) Write(w io.Writer, markdown bool) {
 	if markdown {
 		write = markdownTable
 	}
-	fmt.Fprintf(w, "Blunders per 1,000 positions, with 95%% intervals.\n%d undecided positions from %d games, seed %d. Referee: %s.\n\n",
-		r.Positions, r.Games, r.Seed, texttable.Printable(r.Referee))
+	fmt.Fprintf(w, "Blunders per 1,000 positions, with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n\n",
+		texttable.Counted(r.Positions, "undecided position"), texttable.Counted(r.Games, "game"), r.Seed, texttable.Printable(r.Referee))
 	write(w, r.byClass())
 	if r.Subjects[0].Kinds != nil {
 		fmt.Fprintln(w)

@@ -65,3 +65,11 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// Counted writes a number with a noun, which gets an s unless the number is 1.
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

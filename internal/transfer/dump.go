@@ -11,6 +11,7 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/texttable"
 )
 
 // PGN is the format of whole games. The others are those of package positions.
@@ -48,18 +49,18 @@ type Dumped struct {
 // String says what was written.
 func (d Dumped) String() string {
 	if d.Format == PGN {
-		return counted(d.Games, "game")
+		return texttable.Counted(d.Games, "game")
 	}
-	return counted(d.Positions, "position") + " of " + counted(d.Games, "game")
+	return texttable.Counted(d.Positions, "position") + " of " + texttable.Counted(d.Games, "game")
 }
 
 // Warnings says what a user may not expect of the output.
 func (d Dumped) Warnings() (warnings []string) {
 	if d.Unfinished > 0 {
-		warnings = append(warnings, fmt.Sprintf("left out %s without a result", counted(d.Unfinished, "game")))
+		warnings = append(warnings, fmt.Sprintf("left out %s without a result", texttable.Counted(d.Unfinished, "game")))
 	}
 	if d.Unscored > 0 {
-		warnings = append(warnings, fmt.Sprintf("wrote a score of 0 for %s without one; --scored-only leaves them out", counted(d.Unscored, "position")))
+		warnings = append(warnings, fmt.Sprintf("wrote a score of 0 for %s without one; --scored-only leaves them out", texttable.Counted(d.Unscored, "position")))
 	}
 	return warnings
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/progress"
 	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/texttable"
 )
 
 // ballastBytes are held, untouched, during an import. So little else is live that
@@ -61,7 +62,7 @@ func (t *Imported) count(g *data.Game) {
 
 // Print writes the result for a person to read.
 func (t *Imported) Print(w io.Writer) {
-	fmt.Fprintf(w, "Imported %s", counted(t.Games, "game"))
+	fmt.Fprintf(w, "Imported %s", texttable.Counted(t.Games, "game"))
 	if t.Games > 0 {
 		fmt.Fprintf(w, " as run %d", t.Run)
 	}
@@ -70,13 +71,6 @@ func (t *Imported) Print(w io.Writer) {
 		fmt.Fprintf(w, "Of those read, White won %d, %d were drawn, Black won %d and %d have no result; %d have scores.\n",
 			t.WhiteWins, t.Draws, t.BlackWins, t.Unfinished, t.Scored)
 	}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Run imports the files into a database, which it makes if there is none. A file
@@ -152,7 +146,7 @@ func (im *importer) file(ctx context.Context, index int, batches <-chan batch) e
 			if im.storeErr = im.store(b.games); im.storeErr != nil {
 				return nil
 			}
-			im.meter.Update((float64(index)+b.share)/float64(len(im.Paths)), "%s read", counted(im.total.read(), "game"))
+			im.meter.Update((float64(index)+b.share)/float64(len(im.Paths)), "%s read", texttable.Counted(im.total.read(), "game"))
 			if b.end != nil {
 				return skips.close(b.end)
 			}

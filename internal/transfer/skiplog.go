@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/internal/texttable"
 )
 
 // skipLog warns of the games skipped in one file. It holds its warnings back
@@ -39,11 +40,11 @@ func (l *skipLog) add(b batch) {
 // close returns the file's error, given what reading it ended with.
 func (l *skipLog) close(end error) error {
 	if l.games > 0 && l.skipped > l.limit {
-		l.warnf("%s: %s skipped in all; raise --warnings to see each", l.name, counted(l.skipped, "game"))
+		l.warnf("%s: %s skipped in all; raise --warnings to see each", l.name, texttable.Counted(l.skipped, "game"))
 	}
 	switch {
 	case end != io.EOF && l.games > 0:
-		return fmt.Errorf("%w; what came before is kept (%s)", end, counted(l.games, "game"))
+		return fmt.Errorf("%w; what came before is kept (%s)", end, texttable.Counted(l.games, "game"))
 	case end != io.EOF:
 		return end
 	case l.games > 0:

@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/texttable"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -23,7 +24,7 @@ func (r *Report) Print(w io.Writer) {
 
 	fmt.Fprintf(table, "Positions\t%d", r.Positions)
 	if r.Games > 0 {
-		fmt.Fprintf(table, " from %d games", r.Games)
+		fmt.Fprintf(table, " from %s", texttable.Counted(r.Games, "game"))
 	}
 	fmt.Fprintf(table, ", %d held out, %d skipped as unreadable", r.HeldOut, r.Skipped)
 	if r.job.Unique {

@@ -112,7 +112,7 @@ func (r rounded) notes() (notes []string) {
 			r.profile.phaseRule(),
 			"Check scores are for White. Table scores count material and psqt alone, and round toward zero.")
 	}
-	notes = append(notes, fmt.Sprintf("Profile: %s, at %.4g units to a centipawn.", emit.Plain(r.profile.name), r.scale))
+	notes = append(notes, fmt.Sprintf("Profile: %s. Its values are centipawns times %.4g.", emit.Plain(r.profile.name), r.scale))
 	if p := r.profile; p.First != "" {
 		notes = append(notes, fmt.Sprintf("White's tables begin at %s. Black uses them flipped top to bottom.", p.First))
 	}
