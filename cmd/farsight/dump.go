@@ -42,7 +42,7 @@ func dumpCommand() *cobra.Command {
 	intFlag(cmd, &o.run, "run", 0, 1, math.MaxInt32, "only the games of this run")
 	intFlag(cmd, &o.generation, "generation", 0, 0, math.MaxInt32, "only the games of this generation")
 	flags.StringVar(&o.Games.Player, "player", "", "only games in which a player's name contains `TEXT`")
-	intFlag(cmd, &o.Games.Limit, "games", 0, 1, math.MaxInt32, "at most this many games")
+	intFlag(cmd, &o.Games.Limit, "first", 0, 1, math.MaxInt32, "only this many of the oldest games")
 	flags.BoolVar(&o.QuietOnly, "quiet-only", false, "only positions out of check whose move is no capture or promotion")
 	flags.BoolVar(&o.ScoredOnly, "scored-only", false, "only positions with a score that is no mate")
 	intFlag(cmd, &o.SkipPlies, "skip-plies", 0, 0, math.MaxInt32, "leave out this many positions at the start of each game")

@@ -46,7 +46,7 @@ func TestDumpThenImportLosesNothing(t *testing.T) {
 func TestDumpChoosesPositions(t *testing.T) {
 	db := dumpDB(t)
 	for flags, want := range map[string]int{
-		"": 8, "--run 1": 6, "--run 2 --generation 0": 2, "--player ann": 6, "--games 1 --skip-plies 5": 2,
+		"": 8, "--run 1": 6, "--run 2 --generation 0": 2, "--player ann": 6, "--first 1 --skip-plies 5": 2,
 		"--run 1 --quiet-only": 4, "--scored-only": 4,
 	} {
 		out := filepath.Join(t.TempDir(), "positions.bin")

@@ -179,7 +179,7 @@ func TestOddPathsThroughEveryCommand(t *testing.T) {
 		{"tune", file(".epd"), "--terms", "material", "--out", weights},
 		{"train", "--db", db, "--from", weights, "--openings", file(".epd"), "--out", file("2.json"), "--generations", "1", "--games", "4", "--nodes", "10"},
 		{"match", weights, file("2.json") + ",nodes=20", "--games", "2", "--nodes", "10", "--pgn", file(".pgn"), "--db", db},
-		quickScan("--db", db, "--games", "1", "--weights", weights, "--depth", "1"),
+		quickScan("--db", db, "--last", "1", "--weights", weights, "--depth", "1"),
 		{"export", "--weights", weights, "--target", "pesto", "--out", file(".h")},
 		{"export", "--weights", file("2.json"), "--target", "pesto", "--patch", file(".h")},
 		{"weights", "compare", weights, file("2.json")},

@@ -94,7 +94,7 @@ func TestHorizonMistakes(t *testing.T) {
 func TestHorizonOnStoredGames(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "games.db")
 	mustRun(t, "selfplay", "--db", db, "--weights", "material", "--depth", "1", "--quiescence=false", "--games", "6", "--seed", "1")
-	stored := runJSON[struct{ Findings int }](t, cheaply("scan", "--db", db, "--games", "2")...).Findings
+	stored := runJSON[struct{ Findings int }](t, cheaply("scan", "--db", db, "--last", "2")...).Findings
 	list := func(args ...string) []shownFinding {
 		return runJSON[struct{ Findings []shownFinding }](t, append([]string{"horizon", "list", "--db", db}, args...)...).Findings
 	}

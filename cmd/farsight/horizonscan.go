@@ -26,14 +26,14 @@ func horizonScanCommand() *cobra.Command {
 		Short: "Find and store the blunders in stored games",
 		Long: "Judge the moves of stored games, newest game first. With --weights, --depth, --nodes or a switch, judge\n" +
 			"what that subject would play in the same positions. The same command resumes, and stores nothing twice.",
-		Example: "  farsight horizon scan --time 1m\n  farsight horizon scan --weights material --depth 2 --quiescence=false --games 10",
+		Example: "  farsight horizon scan --time 1m\n  farsight horizon scan --weights material --depth 2 --quiescence=false --last 10",
 		Args:    cobra.NoArgs,
 	}
 	var dbPath string
-	var games int
+	var last int
 	dbFlag(cmd, &dbPath)
 	readConfig, readFilter := scanFlags(cmd, findingLoss), gameFlags(cmd)
-	intFlag(cmd, &games, "games", 0, 1, math.MaxInt32, "only this many of the newest games")
+	intFlag(cmd, &last, "last", 0, 1, math.MaxInt32, "only this many of the newest games")
 	limit := cmd.Flags().Duration("time", 0, "stop after this `TIME`, such as 1m (default: when all games are done)")
 	unfiltered := cmd.Flags().Bool("unfiltered", false, "send every move to the referee")
 
@@ -55,7 +55,7 @@ func horizonScanCommand() *cobra.Command {
 		if _, err := (horizonjob.Draw{Games: config.Games}).IDs(cmd.Context(), db, 1); err != nil {
 			return err
 		}
-		config.Games.Limit = games
+		config.Games.Limit = last
 		return runScan(cmd, db, config, *limit)
 	}
 	return cmd

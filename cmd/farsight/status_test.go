@@ -66,7 +66,7 @@ func TestStatus(t *testing.T) {
 		}
 	}](t, "status", "--db", path)
 	if run := got.Runs[0]; got.Games != 7 || got.Draws != 2 || run.Seed != "18446744073709551615" ||
-		run.Generations[0]["elo"] != 41.0 || run.Generations[0]["holdout_loss"] != nil {
+		run.Generations[0]["elo"] != 41.0 || run.Generations[0]["weights_id"] != 2.0 || run.Generations[0]["holdout_loss"] != nil {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -48,7 +48,7 @@ type generation struct {
 	Elo          *float64 `json:"elo"`
 	EloError     *float64 `json:"elo_error"`
 	Promoted     bool     `json:"promoted"`
-	Weights      int64    `json:"weights"`
+	Weights      int64    `json:"weights_id"`
 	BlunderRate  *float64 `json:"blunder_rate"`
 	BlunderError *float64 `json:"blunder_rate_error"`
 	Seconds      float64  `json:"seconds"`
