@@ -1,8 +1,10 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
@@ -62,10 +64,7 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 		return err
 	}
 	fit.Weights = record.Weights
-	if _, err := t.DB.SaveFit(ctx, fit); err != nil {
-		return err
-	}
-	if err := t.saveMatch(ctx, record.Number, record.Weights, t.Best, result); err != nil {
+	if err := t.saveEvidence(ctx, fit, result); err != nil {
 		return err
 	}
 	verdict := "not promoted"
@@ -81,6 +80,25 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 	t.Meter.Printf("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s",
 		record.Number, record.Games, lossText(measured(record.HoldoutLoss)), record.Elo, record.EloError, verdict)
 	return nil
+}
+
+// saveEvidence stores a candidate's fit and match, unless a run that was killed
+// before it saved the generation has stored them already.
+func (t *trainer) saveEvidence(ctx context.Context, fit store.Fit, result match.Result) error {
+	fits, fitsErr := t.DB.Fits(ctx, t.run)
+	matches, matchesErr := t.DB.Matches(ctx, t.run)
+	if err := cmp.Or(fitsErr, matchesErr); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
+		if _, err := t.DB.SaveFit(ctx, fit); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(matches, func(m store.Match) bool { return m.AWeights == fit.Weights }) {
+		return nil
+	}
+	return t.saveMatch(ctx, fit.Generation, fit.Weights, t.Best, result)
 }
 
 func (t *trainer) name(generation int) string {

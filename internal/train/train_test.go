@@ -1,6 +1,8 @@
 package train
 
 import (
+	"database/sql"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -36,5 +38,30 @@ func TestOnlyACandidateThatHoldsItsOwnPlaysOn(t *testing.T) {
 	}
 	if summary.WeightsID != best {
 		t.Errorf("the run ends with weights %d, want %d", summary.WeightsID, best)
+	}
+}
+
+func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.db")
+	db := testkit.Must(store.Open(t.Context(), path, store.Create))
+	defer db.Close()
+	raw := testkit.Must(sql.Open("sqlite3", path))
+	defer raw.Close()
+	config := Config{
+		Settings: Settings{Generations: 1, Games: 4, Nodes: 5, Window: 100, Method: hindsight.Ranking, Blend: 1},
+		DB:       db, Start: eval.Material(), StartName: "material", Seed: 1, Threads: 1, Meter: progress.New(io.Discard),
+	}
+	run := &trainer{Config: config}
+	testkit.Check(t, run.begin(t.Context()))
+	for _, table := range []string{"matches", "generations"} {
+		testkit.Must(raw.Exec(`CREATE TRIGGER cut BEFORE INSERT ON ` + table + ` BEGIN SELECT RAISE(ABORT, 'cut short'); END`))
+		if err := run.generation(t.Context()); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Fatalf("saving to %s: %v", table, err)
+		}
+		testkit.Must(raw.Exec(`DROP TRIGGER cut`))
+	}
+	testkit.Check(t, run.generation(t.Context()))
+	if fits, matches := testkit.Must(db.Fits(t.Context(), 0)), testkit.Must(db.Matches(t.Context(), 0)); len(fits) != 1 || len(matches) != 1 {
+		t.Errorf("one generation has %d fits and %d matches", len(fits), len(matches))
 	}
 }
