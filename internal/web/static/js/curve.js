@@ -15,7 +15,7 @@ const MOST_LABELS = 12;
  * @param {FindingData} data
  * @param {import("./graph.js").Plane} plane
  */
-function draw({ curve, reached, black }, { x, width, height }) {
+function draw({ curve, reached, fooled, black }, { x, width, height }) {
   /** @param {Score} score */
   const worth = (score) => (black ? -score.share : score.share);
   const sorted = curve.flatMap((step) => [step.score, step.bestScore]).sort((a, b) => worth(a) - worth(b));
@@ -33,7 +33,7 @@ function draw({ curve, reached, black }, { x, width, height }) {
   const every = Math.ceil(curve.length / MOST_LABELS);
   return [
     svg("rect", { class: "beyond", x: horizon, width: width - horizon, height: height - BOTTOM }),
-    svg("text", { x: width - 4, y: 13, "text-anchor": "end" }, "beyond the horizon"),
+    svg("text", { x: width - 4, y: 13, "text-anchor": "end" }, fooled ? "beyond the horizon" : "deeper than it searched"),
     ...(y(low) - y(high) > TOP ? [low, high] : [high]).flatMap((score) => [
       svg("line", { class: "level", x1: LEFT, x2: width, y1: y(score), y2: y(score) }),
       svg("text", { y: y(score) + 4 }, score.text),

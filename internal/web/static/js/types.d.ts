@@ -40,6 +40,7 @@ interface FindingData {
   curve: DepthStep[];
   reached: number;
   reveal: number;
+  fooled: boolean;
   replies: string[];
   depth: number;
   ply: number;
