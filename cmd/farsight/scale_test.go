@@ -40,7 +40,7 @@ func BenchmarkTenTimesTheData(b *testing.B) {
 		costs["import"] = append(costs["import"], measureProcess(b, copied, "import", copiedGames(b, source, copies*times)))
 		costs["dump"] = append(costs["dump"], measureProcess(b, copied, "dump", "--out", "games.pgn"))
 		costs["tune"] = append(costs["tune"], measureProcess(b, played, "tune"))
-		costs["scan"] = append(costs["scan"], measureProcess(b, played, quickScan("--games", strconv.Itoa(scanned*times))...))
+		costs["scan"] = append(costs["scan"], measureProcess(b, played, quickScan("--last", strconv.Itoa(scanned*times))...))
 	}
 	for _, name := range []string{"import", "tune", "scan", "dump"} {
 		once, tenfold := costs[name][0], costs[name][1]
