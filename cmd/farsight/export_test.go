@@ -70,3 +70,18 @@ func TestExportPatchesAllFilesOrNone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestPatchingAnEarlierExportWarnsOfItsChecks(t *testing.T) {
+	dir := t.TempDir()
+	profile := exportFile(t, dir, "p.toml", `array = [{name = "v", holds = "material"}]`)
+	ours, theirs := filepath.Join(dir, "ours.h"), exportFile(t, dir, "theirs.h", "int v[] = {90, 310, 320, 500, 950};\n")
+	mustRun(t, "export", "--weights", "material", "--target", profile, "--out", ours)
+	warns := func(path string) bool {
+		got := runJSON[struct{ Warnings []string }](t, "export", "--weights", "material", "--target", profile, "--patch", path)
+		return strings.Contains(strings.Join(got.Warnings, " "), "earlier export")
+	}
+	older := exportFile(t, dir, "older.h", strings.Replace(exportedText(t, ours), "500, 900", "500, 950", 1))
+	if same, foreign, changed := warns(ours), warns(theirs), warns(older); same || foreign || !changed {
+		t.Errorf("warned of an unchanged file: %v, of another's: %v, of a changed export: %v", same, foreign, changed)
+	}
+}

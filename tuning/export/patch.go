@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ type Patched struct {
 	// Warnings are weaker signs, and what could not be checked.
 	Warnings []string
 }
+
+// earlierExport matches the provenance or the check positions that [Export.Write] leaves in a file.
+var earlierExport = regexp.MustCompile(`(Exported|fitted) by Farsight|(?i:\bcheck_?fens\b)`)
 
 // found is an array as it stands in a file.
 type found struct {
@@ -72,7 +76,12 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 	}
 	p.Summary = r.summary()
 	for _, f := range parsed {
-		p.Files, p.Diff = append(p.Files, File{f.Path, f.Bytes()}), p.Diff+f.Diff()
+		diff := f.Diff()
+		p.Files, p.Diff = append(p.Files, File{f.Path, f.Bytes()}), p.Diff+diff
+		if diff != "" && f.Mentions(earlierExport) {
+			p.Warnings = append(p.Warnings, f.Path+" holds an earlier export, whose provenance and check scores still describe the old weights; "+
+				"to renew them too, export it again in place of patching it")
+		}
 	}
 	return p, nil
 }

@@ -7,6 +7,7 @@ package source
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 )
@@ -55,6 +56,9 @@ func Parse(path string, content []byte) (*File, error) {
 	f.tokens = lex(f.text, dialectOf(path))
 	return f, nil
 }
+
+// Mentions reports whether a pattern of ASCII occurs anywhere in the file, comments included.
+func (f *File) Mentions(pattern *regexp.Regexp) bool { return pattern.Match(f.text) }
 
 // codeUnit tells UTF-16 and UTF-32 from encodings that extend ASCII, by their zero bytes.
 func codeUnit(content []byte) (width, low int) {
