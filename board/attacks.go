@@ -1,33 +1,13 @@
 package board
 
-import "github.com/farsight/farsight/board/internal/slider"
-
-//go:generate go run ./internal/findmagics magics.go
-
-// A magic maps the occupied squares on a slider's rays to a slot of
-// sliderAttacks with one multiplication.
-type magic struct {
-	mask, factor  Bitboard
-	shift, offset uint64
-}
-
-// sliderSlots is a power of two, so that a mask replaces the bounds check.
-const sliderSlots = 1 << 17
-
 // These tables are filled once at start-up and only read afterwards.
 var (
-	sliderAttacks             [sliderSlots]Bitboard
-	bishopMagics, rookMagics  [64]magic
 	bishopRays, rookRays      [64]Bitboard
 	knightSteps, kingSteps    [64]Bitboard
 	pawnCaptures              [2][64]Bitboard
 	squaresBetween, lineAlong [64][64]Bitboard
 	distance                  [64][64]uint8
 )
-
-func (m *magic) slot(occupied Bitboard) uint64 {
-	return (m.offset + uint64((occupied&m.mask)*m.factor)>>(m.shift&63)) % sliderSlots
-}
 
 // PawnAttacks returns the squares that c's pawn on s attacks.
 func PawnAttacks(c Color, s Square) Bitboard { return pawnCaptures[c&1][s&63] }
@@ -37,18 +17,6 @@ func KnightAttacks(s Square) Bitboard { return knightSteps[s&63] }
 
 // KingAttacks returns the squares that a king on s attacks.
 func KingAttacks(s Square) Bitboard { return kingSteps[s&63] }
-
-// BishopAttacks returns the squares that a bishop on s attacks, up to and
-// including the first occupied one on each ray.
-func BishopAttacks(s Square, occupied Bitboard) Bitboard {
-	return sliderAttacks[bishopMagics[s&63].slot(occupied)]
-}
-
-// RookAttacks returns the squares that a rook on s attacks, up to and
-// including the first occupied one on each ray.
-func RookAttacks(s Square, occupied Bitboard) Bitboard {
-	return sliderAttacks[rookMagics[s&63].slot(occupied)]
-}
 
 // Attacks returns the squares that a piece on s attacks.
 func Attacks(p Piece, s Square, occupied Bitboard) Bitboard {
@@ -78,8 +46,7 @@ func Between(a, b Square) Bitboard { return squaresBetween[a&63][b&63] }
 func Line(a, b Square) Bitboard { return lineAlong[a&63][b&63] }
 
 func init() {
-	used := fillSliders(&bishopMagics, &bishopFactors, slider.Bishop, 0)
-	fillSliders(&rookMagics, &rookFactors, slider.Rook, used)
+	fillSliders()
 	for s := range Square(64) {
 		bishopRays[s], rookRays[s] = BishopAttacks(s, 0), RookAttacks(s, 0)
 	}
@@ -88,21 +55,6 @@ func init() {
 			relate(a, b)
 		}
 	}
-}
-
-// fillSliders stores one piece's attacks from slot offset on, and returns the
-// next free slot.
-func fillSliders(magics *[64]magic, factors *[64]Bitboard, piece slider.Piece, offset uint64) uint64 {
-	for s := range magics {
-		mask := Bitboard(piece.Mask(s))
-		m := magic{mask: mask, factor: factors[s], shift: uint64(64 - mask.Count()), offset: offset}
-		for occupied := range slider.Subsets(uint64(mask)) {
-			sliderAttacks[m.slot(Bitboard(occupied))] = Bitboard(piece.Attacks(s, occupied))
-		}
-		magics[s] = m
-		offset += 1 << mask.Count()
-	}
-	return offset
 }
 
 // relate records everything that depends only on where b lies as seen from a.

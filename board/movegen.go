@@ -82,12 +82,28 @@ func (p *Position) safeForKing(s Square) bool {
 
 func (p *Position) appendKingSteps(list []Move, targets Bitboard) []Move {
 	king := p.King(p.turn)
-	for b := KingAttacks(king) & targets; b != 0; b &= b - 1 {
-		if p.safeForKing(b.First()) {
-			list = append(list, newMove(king, b.First()))
-		}
+	if targets &= KingAttacks(king); targets == 0 {
+		return list
 	}
-	return list
+	return appendTargets(list, king, p.unguarded(targets))
+}
+
+// unguarded returns those of the squares on which the mover's king could stand.
+func (p *Position) unguarded(squares Bitboard) Bitboard {
+	them := p.Turn().Other()
+	enemies, occupied := p.ByColor(them), p.Occupied()&^p.Pieces(p.turn, King)
+	ahead := p.Pieces(them, Pawn).forward(them)
+	squares &^= ahead&^fileA>>1 | ahead&^fileH<<1 | KingAttacks(p.King(them))
+	for b := enemies & p.kinds[Knight]; b != 0; b &= b - 1 {
+		squares &^= KnightAttacks(b.First())
+	}
+	for b := enemies & (p.kinds[Bishop] | p.kinds[Queen]); b != 0; b &= b - 1 {
+		squares &^= BishopAttacks(b.First(), occupied)
+	}
+	for b := enemies & (p.kinds[Rook] | p.kinds[Queen]); b != 0; b &= b - 1 {
+		squares &^= RookAttacks(b.First(), occupied)
+	}
+	return squares
 }
 
 func (p *Position) appendCastling(list []Move) []Move {
