@@ -4,7 +4,7 @@ import "github.com/farsight/farsight/board"
 
 // lateEnding scores what wins for c when little is left: driving a king to the
 // edge, and the king's place in a pawn ending.
-func (e *Evaluator) lateEnding(p *board.Position, c board.Color, stock *materialEntry) (sum pair) {
+func (e *pass[M]) lateEnding(p *board.Position, c board.Color, stock *materialEntry) (sum pair) {
 	us, them := e.sides(c)
 	pawns, enemyPawns := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
 	if stock.phase == 0 {
@@ -20,16 +20,16 @@ func (e *Evaluator) lateEnding(p *board.Position, c board.Color, stock *material
 	}
 
 	file, rank := them.king.File(), them.king.Rank()
-	sum = e.weigh(matingEdge, c, 6-fromEdge(file)-fromEdge(rank))
-	sum += e.weigh(matingKings, c, 7-board.Distance(us.king, them.king))
+	steps := 6 - fromEdge(file) - fromEdge(rank)
 	if bishop := p.Pieces(c, board.Bishop); p.Occupied().Count() == 4 && bishop != 0 && p.Pieces(c, board.Knight) != 0 {
 		// The corners of the bishop's colour lie farthest from the other long diagonal.
+		// This ending is too rare, and too seldom won, to learn a weight of its own.
 		if bishop&darkSquares != 0 {
 			file = 7 - file
 		}
-		sum += e.weigh(matingCorner, c, gap(file, rank))
+		steps = 2 * gap(file, rank)
 	}
-	return sum
+	return e.weigh(matingEdge, c, steps) + e.weigh(matingKings, c, 7-board.Distance(us.king, them.king))
 }
 
 func gap(a, b int) int { return max(a-b, b-a) }

@@ -43,7 +43,6 @@ type army struct {
 // Evaluator scores positions with one set of weights. It holds caches, so it
 // serves one goroutine.
 type Evaluator struct {
-	counts    *tally // nil unless tracing
 	armies    [2]army
 	turn      board.Color
 	weights   [maxSlots]pair
@@ -64,30 +63,47 @@ func NewEvaluator(w *Weights) *Evaluator {
 
 func clamp(n, bound int) int { return min(max(n, -bound), bound) }
 
+// A pass is an evaluator at work, with or without a trace. The two modes differ
+// in size, so the compiler makes a copy of the terms' code for each, and the
+// search's copy has no trace in it.
+type (
+	pass[M mode] Evaluator
+	mode         interface{ plain | traced }
+	plain        [0]byte
+	traced       [1]byte
+)
+
+func (e *pass[M]) isTraced() bool {
+	var m M
+	return len(m) != 0
+}
+
 // weigh returns the value of n occurrences of a term for a side. It is the only
 // way to a weight, so a trace cannot miss one.
-func (e *Evaluator) weigh(s slot, side board.Color, n int) pair {
+func (e *pass[M]) weigh(s slot, side board.Color, n int) pair {
+	var m M
 	s %= maxSlots
-	if e.counts != nil {
-		e.counts[s] += int32(n) << (16 * (side & 1))
+	if len(m) != 0 { // not isTraced, which would leave a load behind in every caller
+		e.tally.counts[s][side&1] += int16(n)
+		e.tally.used[s/64] |= uint64(flag(n != 0)) << (s % 64)
 	}
 	return e.weights[s] * pair(n)
 }
 
 // sides returns the armies of c and of its opponent.
-func (e *Evaluator) sides(c board.Color) (us, them *army) { return &e.armies[c&1], &e.armies[c&1^1] }
+func (e *pass[M]) sides(c board.Color) (us, them *army) { return &e.armies[c&1], &e.armies[c&1^1] }
 
 // turnOf is the index along byTurn.
-func (e *Evaluator) turnOf(c board.Color) int { return int(c ^ e.turn) }
+func (e *pass[M]) turnOf(c board.Color) int { return int(c ^ e.turn) }
 
 // Evaluate returns the static score for the side to move.
 func (e *Evaluator) Evaluate(p *board.Position) Score {
-	score, _ := e.evaluate(p)
+	score, _ := (*pass[plain])(e).evaluate(p)
 	return Score(score * p.Turn().Sign())
 }
 
 // evaluate returns the score for White, and the phase.
-func (e *Evaluator) evaluate(p *board.Position) (score, phase int) {
+func (e *pass[M]) evaluate(p *board.Position) (score, phase int) {
 	const white, black = board.White, board.Black
 	e.turn = p.Turn()
 	stock, pawns := e.material(p), e.pawnStructure(p)
@@ -107,7 +123,7 @@ func (e *Evaluator) evaluate(p *board.Position) (score, phase int) {
 	mg, eg := sum.mg()+whiteMG-blackMG, sum.eg()+whiteEG-blackEG
 
 	leader := board.Color(flag(eg <= 0))
-	if e.counts != nil {
+	if e.isTraced() {
 		e.scale(p, leader.Other(), stock, pawns) // other weights may favour this side
 	}
 	phase = int(stock.phase)
@@ -115,7 +131,7 @@ func (e *Evaluator) evaluate(p *board.Position) (score, phase int) {
 }
 
 // interplay scores the terms that need both sides' attacks.
-func (e *Evaluator) interplay(p *board.Position, c board.Color, pawns *pawnEntry) pair {
+func (e *pass[M]) interplay(p *board.Position, c board.Color, pawns *pawnEntry) pair {
 	sum := e.control(p, c) + e.threats(p, c) + e.pins(p, c) + e.kingCover(p, c, pawns) + e.kingAttack(p, c)
 	if runners := pawns.passed & p.ByColor(c); runners != 0 {
 		sum += e.passers(p, c, runners)
@@ -133,7 +149,7 @@ func taper(mg, eg, scale, phase int) int {
 }
 
 // survey starts c's army off with what its pawns and king attack.
-func (e *Evaluator) survey(p *board.Position, c board.Color) {
+func (e *pass[M]) survey(p *board.Position, c board.Color) {
 	us, _ := e.sides(c)
 	pawns, enemyPawns := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
 	front := forward(c, pawns)

@@ -32,7 +32,7 @@ func Explain(w *Weights, p *board.Position) Explanation { return NewEvaluator(w)
 func (e *Evaluator) Explain(p *board.Position) Explanation {
 	var trace Trace
 	e.Trace(p, &trace)
-	score, phase := e.evaluate(p)
+	score, phase := (*pass[plain])(e).evaluate(p)
 	result := Explanation{Score: Score(score), Phase: phase}
 	rest := score
 	share := func(mg, eg float64) int {

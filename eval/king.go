@@ -2,16 +2,28 @@ package eval
 
 import "github.com/farsight/farsight/board"
 
-const mostFlights = 3
+const (
+	mostFlights = 3
+	// Without a queen, it takes this many kinds of piece at the king to make an attack.
+	fewestAttackers = 2
+)
 
 // kingAttack adds up c's attack on the enemy king in its army's danger, and
-// returns the part that counts linearly.
-func (e *Evaluator) kingAttack(p *board.Position, c board.Color) pair {
+// returns the part that counts linearly. If there is no attack, it spares the
+// search these terms.
+func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 	us, them := e.sides(c)
 	hasQueen := flag(p.Pieces(c, board.Queen) != 0)
-	danger := us.danger + e.weigh(dangerBase.at(hasQueen), c, 1)
-
 	ring := them.ring
+	kinds := flag(ring&us.attacks[board.Knight] != 0) + flag(ring&us.attacks[board.Bishop] != 0) + flag(ring&us.attacks[board.Rook] != 0)
+	if hasQueen == 0 && kinds < fewestAttackers {
+		us.danger += e.weigh(noAttack, c, 1)
+		return 0
+	}
+	danger := us.danger + e.weigh(dangerBase.at(hasQueen), c, 1)
+	danger += e.weigh(dangerForce, c, (p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)).Count())
+	danger += e.weigh(dangerForce.at(1), c, p.Pieces(c, board.Rook).Count())
+
 	danger += e.weigh(ringAttack, c, (ring & us.attacks[board.Pawn]).Count())
 	danger += e.weigh(ringAttack.at(1), c, (ring & us.attacks[board.Knight]).Count())
 	danger += e.weigh(ringAttack.at(2), c, (ring & us.attacks[board.Bishop]).Count())
@@ -20,6 +32,7 @@ func (e *Evaluator) kingAttack(p *board.Position, c board.Color) pair {
 	steps := them.attacks[board.King]
 	weak := us.any &^ them.twice & (^them.any | steps | them.attacks[board.Queen])
 	danger += e.weigh(weakRing, c, (ring & weak).Count())
+	danger += e.weigh(ringTwice, c, (ring & us.twice &^ them.attacks[board.Pawn]).Count())
 
 	// A queen is no shield against a check: she would be pinned or lost.
 	occupied := p.Occupied() &^ p.Pieces(c.Other(), board.Queen)
@@ -36,6 +49,8 @@ func (e *Evaluator) kingAttack(p *board.Position, c board.Color) pair {
 		for i, squares := range &checks {
 			danger += e.weigh(term.at(i), c, (squares&safe).Count()) + e.weigh(unsafeCheck.at(i), c, (squares&^safe).Count())
 		}
+		byQueen := checks[pieceIndex(board.Queen)] & safe
+		danger += e.weigh(queenCheck, c, flag(byQueen != 0)) + e.weigh(contactCheck.at(e.turnOf(c)), c, flag(byQueen&steps != 0))
 	}
 
 	wing := around[them.king&63].wing & camp[c&1^1]

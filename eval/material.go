@@ -34,18 +34,18 @@ func materialKey(p *board.Position, c board.Color) uint64 {
 		p.Pieces(c, board.Bishop).Count()<<8 | p.Pieces(c, board.Rook).Count()<<12 | p.Pieces(c, board.Queen).Count()<<16)
 }
 
-func (e *Evaluator) material(p *board.Position) *materialEntry {
+func (e *pass[M]) material(p *board.Position) *materialEntry {
 	const inUse, spread = 1 << 63, 0x9e3779b97f4a7c15
 	key := inUse | materialKey(p, board.White) | materialKey(p, board.Black)<<20
 	entry := &e.materials[key*spread>>(64-materialCacheBits)]
-	if entry.key != key || e.counts != nil {
+	if entry.key != key || e.isTraced() {
 		*entry = e.countMaterial(p)
 		entry.key = key
 	}
 	return entry
 }
 
-func (e *Evaluator) countMaterial(p *board.Position) (entry materialEntry) {
+func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 	phaseOf := census{board.Knight: 1, board.Bishop: 1, board.Rook: 2, board.Queen: 4}
 	var counts [2]census
 	phase := 0
@@ -70,7 +70,7 @@ func (e *Evaluator) countMaterial(p *board.Position) (entry materialEntry) {
 
 // imbalance scores c's material, and how well its pieces go together. Lead is
 // its advantage in pieces, by board.Kind.Value.
-func (e *Evaluator) imbalance(c board.Color, own, enemy *census, lead int) pair {
+func (e *pass[M]) imbalance(c board.Color, own, enemy *census, lead int) pair {
 	sum := e.weigh(material.at(manIndex(board.Pawn)), c, own[board.Pawn])
 	for k := board.Knight; k <= board.Queen; k++ {
 		sum += e.weigh(material.at(manIndex(k)), c, own[k])

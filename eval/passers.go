@@ -16,21 +16,22 @@ const (
 )
 
 // passers scores how c's passed pawns stand toward the kings and pieces.
-func (e *Evaluator) passers(p *board.Position, c board.Color, runners board.Bitboard) (sum pair) {
+func (e *pass[M]) passers(p *board.Position, c board.Color, runners board.Bitboard) (sum pair) {
 	us, them := e.sides(c)
 	occupied := p.Occupied()
 	isRace := p.ByColor(c.Other())&^p.ByKind(board.Pawn) == them.king.Bitboard()
 	queens := false
+	sum = e.weigh(passedMinors, c, runners.Count()*flag(p.ByColor(c.Other())&(p.ByKind(board.Rook)|p.ByKind(board.Queen)) == 0))
 	for ; runners != 0; runners &= runners - 1 {
 		s := runners.First()
 		rank, path := pawnRank(c, s), ahead(c, s.Bitboard())
 		stop := s + board.Square(8*c.Sign())
 		sum += e.weigh(passedOwnKing.at(rank), c, board.Distance(us.king, stop)-usualDistance)
 		sum += e.weigh(passedEnemyKing.at(rank), c, board.Distance(them.king, stop)-usualDistance)
+		steps := min(path.Count(), 5) // the first step is a double one
+		outruns := steps < board.Distance(them.king, (path&lastRank[c&1]).First())-e.turnOf(c)
 		if isRace && path&occupied == 0 {
-			steps := min(path.Count(), 5) // the first step is a double one
-			goal := (path & lastRank[c&1]).First()
-			queens = queens || steps < board.Distance(them.king, goal)-e.turnOf(c) || path&^us.attacks[board.King] == 0
+			queens = queens || outruns || path&^us.attacks[board.King] == 0
 		}
 		if !advancedRanks[c&1].Has(s) {
 			continue
@@ -50,6 +51,7 @@ func (e *Evaluator) passers(p *board.Position, c board.Color, runners board.Bitb
 		}
 		rank -= 2 // these tables begin at the fourth rank
 		sum += e.weigh(passedWay.at(way*advancedRankCount+rank), c, 1)
+		sum += e.weigh(passedAhead.at(rank), c, flag(outruns))
 		sum += e.weigh(passedEscorted.at(rank), c, flag(us.any.Has(stop)))
 	}
 	return sum + e.weigh(unstoppable, c, flag(queens))

@@ -18,9 +18,9 @@ type pawnEntry struct {
 
 const nowhere board.Square = 64
 
-func (e *Evaluator) pawnStructure(p *board.Position) *pawnEntry {
+func (e *pass[M]) pawnStructure(p *board.Position) *pawnEntry {
 	entry := &e.pawns[p.PawnHash()%pawnCacheSize]
-	if entry.key != p.PawnHash() || !entry.inUse || e.counts != nil {
+	if entry.key != p.PawnHash() || !entry.inUse || e.isTraced() {
 		*entry = pawnEntry{key: p.PawnHash(), coverAt: [2]board.Square{nowhere, nowhere}, inUse: true}
 		entry.score = e.pawnsOf(p, board.White, entry) - e.pawnsOf(p, board.Black, entry)
 	}
@@ -29,7 +29,7 @@ func (e *Evaluator) pawnStructure(p *board.Position) *pawnEntry {
 
 // pawnsOf scores c's pawns and notes the passed ones. It finds each kind of
 // pawn for the whole board at once.
-func (e *Evaluator) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pair {
+func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pair {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
 	front, rear, enemyFront := ahead(c, own), ahead(c.Other(), own), ahead(c.Other(), enemy)
 	defended, abreast := own&beside(forward(c, own)), own&beside(own)
@@ -42,7 +42,7 @@ func (e *Evaluator) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) 
 
 	sum := e.weigh(backward, c, behind.Count()) + e.weigh(exposedPawn, c, ((alone|behind)&^enemyFront).Count())
 	for b := own; b != 0; b &= b - 1 {
-		sum += e.place(board.Pawn, c, b.First())
+		sum += e.weigh(squareSlot(board.Pawn, c, b.First()), c, 1)
 	}
 	sum += e.eachByFile(doubled, c, own&rear) + e.eachByFile(isolated, c, alone) + e.eachByFile(passedFile, c, runners)
 	sum += e.eachByRank(phalanx, 2, c, abreast) + e.eachByRank(supported, 3, c, defended)
@@ -59,12 +59,12 @@ func (e *Evaluator) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) 
 	return sum
 }
 
-// place weighs a piece's square.
-func (e *Evaluator) place(k board.Kind, c board.Color, s board.Square) pair {
-	return e.weigh(psqt+slot(k-1)*64+slot(s^board.Square(c)*56), c, 1)
+// squareSlot returns the slot of psqt for a piece on a square.
+func squareSlot(k board.Kind, c board.Color, s board.Square) slot {
+	return psqt + slot(k-1)*64 + slot(s.Relative(c))
 }
 
-func (e *Evaluator) eachByFile(term slot, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByFile(term slot, c board.Color, pawns board.Bitboard) (sum pair) {
 	for ; pawns != 0; pawns &= pawns - 1 {
 		sum += e.weigh(term.at(fromEdge(pawns.First().File())), c, 1)
 	}
@@ -72,7 +72,7 @@ func (e *Evaluator) eachByFile(term slot, c board.Color, pawns board.Bitboard) (
 }
 
 // eachByRank weighs pawns by a table that begins at the given rank.
-func (e *Evaluator) eachByRank(term slot, firstRank int, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByRank(term slot, firstRank int, c board.Color, pawns board.Bitboard) (sum pair) {
 	for ; pawns != 0; pawns &= pawns - 1 {
 		sum += e.weigh(term.at(pawns.First().Relative(c).Rank()+1-firstRank), c, 1)
 	}

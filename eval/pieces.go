@@ -3,16 +3,18 @@ package eval
 import "github.com/farsight/farsight/board"
 
 const (
-	mostQueenMoves   = 20
-	trappedRookMoves = 3
+	mostQueenMoves     = 20
+	trappedRookMoves   = 3
+	usualEnemyDistance = 5
 )
 
 // pieces scores c's knights, bishops, rooks and queens, and records their attacks.
-func (e *Evaluator) pieces(p *board.Position, c board.Color) pair {
+func (e *pass[M]) pieces(p *board.Position, c board.Color) pair {
 	return e.knights(p, c) + e.bishops(p, c) + e.rooks(p, c) + e.queens(p, c)
 }
 
-// reach cuts a piece's attacks down to what a pin leaves of them.
+// reach cuts a piece's attacks down to what a pin leaves of them. Mobility is
+// counted without this, so that a pin's whole worth shows in the pins' own terms.
 func (a *army) reach(s board.Square, attacks board.Bitboard) board.Bitboard {
 	if a.shields.Has(s) {
 		return attacks & board.Line(a.king, s)
@@ -26,7 +28,7 @@ func (a *army) add(attacks board.Bitboard) {
 	a.any |= attacks
 }
 
-func (e *Evaluator) knights(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
 	const index = 0 // along byPiece
 	us, them := e.sides(c)
 	knights := p.Pieces(c, board.Knight)
@@ -35,26 +37,25 @@ func (e *Evaluator) knights(p *board.Position, c board.Color) (sum pair) {
 		return 0
 	}
 	var all board.Bitboard
-	distance, attackers := 0, 0
 	for b := knights; b != 0; b &= b - 1 {
 		s := b.First()
-		attacks := us.reach(s, board.KnightAttacks(s))
+		seen := board.KnightAttacks(s)
+		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		attackers += flag(attacks&them.ring != 0)
-		distance += board.Distance(s, us.king) - usualDistance
-		sum += e.place(board.Knight, c, s) + e.weigh(knightMobility.at((attacks&us.area).Count()), c, 1)
+		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(squareSlot(board.Knight, c, s), c, 1) + e.weigh(knightMobility.at((seen&us.area).Count()), c, 1)
 	}
 	us.attacks[board.Knight] = all
-	us.danger += e.weigh(ringAttacker.at(index), c, attackers)
-	sum += e.weigh(ownKingDistance.at(index), c, distance)
 	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.at(index), c, (knights & us.outposts).Count())
 	sum += e.weigh(behindPawn.at(index), c, (forward(c, knights) & p.ByKind(board.Pawn)).Count())
 	return sum + e.weigh(outpostInReach, c, (all&us.outposts&^p.ByColor(c)).Count())
 }
 
-func (e *Evaluator) bishops(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
 	const index = 1
 	us, them := e.sides(c)
 	bishops := p.Pieces(c, board.Bishop)
@@ -63,31 +64,30 @@ func (e *Evaluator) bishops(p *board.Position, c board.Color) (sum pair) {
 		return 0
 	}
 	var all board.Bitboard
-	distance, attackers := 0, 0
 	for b := bishops; b != 0; b &= b - 1 {
 		s := b.First()
-		attacks := us.reach(s, board.BishopAttacks(s, p.Occupied()&^p.ByKind(board.Queen)))
+		seen := board.BishopAttacks(s, p.Occupied()&^p.ByKind(board.Queen))
+		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		attackers += flag(attacks&them.ring != 0)
-		distance += board.Distance(s, us.king) - usualDistance
-		sum += e.place(board.Bishop, c, s) + e.weigh(bishopMobility.at((attacks&us.area).Count()), c, 1)
+		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(squareSlot(board.Bishop, c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.area).Count()), c, 1)
 		sum += e.weigh(longDiagonal, c, flag(several(attacks&centre)))
 		pawns := p.Pieces(c, board.Pawn) & sameColour(s)
 		sum += e.weigh(bishopPawns, c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(1), c, (pawns&us.blocked).Count())
 	}
 	us.attacks[board.Bishop] = all
-	us.danger += e.weigh(ringAttacker.at(index), c, attackers)
 	if cornered := bishops & seventhRank[c&1] & (fileA | fileH); cornered != 0 {
 		sum += e.weigh(trappedBishop, c, (beside(forward(c.Other(), cornered)) & p.Pieces(c.Other(), board.Pawn)).Count())
 	}
-	sum += e.weigh(ownKingDistance.at(index), c, distance)
 	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.at(index), c, (bishops & us.outposts).Count())
 	return sum + e.weigh(behindPawn.at(index), c, (forward(c, bishops)&p.ByKind(board.Pawn)).Count())
 }
 
-func (e *Evaluator) rooks(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
 	const index = 2
 	us, them := e.sides(c)
 	rooks := p.Pieces(c, board.Rook)
@@ -96,27 +96,27 @@ func (e *Evaluator) rooks(p *board.Position, c board.Color) (sum pair) {
 		return 0
 	}
 	var all board.Bitboard
-	distance, attackers := 0, 0
 	for b := rooks; b != 0; b &= b - 1 {
 		s := b.First()
-		attacks := us.reach(s, board.RookAttacks(s, p.Occupied()&^(p.ByKind(board.Queen)|rooks)))
+		seen := board.RookAttacks(s, p.Occupied()&^(p.ByKind(board.Queen)|rooks))
+		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		attackers += flag(attacks&them.ring != 0)
-		distance += board.Distance(s, us.king) - usualDistance
-		moves := (attacks & us.area).Count()
-		sum += e.place(board.Rook, c, s) + e.weigh(rookMobility.at(moves), c, 1)
+		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
+		moves := (seen & us.area).Count()
+		sum += e.weigh(squareSlot(board.Rook, c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
 
 		pawns := fileOf(s) & p.ByKind(board.Pawn)
 		own := pawns & p.ByColor(c)
 		sum += e.weigh(rookFile.at(flag(pawns != 0)+flag(own != 0)), c, flag(own&^us.blocked == 0))
+		sum += e.weigh(rookFacingQueen, c, flag(fileOf(s)&p.Pieces(c.Other(), board.Queen) != 0))
 		if moves <= trappedRookMoves && isShutIn(p, c, s, us.king) {
 			sum += e.weigh(trappedRook, c, 1)
 		}
 	}
 	us.attacks[board.Rook] = all
-	us.danger += e.weigh(ringAttacker.at(index), c, attackers)
-	sum += e.weigh(ownKingDistance.at(index), c, distance)
 	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
 	sum += e.weigh(connectedRooks, c, (all & rooks).Count())
 	return sum + e.weigh(rookOnSeventh, c, (rooks&seventhRank[c&1]).Count()*flag(lastRank[c&1].Has(them.king)))
@@ -132,25 +132,27 @@ func isShutIn(p *board.Position, c board.Color, rook, king board.Square) bool {
 	return !short && rook.File() > king.File() && king.Relative(c).Rank() == 0
 }
 
-func (e *Evaluator) queens(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) queens(p *board.Position, c board.Color) (sum pair) {
 	const index = 3
 	us, them := e.sides(c)
 	var all board.Bitboard
 	for b := p.Pieces(c, board.Queen); b != 0; b &= b - 1 {
 		s := b.First()
-		attacks := us.reach(s, board.BishopAttacks(s, p.Occupied())|board.RookAttacks(s, p.Occupied()))
+		seen := board.BishopAttacks(s, p.Occupied()) | board.RookAttacks(s, p.Occupied())
+		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
 		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
 		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.place(board.Queen, c, s) + e.weigh(queenMobility.at(min((attacks&us.area).Count(), mostQueenMoves)), c, 1)
+		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(squareSlot(board.Queen, c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.area).Count(), mostQueenMoves)), c, 1)
 	}
 	us.attacks[board.Queen] = all
 	return sum + e.weigh(forwardMoves.at(index), c, (all&us.area&enemyHalf[c&1]).Count())
 }
 
 // control scores the room that c has, and finds its safe pawn advances.
-func (e *Evaluator) control(p *board.Position, c board.Color) pair {
+func (e *pass[M]) control(p *board.Position, c board.Color) pair {
 	us, them := e.sides(c)
 	pawns, empty := p.Pieces(c, board.Pawn), ^p.Occupied()
 	safe := ^them.attacks[board.Pawn] & (us.any | ^them.any)
@@ -159,6 +161,9 @@ func (e *Evaluator) control(p *board.Position, c board.Color) pair {
 
 	room := ahead(c.Other(), pawns) & middleFiles &^ (pawns | them.any)
 	held := them.attacks[board.Pawn] | them.twice&^us.twice
-	return e.weigh(pawnMobility, c, (single&safe).Count()) + e.weigh(space, c, room.Count()) +
-		e.weigh(restricted, c, (us.any&them.any&^held).Count())
+	minors := p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)
+	sum := e.weigh(pawnMobility, c, (single&safe).Count()) + e.weigh(space, c, room.Count())
+	sum += e.weigh(restricted, c, (us.any & them.any &^ held).Count())
+	sum += e.weigh(safeRookMoves, c, (us.attacks[board.Rook] &^ p.ByColor(c) &^ perils(board.Rook, us, them)).Count())
+	return sum + e.weigh(pawnBacked, c, (minors&us.attacks[board.Pawn]).Count())
 }

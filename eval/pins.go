@@ -5,7 +5,7 @@ import "github.com/farsight/farsight/board"
 // pins scores the single pieces that stand between c's sliders and the enemy
 // king or queen: pinned if they are the enemy's, and ready to uncover an attack
 // if they are c's own.
-func (e *Evaluator) pins(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) pins(p *board.Position, c board.Color) (sum pair) {
 	us, them := e.sides(c)
 	beforeKing, beforeQueen := them.shields, queenShields(p, c)
 	if beforeKing|beforeQueen == 0 {

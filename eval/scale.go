@@ -4,9 +4,11 @@ import "github.com/farsight/farsight/board"
 
 // materialScale is the part of the endgame scale that the counts decide, for
 // when c is ahead. Lead is c's advantage in pieces, by board.Kind.Value.
-func (e *Evaluator) materialScale(c board.Color, own, enemy *census, lead int) pair {
+func (e *pass[M]) materialScale(c board.Color, own, enemy *census, lead int) pair {
 	pawns := own[board.Pawn]
 	sum := e.weigh(scalePawns.at(pawns), c, 1)
+	sum += e.weigh(scaleEnemyPawns.at(enemy[board.Pawn]), c, 1)
+	sum += e.weigh(scalePieceUp, c, flag(lead >= board.Knight.Value()))
 	if pawns <= 1 && lead <= board.Bishop.Value() && enemy.pieces() > 0 {
 		sum += e.weigh(scaleSmallLead.at(pawns), c, 1)
 	}
@@ -24,17 +26,19 @@ func (e *Evaluator) materialScale(c board.Color, own, enemy *census, lead int) p
 
 // scale returns the share of an endgame advantage that c can expect to keep, in
 // 128ths.
-func (e *Evaluator) scale(p *board.Position, c board.Color, stock *materialEntry, pawns *pawnEntry) int {
+func (e *pass[M]) scale(p *board.Position, c board.Color, stock *materialEntry, pawns *pawnEntry) int {
+	us, them := e.sides(c)
 	all, own := p.ByKind(board.Pawn), p.Pieces(c, board.Pawn)
 	sum := e.weigh(scalePassers, c, (pawns.passed & own).Count())
 	sum += e.weigh(scaleOneWing, c, flag(all&queenside == 0)^flag(all&^queenside == 0))
+	sum += e.weigh(scaleUnopposed, c, (own &^ ahead(c.Other(), all&^own)).Count())
+	sum += e.weigh(scaleOutflanking, c, gap(us.king.File(), them.king.File())-gap(us.king.Rank(), them.king.Rank()))
 
 	bishops := p.ByKind(board.Bishop)
 	if bishops.Count() == 2 && (bishops&darkSquares).Count() == 1 && (bishops&p.ByColor(c)).Count() == 1 {
 		sum += e.weigh(scaleOpposite.at(flag(stock.phase > 2)), c, 1)
 	}
 	if own != 0 && (own&^fileA == 0 || own&^fileH == 0 || !several(own)) {
-		_, them := e.sides(c)
 		path := ahead(c, own)
 		corner := (path & lastRank[c&1]).First()
 		pieces := p.ByColor(c) &^ (own | p.ByKind(board.King))

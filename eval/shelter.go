@@ -10,7 +10,7 @@ const (
 
 // kingCover scores the place of c's king among the pawns, and adds what is
 // wrong with it to the enemy's attack.
-func (e *Evaluator) kingCover(p *board.Position, c board.Color, entry *pawnEntry) pair {
+func (e *pass[M]) kingCover(p *board.Position, c board.Color, entry *pawnEntry) pair {
 	us, them := e.sides(c)
 	if entry.coverAt[c&1] != us.king {
 		entry.coverAt[c&1] = us.king
@@ -21,10 +21,11 @@ func (e *Evaluator) kingCover(p *board.Position, c board.Color, entry *pawnEntry
 	return entry.cover[c&1] + e.weigh(castlingRight, c, flag(short)) + e.weigh(castlingRight.at(1), c, flag(long))
 }
 
-func (e *Evaluator) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger pair) {
+func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger pair) {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	sum = e.place(board.King, c, king)
+	sum = e.weigh(squareSlot(board.King, c, king), c, 1)
 	sum += e.weigh(pawnDistance, c, distanceToNearest(king, own)) + e.weigh(pawnDistance.at(1), c, distanceToNearest(king, enemy))
+	sum += e.weigh(targetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
 
 	kingRank := king.Relative(c).Rank()
 	notBehind := ^ahead(c.Other(), rank1<<(8*king.Rank()))

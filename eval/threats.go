@@ -3,7 +3,7 @@ package eval
 import "github.com/farsight/farsight/board"
 
 // threats scores c's attacks on enemy pawns and pieces.
-func (e *Evaluator) threats(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	us, them := e.sides(c)
 	turn := e.turnOf(c)
 	enemies := p.ByColor(c.Other()) &^ p.ByKind(board.King)
@@ -30,6 +30,14 @@ func (e *Evaluator) threats(p *board.Position, c board.Color) (sum pair) {
 	sum += e.weigh(outnumbered.at(turn), c, (enemies & us.twice & thinlyHeld).Count())
 	sum += e.weigh(pushThreat.at(turn), c, (pieces & beside(forward(c, us.pushes))).Count())
 	sum += e.weigh(loosePiece, c, (pieces & (p.ByKind(board.Knight) | p.ByKind(board.Bishop)) &^ them.any).Count())
+	sum += e.weigh(loosePawn, c, (enemies &^ pieces &^ them.any).Count())
+	sum += e.weigh(queenTied, c, (enemies & us.any & them.attacks[board.Queen] &^ them.twice).Count())
+	if suspects := endangered | pieces&p.ByKind(board.Knight)&camp[c&1]; suspects != 0 {
+		sum += e.traps(p, c, suspects, endangered)
+	}
+	if hops := us.attacks[board.Knight] &^ (p.ByColor(c) | them.any); hops != 0 {
+		sum += e.weigh(knightFork.at(turn), c, flag(hops&forkSquares(p, c.Other(), them.any) != 0))
+	}
 
 	if queens != 0 && !several(queens) {
 		queen, hunt := queens.First(), queenHunt.at(turn*3)
@@ -40,4 +48,48 @@ func (e *Evaluator) threats(p *board.Position, c board.Color) (sum pair) {
 		sum += e.weigh(hunt.at(2), c, (them.attacks[board.Queen] & around[queen&63].lines & us.attacks[board.Rook] & backed).Count())
 	}
 	return sum
+}
+
+// traps scores those of the suspects, all enemy pieces, that c leaves no safe move.
+func (e *pass[M]) traps(p *board.Position, c board.Color, suspects, endangered board.Bitboard) (sum pair) {
+	us, them := e.sides(c)
+	for ; suspects != 0; suspects &= suspects - 1 {
+		s := suspects.First()
+		kind := p.At(s).Kind()
+		if board.Attacks(p.At(s), s, p.Occupied())&^p.ByColor(c.Other())&^perils(kind, them, us) != 0 {
+			continue
+		}
+		if endangered.Has(s) {
+			sum += e.weigh(trappedPiece.at(e.turnOf(c)*(men-1)+pieceIndex(kind)), c, 1)
+		} else {
+			sum += e.weigh(strandedKnight, c, 1)
+		}
+	}
+	return sum
+}
+
+// perils returns the squares on which a piece that moves would face a cheaper
+// enemy, or any enemy with no friend to defend it.
+func perils(k board.Kind, friends, enemies *army) board.Bitboard {
+	squares := enemies.attacks[board.Pawn] | enemies.any&^friends.twice
+	if k >= board.Rook {
+		squares |= enemies.attacks[board.Knight] | enemies.attacks[board.Bishop]
+	}
+	if k == board.Queen {
+		squares |= enemies.attacks[board.Rook]
+	}
+	return squares
+}
+
+// forkSquares returns the squares from which a knight would attack two pieces
+// that c cannot afford to lose to it.
+func forkSquares(p *board.Position, c board.Color, defended board.Bitboard) (twice board.Bitboard) {
+	var once board.Bitboard
+	targets := p.ByKind(board.King) | p.ByKind(board.Queen) | p.ByKind(board.Rook) | p.ByKind(board.Bishop)&^defended
+	for b := targets & p.ByColor(c); b != 0; b &= b - 1 {
+		squares := board.KnightAttacks(b.First())
+		twice |= once & squares
+		once |= squares
+	}
+	return twice
 }

@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/farsight/farsight/board"
+import (
+	"math/bits"
+
+	"github.com/farsight/farsight/board"
+)
 
 // Count says that the weight Weights.Values[Index] applies N times.
 type Count struct{ Index, N int }
@@ -15,31 +19,26 @@ type Trace struct {
 	Scale  [2][]Count // by the side for whose endgame lead they would apply
 }
 
-// tally counts each slot's uses as White's plus Black's shifted by 16 bits. It
-// is all zero between traces.
-type tally [maxSlots]int32
+// tally counts the uses of each slot. It is all zero between traces.
+type tally struct {
+	counts [maxSlots][2]int16    // by side
+	used   [maxSlots / 64]uint64 // a bit for each slot that may have a count
+}
 
 // Trace fills t for a position, reusing its slices.
 func (e *Evaluator) Trace(p *board.Position, t *Trace) {
-	e.counts = &e.tally
-	_, phase := e.evaluate(p)
-	e.counts = nil
+	_, phase := (*pass[traced])(e).evaluate(p)
 	*t = Trace{phase, t.Linear[:0], [2][]Count{t.Danger[0][:0], t.Danger[1][:0]}, [2][]Count{t.Scale[0][:0], t.Scale[1][:0]}}
 
-	// Most slots are unused. Marking the others first spares a branch for each.
-	const run = 64
-	for first, size := 0, Size(); first < size; first += run {
-		counts := (*[run]int32)(e.tally[first:])
-		var used board.Bitboard
-		for i := run - 1; i >= 0; i-- {
-			used = used<<1 | board.Bitboard(flag(counts[i] != 0))
-		}
+	for word, used := range &e.tally.used {
 		for ; used != 0; used &= used - 1 {
-			i := used.First() % run
-			t.add(first+int(i), int(int16(counts[i])), int((counts[i]+1<<15)>>16))
-			counts[i] = 0
+			index := (64*word + bits.TrailingZeros64(used)) % maxSlots
+			counts := &e.tally.counts[index]
+			t.add(index, int(counts[board.White]), int(counts[board.Black]))
+			*counts = [2]int16{}
 		}
 	}
+	clear(e.tally.used[:])
 }
 
 func (t *Trace) add(index, white, black int) {

@@ -48,7 +48,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 
 	// 2. At the horizon, only tactics go on.
 	if depth <= 0 || f.ply >= maxPly {
-		return w.quiesce(f, alpha, beta, kind == pvNode)
+		return w.quiesce(f, alpha, beta, kind == pvNode, w.isVigilant(f))
 	}
 
 	// 3. The rules may end the game, and no mate from here beats a shorter one
@@ -73,6 +73,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 			n.known.settles(value, alpha, beta) && p.HalfMoveClock() < trustTableUntil {
 			return value
 		}
+		w.table.prefetch(p.LikelyHashAfter(n.known.move())) // or after a null move
 		w.assess(f, knownStatic)
 	}
 	n.wasPV = kind == pvNode || n.known.wasPV()

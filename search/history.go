@@ -1,8 +1,11 @@
 package search
 
 import (
+	"unsafe"
+
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/search/internal/memory"
 )
 
 const (
@@ -55,9 +58,32 @@ func nudge(value *int16, bonus, limit int) {
 // quietHistory says how well a quiet move has done, anywhere and after the
 // moves that led here. Histories that are turned off stay zero.
 func (w *worker) quietHistory(f *frame, m board.Move) int {
-	at := placement(&f.position, m)
-	return int(*w.history.quiet(&f.position, m)) + int(w.at(f.ply - 1).replies[at]) +
-		int(w.at(f.ply - 2).replies[at]) + int(w.at(f.ply - lookBack).replies[at])/2
+	rows := w.quietRows(f)
+	return rows.sum(m, placement(&f.position, m))
+}
+
+// quietRows are the parts of history that apply at one node.
+type quietRows struct {
+	anywhere               *[64 * 64]int16
+	last, before, earliest *continuation
+}
+
+func (w *worker) quietRows(f *frame) quietRows {
+	return quietRows{&w.history.quiets[f.position.Turn()], w.at(f.ply - 1).replies, w.at(f.ply - 2).replies, w.at(f.ply - lookBack).replies}
+}
+
+// prefetch starts the mover's part of each continuation on its way into the
+// processor's cache.
+func (r quietRows) prefetch(mover board.Color) {
+	const bytes = 6 * 64 * unsafe.Sizeof(r.last[0])
+	first := uint(board.NewPiece(mover, board.Pawn)) * 64 % placements
+	for _, row := range [...]*continuation{r.last, r.before, r.earliest} {
+		memory.PrefetchRun(unsafe.Pointer(&row[first]), bytes)
+	}
+}
+
+func (r quietRows) sum(m board.Move, at uint) int {
+	return int(r.anywhere[m%(64*64)]) + int(r.last[at]) + int(r.before[at]) + int(r.earliest[at])/2
 }
 
 // triedMoves lists the first moves that failed at a node.

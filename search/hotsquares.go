@@ -37,13 +37,10 @@ func (h *hotSquares) find(p *board.Position) {
 	h.checks[board.Queen] = h.checks[board.Bishop] | h.checks[board.Rook]
 }
 
-func (h *hotSquares) merit(p *board.Position, m board.Move) int {
-	k := p.At(m.From()).Kind()
-	merit := escapeMerit * (one(h.perils[k].Has(m.From())) - one(h.perils[k].Has(m.To())))
-	if h.checks[k].Has(m.To()) && p.ExchangeGains(m, 0) {
-		merit += checkMerit
-	}
-	return merit
+// safety is a move's merit for leaving an attack, or for walking into one.
+func (h *hotSquares) safety(p *board.Position, m board.Move) int {
+	perils := h.perils[p.At(m.From()).Kind()]
+	return escapeMerit * int(perils>>m.From()&1-perils>>m.To()&1)
 }
 
 // checksDirectly reports whether the piece that moves gives check itself.

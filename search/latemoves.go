@@ -43,6 +43,10 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 		return 0, false
 	}
 	p := &f.position
+	vigilant := w.isVigilant(f)
+	if vigilant && checksDirectly(p, m) {
+		return 0, false
+	}
 	maySkip = maySkip && hasPieces(p) && !isWin(n.alpha) // any move might mate sooner
 	reduction = int(lateness[uint(min(n.depth, 63))%64][uint(min(n.tried, 63))%64])
 	if maySkip && w.uses(LateMovePruning) && n.tried > (lateMoveBase+n.depth*n.depth)>>one(!f.improving) {
@@ -57,7 +61,7 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 		}
 		reduction -= wholePly * one(f.picker.stage <= generateQuiet) // a killer
 	} else {
-		if maySkip && n.depth <= exchangeDepth && f.picker.stage == badTactical && w.uses(ExchangePruning) &&
+		if maySkip && !vigilant && n.depth <= exchangeDepth && f.picker.stage == badTactical && w.uses(ExchangePruning) &&
 			!p.ExchangeGains(m, captureLossPerPly*n.depth) {
 			return 0, true
 		}
@@ -75,7 +79,7 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 func (w *worker) skipsQuiet(f *frame, n *node, m board.Move, history, depth int) bool {
 	p := &f.position
 	if depth <= futilityDepth && !p.InCheck() && f.static+score(futilityBase+futilityPerPly*depth) <= n.alpha &&
-		w.uses(Futility) && !checksDirectly(p, m) {
+		w.uses(Futility) && !w.isVigilant(f) && !checksDirectly(p, m) {
 		f.picker.skipQuiet = true // the rest have a worse history still
 		return true
 	}

@@ -38,6 +38,7 @@ type picker struct {
 	stage      stage
 	skipQuiet  bool
 	onlyGood   bool // stop after the captures that do not lose
+	withChecks bool // but go on to the quiet checks
 	hint       board.Move
 	killers    [2]board.Move // those handed out
 	first, end int           // of the tickets not yet drawn
@@ -48,7 +49,7 @@ type picker struct {
 
 // start begins a node. The hint, the table's move, comes first if it is legal.
 func (k *picker) start(hint board.Move, onlyGood bool) {
-	k.stage, k.hint, k.onlyGood, k.skipQuiet = hintStage, hint, onlyGood, false
+	k.stage, k.hint, k.onlyGood, k.skipQuiet, k.withChecks = hintStage, hint, onlyGood, false, false
 	k.killers, k.bad, k.nth = [2]board.Move{}, 0, 0
 }
 
@@ -88,6 +89,10 @@ func (w *worker) nextMove(f *frame) board.Move {
 				k.tickets[k.bad] = t
 				k.bad++
 			}
+		}
+		if k.onlyGood && k.withChecks {
+			k.listChecks(p)
+			return w.nextMove(f)
 		}
 		if k.onlyGood {
 			return board.NoMove
@@ -155,13 +160,22 @@ func (w *worker) rateTactical(f *frame) {
 // and by what they threaten or escape.
 func (w *worker) rateQuiet(f *frame) {
 	k, p := &f.picker, &f.position
+	rows := w.quietRows(f)
+	rows.prefetch(p.Turn())
 	var squares hotSquares
 	if w.uses(ThreatOrder) {
 		squares.find(p)
 	}
 	moves := p.AppendQuiet(k.moves[:k.end])
 	k.first, k.end = k.end, len(moves)
-	for i := k.first; i < len(moves); i++ {
-		k.tickets[uint(i)%maxMoves] = newTicket(w.quietHistory(f, moves[i])+squares.merit(p, moves[i]), i)
+	// The first loop has no branch, so its reads from memory run side by side.
+	quiet, tickets := moves[k.first:], k.tickets[k.first:k.end]
+	for i, m := range quiet {
+		tickets[i] = newTicket(rows.sum(m, placement(p, m))+squares.safety(p, m), k.first+i)
+	}
+	for i, m := range quiet {
+		if squares.checks[p.At(m.From()).Kind()].Has(m.To()) && (w.isVigilant(f) || p.ExchangeGains(m, 0)) {
+			tickets[i] += checkMerit * maxMoves
+		}
 	}
 }

@@ -20,17 +20,17 @@ func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 	if n.beta.IsMate() || n.alpha.IsMate() {
 		return 0, false
 	}
-	guess := estimate(f, n.known)
+	guess, trustsGuess := estimate(f, n.known), !w.isVigilant(f)
 
 	// Reverse futility: the mover is so far ahead that few plies will not undo it.
 	margin := score(max(reverseFutilityPerPly*(n.depth-one(f.improving)), reverseFutilityLeast))
-	if n.depth <= reverseFutilityDepth && guess-margin >= n.beta && w.uses(ReverseFutility) {
+	if n.depth <= reverseFutilityDepth && guess-margin >= n.beta && trustsGuess && w.uses(ReverseFutility) {
 		return (guess + n.beta) / 2, true
 	}
 
-	// Razoring: so far behind that only a capture could help, and none does.
-	if n.depth <= razorDepth && guess+score(razorPerPly*n.depth) <= n.alpha && w.uses(Razoring|Quiescence) {
-		if value := w.quiesce(f, n.alpha, n.alpha+1, false); value <= n.alpha || w.stopped {
+	// Razoring: so far behind that only a capture or a check could help, and none does.
+	if n.depth <= razorDepth && guess+score(razorPerPly*n.depth) <= n.alpha && trustsGuess && w.uses(Razoring|Quiescence) {
+		if value := w.quiesce(f, n.alpha, n.alpha+1, false, true); value <= n.alpha || w.stopped {
 			return value, true
 		}
 	}
@@ -88,7 +88,7 @@ func (w *worker) probCut(f *frame, n *node) (score, bool) {
 			continue
 		}
 		next := w.play(f, m)
-		value := -w.quiesce(next, -goal, -goal+1, false)
+		value := -w.quiesce(next, -goal, -goal+1, false, false)
 		if value >= goal && !w.stopped {
 			value = -w.search(next, depth, -goal, -goal+1, n.kind.child())
 		}

@@ -10,8 +10,8 @@ const deltaMargin = 170
 
 // quiesce scores a position at the horizon. A static score in the middle of an
 // exchange means nothing, so it plays out captures, promotions and answers to
-// check until the position is quiet.
-func (w *worker) quiesce(f *frame, alpha, beta score, isPV bool) score {
+// check until the position is quiet. If asked, it begins with safe checks too.
+func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) score {
 	p := &f.position
 	w.selDepth = max(w.selDepth, f.ply)
 	if w.stopped || w.isDraw(f) {
@@ -22,6 +22,9 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV bool) score {
 	}
 
 	known, knownStatic := w.probe(f)
+	if withChecks && known.depth() == 0 && known.bound() == upperBound {
+		known = 0 // that search may have tried no checks
+	}
 	if value := known.score(f.ply); !isPV && w.uses(TableCutoffs) && known.settles(value, alpha, beta) {
 		return value
 	}
@@ -45,11 +48,12 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV bool) score {
 
 	bestMove := board.NoMove
 	f.picker.start(known.move(), !p.InCheck())
+	f.picker.withChecks = withChecks
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {
 		if !isLoss(best) && w.skipsAtHorizon(f, m, alpha) {
 			continue
 		}
-		value := -w.quiesce(w.play(f, m), -beta, -alpha, isPV)
+		value := -w.quiesce(w.play(f, m), -beta, -alpha, isPV, false)
 		if w.stopped {
 			return draw
 		}
@@ -79,7 +83,7 @@ func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score) bool {
 		}
 	} else if isUnderPromotion(m) {
 		return true
-	} else if w.uses(Futility) && f.static+deltaMargin <= alpha && !p.ExchangeGains(m, 1) {
+	} else if w.uses(Futility) && !p.IsQuiet(m) && f.static+deltaMargin <= alpha && !p.ExchangeGains(m, 1) {
 		return true // far behind, an even trade will not do
 	}
 	return w.uses(ExchangePruning) && !p.ExchangeGains(m, 0)

@@ -128,7 +128,7 @@ func TestEverySwitchChangesTheSearch(t *testing.T) {
 	// Late-move pruning leaves too few moves for the other kinds to show.
 	const base = search.LateMovePruning
 	nodes := func(g *board.Game, off search.Techniques) int64 {
-		return run(t, engine(off), g, search.Limit{Depth: 8}).Nodes
+		return run(t, engine(off), g, search.Limit{Depth: 9}).Nodes
 	}
 	full := map[*board.Game]int64{}
 	for technique := search.Quiescence; technique < search.Stability; technique <<= 1 {
@@ -165,9 +165,22 @@ func TestMatesAndDraws(t *testing.T) {
 		{"mated", game(t, "R6k/R7/8/8/8/8/8/K7 b - -"), "0000", -eval.Mate},
 		{"stalemated", game(t, "7k/5Q2/8/8/8/8/8/K7 b - -"), "0000", 0},
 	} {
-		got := run(t, engine(0), c.game, search.Limit{Depth: 14})
+		got := run(t, engine(0), c.game, search.Limit{Depth: 10})
 		if got.Score != c.want || c.move != "" && got.Move.String() != c.move {
 			t.Errorf("%s: %v scoring %v, want %s scoring %v", c.name, got.Move, got.Score, c.move, c.want)
+		}
+	}
+}
+
+func TestABareKingIsMated(t *testing.T) {
+	for _, fen := range []string{"8/8/8/4k3/8/8/8/KQ6 w - -", "8/8/8/4k3/8/8/8/KR6 w - -", "8/8/8/4k3/8/8/8/KBB5 w - -"} {
+		e, g := engine(0), game(t, fen)
+		result, ending := g.Outcome()
+		for ; result == board.Unfinished; result, ending = g.Outcome() {
+			g.Play(run(t, e, g, search.Limit{Nodes: 10000}).Move)
+		}
+		if ending != board.Checkmate {
+			t.Errorf("%s ends in %v", fen, ending)
 		}
 	}
 }
@@ -260,8 +273,8 @@ func TestThreadsFindTheMate(t *testing.T) {
 
 func Example() {
 	p, _ := board.ParseFEN("4r2k/6pp/7N/3Q4/8/8/8/6K1 w - -")
-	engine := search.New(search.Options{Off: search.Pruning}) // so that no mate within the depth is missed
-	result, _ := engine.Search(context.Background(), board.NewGame(p), search.Request{Limit: search.Limit{Depth: 3}})
+	engine := search.New(search.Options{})
+	result, _ := engine.Search(context.Background(), board.NewGame(p), search.Request{Limit: search.Limit{Depth: 6}})
 	fmt.Println(result.Score, p.LineSAN(result.PV))
 	// Output: #2 1. Qg8+ Rxg8 2. Nf7#
 }

@@ -29,15 +29,16 @@ func (c *corrections) of(p *board.Position) (pawns, white, black *int16) {
 // setStatic gives a frame its evaluation. Known is the one from the table, if any.
 func (w *worker) setStatic(f *frame, known score) {
 	p := &f.position
+	// Read first, so that a miss of the processor's cache overlaps other work.
+	pawns, white, black := w.history.corrections.of(p)
+	correction := (score(*pawns)*3/2 + score(*white) + score(*black)) / correctionGrain
 	if known == eval.NoScore {
 		known = w.evaluator.Evaluate(p)
 	}
 	f.raw, f.static = known, known
 	if w.uses(CorrectionHistory) {
 		// A lead that makes no progress toward a capture or a pawn move fades too.
-		pawns, white, black := w.history.corrections.of(p)
-		f.static = known*score(fadePlies-min(p.HalfMoveClock(), longestRepetition))/fadePlies +
-			(score(*pawns)*3/2+score(*white)+score(*black))/correctionGrain
+		f.static = known*score(fadePlies-min(p.HalfMoveClock(), longestRepetition))/fadePlies + correction
 	}
 }
 

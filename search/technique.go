@@ -36,6 +36,7 @@ const (
 	HistoryPruning
 	ExchangePruning
 	ProbCut
+	Vigilance
 	Stability
 )
 
@@ -53,7 +54,8 @@ var techniqueNames = []string{
 	"quiescence", "table", "table-cutoffs", "pvs", "aspiration", "capture-order", "threat-order", "killers", "history",
 	"continuation-history", "capture-history", "correction-history", "mate-distance", "check-extension",
 	"singular-extension", "null-move", "late-move-reductions", "internal-reductions", "reverse-futility",
-	"razoring", "futility", "late-move-pruning", "history-pruning", "exchange-pruning", "probcut", "stability",
+	"razoring", "futility", "late-move-pruning", "history-pruning", "exchange-pruning", "probcut",
+	"vigilance", "stability",
 }
 
 // ParseTechnique returns the technique with a name such as "null-move", or the

@@ -29,7 +29,7 @@ func version1Text(t *testing.T, name string) string {
 func TestVersion1WeightsScoreAsTheyAlwaysDid(t *testing.T) {
 	weights, err := eval.Load(version1 + "weights.json")
 	mustWork(t, err)
-	if hash := weights.Hash(); hash != "c1e34e2c0c0169f2" || weights.K != 2.5 || weights.Provenance.Positions != 4 {
+	if hash := weights.Hash(); hash != "406316c7ab53189f" || weights.K != 2.5 || weights.Provenance.Positions != 4 {
 		t.Errorf("hash %s, K = %v, %+v", hash, weights.K, weights.Provenance)
 	}
 	evaluator := eval.NewEvaluator(weights)

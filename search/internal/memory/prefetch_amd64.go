@@ -6,3 +6,8 @@ import "unsafe"
 //
 //go:noescape
 func Prefetch(address unsafe.Pointer)
+
+// PrefetchRun starts loading that many bytes from an address on.
+//
+//go:noescape
+func PrefetchRun(address unsafe.Pointer, bytes uintptr)

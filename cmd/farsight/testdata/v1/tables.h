@@ -37,4 +37,4 @@ static const int king[2][32] = {
     },
 };
 
-static const int extras[7] = {167, 582, 581, 1029, 1780, 0, 24};
+static const int extras[7] = {167, 582, 581, 1029, 1780, 0, -2};

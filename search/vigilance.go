@@ -1,0 +1,27 @@
+package search
+
+import "github.com/farsight/farsight/board"
+
+// From this depth on, each three more make two more plies vigilant.
+const vigilanceDepth = 8
+
+// isVigilant reports whether a node lies among the first plies of a deep search.
+//
+// A sacrifice looks lost, so it is reduced, and what is left of its line is then
+// pruned for looking lost. Near the root there are few such lines, so it costs
+// little to treat them better: checks are not reduced, no check or capture is
+// skipped, the horizon tries checks too, and nothing is pruned by a static score.
+func (w *worker) isVigilant(f *frame) bool {
+	return 3*f.ply <= 2*(w.finished-vigilanceDepth) && w.uses(Vigilance)
+}
+
+// listChecks makes the quiet moves that check directly the next to be drawn.
+func (k *picker) listChecks(p *board.Position) {
+	k.withChecks, k.hint, k.first, k.end = false, board.NoMove, 0, 0
+	for i, m := range p.AppendQuiet(k.moves[:0]) {
+		if checksDirectly(p, m) {
+			k.tickets[k.end] = newTicket(0, i)
+			k.end++
+		}
+	}
+}
