@@ -9,8 +9,10 @@ const vigilanceDepth = 8
 //
 // A sacrifice looks lost, so it is reduced, and what is left of its line is then
 // pruned for looking lost. Near the root there are few such lines, so it costs
-// little to treat them better: checks are not reduced, no check or capture is
-// skipped, the horizon tries checks too, and nothing is pruned by a static score.
+// little to treat them better: direct checks are not reduced, neither they nor
+// captures are skipped for losing material, the horizon tries checks too, and
+// futility, reverse futility and razoring are off. Null moves, ProbCut and
+// late-move pruning still apply.
 func (w *worker) isVigilant(f *frame) bool {
 	return 3*f.ply <= 2*(w.finished-vigilanceDepth) && w.uses(Vigilance)
 }

@@ -10,6 +10,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/bench"
 	"github.com/farsight/farsight/internal/version"
@@ -99,19 +101,22 @@ type engine struct {
 }
 
 // thisEngine runs a short bench, with weights in which every term counts, so
-// that a change to the search or to any term is likely to change the count.
+// that a change to the search or to any term is likely to change the count. One
+// deep search is added, since some techniques begin only there.
 func thisEngine(ctx context.Context) (engine, error) {
-	const depth, largestWeight = 6, 12
+	const shallow, deep, largestWeight = 6, 13, 12
 	weights, random := eval.Material(), rand.New(rand.NewPCG(1, 1))
 	for i := range weights.Values {
 		weights.Values[i].MG += 1 + random.IntN(largestWeight)
 		weights.Values[i].EG += 1 + random.IntN(largestWeight)
 	}
-	counts, err := bench.Run(ctx, search.Limit{Depth: depth}, search.New(search.Options{Weights: weights, HashMB: 1}))
+	searcher := search.New(search.Options{Weights: weights, HashMB: 1})
+	counts, err := bench.Run(ctx, search.Limit{Depth: shallow}, searcher)
 	if err != nil {
 		return engine{}, err
 	}
-	return engine{version.Number, counts[0].Nodes}, nil
+	result, err := searcher.Search(ctx, board.NewGame(board.Start()), search.Request{Limit: search.Limit{Depth: deep}})
+	return engine{version.Number, counts[0].Nodes + result.Nodes}, cmp.Or(err, ctx.Err())
 }
 
 // objection returns why a worker with the other engine may not play, or "".
