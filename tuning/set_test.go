@@ -104,7 +104,7 @@ func TestFitLearnsDangerAndScaleFromZero(t *testing.T) {
 			copy(truth.Values[term.Offset:][:term.Size], randomWeights().Values[term.Offset:])
 		}
 	}
-	_, r := fit(t, labelledBy(truth, eval.Material(), randomPositions(6000), 0, terms...), Options{Holdout: 0.2})
+	_, r := fit(t, labelledBy(truth, eval.Material(), randomPositions(12000), 0, terms...), Options{Holdout: 0.2})
 	if r.HoldoutLoss > r.StartHoldoutLoss/100 {
 		t.Errorf("the held-out loss fell only from %g to %g", r.StartHoldoutLoss, r.HoldoutLoss)
 	}
