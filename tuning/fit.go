@@ -29,7 +29,8 @@ type Options struct {
 	// Prior is what Ridge pulls toward. Nil means the starting weights.
 	Prior *eval.Weights
 	// Holdout is the share of groups that are measured and not fitted. If their
-	// loss rises clearly, the fit ends with the weights that were best for them.
+	// loss rises clearly, the fit ends with the weights that were best for them,
+	// unless it has both a Blend and a Ridge.
 	Holdout float64
 	// StopAt ends the fit once the rounded weights have this training loss or less.
 	StopAt float64
@@ -111,6 +112,9 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 // solve fits the given weights, and fills in the result.
 func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, start, prior []solver.Vec) error {
 	l, p := r.layout, &solver.Problem{Data: data}
+	// Scores in the labels often come from the starting weights, which then look
+	// best on held-out games even when the fit plays far better.
+	p.StopsEarly = r.options.Blend == 0 || r.options.Ridge == 0
 	p.Parameters, p.Size = l.number(fitted, r.presence)
 	p.Start, p.Prior = l.wakeDanger(start, p.Parameters), l.wakeDanger(prior, p.Parameters)
 	p.Springs = l.springs(p.Parameters, prior, r.options.Ridge)

@@ -100,6 +100,12 @@ func TestFitStopsWhenTheHeldOutLossRises(t *testing.T) {
 	if _, r := fitModel(t, set, Options{Holdout: 0.5}); r.HoldoutLoss != 0.25 || r.Stop != "held-out loss rose" {
 		t.Errorf("the fit ended as %q, at a held-out loss of %g", r.Stop, r.HoldoutLoss)
 	}
+	if _, r := fitModel(t, set, Options{Holdout: 0.5, Ridge: 0.01}); r.Stop != "held-out loss rose" {
+		t.Errorf("with a weak ridge, the fit ended as %q", r.Stop)
+	}
+	if _, r := fitModel(t, set, Options{Holdout: 0.5, Ridge: 0.01, Blend: 0.5}); r.Stop != "converged" || r.TrainLoss >= r.StartLoss {
+		t.Errorf("with a ridge and a blend, the fit ended as %q, at a training loss of %g", r.Stop, r.TrainLoss)
+	}
 }
 
 // coinGames returns games of ten like positions, whose results follow a and b

@@ -24,8 +24,9 @@ func horizonScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan",
 		Short: "Find and store the blunders in stored games",
-		Long: "Judge the moves of stored games, newest game first. With --weights, --depth, --nodes or a switch, judge\n" +
-			"what that subject would play in the same positions. The same command resumes, and stores nothing twice.",
+		Long: "Judge the moves of stored games: first those after which the score collapsed, then each game in full,\n" +
+			"newest first. With --weights, --depth, --nodes or a switch, judge what that subject would play in the same\n" +
+			"positions. The same command resumes, and stores nothing twice.",
 		Example: "  farsight horizon scan --time 1m\n  farsight horizon scan --weights material --depth 2 --quiescence=false --last 10",
 		Args:    cobra.NoArgs,
 	}
@@ -101,7 +102,7 @@ func runScan(cmd *cobra.Command, db *store.DB, config horizon.ScanConfig, limit 
 		if limit > 0 {
 			share = min(max(share, float64(time.Since(began))/float64(limit)), 1)
 		}
-		meter.Update(share, "%d games, %d findings", t.Games, t.Findings)
+		meter.Update(share, "%d findings, %d games judged in full", t.Findings, t.Games)
 	}
 	totals, err := horizon.Scan(ctx, db, config)
 	meter.Close()

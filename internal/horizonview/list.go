@@ -131,7 +131,7 @@ func ScanTotals(w io.Writer, t horizon.ScanTotals) {
 	if t.Skimmed > 0 {
 		fmt.Fprintf(w, "Moves judged first, because the score plunges after them: %d\n", t.Skimmed)
 	}
-	fmt.Fprintf(w, "Games finished: %d, with %d left", t.Games, t.GamesLeft)
+	fmt.Fprintf(w, "Games judged in full: %d, with %d left", t.Games, t.GamesLeft)
 	if t.Positions > 0 {
 		fmt.Fprintf(w, "; the filter doubted %d of %d moves", t.Candidates, t.Positions)
 	}

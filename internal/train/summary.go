@@ -99,7 +99,7 @@ func lossText(loss *float64) string {
 // WriteText prints the summary for a reader.
 func (s *Summary) WriteText(w io.Writer) {
 	if len(s.History) > 0 {
-		history := texttable.New("generation", "games", "positions", "loss", "held out", "Elo gain", "<promoted", "blunders", "seconds")
+		history := texttable.New("generation", "games", "positions", "loss", "held out", "Elo gain", "<promoted", "blunders/1000", "seconds")
 		for _, g := range s.History {
 			blunders := ""
 			if g.BlunderRate != nil {

@@ -34,7 +34,7 @@ func (r *Report) Print(w io.Writer) {
 	if r.HoldoutLoss != nil {
 		fmt.Fprintf(table, "Held-out loss\t%.6f, from %.6f\n", *r.HoldoutLoss, *r.StartHoldoutLoss)
 	}
-	fmt.Fprintf(table, "Fit\t%d values at K = %g, %d passes, %s\n", r.Parameters, r.K, r.Passes, r.Stop)
+	fmt.Fprintf(table, "Fit\t%d values at K = %g, %d passes; reason to stop: %s\n", r.Parameters, r.K, r.Passes, r.Stop)
 	fmt.Fprintf(table, "Time\t%.2f s to load, %.2f s to fit\n", r.LoadSeconds, r.FitSeconds)
 	fmt.Fprintf(table, "Written to\t%s", r.Out)
 	if r.WeightsID != 0 {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +37,12 @@ func (e *Export) Refit(ctx context.Context, feed Feed, options tuning.Options, t
 	fitted := *e
 	fitted.values = f.valuesOf(model)
 	fitted.centre(f.seen)
-	fitted.origin = append(slices.Clip(e.origin), fmt.Sprintf("Refitted for this target on %d positions: loss %.6f, and %.6f when merely cut down.",
-		result.Positions, cmp.Or(result.HoldoutLoss, result.TrainLoss), cmp.Or(result.StartHoldoutLoss, result.StartLoss)))
+	measure, after, before := "training", result.TrainLoss, result.StartLoss
+	if result.HeldOut > 0 {
+		measure, after, before = "held-out", result.HoldoutLoss, result.StartHoldoutLoss
+	}
+	fitted.origin = append(slices.Clip(e.origin), fmt.Sprintf("Refitted for this target on %d positions: %s loss %.6f, and %.6f when merely cut down.",
+		result.Positions, measure, after, before))
 	return &fitted, result, nil
 }
 

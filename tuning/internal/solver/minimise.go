@@ -103,7 +103,7 @@ func (d *descent) descend(ctx context.Context, at *point, enough func([]Vec, Los
 			continue
 		}
 		at, values = next, append(values, next.value)
-		watch.note(at)
+		watch.note(at, d.StopsEarly)
 		past := len(values) - 1 - settledSteps
 		if watch.worseFor >= patience || past >= 0 && values[past]-at.value < settledGain*at.value {
 			return watch.outcome(Converged)
@@ -118,12 +118,12 @@ type earlyStop struct {
 	worseFor     int // steps on end that were clearly worse than the best
 }
 
-func (e *earlyStop) note(at *point) {
+func (e *earlyStop) note(at *point, mayStop bool) {
 	e.latest = at
 	if at.loss.held() < e.best.loss.held() {
 		e.best = at
 	}
-	if e.worseFor++; at.loss.Held.Rows < minHeldRows || at.loss.held() <= e.best.loss.held()*(1+heldTolerance) {
+	if e.worseFor++; !mayStop || at.loss.Held.Rows < minHeldRows || at.loss.held() <= e.best.loss.held()*(1+heldTolerance) {
 		e.worseFor = 0
 	}
 }

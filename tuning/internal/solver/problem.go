@@ -25,7 +25,9 @@ type Problem struct {
 	Springs    []Spring
 	// Classes sorts the weights into terms, for measuring the noise.
 	Classes []int
-	noise   float64
+	// StopsEarly lets a rise of the held-out loss end the fit.
+	StopsEarly bool
+	noise      float64
 }
 
 func (p *Problem) stiffness(s Spring) float64 { return s.Precision * p.noise }
