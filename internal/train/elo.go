@@ -2,7 +2,9 @@ package train
 
 import (
 	"context"
+	"slices"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/selfplay/match"
 )
 
@@ -20,5 +22,12 @@ func (t *trainer) measureElo(ctx context.Context, summary *Summary) error {
 	}
 	elo := result.Pentanomial.Elo()
 	summary.Elo, summary.EloError, summary.EloGames = &elo.Elo, &elo.Error, result.Games()
+	// A run that was killed just after this step has stored the same match.
+	stored, err := t.DB.Matches(ctx, t.run)
+	if err != nil || slices.ContainsFunc(stored, func(m store.Match) bool {
+		return m.Generation == t.Done && m.AWeights == t.Best && m.BWeights == t.startID && m.Pairs == result.Pentanomial
+	}) {
+		return err
+	}
 	return t.saveMatch(ctx, t.Done, t.Best, t.startID, result)
 }

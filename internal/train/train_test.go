@@ -64,4 +64,10 @@ func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
 	if fits, matches := testkit.Must(db.Fits(t.Context(), 0)), testkit.Must(db.Matches(t.Context(), 0)); len(fits) != 1 || len(matches) != 1 {
 		t.Errorf("one generation has %d fits and %d matches", len(fits), len(matches))
 	}
+	for range 2 {
+		testkit.Check(t, run.measureElo(t.Context(), &Summary{}))
+	}
+	if matches := testkit.Must(db.Matches(t.Context(), 0)); len(matches) != 2 {
+		t.Errorf("with the closing one played twice, the run has %d matches", len(matches))
+	}
 }
