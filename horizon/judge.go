@@ -26,7 +26,7 @@ const (
 	// stockfishK makes a blunder about one of Stockfish 15.1's pawns in a level
 	// position. ownK was fitted so that Farsight's expected scores agree.
 	stockfishK = 1.5
-	ownK       = 1.9
+	ownK       = 1.6
 
 	// A move that seems to lose doubtfulLoss gets a second look, with
 	// secondLookFactor times the nodes or time, or secondLookPlies more depth.
