@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,10 +21,16 @@ func (p *process) cpuSeconds() float64 {
 	return (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds()
 }
 
+// measureProcess watches the peak while the process runs, since the one in its
+// resource usage is never below that of the process that started it.
 func measureProcess(b *testing.B, folder string, args ...string) cost {
-	began := time.Now()
-	p := launch(b, folder, args...).succeeds()
-	return cost{time.Since(began).Seconds(), p.cpuSeconds(), float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	began, p, peak := time.Now(), launch(b, folder, args...), 0
+	for now := 1; now > 0; peak = max(peak, now) {
+		time.Sleep(5 * time.Millisecond)
+		now = p.peakMB()
+	}
+	p.succeeds()
+	return cost{time.Since(began).Seconds(), p.cpuSeconds(), float64(peak)}
 }
 
 // BenchmarkTenTimesTheData runs each command on some games and on ten times as
@@ -75,7 +80,7 @@ func (p *process) peakMB() int {
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
 	var kilobytes int
 	_, _ = fmt.Sscan(rest, &kilobytes)
-	return kilobytes / 1024
+	return (kilobytes + 1023) / 1024
 }
 
 // BenchmarkTwoWorkers has one worker play some games, and then two play the
