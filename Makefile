@@ -3,7 +3,7 @@ GOAMD64 ?= $(shell grep -qw bmi2 /proc/cpuinfo 2>/dev/null && grep -qw avx2 /pro
 
 # The packages that start goroutines.
 CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./horizon/... \
-	./internal/cluster ./internal/train ./internal/transfer ./internal/progress ./internal/web
+	./internal/cluster ./tuning/train ./internal/command/transfer ./internal/view/progress ./internal/web
 
 .PHONY: farsight test race lint bench pgo soak dist check-install
 
@@ -28,7 +28,7 @@ lint: node_modules
 # Every speed figure, beside its peer. Run it on a quiet machine. docs/speed.md explains
 # ROWS, GAMES_DB, TRIAL, FARSIGHT_CORPUS and TEXEL_TUNER.
 bench: farsight
-	@go run -pgo=off ./internal/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
+	@go run -pgo=off ./internal/bench/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
 
 # The checks that are too long for every change: 51 kills, and ten times the data.
 soak:

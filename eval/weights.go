@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 // MaxWeight is the largest magnitude that a weight may have.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 // Model is another engine's evaluation: a sum of counts times weights. With p

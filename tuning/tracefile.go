@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 // traceMagic is the first word of a trace.

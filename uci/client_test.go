@@ -11,8 +11,8 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/fakeengine"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/internal/testkit/fakeengine"
 	"github.com/farsight/farsight/search"
 )
 

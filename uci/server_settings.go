@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/sysmem"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/search"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/atomicfile"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/search"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/internal/sys/version"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/version"
 )
 
 func TestVersion(t *testing.T) {

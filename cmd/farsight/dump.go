@@ -15,7 +15,7 @@ import (
 
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/transfer"
+	"github.com/farsight/farsight/internal/command/transfer"
 )
 
 func init() { commands = append(commands, dumpCommand) }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/texttable"
+	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 func init() { commands = append(commands, evalCommand) }

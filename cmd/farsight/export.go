@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/exporting"
+	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/tuning/export"
 )
 

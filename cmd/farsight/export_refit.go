@@ -9,8 +9,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/exporting"
-	"github.com/farsight/farsight/internal/tune"
+	"github.com/farsight/farsight/internal/command/exporting"
+	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/tuning"
 )
 

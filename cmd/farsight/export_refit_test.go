@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/farsight/farsight/internal/exporting"
+	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/internal/testkit"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonjob"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
 	"github.com/farsight/farsight/selfplay"

@@ -15,9 +15,9 @@ import (
 
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
-	"github.com/farsight/farsight/internal/fakeengine"
-	"github.com/farsight/farsight/internal/horizonview"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/internal/testkit/fakeengine"
+	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 const hangingQueen = "4k3/8/2p5/3p4/8/8/8/3QK3 w - -"

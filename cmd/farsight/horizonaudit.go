@@ -11,9 +11,9 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonjob"
-	"github.com/farsight/farsight/internal/horizonview"
-	"github.com/farsight/farsight/internal/texttable"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 const (

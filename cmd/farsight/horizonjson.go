@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonview"
+	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 // jsonFinding is a finding as show and list print it. What does not apply is null.

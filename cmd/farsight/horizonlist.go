@@ -14,7 +14,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonview"
+	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 var findingFormats = map[string]func(io.Writer, []*horizon.Record) error{

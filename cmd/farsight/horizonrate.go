@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonjob"
-	"github.com/farsight/farsight/internal/horizonview"
-	"github.com/farsight/farsight/internal/player"
-	"github.com/farsight/farsight/internal/progress"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )

@@ -12,9 +12,9 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonjob"
-	"github.com/farsight/farsight/internal/horizonview"
-	"github.com/farsight/farsight/internal/progress"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/view/progress"
 )
 
 // findingLoss keeps findings clear of the referee's own error.

@@ -12,9 +12,9 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonjob"
-	"github.com/farsight/farsight/internal/horizonview"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/player"
 )
 
 // showRefereeNodes is more than a scan can afford, since there is one position.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/transfer"
+	"github.com/farsight/farsight/internal/command/transfer"
 )
 
 func init() { commands = append(commands, importCommand) }

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/atomicfile"
-	"github.com/farsight/farsight/internal/lab"
-	"github.com/farsight/farsight/internal/progress"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/command/lab"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/search"
 )
 

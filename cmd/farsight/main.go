@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/version"
+	"github.com/farsight/farsight/internal/sys/version"
 )
 
 // Exit statuses.

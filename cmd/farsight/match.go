@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/matchlog"
-	"github.com/farsight/farsight/internal/progress"
+	"github.com/farsight/farsight/internal/command/matchlog"
+	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/selfplay/match"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/fakeengine"
-	"github.com/farsight/farsight/internal/matchlog"
+	"github.com/farsight/farsight/internal/command/matchlog"
+	"github.com/farsight/farsight/internal/testkit/fakeengine"
 	"github.com/farsight/farsight/search"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/matchlog"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/internal/command/matchlog"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"

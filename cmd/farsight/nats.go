@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/progress"
-	"github.com/farsight/farsight/internal/train"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 // natsFlags adds --nats and the flags for credentials. It returns the function

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/atomicfile"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 )
 
 func wantsJSON(cmd *cobra.Command) bool {

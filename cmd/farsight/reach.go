@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/reach"
+	"github.com/farsight/farsight/internal/command/reach"
 )
 
 func init() { commands = append(commands, reachCommand) }

@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/player"
-	"github.com/farsight/farsight/internal/progress"
-	"github.com/farsight/farsight/internal/texttable"
-	"github.com/farsight/farsight/internal/train"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 func init() { commands = append(commands, selfplayCommand) }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/status"
+	"github.com/farsight/farsight/internal/command/status"
 )
 
 func init() { commands = append(commands, statusCommand) }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/player"
-	"github.com/farsight/farsight/internal/progress"
-	"github.com/farsight/farsight/internal/suite"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/command/suite"
+	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )

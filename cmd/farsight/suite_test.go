@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/farsight/farsight/internal/fakeengine"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/internal/testkit/fakeengine"
 )
 
 // The third problem names a wrong move as best, so it is always missed. Only a

@@ -9,9 +9,9 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/atomicfile"
-	"github.com/farsight/farsight/internal/hindsight"
-	"github.com/farsight/farsight/internal/train"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 func init() { commands = append(commands, trainCommand) }
@@ -46,7 +46,7 @@ func trainCommand() *cobra.Command {
 	intFlag(cmd, &config.Games, "games", 0, 1, math.MaxInt32, "games a generation (default: 200 at first, and more each time)")
 	intFlag(cmd, &config.Nodes, "nodes", trainingNodes, 1, math.MaxInt32, "nodes a move; the iteration that reaches them is finished")
 	intFlag(cmd, &config.Window, "window", trainingWindow, 1, math.MaxInt32, "the most recent games that a fit reads")
-	config.Method = hindsight.Ranking
+	config.Method = teach.Ranking
 	flags.Var(&config.Method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	flags.Float64Var(&config.Blend, "blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
 	flags.StringVar(&bookPath, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/train"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 // storedGames returns each game of a database as text, in the order of their indexes.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/textfile"
-	"github.com/farsight/farsight/internal/toytree"
+	"github.com/farsight/farsight/internal/command/toytree"
+	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search/classic"
 )
 

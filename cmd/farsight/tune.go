@@ -13,9 +13,9 @@ import (
 
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/atomicfile"
-	"github.com/farsight/farsight/internal/hindsight"
-	"github.com/farsight/farsight/internal/tune"
+	"github.com/farsight/farsight/internal/command/tune"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -51,7 +51,7 @@ func tuneCommand() *cobra.Command {
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
 	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values")
 	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that of --from)")
-	job.Method = hindsight.Texel
+	job.Method = teach.Texel
 	flags.Var(&job.Method, "method", "texel; horizon corrects each score of a game by what followed it; ranking also learns from each blunder")
 	flags.Float64Var(&job.Options.Blend, "blend", 0, "the search score's `SHARE` of the label (default: 0 for texel, else 1)")
 	flags.Float64Var(&job.Options.Ridge, "ridge", tuning.DefaultRidge, "the `STRENGTH` of the pull toward --from")

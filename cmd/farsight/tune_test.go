@@ -17,8 +17,8 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/tune"
 	"github.com/farsight/farsight/tuning"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/weightsview"
+	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
 func init() { commands = append(commands, weightsCommand) }

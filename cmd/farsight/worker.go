@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/texttable"
+	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 func init() { commands = append(commands, workerCommand) }

@@ -11,7 +11,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 const (

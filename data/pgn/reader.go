@@ -8,7 +8,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 var usualStart = board.Start()

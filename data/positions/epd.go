@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 // Record is a line of EPD: a position, and operations such as bm (best moves),

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 const (

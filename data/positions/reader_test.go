@@ -16,8 +16,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/textfile"
 )
 
 // A reading is all that a Reader made of a text.

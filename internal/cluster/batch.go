@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 

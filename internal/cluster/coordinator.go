@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/player"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )

@@ -25,7 +25,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/bench"
-	"github.com/farsight/farsight/internal/version"
+	"github.com/farsight/farsight/internal/sys/version"
 	"github.com/farsight/farsight/search"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/hindsight"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -86,7 +86,7 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 	var settings struct {
 		Blend, Ridge float64
 		Games        int
-		Method       hindsight.Method
+		Method       teach.Method
 	}
 	if err := json.Unmarshal(fit.Settings, &settings); err != nil {
 		return found, err
@@ -95,7 +95,7 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 	if err != nil {
 		return found, err
 	}
-	teacher := hindsight.Teacher{Method: settings.Method, K: w.Weights.K}
+	teacher := teach.Teacher{Method: settings.Method, K: w.Weights.K}
 	window := min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames)
 	for game, err := range db.Games(ctx, store.Filter{Run: fit.Run, MaxGeneration: &fit.Generation, ByIndex: true, NewestFirst: true, Limit: window}) {
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/hindsight"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
@@ -17,21 +17,21 @@ func TestStandardErrorsRestOnTheLabelsOfTheMethod(t *testing.T) {
 	ctx, weights := t.Context(), eval.Material()
 	db := testkit.Must(store.Open(ctx, newSite(t).path, store.Create))
 	defer db.Close()
-	errorsOf := func(stored, fitted hindsight.Method) string {
+	errorsOf := func(stored, fitted teach.Method) string {
 		run, writer := testkit.Must(db.BeginRun(ctx, store.TrainRun, 1, nil, store.ResumeNever)).ID, db.NewWriter()
 		for i := range games {
 			game := randomGame(i, plies)
 			game.Scores = slices.Repeat([]eval.Score{eval.Score(10 * i)}, plies)
-			(&hindsight.Teacher{Method: stored, K: weights.K}).Relabel(&game)
+			(&teach.Teacher{Method: stored, K: weights.K}).Relabel(&game)
 			check(t, writer.Add(&store.Game{Run: run, Index: i, Game: game}))
 		}
 		check(t, writer.Close())
 		fit := &store.Fit{Run: run, Settings: fmt.Appendf(nil, `{"blend": 1, "ridge": 1, "method": %q}`, fitted)}
 		return fmt.Sprint(testkit.Must(refit(ctx, &library{DB: db}, store.Weights{Weights: weights}, fit)))
 	}
-	want := errorsOf(hindsight.Horizon, hindsight.Texel)
-	for method, rescores := range map[hindsight.Method]bool{hindsight.Texel: false, hindsight.Horizon: true, hindsight.Ranking: true} {
-		if got := errorsOf(hindsight.Texel, method) == want; got != rescores {
+	want := errorsOf(teach.Horizon, teach.Texel)
+	for method, rescores := range map[teach.Method]bool{teach.Texel: false, teach.Horizon: true, teach.Ranking: true} {
+		if got := errorsOf(teach.Texel, method) == want; got != rescores {
 			t.Errorf("%s has the errors of rescored games: %v", method, got)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/boardsvg"
-	"github.com/farsight/farsight/internal/horizonview"
+	"github.com/farsight/farsight/internal/view/boardsvg"
+	"github.com/farsight/farsight/internal/view/horizonview"
 	"github.com/farsight/farsight/search"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/horizonview"
+	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 const findingsPerPage = 24

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/player"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/boardsvg"
+	"github.com/farsight/farsight/internal/view/boardsvg"
 )
 
 //go:embed templates static

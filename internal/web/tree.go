@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/farsight/farsight/internal/toytree"
+	"github.com/farsight/farsight/internal/command/toytree"
 	"github.com/farsight/farsight/search/classic"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/farsight/farsight/internal/textfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 // Diff returns the changes as a unified diff, or "" if there are none.

@@ -1,0 +1,124 @@
+package matchlog
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/selfplay/match"
+)
+
+// Plan says what is played and where it is kept. An empty path keeps nothing.
+type Plan struct {
+	Sides             [2]player.Spec
+	Config            match.Config
+	Openings          string
+	Seed              uint64
+	PGN, DatabasePath string
+}
+
+// Log keeps each game as it ends, so that an interrupted match loses none.
+type Log struct {
+	plan    Plan
+	pgn     *os.File
+	db      *store.DB
+	writer  *store.Writer
+	run     int64
+	weights [2]int64
+}
+
+// Open opens the plan's files. The caller must call [Log.Close].
+func Open(ctx context.Context, plan Plan) (l *Log, err error) {
+	l = &Log{plan: plan}
+	if plan.PGN != "" {
+		l.pgn, err = openPGN(plan.PGN)
+	}
+	if plan.DatabasePath != "" && err == nil {
+		err = l.beginRun(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.release())
+	}
+	return l, nil
+}
+
+func (l *Log) beginRun(ctx context.Context) (err error) {
+	plan := &l.plan
+	if l.db, err = store.Open(ctx, plan.DatabasePath, store.Create); err != nil {
+		return err
+	}
+	settings := map[string]any{
+		"a": plan.Sides[0].String(), "b": plan.Sides[1].String(), "games": plan.Config.Games,
+		"openings": plan.Openings, "rules": plan.Config.Rules, "sprt": plan.Config.SPRT,
+	}
+	run, err := l.db.BeginRun(ctx, store.MatchRun, plan.Seed, settings, store.ResumeNever)
+	if err != nil {
+		return err
+	}
+	l.run = run.ID
+	for i, side := range plan.Sides {
+		if !side.IsUCI() {
+			weights := store.Weights{WeightsInfo: store.WeightsInfo{Name: side.Source}, Weights: side.Weights}
+			if l.weights[i], err = l.db.SaveWeights(ctx, weights); err != nil {
+				return err
+			}
+		}
+	}
+	l.writer = l.db.NewWriter()
+	return nil
+}
+
+// Add keeps a game.
+func (l *Log) Add(game match.Game) error {
+	game.Tags = tags(l.plan.Config, game, time.Now())
+	if l.pgn != nil {
+		if err := pgn.Write(l.pgn, &game.Game); err != nil {
+			return err
+		}
+	}
+	if l.writer == nil {
+		return nil
+	}
+	return l.writer.Add(&store.Game{Game: game.Game, Run: l.run, Index: game.Index})
+}
+
+// Close records the result, even if the context has ended, and closes the files.
+func (l *Log) Close(ctx context.Context, s Summary) error {
+	var err error
+	if l.writer != nil {
+		if err = l.writer.Close(); err == nil {
+			err = l.finishRun(context.WithoutCancel(ctx), s)
+		}
+	}
+	return errors.Join(err, l.release())
+}
+
+func (l *Log) finishRun(ctx context.Context, s Summary) error {
+	if a, b := l.plan.Sides[0], l.plan.Sides[1]; s.Games > 0 {
+		_, err := l.db.SaveMatch(ctx, store.Match{
+			Run: l.run, A: a.String(), B: b.String(), AWeights: l.weights[0], BWeights: l.weights[1],
+			Limit: strings.Join(slices.Compact([]string{a.LimitText(), b.LimitText()}), " against "),
+			Wins:  s.Wins, Draws: s.Draws, Losses: s.Losses, Pairs: s.Pentanomial, Elo: s.Elo, EloError: s.EloError,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return l.db.FinishRun(ctx, l.run) // a match is never resumed
+}
+
+func (l *Log) release() (err error) {
+	if l.pgn != nil {
+		err = l.pgn.Close()
+	}
+	if l.db != nil {
+		err = errors.Join(err, l.db.Close())
+	}
+	return err
+}

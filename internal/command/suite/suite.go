@@ -1,0 +1,157 @@
+// Package suite runs EPD test suites: positions with best moves (bm) to find,
+// and moves to avoid (am).
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/positions"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
+)
+
+// Problem is one position of a suite.
+type Problem struct {
+	ID          string // from the file, or else made from the line
+	Line        int
+	Position    board.Position
+	Best, Avoid []board.Move
+}
+
+// Accepts reports whether a move is among the best, if any are given, and is
+// none to avoid.
+func (p *Problem) Accepts(m board.Move) bool {
+	return (len(p.Best) == 0 || slices.Contains(p.Best, m)) && !slices.Contains(p.Avoid, m)
+}
+
+// Read returns a file's problems, and the reasons why other lines are none. It
+// is an error if there is no problem at all.
+func Read(r io.Reader, name string) (problems []Problem, skipped []error, err error) {
+	for record, err := range positions.Records(r, name) {
+		if _, isLine := errors.AsType[*positions.LineError](err); isLine {
+			skipped = append(skipped, err)
+		} else if err != nil {
+			return nil, nil, err
+		} else if problem, err := problemOf(&record); err != nil {
+			skipped = append(skipped, &positions.LineError{File: name, Line: record.Line, Err: err})
+		} else {
+			problems = append(problems, problem)
+		}
+	}
+	switch {
+	case len(problems) > 0:
+		return problems, skipped, nil
+	case len(skipped) > 0:
+		return nil, nil, fmt.Errorf("%w; no line of the file is a test", skipped[0])
+	}
+	return nil, nil, fmt.Errorf("%s holds no positions; want lines of EPD with bm or am", name)
+}
+
+func problemOf(record *positions.Record) (p Problem, err error) {
+	p = Problem{ID: cmp.Or(record.Text("id"), fmt.Sprint("line ", record.Line)), Line: record.Line, Position: record.Position}
+	if p.Best, err = record.Moves("bm"); err != nil {
+		return p, err
+	}
+	if p.Avoid, err = record.Moves("am"); err == nil && len(p.Best)+len(p.Avoid) == 0 {
+		err = errors.New("the position has neither bm nor am")
+	}
+	return p, err
+}
+
+// Attempt is what a player made of a problem.
+type Attempt struct {
+	*Problem
+	Move   board.Move
+	Score  eval.Score // for White
+	Depth  int
+	Nodes  int64
+	Solved bool
+}
+
+// Run gives the problems to a player, several at a time, each in a fresh state.
+// Done is told of each attempt, by one goroutine at a time. The attempts come
+// back in the order of the problems; with an error, those that were finished do.
+func Run(ctx context.Context, problems []Problem, spec player.Spec, threads int, done func(Attempt)) ([]Attempt, error) {
+	waiting := make(chan int, len(problems))
+	for i := range problems {
+		waiting <- i
+	}
+	close(waiting)
+	attempts := make([]Attempt, len(problems))
+	var reporting sync.Mutex
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(threads, len(problems)) {
+		workers.Go(func() error {
+			searcher, err := spec.New(ctx)
+			if err != nil {
+				return err
+			}
+			defer player.Close(searcher)
+			for i := range waiting {
+				if attempts[i], err = attempt(ctx, searcher, spec.Limit, &problems[i]); err != nil {
+					return err
+				}
+				reporting.Lock()
+				done(attempts[i])
+				reporting.Unlock()
+			}
+			return nil
+		})
+	}
+	err := workers.Wait()
+	return slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Problem == nil }), err
+}
+
+func attempt(ctx context.Context, searcher search.Searcher, limit search.Limit, p *Problem) (Attempt, error) {
+	searcher.Reset()
+	found, err := searcher.Search(ctx, board.NewGame(p.Position), search.Request{Limit: limit})
+	if ctx.Err() != nil {
+		return Attempt{}, ctx.Err() // a search that was cut short says nothing of the player
+	}
+	if err != nil {
+		return Attempt{}, fmt.Errorf("%s: %w", texttable.Printable(p.ID), err)
+	}
+	if found.Score != eval.NoScore {
+		found.Score *= eval.Score(p.Position.Turn().Sign())
+	}
+	return Attempt{p, found.Move, found.Score, found.Depth, found.Nodes, p.Accepts(found.Move)}, nil
+}
+
+// WriteMisses prints a table of the problems that were not solved, if there are any.
+func WriteMisses(w io.Writer, attempts []Attempt) {
+	if !slices.ContainsFunc(attempts, func(a Attempt) bool { return !a.Solved }) {
+		return
+	}
+	table := texttable.New("<missed", "<wanted", "<played", "for White", "depth")
+	for _, a := range attempts {
+		if !a.Solved {
+			table.Add(texttable.Printable(a.ID), a.wanted(), a.Position.SAN(a.Move), a.Score, a.Depth)
+		}
+	}
+	table.Write(w, "")
+	fmt.Fprintln(w)
+}
+
+// wanted says what solves the problem, such as "Rb6, Rg5+, not Rd6".
+func (p *Problem) wanted() string {
+	var moves []string
+	for _, m := range p.Best {
+		moves = append(moves, p.Position.SAN(m))
+	}
+	for _, m := range p.Avoid {
+		moves = append(moves, "not "+p.Position.SAN(m))
+	}
+	return strings.Join(moves, ", ")
+}

@@ -1,0 +1,165 @@
+// Package transfer moves games between files and the database.
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/internal/view/texttable"
+)
+
+// ballastBytes are held, untouched, during an import. So little else is live that
+// the garbage collector would otherwise run nearly all the time.
+const ballastBytes = 10 << 20
+
+// Import is a job that stores the games of PGN files as one run.
+type Import struct {
+	Paths       []string // "-" is Stdin
+	Stdin       io.Reader
+	Log         io.Writer // for progress and warnings
+	MaxWarnings int       // about skipped games, for each file
+}
+
+// Imported is the result of an import.
+type Imported struct {
+	Games      int   `json:"games"`      // newly stored
+	Duplicates int   `json:"duplicates"` // stored already
+	Skipped    int   `json:"skipped"`
+	Run        int64 `json:"run"` // 0 if no game was new
+	// The rest count the games read, new or not.
+	WhiteWins  int `json:"white_wins"`
+	Draws      int `json:"draws"`
+	BlackWins  int `json:"black_wins"`
+	Unfinished int `json:"unfinished"`
+	Scored     int `json:"scored"`
+}
+
+func (t *Imported) read() int { return t.WhiteWins + t.Draws + t.BlackWins + t.Unfinished }
+
+func (t *Imported) count(g *data.Game) {
+	switch g.Result {
+	case board.WhiteWins:
+		t.WhiteWins++
+	case board.Draw:
+		t.Draws++
+	case board.BlackWins:
+		t.BlackWins++
+	default:
+		t.Unfinished++
+	}
+	if g.Scores != nil {
+		t.Scored++
+	}
+}
+
+// Print writes the result for a person to read.
+func (t *Imported) Print(w io.Writer) {
+	fmt.Fprintf(w, "Imported %s", texttable.Counted(t.Games, "game"))
+	if t.Games > 0 {
+		fmt.Fprintf(w, " as run %d", t.Run)
+	}
+	fmt.Fprintf(w, "; %d already stored, %d skipped.\n", t.Duplicates, t.Skipped)
+	if t.read() > 0 {
+		fmt.Fprintf(w, "Of those read, White won %d, %d were drawn, Black won %d and %d have no result; %d have scores.\n",
+			t.WhiteWins, t.Draws, t.BlackWins, t.Unfinished, t.Scored)
+	}
+}
+
+// Run imports the files into a database, which it makes if there is none. A file
+// that is damaged or is no PGN does not stop the others. The result says what was
+// stored, even beside an error.
+func (job Import) Run(ctx context.Context, dbPath string) (Imported, error) {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	// Reading starts first, since making a database is mostly waiting for the disk.
+	reading, stop := context.WithCancel(ctx)
+	defer stop()
+	batches := make(chan batch, batchesAhead)
+	go func() {
+		for _, path := range job.Paths {
+			readBatches(reading, path, job.Stdin, batches)
+		}
+	}()
+	db, err := store.Open(ctx, dbPath, store.Create)
+	if err != nil {
+		return Imported{}, err
+	}
+	total, err := job.storeRun(ctx, db, batches)
+	return total, errors.Join(err, db.Close())
+}
+
+func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan batch) (Imported, error) {
+	settings := struct {
+		Files []string `json:"files"`
+	}{job.Paths}
+	run, err := db.BeginRun(ctx, store.ImportRun, 0, settings, store.ResumeNever)
+	if err != nil {
+		return Imported{}, err
+	}
+	im := importer{Import: job, writer: db.NewWriter(), meter: progress.New(job.Log), total: Imported{Run: run.ID}}
+	defer im.meter.Close()
+	var errs []error
+	for index := range job.Paths {
+		if ctx.Err() == nil && im.storeErr == nil {
+			errs = append(errs, im.file(ctx, index, batches))
+		}
+	}
+	if err := im.writer.Close(); im.storeErr == nil {
+		im.storeErr = err
+	}
+	im.total.Games, im.total.Duplicates = im.writer.Counts()
+	finish := db.FinishRun
+	if im.total.Games == 0 {
+		finish, im.total.Run = db.DiscardRun, 0
+	}
+	if err := finish(context.WithoutCancel(ctx), run.ID); im.storeErr == nil {
+		im.storeErr = err
+	}
+	return im.total, errors.Join(append(errs, im.storeErr, ctx.Err())...)
+}
+
+type importer struct {
+	Import
+	writer   *store.Writer
+	meter    *progress.Meter
+	storeErr error
+	total    Imported
+}
+
+// file imports one file, and returns what is wrong with it as a whole.
+func (im *importer) file(ctx context.Context, index int, batches <-chan batch) error {
+	skips := skipLog{name: textfile.Name(im.Paths[index]), warnf: im.meter.Printf, limit: im.MaxWarnings}
+	for {
+		select {
+		case <-ctx.Done(): // even while standard input is silent
+			return nil
+		case b := <-batches:
+			im.total.Skipped += len(b.skipped)
+			skips.add(b)
+			if im.storeErr = im.store(b.games); im.storeErr != nil {
+				return nil
+			}
+			im.meter.Update((float64(index)+b.share)/float64(len(im.Paths)), "%s read", texttable.Counted(im.total.read(), "game"))
+			if b.end != nil {
+				return skips.close(b.end)
+			}
+		}
+	}
+}
+
+func (im *importer) store(games []data.Game) error {
+	for i := range games {
+		if err := im.writer.Import(im.total.Run, &games[i]); err != nil {
+			return err
+		}
+		im.total.count(&games[i])
+	}
+	return nil
+}

@@ -1,0 +1,30 @@
+package horizonview
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/testkit"
+)
+
+func TestRateReportAsJSON(t *testing.T) {
+	erring := horizon.SubjectRate{Blunders: horizon.Frequency{Count: 4}}
+	report := RateReport{Seed: 7, Matches: []horizonjob.Elo{{Subject: 2, Base: 0}}, Rates: horizon.Rates{
+		Subjects:    []horizon.SubjectRate{erring, {}, erring},
+		Comparisons: []horizon.Comparison{{Subject: 1}, {Subject: 2, Ratio: 1, RatioLow: 0.5, RatioHigh: 2}, {Subject: 2, Base: 1}},
+	}}
+	got := string(testkit.Must(json.Marshal(report)))
+	for _, want := range []string{
+		`"seed":"7"`, `"matches":[{"subject":3,"base":1,`,
+		`{"subject":2,"base":1,"difference":0,"error":0,"p":0,"ratio":0,"ratio_low":null,"ratio_high":null}`,
+		`{"subject":3,"base":1,"difference":0,"error":0,"p":0,"ratio":1,"ratio_low":0.5,"ratio_high":2}`,
+		`{"subject":3,"base":2,"difference":0,"error":0,"p":0,"ratio":null,"ratio_low":null,"ratio_high":null}`,
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in %s", want, got)
+		}
+	}
+}

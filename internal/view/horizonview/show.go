@@ -1,0 +1,297 @@
+// Package horizonview writes findings and blunder rates for people and for
+// other programs. The scores that it shows are for White.
+package horizonview
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/view/boardsvg"
+	"github.com/farsight/farsight/internal/view/texttable"
+)
+
+const (
+	pageWidth  = 88
+	indent     = "  "
+	shownMoves = 8 // of each line
+	shownTerms = 6
+	barWidth   = 20
+)
+
+// ForWhite turns a score of a finding into White's view.
+func ForWhite(f *horizon.Finding, s eval.Score) eval.Score {
+	return s * eval.Score(f.Position.Turn().Sign())
+}
+
+// Show teaches a finding. Its ID is zero if it is not a stored one.
+func Show(w io.Writer, r *horizon.Record) {
+	f, p := &r.Finding, &r.Position
+	if r.ID != 0 {
+		fmt.Fprintf(w, "Finding %d, from game %d\n\n", r.ID, r.Game)
+	}
+	showBoard(w, f)
+	if !f.Blunder() {
+		showSound(w, f)
+		return
+	}
+	paragraph(w, "", fmt.Sprintf("%s?? is %s. Kind: %s.", numbered(p, f.Played.Move), classPhrase(f), f.Kind))
+	paragraph(w, "", fmt.Sprintf("%s It gives up %.2f of expected score; %s was better.", f.Reason, f.Loss, numbered(p, f.Best.Move)))
+	heading(w, "The lines")
+	showLines(w, f, []string{"The subject expects", "What happens", "Better"}, f.Expected, f.Played, f.Best)
+	heading(w, "The subject's score at each depth")
+	showCurve(w, f)
+	paragraph(w, indent, RevealSentence(r))
+	if len(f.Terms) > 0 {
+		heading(w, "Its evaluation at the ends of the first two lines")
+		showTerms(w, f)
+	}
+	heading(w, "Cures")
+	showCures(w, f)
+}
+
+func heading(w io.Writer, text string) { fmt.Fprintf(w, "\n%s\n\n", text) }
+
+// paragraph wraps a text, and keeps each move with its number.
+func paragraph(w io.Writer, margin, text string) {
+	line, word := margin, ""
+	for field := range strings.FieldsSeq(texttable.Printable(text)) {
+		if word += field; strings.HasSuffix(field, ".") && strings.Trim(field, "0123456789.") == "" && len(field) > 1 {
+			word += " "
+			continue
+		}
+		if len(line)+len(word) > pageWidth {
+			fmt.Fprintln(w, strings.TrimRight(line, " "))
+			line = margin
+		}
+		line, word = line+word+" ", ""
+	}
+	fmt.Fprintln(w, strings.TrimRight(line+word, " "))
+}
+
+func numbered(p *board.Position, m board.Move) string { return p.LineSAN([]board.Move{m}) }
+
+func classPhrase(f *horizon.Finding) string {
+	switch {
+	case !f.Fooled:
+		return "a blunder that the subject sees when asked afresh"
+	case f.Class == horizon.HorizonBlunder:
+		return "a horizon blunder"
+	case f.Class == horizon.Misjudgement:
+		return "a blunder of judgement, not of horizon"
+	}
+	return "an unresolved blunder"
+}
+
+func showBoard(w io.Writer, f *horizon.Finding) {
+	notes := []string{
+		f.Position.Turn().String() + " to move. Scores are in pawns, for White.", "",
+		"Subject  " + f.Subject, fmt.Sprintf("Depth    %d", f.Expected.Depth), "Referee  " + f.Referee,
+	}
+	for i, row := range strings.Split(strings.TrimRight(f.Position.Diagram(), "\n"), "\n") {
+		if i < len(notes) && notes[i] != "" {
+			row += "     " + texttable.Printable(notes[i])
+		}
+		fmt.Fprintln(w, indent+row)
+	}
+	fmt.Fprintf(w, "\n%s%s\n\n", indent, f.Position.FEN())
+}
+
+func showSound(w io.Writer, f *horizon.Finding) {
+	move := numbered(&f.Position, f.Played.Move)
+	if f.Played.Move == f.Best.Move {
+		paragraph(w, "", move+" is no blunder: the referee finds nothing better.")
+		fmt.Fprintln(w)
+		showLines(w, f, []string{"The subject expects", "What happens"}, f.Expected, f.Played)
+		return
+	}
+	paragraph(w, "", fmt.Sprintf("%s is no blunder. Beside the referee's %s it gives up %.3f of expected score, and a blunder gives up %.2f or more.",
+		move, numbered(&f.Position, f.Best.Move), f.Loss, horizon.BlunderLoss))
+	fmt.Fprintln(w)
+	showLines(w, f, []string{"The subject expects", "What happens", "The referee's move"}, f.Expected, f.Played, f.Best)
+}
+
+// showLines sets lines side by side, a move of each side to a row, and marks
+// where the second leaves the first.
+func showLines(w io.Writer, f *horizon.Finding, titles []string, lines ...horizon.Choice) {
+	const columnWidth = 22
+	parting := 0
+	for parting < min(len(lines[0].Line), len(lines[1].Line)) && lines[0].Line[parting] == lines[1].Line[parting] {
+		parting++
+	}
+	marked := f.Blunder() && parting < min(len(lines[1].Line), 2*shownMoves-1)
+	rows, scores, header := [shownMoves]string{}, "", ""
+	for column, line := range lines {
+		mark := -1
+		if column == 1 && marked {
+			mark = parting
+		}
+		cells := movePairs(f.Position, line.Line, mark)
+		for i := range rows {
+			rows[i] += fmt.Sprintf("%-*s", columnWidth, cells[i])
+		}
+		header += fmt.Sprintf("%-*s", columnWidth, titles[column])
+		scores += fmt.Sprintf("%-*s", columnWidth, ForWhite(f, line.Score))
+	}
+	write := func(label, text string) {
+		if text = strings.TrimRight(text, " "); text != "" {
+			fmt.Fprintf(w, "%s%5s  %s\n", indent, label, text)
+		}
+	}
+	write("", header)
+	for i, row := range rows {
+		write(fmt.Sprint(f.Position.MoveNumber()+i, "."), row)
+	}
+	write("score", scores)
+	if marked {
+		fmt.Fprintf(w, "\n%s* is the first move that the subject did not expect.\n", indent)
+	}
+}
+
+func movePairs(p board.Position, line []board.Move, mark int) (cells [shownMoves]string) {
+	const halfWidth = 9
+	offset := int(p.Turn() - board.White)
+	if offset > 0 {
+		cells[0] = fmt.Sprintf("%-*s", halfWidth, "...")
+	}
+	for i, m := range line[:min(len(line), 2*shownMoves-offset)] {
+		san := p.SAN(m)
+		if i == mark {
+			san += " *"
+		}
+		cells[(i+offset)/2] += fmt.Sprintf("%-*s", halfWidth, san)
+		p.PlayInto(m, &p)
+	}
+	return cells
+}
+
+func showCurve(w io.Writer, f *horizon.Finding) {
+	p := &f.Position
+	table := texttable.New("depth", p.SAN(f.Played.Move), "<its best", "", "<how far below", "<")
+	widest := 0.0
+	for _, s := range f.Curve {
+		widest = max(widest, shortfall(s))
+	}
+	for _, s := range f.Curve {
+		var note string
+		switch {
+		case s.Depth == f.Expected.Depth && !f.Fooled:
+			note = "<- its own depth: seen already"
+		case s.Depth == f.Expected.Depth:
+			note = "<- the horizon"
+		case s.Depth == f.RevealDepth && f.Fooled:
+			note = "<- the collapse"
+		}
+		bar := strings.Repeat("#", int(math.Round(barWidth*shortfall(s)/max(widest, smallestScale))))
+		table.Add(s.Depth, ForWhite(f, s.Score), p.SAN(s.Best), ForWhite(f, s.BestScore), bar, note)
+	}
+	table.Write(w, indent)
+	fmt.Fprintln(w)
+}
+
+// The bars are scaled to the longest, but within these centipawns.
+const smallestScale, largestScale = 200, 1000
+
+func shortfall(s horizon.Step) float64 {
+	return float64(min(max(s.BestScore-s.Score, 0), largestScale))
+}
+
+// RevealSentence says what more depth shows the subject.
+func RevealSentence(f *horizon.Record) string {
+	reached, beyond := f.Expected.Depth, f.RevealDepth-f.Expected.Depth
+	switch {
+	case !f.Fooled && f.ID != 0:
+		return fmt.Sprintf("Asked afresh, this subject is not fooled: at depth %d it already scores the move half a pawn or more "+
+			"below its best. The move was played all the same. In a game, a search starts with the table that its earlier "+
+			"moves left, and may break off part of the way through a depth; in an imported game, the subject only stands in for the player.", reached)
+	case !f.Fooled:
+		return fmt.Sprintf("This subject is not fooled: at its own depth of %d it already scores the move half a pawn or more "+
+			"below its best. Try a smaller --depth, or --quiescence=false.", reached)
+	case f.Class == horizon.HorizonBlunder && beyond == 1:
+		return fmt.Sprintf("The reveal depth is %d: one more ply puts the move half a pawn or more below the best.", f.RevealDepth)
+	case f.Class == horizon.HorizonBlunder:
+		return fmt.Sprintf("The reveal depth is %d: %d more plies put the move half a pawn or more below the best.", f.RevealDepth, beyond)
+	case f.Class == horizon.Misjudgement:
+		return "Eight more plies never put the move half a pawn below the best, so this is a misjudgement: the evaluation is at fault."
+	}
+	return fmt.Sprintf("The node cap ended the search after depth %d, with nothing revealed. A higher --node-cap may settle it.", len(f.Curve))
+}
+
+func showTerms(w io.Writer, f *horizon.Finding) {
+	table := texttable.New("<term", "expected", "actual", "change", "<")
+	pawns := func(centipawns int) eval.Score { return ForWhite(f, eval.Score(centipawns)) }
+	var rest horizon.TermChange
+	for i, t := range f.Terms {
+		if i < shownTerms {
+			table.Add(t.Term, pawns(t.Expected), pawns(t.Actual), pawns(t.Actual-t.Expected), t.Meaning)
+		} else {
+			rest.Expected, rest.Actual = rest.Expected+t.Expected, rest.Actual+t.Actual
+		}
+	}
+	if more := len(f.Terms) - shownTerms; more > 0 {
+		table.Add(fmt.Sprint(more, " more"), pawns(rest.Expected), pawns(rest.Actual), pawns(rest.Actual-rest.Expected))
+	}
+	table.Write(w, indent)
+}
+
+func showCures(w io.Writer, f *horizon.Finding) {
+	if !f.Fooled {
+		paragraph(w, indent, "None is needed: the subject already sees the blunder as it is.")
+		return
+	}
+	for _, r := range Remedies(f) {
+		fmt.Fprintf(w, "%s%-10s  %-5s  %s\n", indent, r.Cure, r.Answer, r.Detail)
+	}
+}
+
+// Remedy puts a cure in words. Its Answer is "works", "fails", or "-" if it was not tried.
+type Remedy struct {
+	Cure           horizon.Cure
+	Answer, Detail string
+}
+
+// Remedies describes every cure of a finding.
+func Remedies(f *horizon.Finding) (remedies []Remedy) {
+	for _, cure := range horizon.Cures() {
+		answer, detail := "-", "the subject has this already, or it cannot be changed"
+		if cure == horizon.Depth {
+			detail = "the node cap allows no deeper search"
+		}
+		for _, t := range f.Trials {
+			changes := map[horizon.Cure]string{
+				horizon.Depth: fmt.Sprint("at depth ", t.Depth), horizon.Quiescence: "with quiescence", horizon.Weights: "with better weights",
+			}
+			switch move := f.Position.SAN(t.Move); {
+			case t.Cure != cure:
+			case t.Works:
+				answer, detail = "works", fmt.Sprintf("%s it plays %s", changes[cure], move)
+			case t.Move == f.Played.Move:
+				answer, detail = "fails", fmt.Sprintf("%s it still plays %s", changes[cure], move)
+			default:
+				answer, detail = "fails", fmt.Sprintf("%s it plays %s, another blunder", changes[cure], move)
+			}
+		}
+		remedies = append(remedies, Remedy{cure, answer, detail})
+	}
+	return remedies
+}
+
+// SVG draws a finding: the move, the reply that refutes it, and the better move.
+func SVG(w io.Writer, f *horizon.Finding) error {
+	p := &f.Position
+	move := numbered(p, f.Played.Move)
+	if !f.Blunder() {
+		return boardsvg.Write(w, p, move+" is no blunder", boardsvg.Arrow{Move: f.Played.Move, Color: boardsvg.Blue, Label: move + " is no blunder"})
+	}
+	arrows := []boardsvg.Arrow{{Move: f.Played.Move, Color: boardsvg.Red, Label: fmt.Sprintf("%s?? is the blunder (%s)", move, f.Kind)}}
+	if line := f.Played.Line; len(line) > 1 {
+		after := p.Play(line[0])
+		arrows = append(arrows, boardsvg.Arrow{Move: line[1], Color: boardsvg.Purple, Label: numbered(&after, line[1]) + " is the reply"})
+	}
+	arrows = append(arrows, boardsvg.Arrow{Move: f.Best.Move, Color: boardsvg.Blue, Label: numbered(p, f.Best.Move) + " was better"})
+	return boardsvg.Write(w, p, f.Reason, arrows...)
+}

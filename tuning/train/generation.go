@@ -1,0 +1,143 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/selfplay/match"
+)
+
+// generation plays, fits and proves one generation, and saves it.
+func (t *trainer) generation(ctx context.Context) error {
+	number, plan, began := t.Done+1, t.plan(&t.state), t.now()
+	tally, err := Batch{
+		DB: t.DB, Run: t.run, Generation: number, Weights: t.Best,
+		Play:     t.selfplay(forPlay, number),
+		Wanted:   func(index int) bool { return plan.wants(index, t.now()) },
+		Progress: func(tally Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
+	}.Fill(ctx)
+	if err != nil {
+		return err
+	}
+	games, played := tally.Total(), t.now()
+
+	t.show(games, "Generation %d: fitting", number)
+	candidate, fit, err := t.fit(ctx, number, games)
+	if err != nil {
+		return err
+	}
+	fitted := t.now()
+	result, err := t.match(ctx, candidate, t.best, matchGames(games), t.seedFor(forMatch, number), func(r match.Result) {
+		t.show(games, "Generation %d: %d match games", number, r.Games())
+	})
+	if err != nil {
+		return err
+	}
+
+	elo := result.Pentanomial.Elo()
+	record := store.Generation{
+		Run: t.run, Number: number, Games: games, Positions: fit.Positions,
+		TrainLoss: fit.TrainLoss, HoldoutLoss: fit.HoldoutLoss,
+		Elo: elo.Elo, EloError: elo.Error, Promoted: result.Wins >= result.Losses, Seconds: (t.now() - began).Seconds(),
+	}
+	next := t.state
+	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.Played+games, t.now(), fitted-played
+	next.Closing = plan.isLast || played >= plan.deadline
+	if tally.Games > 0 {
+		next.PerGame = (played - began) / time.Duration(tally.Games)
+	}
+	return t.save(ctx, record, next, candidate, fit, result)
+}
+
+// save stores what a generation made, and moves the run on to the next state.
+func (t *trainer) save(ctx context.Context, record store.Generation, next state, candidate *eval.Weights, fit store.Fit, result match.Result) (err error) {
+	info := store.WeightsInfo{Name: t.name(record.Number), Parent: t.Best, Run: t.run, Generation: record.Number}
+	if record.Weights, err = t.DB.SaveWeights(ctx, store.Weights{WeightsInfo: info, Weights: candidate}); err != nil {
+		return err
+	}
+	fit.Weights = record.Weights
+	if err := t.saveEvidence(ctx, fit, result); err != nil {
+		return err
+	}
+	verdict := "not promoted"
+	if record.Promoted {
+		next.Best, verdict = record.Weights, "promoted"
+	}
+	if err := t.DB.SaveGeneration(ctx, record, next); err != nil {
+		return err
+	}
+	if t.state = next; record.Promoted {
+		t.best = candidate
+	}
+	t.Meter.Printf("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s",
+		record.Number, record.Games, lossText(measured(record.HoldoutLoss)), record.Elo, record.EloError, verdict)
+	return nil
+}
+
+// saveEvidence stores a candidate's fit and match, unless a run that was killed
+// before it saved the generation has stored them already.
+func (t *trainer) saveEvidence(ctx context.Context, fit store.Fit, result match.Result) error {
+	fits, fitsErr := t.DB.Fits(ctx, t.run)
+	matches, matchesErr := t.DB.Matches(ctx, t.run)
+	if err := cmp.Or(fitsErr, matchesErr); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
+		if _, err := t.DB.SaveFit(ctx, fit); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(matches, func(m store.Match) bool { return m.AWeights == fit.Weights }) {
+		return nil
+	}
+	return t.saveMatch(ctx, fit.Generation, fit.Weights, t.Best, result)
+}
+
+func (t *trainer) name(generation int) string {
+	return fmt.Sprintf("run %d generation %d", t.run, generation)
+}
+
+// Player returns weights as they play in self-play, with a table that suits
+// searches of that many nodes: a small one is quicker to clear and to reach.
+func Player(weights *eval.Weights, nodes int) player.Spec {
+	const nodesPerMB, largestMB = 4000, 64
+	return player.Spec{Weights: weights, Limit: search.Limit{SoftNodes: int64(nodes)}, HashMB: min(1+nodes/nodesPerMB, largestMB)}
+}
+
+func (t *trainer) selfplay(p purpose, generation int) selfplay.Config {
+	spec, name := Player(t.best, t.Nodes), t.StartName
+	if t.Best != t.startID {
+		name = t.name(t.best.Provenance.Generation)
+	}
+	return selfplay.Config{
+		Name: name, New: spec.New, Limit: spec.Limit,
+		Openings: selfplay.Openings{Book: t.Book, Seed: t.seedFor(p, generation)},
+		Rules:    selfplay.DefaultRules(), Threads: t.Threads,
+	}
+}
+
+func (t *trainer) match(ctx context.Context, a, b *eval.Weights, games int, seed uint64, progress func(match.Result)) (match.Result, error) {
+	return match.Run(ctx, match.Config{
+		A: Player(a, t.Nodes).Side(), B: Player(b, t.Nodes).Side(), Games: games,
+		Opening: selfplay.Openings{Book: t.Book, Seed: seed}.At,
+		Rules:   selfplay.DefaultRules(), Threads: t.Threads, OnProgress: progress,
+	})
+}
+
+func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, result match.Result) error {
+	elo := result.Pentanomial.Elo()
+	_, err := t.DB.SaveMatch(ctx, store.Match{
+		Run: t.run, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
+		Limit: Player(nil, t.Nodes).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
+		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.Error,
+	})
+	return err
+}

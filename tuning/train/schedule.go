@@ -1,0 +1,107 @@
+package train
+
+import (
+	"math"
+	"time"
+
+	"github.com/farsight/farsight/internal/teach"
+)
+
+const (
+	// Weak weights learn much from few games, and good ones little from many. So
+	// each generation is larger than the last, up to a size that keeps them coming.
+	firstGames = 200
+	growth     = 1.6
+	mostGames  = 12000
+
+	// The match that proves a candidate has one game for this many that were played.
+	gamesPerMatchGame           = 10
+	fewestMatchGames, mostMatch = 20, 600
+
+	// judgingShare is about how much longer judging blunders takes than it did in
+	// the last generation, as a share of this one.
+	judgingShare = 0.07
+
+	// leastGames are played in a generation however late it is.
+	leastGames = 20
+
+	// closingShare of a run's time, up to longestClosing, is kept for measuring
+	// the result, and firstOverhead for the first fit and match.
+	closingShare   = 0.12
+	longestClosing = 90 * time.Second
+	firstOverhead  = 2 * time.Second
+)
+
+// games returns the size of a generation, counted from 1, if time allows.
+func (s *Settings) games(generation int) int {
+	if s.Games > 0 {
+		return s.Games
+	}
+	return int(min(firstGames*math.Pow(growth, float64(generation-1)), mostGames))
+}
+
+// matchGames returns the size of the match after a generation of that many games.
+func matchGames(games int) int {
+	return min(max(games/gamesPerMatchGame, fewestMatchGames), mostMatch)
+}
+
+// A plan says how much of a generation to play.
+type plan struct {
+	games    int
+	deadline time.Duration // of the run's time; no game starts after it
+	isLast   bool
+}
+
+func (p plan) wants(index int, now time.Duration) bool {
+	return index < p.games && (now < p.deadline || index < leastGames)
+}
+
+// plan fits the next generation into the time left, going by the pace of the
+// last. If there would be no room for a worthwhile one after it, it is the last
+// and takes all the time.
+func (s *Settings) plan(done *state) plan {
+	next := done.Done + 1
+	p := plan{games: s.games(next), deadline: math.MaxInt64, isLast: next == s.Generations}
+	if s.Time == 0 {
+		return p
+	}
+	end := s.Time - min(time.Duration(closingShare*float64(s.Time)), longestClosing)
+	left := float64(end - done.Elapsed - max(done.Fitting, firstOverhead))
+	playing := 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
+	if s.Method == teach.Ranking {
+		playing *= 1 - judgingShare
+	}
+	p.deadline = done.Elapsed + time.Duration(left*playing)
+
+	const worthwhile = 0.6 // of a generation's full size
+	needed := float64(done.PerGame)*(float64(p.games)+worthwhile*float64(s.games(next+1)))/playing + float64(done.Fitting)
+	if needed > left && !p.isLast {
+		p.isLast = true
+		if s.Games == 0 {
+			p.games = math.MaxInt
+		}
+	}
+	return p
+}
+
+// share estimates how much of the run is done, with this many games of the next
+// generation played.
+func (s *Settings) share(done *state, games int, now time.Duration) (share float64) {
+	if s.Time > 0 {
+		share = float64(now) / float64(s.Time)
+	}
+	if s.Generations > 0 {
+		share = max(share, (1-closingShare)*float64(done.Played+games)/s.allGames())
+	}
+	return share
+}
+
+// allGames adds up the generations. It is asked after every game, so it takes
+// those that have stopped growing in one step.
+func (s *Settings) allGames() (all float64) {
+	generation := 1
+	for ; generation < s.Generations && s.games(generation) < s.games(generation+1); generation++ {
+		all += float64(s.games(generation))
+	}
+	return all + float64(s.Generations-generation+1)*float64(s.games(generation))
+}
