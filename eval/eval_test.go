@@ -1,10 +1,10 @@
 package eval_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/farsight/farsight/board"
@@ -142,17 +142,43 @@ func counts(p *board.Position, side board.Color) map[string]int {
 	return found
 }
 
-func ExampleExplain() {
-	p, _ := board.ParseFEN("4k3/8/8/8/8/8/P7/R3K3 b - -")
-	explanation := eval.Explain(eval.Material(), &p)
-	fmt.Println(explanation.Score, explanation.Parts[0].Term, explanation.Parts[0].Centipawns)
-	// Output: +6.00 material 600
+func TestTermGivesEachWeightOnceAndSharesIt(t *testing.T) {
+	w := eval.Zero()
+	for _, term := range eval.Terms() {
+		weights := w.Term(term.Name)
+		for i := range weights {
+			weights[i].MG += 1 + term.Offset + i
+		}
+		_ = append(weights, eval.Weight{EG: 1}) // must not reach the next term
+	}
+	for i, weight := range w.Values {
+		if weight != (eval.Weight{MG: 1 + i}) {
+			t.Fatalf("weight %d is %v", i, weight)
+		}
+	}
+	if got := w.Term("pawns"); got != nil {
+		t.Errorf("a group's name gives %v", got)
+	}
 }
 
-func ExampleEvaluator() {
-	p, _ := board.ParseFEN("4k3/8/8/8/8/8/P7/R3K3 b - -")
-	fmt.Println(eval.NewEvaluator(eval.Material()).Evaluate(&p), "for", p.Turn())
-	// Output: -6.00 for Black
+func TestPhaseCountsThePiecesOfTheFEN(t *testing.T) {
+	for _, p := range append(played(5), *parse(t, "QQQQQQQQ/8/8/8/8/8/pp6/kb2K3 b - -")) {
+		men, want := strings.ToLower(strings.Fields(p.FEN())[0]), 0
+		for letter, worth := range map[string]int{"n": 1, "b": 1, "r": 2, "q": 4} {
+			want += worth * strings.Count(men, letter)
+		}
+		if got := eval.Phase(&p); got != min(want, 24) {
+			t.Fatalf("%s: phase %d, with pieces that count %d", p.FEN(), got, want)
+		}
+	}
+}
+
+func TestForWhiteTurnsOnlyBlacksScores(t *testing.T) {
+	for score, turned := range map[eval.Score]eval.Score{0: 0, 31: -31, 3 - eval.Mate: eval.Mate - 3, eval.NoScore: eval.NoScore} {
+		if score.ForWhite(board.White) != score || score.ForWhite(board.Black) != turned || turned.ForWhite(board.Black) != score {
+			t.Errorf("%v is %v if White moves, and %v if Black does", score, score.ForWhite(board.White), score.ForWhite(board.Black))
+		}
+	}
 }
 
 func BenchmarkEvaluate(b *testing.B) {

@@ -139,11 +139,11 @@ func locate(text []byte, err error) error {
 }
 
 func (w *Weights) setTerm(name string, phases map[string]any) error {
-	i := slices.IndexFunc(table, func(t Term) bool { return t.Name == name })
-	if i < 0 {
+	t, ok := termNamed(name)
+	if !ok {
 		return errors.New("no such term; it is misspelt, or from a newer Farsight")
 	}
-	t, want := table[i], []string{"eg", "mg"}
+	want := []string{"eg", "mg"}
 	if t.Kind == Scale {
 		want = want[:1]
 	}

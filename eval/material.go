@@ -21,6 +21,13 @@ type materialEntry struct {
 	isLateEnding bool // a side has no pawns, or neither has pieces
 }
 
+// Phase says how far a position is from the endgame: from 0 with only pawns and
+// kings, up to MaxPhase. A knight or bishop counts 1, a rook 2 and a queen 4.
+func Phase(p *board.Position) int {
+	minors := p.ByKind(board.Knight) | p.ByKind(board.Bishop)
+	return min(minors.Count()+2*p.ByKind(board.Rook).Count()+4*p.ByKind(board.Queen).Count(), MaxPhase)
+}
+
 // census counts one side's men by kind.
 type census [board.King]int
 
@@ -46,19 +53,16 @@ func (e *pass[M]) material(p *board.Position) *materialEntry {
 }
 
 func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
-	phaseOf := census{board.Knight: 1, board.Bishop: 1, board.Rook: 2, board.Queen: 4}
 	var counts [2]census
-	phase := 0
 	for c := board.White; c <= board.Black; c++ {
 		for k := board.Pawn; k <= board.Queen; k++ {
 			n := p.Pieces(c, k).Count()
 			counts[c][k] = n
-			phase += n * phaseOf[k]
 			entry.force[c] += int16(n * k.Value() * flag(k != board.Pawn))
 		}
 	}
-	entry.phase = uint8(min(phase, MaxPhase))
-	entry.isLateEnding = phase == 0 || counts[board.White][board.Pawn] == 0 || counts[board.Black][board.Pawn] == 0
+	entry.phase = uint8(Phase(p))
+	entry.isLateEnding = entry.phase == 0 || counts[board.White][board.Pawn] == 0 || counts[board.Black][board.Pawn] == 0
 	for c := board.White; c <= board.Black; c++ {
 		own, enemy := &counts[c], &counts[c.Other()]
 		lead := int(entry.force[c] - entry.force[c.Other()])

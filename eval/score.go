@@ -3,6 +3,8 @@ package eval
 import (
 	"fmt"
 	"math"
+
+	"github.com/farsight/farsight/board"
 )
 
 // Score is a value in centipawns, or a mate at a known distance. Every score
@@ -37,6 +39,15 @@ func (s Score) MateMoves() int {
 		return int(Mate-s+1) / 2
 	}
 	return -int(Mate+s+1) / 2
+}
+
+// ForWhite turns the mover's score into White's, and White's back into the
+// mover's. NoScore stays as it is.
+func (s Score) ForWhite(mover board.Color) Score {
+	if s == NoScore {
+		return s
+	}
+	return s * Score(mover.Sign())
 }
 
 // Expected returns the expected points, from 0 to 1, for the side whose score

@@ -60,6 +60,15 @@ var (
 // change their axes.
 func Terms() []Term { return slices.Clone(table) }
 
+func termNamed(name string) (Term, bool) {
+	for _, t := range table {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return Term{}, false
+}
+
 // Size returns the number of weights in all terms together.
 func Size() int {
 	if len(table) == 0 {

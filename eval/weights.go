@@ -129,7 +129,18 @@ func (w *Weights) Hash() string {
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
 
-func (w *Weights) of(t Term) []Weight { return w.Values[t.Offset : t.Offset+t.Size] }
+// Term returns the weights of the term with that name, in the order of
+// [Term.Label], or nil if there is no such term. They share w's storage, so
+// setting one changes w.
+func (w *Weights) Term(name string) []Weight {
+	if t, ok := termNamed(name); ok {
+		return w.of(t)
+	}
+	return nil
+}
+
+// of leaves no spare capacity, so that an append cannot reach the next term.
+func (w *Weights) of(t Term) []Weight { return slices.Clip(w.Values[t.Offset : t.Offset+t.Size]) }
 
 // termsInUse returns the terms that have a weight other than zero.
 func (w *Weights) termsInUse() []Term {
