@@ -120,7 +120,7 @@ func TestEncodingsSurvive(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	got := patch(t, "a.c", []byte("a\nb\nc\nt = {1,\n2,\n3};\nd\ne\nf\n"), false, nil, 7, 2, 9).Diff()
-	if want := "--- a.c\n+++ a.c\n@@ -2,7 +2,7 @@\n b\n c\n-t = {1,\n+t = {7,\n 2,\n-3};\n+9};\n d\n e\n"; got != want {
+	if want := "--- a.c\n+++ a.c\n@@ -1,9 +1,9 @@\n a\n b\n c\n-t = {1,\n+t = {7,\n 2,\n-3};\n+9};\n d\n e\n f\n"; got != want {
 		t.Errorf("got %q", got)
 	}
 }
