@@ -86,9 +86,9 @@ func (b *builder) skip(err error) {
 	}
 }
 
-// firstEntry matches the first line that begins with a FEN, with a PGN tag or
-// move number, or with a bare first move. Each has its group.
-var firstEntry = regexp.MustCompile(`(?m)^[ \t"]*(?:((?:\w+/){5})|(\[\w+[ \t]*"|1[. ])|(?:N?[a-h][1-4]){1,2}\b)`)
+// firstEntry matches the first line that begins with a FEN, which its group
+// holds, or with a bare first move.
+var firstEntry = regexp.MustCompile(`(?m)^[ \t"]*(?:((?:\w+/){5})|(?:N?[a-h][1-4]){1,2}\b)`)
 
 func (b *builder) read(r *bufio.Reader) error {
 	if isPolyglot(r) {
@@ -105,12 +105,12 @@ func (b *builder) read(r *bufio.Reader) error {
 		return fmt.Errorf("%s: %w", b.name, err)
 	}
 	switch match := firstEntry.FindSubmatch(head); {
+	case pgn.Detect(head):
+		return b.readPGN(text)
 	case match == nil:
 		return nil
 	case match[1] != nil:
 		return b.readList(text)
-	case match[2] != nil:
-		return b.readPGN(text)
 	}
 	return b.readMoveLists(text)
 }

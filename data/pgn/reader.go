@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
@@ -38,7 +39,8 @@ type Reader struct {
 }
 
 // NewReader returns a Reader of r, which errors call name. The text may be UTF-8,
-// UTF-16 or Latin-1, and plain or compressed with gzip, zstd or bzip2.
+// Latin-1 or UTF-16 with a byte-order mark, and plain or compressed with gzip,
+// zstd or bzip2.
 func NewReader(r io.Reader, name string) *Reader {
 	return &Reader{name: name, input: r, src: source{line: 1, breaks: 2}}
 }
@@ -81,6 +83,27 @@ func (r *Reader) end() error {
 		return fmt.Errorf("%s: not a PGN file: no line begins with a tag such as [Event \"...\"] or with moves", r.name)
 	}
 	return io.EOF
+}
+
+// Detect reports whether the first part of a text is PGN: a line of it begins
+// with a tag, or with a move numbered 1.
+func Detect(head []byte) bool {
+	const slashesInFEN = 7
+	for line := range strings.FieldsFuncSeq(string(head), func(r rune) bool { return r == '\n' || r == '\r' || r == '\ufeff' }) {
+		line = strings.TrimSpace(line) + " "
+		moves, _, _ := strings.Cut(line, "{")
+		switch {
+		case startsTag(line):
+			if name, _ := splitTag(line); unicode.IsUpper(rune(name[0])) { // settings files have [section "name"]
+				return true
+			}
+		case countDigits(line) == 1 && line[0] == '1' && strings.Count(moves, "/") < slashesInFEN:
+			if startsMoves("1." + strings.TrimLeft(line[1:], ". ") + " ") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // seekGame passes over the text between games, and reports whether a game follows.

@@ -209,3 +209,40 @@ func TestCutArchiveKeepsOnlyWholeGames(t *testing.T) {
 		t.Errorf("%d games, skipped %q, %v", len(games), skipped, err)
 	}
 }
+
+func TestLatin1BesideUTF8(t *testing.T) {
+	const games = "[White \"R\xe9ti\"]\n1.\xa0e4 {\xe9} \xbd\x96\xbd\n\x1a\ufeff[White \"Réti\"]\n1. e4\x00\n½–½\n"
+	for shift := range len(games) { // so that each byte comes to lie at the end of a block
+		got, skipped, err := readAll(strings.Repeat("\n", blockSize-shift) + games)
+		if len(got) != 2 || skipped != nil || err != nil {
+			t.Fatalf("shifted by %d: %d games, %q, %v", shift, len(got), skipped, err)
+		}
+		for _, g := range got {
+			if g.White != "Réti" || g.Result.String() != "1/2-1/2" {
+				t.Errorf("shifted by %d: White is %q, and the result %v", shift, g.White, g.Result)
+			}
+		}
+	}
+}
+
+func TestDetect(t *testing.T) {
+	const fen = "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"
+	for text, want := range map[string]bool{
+		"\ufeff[Event \"a\"]":             true,
+		"My games\r [FEN \"" + fen + `"]`: true,
+		"1.e4 {" + fen + "}":              true,
+		"1 Nf3 d5":                        true,
+		"1 . d4":                          true,
+		"":                                false,
+		"1":                               false,
+		"1. Buy milk":                     false,
+		"[remote \"origin\"]":             false,
+		"[1.0] " + fen:                    false,
+		"1\te4\t" + fen:                   false,
+		"e2e4 c7c5":                       false,
+	} {
+		if Detect([]byte(text)) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}

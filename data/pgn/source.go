@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/farsight/farsight/data/internal/latin1"
 )
 
 const (
@@ -26,7 +28,7 @@ func setOf(members string) *byteSet {
 
 var (
 	lineEnd = setOf("\n")
-	wordEnd = setOf(" \t\n\f\v,{}()[;$*")
+	wordEnd = setOf(" \t\n\f\v\x00\x1a,{}()[;$*")
 )
 
 // source is a window on the text that grows as far as a scan needs. Pieces of it
@@ -45,16 +47,21 @@ type source struct {
 // extend reads more text into the window, and reports whether there was any.
 func (s *source) extend() bool {
 	if s.block == nil {
-		s.block = make([]byte, blockSize)
+		s.block = make([]byte, blockSize+utf8.UTFMax-1)
 	}
 	n := 0
-	for s.err == nil && n < len(s.block) {
+	for s.err == nil && (n < blockSize || n < len(s.block) && endsInsideRune(s.block[:n])) {
 		var got int
-		got, s.err = s.r.Read(s.block[n:])
+		got, s.err = s.r.Read(s.block[n:max(blockSize, n+1)])
 		n += got
 	}
-	s.rest += string(s.block[:n])
+	s.rest += latin1.ToUTF8(string(s.block[:n]))
 	return n > 0
+}
+
+func endsInsideRune(text []byte) bool {
+	r, size := utf8.DecodeLastRune(text)
+	return r == utf8.RuneError && size == 1
 }
 
 // find returns the offset of the first byte of a set at or after from. If the

@@ -47,9 +47,9 @@ func ParseRecord(line string) (Record, error) {
 	return record, nil
 }
 
-// Records yields the records of a file, which may be compressed or in any usual
-// encoding, and passes over blank lines and comments. Name is for errors. After
-// a [*LineError] it goes on with the next line; any other error is the last.
+// Records yields the records of a file, which may be compressed, and passes over
+// blank lines and comments. Name is for errors. After a [*LineError] it goes on
+// with the next line; any other error is the last.
 func Records(r io.Reader, name string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		text, err := textfile.NewReader(r)
@@ -60,7 +60,7 @@ func Records(r io.Reader, name string) iter.Seq2[Record, error] {
 		defer text.Close()
 		lines := textfile.NewScanner(text)
 		for lines.Scan() {
-			line := lines.Text()
+			line := cleaned(lines.Text())
 			if isIgnored(line) {
 				continue
 			}

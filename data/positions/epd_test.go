@@ -105,3 +105,16 @@ func FuzzParseRecord(f *testing.F) {
 		}
 	})
 }
+
+func TestRecordsOfOldSuites(t *testing.T) {
+	const line = "4k3/8/8/8/8/8/8/R3K3 w Q - id \"R\xe9ti\"; bm Ra8\x00\r\n"
+	count := 0
+	for record, err := range positions.Records(strings.NewReader(line+"\ufeff"+strings.Replace(line, "\xe9", "é", 1)+"\x1a"), "f") {
+		if count++; err != nil || record.Text("id") != "Réti" || record.Text("bm") != "Ra8" {
+			t.Errorf("got %q, %v", record.Operations, err)
+		}
+	}
+	if count != 2 {
+		t.Errorf("got %d records", count)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/farsight/farsight/data/internal/latin1"
 	"github.com/farsight/farsight/eval"
 )
 
@@ -20,6 +21,17 @@ func plain(text string) string {
 		}
 	}
 	return text
+}
+
+// cleaned makes UTF-8 of whole lines, and drops what is no part of them: the zero
+// byte that ends each line of some published suites, and the marks that files
+// joined end to end bring along.
+func cleaned(lines string) string {
+	lines = latin1.ToUTF8(lines)
+	for _, mark := range [...]string{"\x00", "\x1a", "\ufeff"} {
+		lines = strings.ReplaceAll(lines, mark, "")
+	}
+	return lines
 }
 
 // parseNumber reads a finite decimal number, with a point or a comma.

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
 
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -48,8 +47,7 @@ type chunk struct {
 }
 
 // NewReader detects the format and the point of view from the start of r, which
-// may be compressed or in any usual encoding. Name is for errors. Among these
-// is [ErrUnknownView].
+// may be compressed. Name is for errors. Among these is [ErrUnknownView].
 func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
 	if options.View != "" && options.View != WhiteView && options.View != MoverView {
 		return nil, fmt.Errorf("the point of view is %q, want %s or %s", options.View, WhiteView, MoverView)
@@ -59,6 +57,9 @@ func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	reader := &Reader{name: name, text: text, lines: textfile.NewScanner(text), skip: options.Skip}
+	if reader.skip == nil {
+		reader.skip = func(*LineError) {}
+	}
 	if err := reader.detect(options.View); err != nil {
 		text.Close()
 		return nil, err
@@ -73,7 +74,7 @@ func (r *Reader) detect(view View) (err error) {
 			var c chunk
 			if c, more = r.readChunk(); more {
 				r.sample = append(r.sample, c)
-				lines = append(lines, strings.Split(plain(c.text[:len(c.text)-1]), "\n")...)
+				lines = append(lines, strings.Split(plain(cleaned(c.text[:len(c.text)-1])), "\n")...)
 			}
 		}
 		r.layout, settled, err = detect(lines, view)
@@ -103,13 +104,15 @@ func (r *Reader) readChunk() (chunk, bool) {
 	return chunk{text.String(), first}, text.Len() > 0
 }
 
-func (r *Reader) nextChunk() (chunk, bool) {
-	if len(r.sample) == 0 {
-		return r.readChunk()
+// chunks yields the sample, and then the rest of the file.
+func (r *Reader) chunks(yield func(chunk) bool) {
+	for ; len(r.sample) > 0; r.sample[0], r.sample = (chunk{}), r.sample[1:] {
+		if !yield(r.sample[0]) {
+			return
+		}
 	}
-	c := r.sample[0]
-	r.sample[0], r.sample = chunk{}, r.sample[1:]
-	return c, true
+	for c, more := r.readChunk(); more && yield(c); c, more = r.readChunk() {
+	}
 }
 
 func (r *Reader) readError() error {
@@ -146,65 +149,37 @@ func (r *Reader) Each(ctx context.Context, use func(Example) error) error {
 	})
 }
 
-// A job is a chunk on its way through [Batches].
-type job[T any] struct {
-	chunk
-	value   T
-	skipped []*LineError
-	done    chan struct{}
-}
-
 // Batches reads a file on several threads, or on all cores if threads is 0.
 // Each thread parses about a thousand lines at a time and gives their examples
 // to convert, along with its own number from 0; it reuses the slice afterwards.
 // Collect gets what convert returned, on the caller's goroutine and in the order
 // of the file. The batches do not depend on the number of threads.
 func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(thread int, examples []Example) T, collect func(T) error) error {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
+	type batch struct {
+		value   T
+		skipped []*LineError
 	}
-	const backlog = 4 // jobs for each thread, so that none waits for the file
-	work := make(chan *job[T], backlog*threads)
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer close(work)
-	for thread := range threads {
-		workers.Go(func() {
-			var examples []Example
-			for j := range work {
-				examples, j.skipped = r.parse(j.chunk, examples[:0])
-				j.value = convert(thread, examples)
-				close(j.done)
-			}
-		})
-	}
-	var queue []*job[T]
-	for ctx.Err() == nil {
-		if len(queue) < cap(work) {
-			if c, ok := r.nextChunk(); ok {
-				queue = append(queue, &job[T]{chunk: c, done: make(chan struct{})})
-				work <- queue[len(queue)-1]
-				continue
-			}
-		}
-		if len(queue) == 0 {
-			return r.readError()
-		}
-		j := queue[0]
-		queue[0], queue = nil, queue[1:]
-		<-j.done
-		r.report(j.skipped)
-		if err := collect(j.value); err != nil {
+	buffers := make([][]Example, pool.Size(threads))
+	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (b batch, _ error) {
+		buffers[thread], b.skipped = r.parse(c, buffers[thread][:0])
+		b.value = convert(thread, buffers[thread])
+		return b, nil
+	}, func(b batch) error {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-	}
-	return ctx.Err()
+		for _, err := range b.skipped {
+			r.skip(err)
+		}
+		return collect(b.value)
+	})
+	return cmp.Or(err, r.readError())
 }
 
 // parse appends the examples of a chunk, and returns its bad lines.
 func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*LineError) {
 	number := c.firstLine - 1
-	for line := range strings.Lines(plain(c.text)) {
+	for line := range strings.Lines(plain(cleaned(c.text))) {
 		line, number = line[:len(line)-1], number+1
 		if r.layout.skips(line, number) {
 			continue
@@ -215,12 +190,4 @@ func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*Lin
 		}
 	}
 	return examples, skipped
-}
-
-func (r *Reader) report(skipped []*LineError) {
-	if r.skip != nil {
-		for _, err := range skipped {
-			r.skip(err)
-		}
-	}
 }

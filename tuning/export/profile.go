@@ -110,7 +110,7 @@ func LoadProfile(nameOrPath string) (*Profile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
-	return ParseProfile(nameOrPath, string(text))
+	return ParseProfile(nameOrPath, strings.ToValidUTF8(string(text), "\ufffd")) // TOML refuses a stray byte even in a comment
 }
 
 // ParseProfile reads the text of a profile. The name is for messages.

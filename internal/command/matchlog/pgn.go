@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -37,8 +38,7 @@ func prepareToAppend(file *os.File) error {
 	if err != nil {
 		return err
 	}
-	hasTag := bytes.Contains(head, []byte("[Event ")) || bytes.Contains(head, []byte("[White "))
-	if len(bytes.TrimSpace(head)) > 0 && (!hasTag || bytes.IndexByte(head, 0) >= 0) {
+	if len(bytes.TrimSpace(head)) > 0 && (!pgn.Detect(head) || bytes.IndexByte(head, 0) >= 0) {
 		return errors.New("it holds something other than plain PGN, so games cannot be added; name another file")
 	}
 	ending := make([]byte, 2)

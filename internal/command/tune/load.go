@@ -172,7 +172,6 @@ func (l *loader) loadStored(ctx context.Context) error {
 // What the start of a file shows it to be. Anything else is taken for labelled positions.
 var (
 	traceStart = regexp.MustCompile(`(?m)^\s*farsight-trace\b`)
-	pgnStart   = regexp.MustCompile(`(?m)^\s*(\[\s*\w+\s*".*"\s*\]|1\s*\.\s*(P?[a-h]|N[a-h]?)[1-8])`)
 	pgnName    = regexp.MustCompile(`(?i)\.pgn(\.\w+)?$`)
 	fenStart   = regexp.MustCompile(`(?m)^\W*(\w+/){7}\w+ [wb] `)
 )
@@ -200,7 +199,7 @@ func (l *loader) loadFile(ctx context.Context, path string) error {
 	if err := l.prepare(); err != nil {
 		return err
 	}
-	if pgnStart.Match(head) || pgnName.MatchString(path) && !fenStart.Match(head) {
+	if pgn.Detect(head) || pgnName.MatchString(path) && !fenStart.Match(head) {
 		return l.loadPGN(ctx, text, name)
 	}
 	return l.loadLabelled(ctx, text, name)

@@ -1,6 +1,5 @@
-// Package textfile turns files, as people save them, into plain text: UTF-8
-// with "\n" line ends and no byte-order marks. It tells compression and encoding
-// from the content, never from the name.
+// Package textfile turns files, as people save them, into text with "\n" line
+// ends. It tells compression from the content, never from the name.
 package textfile
 
 import (
@@ -32,9 +31,10 @@ func OpenBytes(path string, stdin io.Reader) (io.ReadCloser, error) {
 }
 
 // NewReader returns the text in r, which may be compressed with gzip, zstd or
-// bzip2, and encoded as UTF-8, UTF-16 or Latin-1 (Windows-1252). Binary data is
-// refused with ErrBinary. A damaged archive gives all the text before the
-// damage, and then an error. Closing the result does not close r.
+// bzip2, and is decoded as its byte-order mark says. Without a mark its bytes
+// pass as they are. Binary data is refused with ErrBinary. A damaged archive
+// gives all the text before the damage, and then an error. Closing the result
+// does not close r.
 func NewReader(r io.Reader) (io.ReadCloser, error) {
 	raw, err := decompress(r)
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"testing/iotest"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -52,21 +51,16 @@ func zstandard(text string) string {
 func TestEveryFormGivesTheSameText(t *testing.T) {
 	const want = "Réti\n\n½\n"
 	for name, raw := range map[string]string{
-		"plain":              want,
-		"CRLF":               "Réti\r\n\r\n½\r\n",
-		"CR":                 "Réti\r\r½\r",
-		"joined with BOMs":   "\ufeffRéti\n\n\ufeff½\n\x1a",
-		"zero at a line end": "Réti\x00\r\n\n½\n",
-		"Latin-1":            "R\xe9ti\n\n\xbd\n",
-		"mixed":              "R\xe9ti\n\r\n½\n",
-		"UTF-16LE":           wide("\ufeffRéti\r\n\r\n½\r\n", false),
-		"UTF-16BE":           wide("\ufeff"+want, true),
-		"bare UTF-16LE":      wide(want, false),
-		"bare UTF-16BE":      wide(want, true),
-		"gzip in parts":      gzipped("Réti\n") + gzipped("\n½\n"),
-		"gzip of UTF-16":     gzipped(wide("\ufeff"+want, false)),
-		"zstd":               zstandard(want),
-		"parallel zstd":      "\x50\x2a\x4d\x18\x04\x00\x00\x00abcd" + zstandard(want),
+		"plain":             want,
+		"CRLF":              "Réti\r\n\r\n½\r\n",
+		"CR":                "Réti\r\r½\r",
+		"UTF-8 with a mark": "\ufeff" + want,
+		"UTF-16LE":          wide("\ufeffRéti\r\n\r\n½\r\n", false),
+		"UTF-16BE":          wide("\ufeff"+want, true),
+		"gzip in parts":     gzipped("Réti\n") + gzipped("\n½\n"),
+		"gzip of UTF-16":    gzipped(wide("\ufeff"+want, false)),
+		"zstd":              zstandard(want),
+		"parallel zstd":     "\x50\x2a\x4d\x18\x04\x00\x00\x00abcd" + zstandard(want),
 		"bzip2": "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x96\xfd\xe2\xc6\x00\x00\x01\xc3\x9c\x00\x10\x10\x00\x00" +
 			"\x20\x04\x00\x00\x20\x00\x02\x18\x00\x20\x00\x22\x0d\x32\x7a\x84\x30\x21\x45\x4e\x03\x3c\x5d\xc9\x14\xe1\x42\x42\x5b\xf7\x8b\x18",
 	} {
@@ -79,6 +73,7 @@ func TestEveryFormGivesTheSameText(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for raw, want := range map[string]string{
 		"SQLite format 3\x00\x10\x00": "binary",
+		wide("1. e4 e5", false):       "byte-order mark",
 		"PK\x03\x04\x14\x00":          "zip",
 		"\x1f\x8b\x08":                "cut off",
 	} {
@@ -130,7 +125,7 @@ func FuzzNewReader(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {
-		if text, _ := read(raw); !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00\ufeff") {
+		if text, _ := read(raw); strings.Contains(text, "\r") {
 			t.Errorf("got %q", text)
 		}
 	})
