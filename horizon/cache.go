@@ -8,6 +8,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -52,19 +53,9 @@ func (j *Judge) save() error {
 // positionKey holds all that a search can see of a position.
 func positionKey(p *board.Position) string { return fmt.Sprint(p.EPD(), " ", p.HalfMoveClock()) }
 
-// describeLimit writes a limit as the options of a player do.
+// describeLimit writes a limit as stored keys have it.
 func describeLimit(limit search.Limit) string {
-	var parts []string
-	add := func(given bool, name string, value any) {
-		if given {
-			parts = append(parts, fmt.Sprint(name, "=", value))
-		}
-	}
-	add(limit.Depth > 0, "depth", limit.Depth)
-	add(limit.Nodes > 0, "nodes", limit.Nodes)
-	add(limit.SoftNodes > 0, "soft-nodes", limit.SoftNodes)
-	add(limit.Time > 0, "time", limit.Time)
-	return strings.Join(parts, ",")
+	return strings.Replace(player.Player{Limit: limit}.LimitText(), "movetime", "time", 1)
 }
 
 // encode writes the depth, the score and the line of a search of p.

@@ -11,11 +11,12 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
-// Player is a search with its weights, switches and limit. Do not change one
-// that a [Judge] has used.
+// Player is a subject or a referee. [NewPlayer] makes one; fill it in yourself to
+// bring a searcher of your own. Do not change one that a [Judge] has used.
 type Player struct {
 	// Name labels results.
 	Name string
@@ -30,6 +31,23 @@ type Player struct {
 	// Identity tells what New makes from all other searchers, since stored
 	// results are filed under it. If it is empty, Name serves.
 	Identity string
+}
+
+// NewPlayer returns a player as a subject or a referee.
+func NewPlayer(who player.Player) *Player {
+	p := &Player{
+		Name: who.Label(), Limit: who.Limit,
+		Options: search.Options{Weights: who.Weights, Off: who.Off, HashMB: who.HashMB, Threads: who.Threads},
+	}
+	if who.IsUCI() || who.Algo != "" {
+		p.Identity = who.ID()
+		p.New = func(ctx context.Context, options search.Options) (search.Searcher, error) {
+			variant := who
+			variant.Weights, variant.Off = options.Weights, options.Off
+			return variant.Start(ctx)
+		}
+	}
+	return p
 }
 
 // Choice is a move as a search sees it.

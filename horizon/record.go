@@ -94,7 +94,7 @@ func pack(r *Record, identity string) store.Finding {
 		return string(encoded)
 	}
 	return store.Finding{
-		Game: r.Game, Ply: r.Ply, Identity: identity, FEN: p.FEN(), Phase: eval.Explain(eval.Zero(), p).Phase, Material: r.Material(),
+		Game: r.Game, Ply: r.Ply, Identity: identity, FEN: p.FEN(), Phase: eval.Phase(p), Material: r.Material(),
 		Subject: r.Subject, Referee: r.Referee, Depth: r.Expected.Depth, Fooled: r.Fooled,
 		Move: r.Played.Move.String(), Better: r.Best.Move.String(),
 		ExpectedLine: writeLine(p, r.Expected.Line), PlayedLine: writeLine(p, r.Played.Line), BetterLine: writeLine(p, r.Best.Line),

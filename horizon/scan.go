@@ -10,6 +10,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/teach/filter"
 	"github.com/farsight/farsight/search"
 )
 
@@ -199,7 +200,7 @@ func (s *scan) doubts(ctx context.Context, j *Judge, next *suspect) (bool, error
 			return false, err
 		}
 	}
-	if s.Unfiltered || s.Subject == nil && collapse(&next.game.Game, next.ply) >= collapseLoss {
+	if _, slips := filter.Slip.At(&next.game.Game, next.ply, ownK); s.Unfiltered || s.Subject == nil && slips {
 		return true, nil
 	}
 	return j.glance(ctx, next.position, next.move)

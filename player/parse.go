@@ -16,6 +16,7 @@ import (
 
 const (
 	uciPrefix    = "uci:"
+	hashPrefix   = "weights:"
 	optionPrefix = "option."
 	maxText      = 1 << 16
 	maxNodes     = 1 << 50
@@ -33,55 +34,73 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("player %.200q: %v", e
 
 // Parse reads weights or "uci:COMMAND", followed by any number of ",KEY=VALUE",
 // and loads the weights. It starts no engine.
-func Parse(text string) (Spec, error) {
-	s, err := parse(text)
+func Parse(text string) (Player, error) {
+	p, err := parse(text)
 	if err != nil {
-		return Spec{}, &SyntaxError{text, err}
+		return Player{}, &SyntaxError{text, err}
 	}
-	if s.IsUCI() {
-		return s, nil
+	if p.IsUCI() {
+		return p, nil
 	}
-	if s.Weights, err = eval.Load(s.Source); err != nil {
-		if strings.Contains(s.Source, ",") && !isFile(s.Source) {
+	if p.Weights, err = eval.Load(p.Source); err != nil {
+		if strings.Contains(p.Source, ",") && !isFile(p.Source) {
 			err = fmt.Errorf("%w (a setting after a comma is written KEY=VALUE)", err)
 		}
-		return Spec{}, err
+		return Player{}, err
 	}
-	return s, nil
+	return p, nil
 }
 
-func parse(text string) (s Spec, err error) {
+func parse(text string) (p Player, err error) {
 	if len(text) > maxText {
-		return s, errors.New("it is longer than 64 KiB")
+		return p, errors.New("it is longer than 64 KiB")
 	}
 	if isFile(text) {
-		return Spec{Source: text}, nil
+		return Player{Source: text}, nil
 	}
 	fields, err := splitFields(text)
 	if err != nil {
-		return s, err
+		return p, err
 	}
 	switch command, isEngine := strings.CutPrefix(fields[0], uciPrefix); {
 	case !isEngine:
-		s.Source = unquote(fields[0])
+		p.Source = unquote(fields[0])
 	case isFile(command):
-		s.Engine.Command = []string{command}
+		p.Engine.Command = []string{command}
 	default:
-		if s.Engine.Command, err = splitWords(command); err != nil {
-			return s, err
+		if p.Engine.Command, err = splitWords(command); err != nil {
+			return p, err
 		}
 	}
-	if s.Source == "" && !s.IsUCI() {
-		return s, errors.New("it must begin with weights or uci:COMMAND")
+	if p.Source == "" && !p.IsUCI() {
+		return p, errors.New("it must begin with weights or uci:COMMAND")
 	}
-	for _, field := range fields[1:] {
+	err = p.setAll(fields[1:])
+	return p, err
+}
+
+// ParseID reads what [Player.ID] wrote for Farsight's own search. It opens no file and
+// refuses a command, so the text may come from elsewhere. Source gets the hash of
+// the weights, which the caller must supply.
+func ParseID(id string) (p Player, err error) {
+	fields := strings.Split(id, ",")
+	var isOurs bool
+	if p.Source, isOurs = strings.CutPrefix(fields[0], hashPrefix); !isOurs {
+		return Player{}, errors.New("it is none of Farsight's own searches")
+	}
+	err = p.setAll(fields[1:])
+	return p, err
+}
+
+func (p *Player) setAll(fields []string) error {
+	for _, field := range fields {
 		key, value, _ := strings.Cut(field, "=")
 		key = strings.Trim(key, " ")
-		if err := s.Set(key, unquote(value)); err != nil {
-			return s, fmt.Errorf("%s: %w", key, err)
+		if err := p.Set(key, unquote(value)); err != nil {
+			return fmt.Errorf("%.40s: %w", key, err)
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func isFile(path string) bool {
@@ -91,53 +110,53 @@ func isFile(path string) bool {
 
 // Set applies one setting, such as "nodes" and "3000". The error gives the cause
 // alone, for the caller to put beside the key.
-func (s *Spec) Set(key, value string) (err error) {
+func (p *Player) Set(key, value string) (err error) {
 	switch key {
 	case "name":
-		s.Name = value
+		p.Name = value
 	case "depth":
-		s.Limit.Depth, err = parseCount(value, search.MaxDepth)
+		p.Limit.Depth, err = parseCount(value, search.MaxDepth)
 	case "nodes":
-		s.Limit.Nodes, err = parseCount[int64](value, maxNodes)
+		p.Limit.Nodes, err = parseCount[int64](value, maxNodes)
 	case "soft-nodes":
-		s.Limit.SoftNodes, err = parseCount[int64](value, maxNodes)
+		p.Limit.SoftNodes, err = parseCount[int64](value, maxNodes)
 	case "movetime":
-		s.Limit.Time, err = parseTime(value, "ms")
+		p.Limit.Time, err = parseTime(value, "ms")
 	case "tc":
-		s.TimeControl, err = ParseTimeControl(value)
+		p.TimeControl, err = parseTimeControl(value)
 	case "hash":
-		s.HashMB, err = parseCount(value, sysmem.MaxTableMB())
+		p.HashMB, err = parseCount(value, sysmem.MaxTableMB())
 	case "threads":
-		s.Threads, err = parseCount(value, maxThreads)
+		p.Threads, err = parseCount(value, maxThreads)
 	default:
-		if s.IsUCI() {
-			return s.setForEngine(key, value)
+		if p.IsUCI() {
+			return p.setForEngine(key, value)
 		}
-		return s.setForWeights(key, value)
+		return p.setForWeights(key, value)
 	}
 	return err
 }
 
 const commonKeys = "name, depth, nodes, soft-nodes, movetime, tc, hash, threads"
 
-func (s *Spec) setForEngine(key, value string) (err error) {
+func (p *Player) setForEngine(key, value string) (err error) {
 	switch name, isOption := strings.CutPrefix(key, optionPrefix); {
 	case isOption && name != "":
-		s.Engine.Options = append(s.Engine.Options, uci.Option{Name: name, Value: value})
+		p.Engine.Options = append(p.Engine.Options, uci.Option{Name: name, Value: value})
 	case key == "timeout":
-		s.Engine.Timeout, err = parseTime(value, "s")
+		p.Engine.Timeout, err = parseTime(value, "s")
 	default:
 		err = fmt.Errorf("a UCI engine has no such setting; it takes %s, timeout and option.NAME", commonKeys)
 	}
 	return err
 }
 
-func (s *Spec) setForWeights(key, value string) (err error) {
+func (p *Player) setForWeights(key, value string) (err error) {
 	switch {
 	case key == "algo":
-		return s.setAlgo(value)
+		return p.setAlgo(value)
 	case key == "seed":
-		s.Seed, err = parseCount[int64](value, math.MaxInt64)
+		p.Seed, err = parseCount[int64](value, math.MaxInt64)
 		return err
 	case key == "off":
 		for name := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '+' || r == ',' || r == ' ' }) {
@@ -145,7 +164,7 @@ func (s *Spec) setForWeights(key, value string) (err error) {
 			if err != nil {
 				return err
 			}
-			s.Off |= set
+			p.Off |= set
 		}
 		return nil
 	case key == "timeout" || strings.HasPrefix(key, optionPrefix):
@@ -157,9 +176,9 @@ func (s *Spec) setForWeights(key, value string) (err error) {
 	}
 	switch strings.ToLower(value) {
 	case "true", "on", "1":
-		s.Off &^= set
+		p.Off &^= set
 	case "false", "off", "0":
-		s.Off |= set
+		p.Off |= set
 	default:
 		return fmt.Errorf("got %q, want true or false", value)
 	}

@@ -1,5 +1,5 @@
-// Package player reads the text that names a side of a match, a subject or a
-// referee, and makes searchers from it:
+// Package player describes who moves: a side of a match, a player of self-play,
+// a subject or a referee. It reads and writes this text form, and starts searchers:
 //
 //	default
 //	weights.json,nodes=3000,quiescence=false
@@ -15,13 +15,12 @@ import (
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/uci"
 )
 
-// Spec describes a player: either Weights or an Engine. It may also be built
-// directly, as in Spec{Weights: w, Limit: limit}.
-type Spec struct {
+// Player describes a player: either Weights or an Engine. It may also be built
+// directly, as in Player{Weights: w, Limit: limit}.
+type Player struct {
 	// Name is the name that the user chose, if any.
 	Name string
 
@@ -38,35 +37,41 @@ type Spec struct {
 	Engine uci.Config
 
 	Limit           search.Limit
-	TimeControl     selfplay.TimeControl
+	TimeControl     TimeControl
 	HashMB, Threads int // zero leaves the searcher's default
 }
 
 // IsUCI reports whether the player is another engine.
-func (s Spec) IsUCI() bool { return len(s.Engine.Command) > 0 }
+func (p Player) IsUCI() bool { return len(p.Engine.Command) > 0 }
 
 // HasLimit reports whether the player has a limit or a clock.
-func (s Spec) HasLimit() bool {
-	return s.Limit != search.Limit{} || s.TimeControl != selfplay.TimeControl{}
+func (p Player) HasLimit() bool {
+	return p.Limit != search.Limit{} || p.TimeControl != TimeControl{}
 }
 
-// OrLimit returns the player with the given limit and clock, unless it has
-// either of its own.
-func (s Spec) OrLimit(limit search.Limit, clock selfplay.TimeControl) Spec {
-	if !s.HasLimit() {
-		s.Limit, s.TimeControl = limit, clock
+// OrLimit returns the player with the given limit, unless it has a limit or a clock.
+func (p Player) OrLimit(limit search.Limit) Player {
+	if !p.HasLimit() {
+		p.Limit = limit
 	}
-	return s
+	return p
+}
+
+// ForTraining returns weights as they play in self-play: under a soft limit of
+// nodes, and with a table to suit, since a small one is quicker to clear and to reach.
+func ForTraining(weights *eval.Weights, nodes int) Player {
+	const nodesPerMB, largestMB = 4000, 64
+	return Player{Weights: weights, Limit: search.Limit{SoftNodes: int64(nodes)}, HashMB: min(1+nodes/nodesPerMB, largestMB)}
 }
 
 // String returns the canonical text, from which Parse gives the same player.
-func (s Spec) String() string {
-	fields := slices.Concat([]string{s.head()}, s.switches(), s.limits())
-	if s.Engine.Timeout > 0 {
-		fields = append(fields, "timeout="+s.Engine.Timeout.String())
+func (p Player) String() string {
+	fields := slices.Concat([]string{p.head()}, p.switches(), p.limits())
+	if p.Engine.Timeout > 0 {
+		fields = append(fields, "timeout="+p.Engine.Timeout.String())
 	}
-	if s.Name != "" {
-		fields = append(fields, "name="+quote(s.Name))
+	if p.Name != "" {
+		fields = append(fields, "name="+quote(p.Name))
 	}
 	return strings.Join(fields, ",")
 }
@@ -74,65 +79,65 @@ func (s Spec) String() string {
 // ID identifies how the player plays: the content of its weights or its
 // command, its switches and its limit. Its name and the path of its weights do
 // not matter.
-func (s Spec) ID() string {
-	head := s.head()
-	if !s.IsUCI() {
-		head = "weights:" + s.Weights.Hash()
+func (p Player) ID() string {
+	head := p.head()
+	if !p.IsUCI() {
+		head = hashPrefix + p.Weights.Hash()
 	}
-	switches := s.switches()
+	switches := p.switches()
 	slices.Sort(switches)
-	return strings.Join(slices.Concat([]string{head}, switches, s.limits()), ",")
+	return strings.Join(slices.Concat([]string{head}, switches, p.limits()), ",")
 }
 
 // Label returns a name for tables and PGN: the chosen one, or else the canonical
 // text without folders.
-func (s Spec) Label() string {
-	if s.Name != "" {
-		return s.Name
+func (p Player) Label() string {
+	if p.Name != "" {
+		return p.Name
 	}
-	head := filepath.Base(s.source())
-	if s.IsUCI() {
+	head := filepath.Base(p.source())
+	if p.IsUCI() {
 		var words []string
-		for _, word := range s.Engine.Command {
+		for _, word := range p.Engine.Command {
 			words = append(words, filepath.Base(word))
 		}
 		head = strings.Join(words, " ")
 	}
-	return strings.Join(slices.Concat([]string{head}, s.switches(), s.limits()), ",")
+	return strings.Join(slices.Concat([]string{head}, p.switches(), p.limits()), ",")
 }
 
 // LimitText returns the limit and clock, such as "nodes=3000".
-func (s Spec) LimitText() string { return strings.Join(s.limits(), ",") }
+func (p Player) LimitText() string { return strings.Join(p.limits(), ",") }
 
-func (s Spec) source() string {
-	if s.Source == "" && s.Weights != nil {
-		return s.Weights.Hash()
+func (p Player) source() string {
+	if p.Source == "" && p.Weights != nil {
+		return p.Weights.Hash()
 	}
-	return s.Source
+	return p.Source
 }
 
-func (s Spec) head() string {
-	if !s.IsUCI() {
-		return quote(s.source())
+func (p Player) head() string {
+	if !p.IsUCI() {
+		return quote(p.source())
 	}
-	words := make([]string, len(s.Engine.Command))
-	for i, word := range s.Engine.Command {
+	words := make([]string, len(p.Engine.Command))
+	for i, word := range p.Engine.Command {
 		words[i] = quote(word)
 	}
 	return uciPrefix + strings.Join(words, " ")
 }
 
-func (s Spec) switches() (fields []string) {
-	if s.Algo != "" {
-		fields = append(fields, "algo="+s.Algo)
+func (p Player) switches() (fields []string) {
+	if p.Algo != "" {
+		fields = append(fields, "algo="+p.Algo)
 	}
-	fields = appendCount(fields, "seed", s.Seed)
-	off := s.Off
+	fields = appendCount(fields, "seed", p.Seed)
+	off := p.Off
 	if off&search.Quiescence != 0 {
 		fields, off = append(fields, "quiescence=false"), off&^search.Quiescence
 	}
 	for _, name := range []string{"all", "inexact", "pruning"} {
-		if set, _ := search.ParseTechnique(name); off != 0 && s.Off&set == set {
+		if set, _ := search.ParseTechnique(name); off != 0 && p.Off&set == set {
 			fields, off = append(fields, "off="+name), off&^set
 			break
 		}
@@ -140,23 +145,23 @@ func (s Spec) switches() (fields []string) {
 	if off != 0 {
 		fields = append(fields, "off="+off.String())
 	}
-	fields = appendCount(fields, "hash", int64(s.HashMB))
-	fields = appendCount(fields, "threads", int64(s.Threads))
-	for _, option := range s.Engine.Options {
+	fields = appendCount(fields, "hash", int64(p.HashMB))
+	fields = appendCount(fields, "threads", int64(p.Threads))
+	for _, option := range p.Engine.Options {
 		fields = append(fields, optionPrefix+option.Name+"="+quote(option.Value))
 	}
 	return fields
 }
 
-func (s Spec) limits() (fields []string) {
-	fields = appendCount(fields, "depth", int64(s.Limit.Depth))
-	fields = appendCount(fields, "nodes", s.Limit.Nodes)
-	fields = appendCount(fields, "soft-nodes", s.Limit.SoftNodes)
-	if s.Limit.Time > 0 {
-		fields = append(fields, "movetime="+s.Limit.Time.String())
+func (p Player) limits() (fields []string) {
+	fields = appendCount(fields, "depth", int64(p.Limit.Depth))
+	fields = appendCount(fields, "nodes", p.Limit.Nodes)
+	fields = appendCount(fields, "soft-nodes", p.Limit.SoftNodes)
+	if p.Limit.Time > 0 {
+		fields = append(fields, "movetime="+p.Limit.Time.String())
 	}
-	if s.TimeControl.Base > 0 {
-		fields = append(fields, "tc="+FormatTimeControl(s.TimeControl))
+	if p.TimeControl.Base > 0 {
+		fields = append(fields, "tc="+p.TimeControl.String())
 	}
 	return fields
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/internal/testkit/fakeengine"
 	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/uci"
 )
 
-var examples = map[string]Spec{
+var examples = map[string]Player{
 	"default": {Source: "default"},
 	"w.json, nodes=3000,quiescence=false,null-move=off,name=My bot": {
 		Source: "w.json", Name: "My bot", Limit: search.Limit{Nodes: 3000}, Off: search.Quiescence | search.NullMove},
@@ -28,7 +28,7 @@ var examples = map[string]Spec{
 	`"k=1,lr=""2"".json",movetime=250`: {Source: `k=1,lr="2".json`, Limit: search.Limit{Time: 250 * time.Millisecond}},
 	`uci:python3 'C:\my bots\a.py' --x=1,2,tc=40/1:30+0.25`: {
 		Engine:      uci.Config{Command: []string{"python3", `C:\my bots\a.py`, "--x=1,2"}},
-		TimeControl: selfplay.TimeControl{Moves: 40, Base: 90 * time.Second, Increment: 250 * time.Millisecond}},
+		TimeControl: TimeControl{Moves: 40, Base: 90 * time.Second, Increment: 250 * time.Millisecond}},
 	"uci:sf,option.Use NNUE=false,option.Path=a,b,option.Clear Hash=,timeout=3": {Engine: uci.Config{
 		Command: []string{"sf"}, Timeout: 3 * time.Second,
 		Options: []uci.Option{{Name: "Use NNUE", Value: "false"}, {Name: "Path", Value: "a,b"}, {Name: "Clear Hash"}}}},
@@ -105,7 +105,7 @@ func TestEngineGetsItsSettings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	searcher, err := s.New(t.Context())
+	searcher, err := s.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func TestSwitchesReachTheSearch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		searcher, err := s.New(t.Context())
+		searcher, err := s.Start(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -164,4 +164,17 @@ func FuzzCanonicalText(f *testing.F) {
 			t.Errorf("%q became %s, which gives %#v, %v", text, s, again, err)
 		}
 	})
+}
+
+func TestAnIDReadsBackAndNamesNoFileOrProgram(t *testing.T) {
+	want := testkit.Must(Parse("material,quiescence=false,off=null-move+futility,hash=2,soft-nodes=70"))
+	got := testkit.Must(ParseID(want.ID()))
+	if got.Source != want.Weights.Hash() || got.Weights != nil || got.Off != want.Off || got.Limit != want.Limit || got.HashMB != 2 {
+		t.Errorf("%s gave %+v", want.ID(), got)
+	}
+	for _, id := range []string{"uci:stockfish,nodes=1", "default", "", "weights:00,option.Hash=1", "weights:00,nodes=x"} {
+		if p, err := ParseID(id); err == nil {
+			t.Errorf("%q gave %+v", id, p)
+		}
+	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
-	"github.com/farsight/farsight/selfplay/match"
 	"github.com/farsight/farsight/uci"
 )
 
@@ -26,45 +25,42 @@ func Algos() []string {
 	return names
 }
 
-func (s *Spec) setAlgo(name string) error {
+func (p *Player) setAlgo(name string) error {
 	if !slices.Contains(Algos(), name) {
 		return fmt.Errorf("no search is called %q; choose from %s", name, strings.Join(Algos(), ", "))
 	}
-	if s.Algo = name; name == OwnAlgo {
-		s.Algo = ""
+	if p.Algo = name; name == OwnAlgo {
+		p.Algo = ""
 	}
 	return nil
 }
 
-// New makes a searcher, which the caller must pass to [Close] after use. The
+// Start makes a searcher, which the caller must pass to [Close] after use. The
 // context bounds only the start of an engine.
-func (s Spec) New(ctx context.Context) (search.Searcher, error) {
-	if s.IsUCI() {
-		return s.startEngine(ctx)
+func (p Player) Start(ctx context.Context) (search.Searcher, error) {
+	if p.IsUCI() {
+		return p.startEngine(ctx)
 	}
-	if s.Algo != "" {
-		return s.newTextbook()
+	if p.Algo != "" {
+		return p.newTextbook()
 	}
-	return search.New(search.Options{Weights: s.Weights, Off: s.Off, HashMB: s.HashMB, Threads: s.Threads}), nil
+	return search.New(search.Options{Weights: p.Weights, Off: p.Off, HashMB: p.HashMB, Threads: p.Threads}), nil
 }
 
-// Close ends the process behind a searcher, if there is one.
-func Close(searcher search.Searcher) {
-	if closer, ok := searcher.(io.Closer); ok {
-		closer.Close()
+// Close ends the processes behind those searchers that have one. Any may be nil.
+func Close(searchers ...search.Searcher) {
+	for _, searcher := range searchers {
+		if closer, ok := searcher.(io.Closer); ok {
+			closer.Close() // its work is over, and stands however it leaves
+		}
 	}
-}
-
-// Side returns the player as one side of a match.
-func (s Spec) Side() match.Side {
-	return match.Side{Name: s.Label(), New: s.New, Limit: s.Limit, TimeControl: s.TimeControl}
 }
 
 // newTextbook makes a plain textbook player. Quiescence is the only technique
 // that it has to turn off.
-func (s Spec) newTextbook() (search.Searcher, error) {
+func (p Player) newTextbook() (search.Searcher, error) {
 	textbook, err := classic.New(classic.Options{
-		Algorithm: classic.Algorithm(s.Algo), Weights: s.Weights, Quiescence: s.Off&search.Quiescence == 0, Seed: uint64(s.Seed),
+		Algorithm: classic.Algorithm(p.Algo), Weights: p.Weights, Quiescence: p.Off&search.Quiescence == 0, Seed: uint64(p.Seed),
 	})
 	if err != nil {
 		return nil, err
@@ -72,16 +68,16 @@ func (s Spec) newTextbook() (search.Searcher, error) {
 	return textbook, nil
 }
 
-func (s Spec) startEngine(ctx context.Context) (search.Searcher, error) {
-	config := s.Engine
+func (p Player) startEngine(ctx context.Context) (search.Searcher, error) {
+	config := p.Engine
 	config.Options = nil
-	if s.Threads > 0 {
-		config.Options = append(config.Options, uci.Option{Name: "Threads", Value: strconv.Itoa(s.Threads)})
+	if p.Threads > 0 {
+		config.Options = append(config.Options, uci.Option{Name: "Threads", Value: strconv.Itoa(p.Threads)})
 	}
-	if s.HashMB > 0 {
-		config.Options = append(config.Options, uci.Option{Name: "Hash", Value: strconv.Itoa(s.HashMB)})
+	if p.HashMB > 0 {
+		config.Options = append(config.Options, uci.Option{Name: "Hash", Value: strconv.Itoa(p.HashMB)})
 	}
-	config.Options = append(config.Options, s.Engine.Options...)
+	config.Options = append(config.Options, p.Engine.Options...)
 	client, err := uci.Start(ctx, config)
 	if err != nil {
 		return nil, err

@@ -4,16 +4,12 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
-// TimeControl is a player's time for a game. The zero value means no clock.
-type TimeControl struct {
-	// Base is the time at the start, and Increment is added after each move.
-	Base, Increment time.Duration
-	// Moves, if not zero, adds Base again each time that many have been played.
-	Moves int
-}
+// TimeControl is a player's time for a game.
+type TimeControl = player.TimeControl
 
 // clock is one player's time during a game.
 type clock struct {

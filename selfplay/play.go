@@ -15,7 +15,8 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
-// Player is one side of a game. It needs a Limit, a TimeControl or both.
+// Player is a [player.Player] at the board, with its searcher started. It needs
+// a Limit, a TimeControl or both.
 type Player struct {
 	Name     string
 	Searcher search.Searcher
@@ -139,10 +140,7 @@ func (t *table) move(ctx context.Context, mover board.Color) (board.Ending, erro
 	case !clock.charge(spent, t.rules.TimeMargin):
 		return data.TimeForfeit, fmt.Errorf("took %v with %v left", spent.Round(time.Millisecond), clock.left.Round(time.Millisecond))
 	}
-	score := found.Score
-	if mover == board.Black && score != eval.NoScore {
-		score = -score
-	}
+	score := found.Score.ForWhite(mover)
 	t.game.Play(found.Move)
 	t.scores = append(t.scores, score)
 	t.adjudicator.observe(&t.rules, score)

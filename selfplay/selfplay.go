@@ -5,14 +5,11 @@ package selfplay
 import (
 	"context"
 	"fmt"
-	"io"
 	"iter"
-	"runtime"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -36,61 +33,52 @@ type Config struct {
 	Threads int
 }
 
+// NewConfig returns the series that a player plays against itself under the default rules.
+func NewConfig(p player.Player, openings Openings) Config {
+	return Config{Name: p.Label(), New: p.Start, Limit: p.Limit, Openings: openings, Rules: DefaultRules()}
+}
+
+// Workers play on other machines the games that [Run] would play with the
+// player's searchers. They call flush to have all that keep has got made durable.
+type Workers interface {
+	Play(ctx context.Context, p player.Player, config Config, indexes iter.Seq[int],
+		keep func(index int, game data.Game, nodes int64) error, flush func() error) error
+}
+
 // Run plays the games with the given indexes and hands each to keep, which
 // several threads call at once and in no fixed order. The first error ends the
 // run, as does a fault of the player or the end of the context; games that were
 // under way are then dropped.
 func Run(ctx context.Context, config Config, indexes iter.Seq[int], keep func(index int, game data.Game, nodes int64) error) error {
-	next, stop := iter.Pull(indexes)
-	defer stop()
-	var turn sync.Mutex
-	take := func() (int, bool) {
-		turn.Lock()
-		defer turn.Unlock()
-		return next()
-	}
-	if config.Threads <= 0 {
-		config.Threads = runtime.GOMAXPROCS(0)
-	}
-	threads, ctx := errgroup.WithContext(ctx)
-	for range config.Threads {
-		threads.Go(func() error { return config.work(ctx, take, keep) })
-	}
-	return threads.Wait()
-}
-
-func (c *Config) work(ctx context.Context, take func() (int, bool), keep func(int, data.Game, int64) error) error {
-	index, ok := take()
-	if !ok {
-		return nil
-	}
-	searcher, err := c.New(ctx)
-	if err != nil {
-		return err
-	}
-	if closer, ok := searcher.(io.Closer); ok {
-		defer closer.Close()
-	}
-	player := Player{Name: c.Name, Searcher: searcher, Limit: c.Limit}
-	for ; ok; index, ok = take() {
-		opening, err := c.Openings.At(ctx, index)
-		if err != nil {
-			return err
+	searchers := make([]search.Searcher, pool.Size(config.Threads))
+	defer player.Close(searchers...)
+	return pool.Each(ctx, config.Threads, indexes, func(ctx context.Context, thread, index int) error {
+		if searchers[thread] == nil {
+			searcher, err := config.New(ctx)
+			if err != nil {
+				return err
+			}
+			searchers[thread] = searcher
 		}
-		rules := c.Rules
-		if index%playOutEvery == playOutEvery-1 {
-			rules.WinPlies = 0
-		}
-		game, stats, err := Play(ctx, player, player, opening, rules)
+		game, stats, err := config.play(ctx, searchers[thread], index)
 		if err != nil {
 			return err
 		}
 		if stats.Fault != nil {
 			return fmt.Errorf("game %d: %w", index+1, stats.Fault)
 		}
-		if err := keep(index, game, stats.Nodes[0]+stats.Nodes[1]); err != nil {
-			return err
-		}
+		return keep(index, game, stats.Nodes[0]+stats.Nodes[1])
+	})
+}
+
+func (c *Config) play(ctx context.Context, searcher search.Searcher, index int) (data.Game, Stats, error) {
+	opening, err := c.Openings.At(ctx, index)
+	if err != nil {
+		return data.Game{}, Stats{}, err
 	}
-	return nil
+	rules, side := c.Rules, Player{Name: c.Name, Searcher: searcher, Limit: c.Limit}
+	if index%playOutEvery == playOutEvery-1 {
+		rules.WinPlies = 0
+	}
+	return Play(ctx, side, side, opening, rules)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/tuning/internal/solver"
 )
 
@@ -44,7 +45,7 @@ func NewModelSet(model *Model, selection Selection, threads int) (*ModelSet, err
 	if err != nil {
 		return nil, err
 	}
-	s := &ModelSet{model: model, layout: layout{k: model.K, limit: maxModelValue, threads: threadCount(threads)}}
+	s := &ModelSet{model: model, layout: layout{k: model.K, limit: maxModelValue, threads: pool.Size(threads)}}
 	for _, t := range model.Terms {
 		next := table{eval.Term{Name: t.Name, Group: t.Name, Offset: len(s.start), Size: t.Size()}, !t.Tapered}
 		for _, length := range t.Shape {

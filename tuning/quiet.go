@@ -6,6 +6,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/teach/filter"
 )
 
 // QuietPositions yields the positions of a game that a static score can judge:
@@ -14,15 +15,11 @@ import (
 // the game is unfinished or was forfeited. The position is reused between steps.
 func QuietPositions(g *data.Game, group int64) iter.Seq2[*board.Position, Label] {
 	return func(yield func(*board.Position, Label) bool) {
-		switch g.Ending {
-		case data.TimeForfeit, data.IllegalMove, data.Crash, data.Stall:
-			return
-		}
-		if g.Result == board.Unfinished {
+		if !filter.Telling(g) {
 			return
 		}
 		for ply, p := range g.Positions() {
-			if ply < g.Opening || p.InCheck() || !p.IsQuiet(g.Moves[ply]) {
+			if !filter.Quiet(g, ply, p) {
 				continue
 			}
 			label := Label{Result: g.Result.Points(), Group: group}

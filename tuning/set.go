@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/tuning/internal/solver"
 )
 
@@ -54,20 +54,13 @@ func NewSet(start *eval.Weights, selection Selection, threads int) (*Set, error)
 		return nil, err
 	}
 	s := &Set{
-		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: true, threads: threadCount(threads)},
-		idle:   make(chan *batch, threadCount(threads)),
+		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: true, threads: pool.Size(threads)},
+		idle:   make(chan *batch, pool.Size(threads)),
 	}
 	for _, t := range eval.Terms() {
 		s.tables = append(s.tables, table{Term: t})
 	}
 	return s, s.choose(selection)
-}
-
-func threadCount(threads int) int {
-	if threads <= 0 {
-		return runtime.GOMAXPROCS(0)
-	}
-	return threads
 }
 
 func vectorsOf(w *eval.Weights) ([]solver.Vec, error) {

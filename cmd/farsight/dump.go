@@ -22,8 +22,9 @@ func init() { commands = append(commands, dumpCommand) }
 
 type dumpOptions struct {
 	transfer.Dump
-	db, out         string
-	run, generation int
+	db, out    string
+	readFilter func() store.Filter
+	first      int
 }
 
 func dumpCommand() *cobra.Command {
@@ -38,19 +39,17 @@ func dumpCommand() *cobra.Command {
 	dbFlag(cmd, &o.db)
 	flags := cmd.Flags()
 	flags.StringVar(&o.Format, "format", "", "the `FORMAT`: "+strings.Join(transfer.Formats(), ", ")+" (default: by the extension of --out, or pgn if there is none)")
-	flags.StringVar(&o.out, "out", "", "write to a `FILE`, compressed if its name ends in .gz or .zst")
-	intFlag(cmd, &o.run, "run", 0, 1, math.MaxInt32, "only the games of this run")
-	intFlag(cmd, &o.generation, "generation", 0, 0, math.MaxInt32, "only the games of this generation")
-	flags.StringVar(&o.Games.Player, "player", "", "only games in which a player's name contains `TEXT`")
-	intFlag(cmd, &o.Games.Limit, "first", 0, 1, math.MaxInt32, "only this many of the oldest games")
-	flags.BoolVar(&o.QuietOnly, "quiet-only", false, "only positions out of check whose move is no capture or promotion")
+	outputFlag(cmd, &o.out, "out", "", "write to a `FILE`, compressed if its name ends in .gz or .zst")
+	o.readFilter = gameFlags(cmd)
+	intFlag(cmd, &o.first, "first", 0, 1, math.MaxInt32, "only this many of the oldest games")
+	flags.BoolVar(&o.QuietOnly, "quiet-only", false, "only positions out of check whose move is no capture or promotion, and none of a forfeited game")
 	flags.BoolVar(&o.ScoredOnly, "scored-only", false, "only positions with a score that is no mate")
 	intFlag(cmd, &o.SkipPlies, "skip-plies", 0, 0, math.MaxInt32, "leave out this many positions at the start of each game")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := o.settle(cmd); err != nil {
 			return err
 		}
-		return o.write(cmd)
+		return withDB(cmd, o.db, store.ReadOnly, func(db *store.DB) error { return o.write(cmd, db) })
 	}
 	return cmd
 }
@@ -60,18 +59,12 @@ func (o *dumpOptions) toStdout() bool { return o.out == "" || o.out == "-" }
 // settle completes the job from the flags, and refuses those that do not go together.
 func (o *dumpOptions) settle(cmd *cobra.Command) error {
 	o.Format = cmp.Or(strings.ToLower(o.Format), transfer.FormatOf(o.out))
-	o.Games.Run, o.Games.ByIndex = int64(o.run), true
-	if cmd.Flags().Changed("generation") {
-		o.Games.MinGeneration, o.Games.MaxGeneration = o.generation, &o.generation
-	}
+	o.Games = o.readFilter()
+	o.Games.Limit, o.Games.ByIndex = o.first, true
 	stdout, isFile := cmd.OutOrStdout().(*os.File)
-	dbInfo, _ := os.Stat(o.db)
-	outInfo, _ := os.Stat(o.out)
 	switch {
 	case transfer.NamesOtherArchive(o.out):
 		return usagef("--out %s: the archives that can be written are .gz and .zst", o.out)
-	case os.SameFile(dbInfo, outInfo):
-		return usagef("--out %s would overwrite the database", o.out)
 	case o.Format == "":
 		return usagef("--out %s: its extension names no format; give --format, one of %s", o.out, strings.Join(transfer.Formats(), ", "))
 	case !slices.Contains(transfer.Formats(), o.Format):
@@ -86,17 +79,12 @@ func (o *dumpOptions) settle(cmd *cobra.Command) error {
 	return nil
 }
 
-func (o *dumpOptions) write(cmd *cobra.Command) error {
-	db, err := store.Open(cmd.Context(), o.db, store.ReadOnly)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
+func (o *dumpOptions) write(cmd *cobra.Command, db *store.DB) error {
 	if n, err := db.CountGames(cmd.Context(), o.Games); err != nil || n == 0 {
 		return cmp.Or(err, errors.New(o.db+": no stored game fits; 'farsight status' lists the runs"))
 	}
 	var result transfer.Dumped
-	err = writeOutput(cmd, o.out, func(w io.Writer) error {
+	err := writeOutput(cmd, o.out, func(w io.Writer) error {
 		return transfer.Compress(w, o.out, func(w io.Writer) (err error) {
 			result, err = o.Run(cmd.Context(), db, w)
 			return err

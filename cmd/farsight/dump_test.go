@@ -76,3 +76,21 @@ func TestDumpRefusals(t *testing.T) {
 	mustFail(t, exitUsage, ".gz and .zst", "dump", "--db", db, "--out", db+".pgn.bz2")
 	mustFail(t, exitFailed, "no stored game fits", "dump", "--db", db, "--generation", "1")
 }
+
+func TestForfeitedGamesGiveNoQuietPositions(t *testing.T) {
+	path, db := pgnFile(t, `[Result "1-0"]
+[Termination "time forfeit"]
+
+1. e4 e5 2. Nf3 1-0
+
+[Result "0-1"]
+
+1. d4 d5 0-1
+`)
+	mustRun(t, "import", path, "--db", db)
+	quiet, warning, _ := farsight(t, "dump", "--db", db, "--format", "epd", "--quiet-only")
+	all := mustRun(t, "dump", "--db", db, "--format", "epd")
+	if strings.Count(quiet, "\n") != 2 || strings.Count(all, "\n") != 5 || !strings.Contains(warning, "1 forfeited game") {
+		t.Errorf("quiet:\n%s%s\nall:\n%s", quiet, warning, all)
+	}
+}

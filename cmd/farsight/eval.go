@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/command/probe"
 )
 
 func init() { commands = append(commands, evalCommand) }
@@ -31,36 +27,8 @@ func evalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		explanation := eval.Explain(weights, &p)
-		var order []string
-		groups := map[string]int{}
-		for _, term := range eval.Terms() {
-			order, groups[term.Group] = append(order, term.Group), 0
-		}
-		for _, part := range explanation.Parts {
-			groups[part.Group] += part.Centipawns
-		}
-		result := struct {
-			Score  eval.Score     `json:"score"`
-			Phase  int            `json:"phase"`
-			Groups map[string]int `json:"groups"`
-			Terms  []eval.Part    `json:"terms"`
-		}{explanation.Score, explanation.Phase, groups, explanation.Parts}
-
-		return report(cmd, result, func(w io.Writer) {
-			table := texttable.New("<group and term", "group", "term", "<meaning")
-			for _, group := range append(slices.Compact(order), "rounding") {
-				table.Add(group, fmt.Sprintf("%+d", groups[group]))
-				for _, part := range explanation.Parts {
-					if part.Group == group && part.Term != group {
-						table.Add("  "+part.Term, "", fmt.Sprintf("%+d", part.Centipawns), part.Meaning)
-					}
-				}
-			}
-			table.Add("score", fmt.Sprintf("%+d", int(result.Score)), "", fmt.Sprintf("Centipawns for White, at phase %d of %d", result.Phase, eval.MaxPhase))
-			fmt.Fprintf(w, "%s%v to move\n\n", p.Diagram(), p.Turn())
-			table.Write(w, "")
-		})
+		result := probe.Explain(weights, p)
+		return report(cmd, result, result.Print)
 	}
 	return cmd
 }

@@ -44,9 +44,10 @@ func exportCommand() *cobra.Command {
 	flags.StringVar(&f.language, "language", "", "the `LANGUAGE` to write a profile's arrays in (default: that of --out, or the profile's)")
 	flags.StringVar(&job.Style.Pack, "pack", "", "write pairs as `NAME`(mg, eg)")
 	flags.StringVar(&job.Style.Unit, "package", "", "the `NAME` of the Go package, Java class or C++ namespace")
-	flags.StringVar(&job.Out, "out", "", "the `FILE` to write (default: standard output, or the patched file itself)")
+	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output, or the patched file itself)", "patch")
 	flags.BoolVar(&f.showProfile, "show-profile", false, "print the target's profile")
 	flags.StringArrayVar(&job.Patch, "patch", nil, "replace the tables in this source `FILE`; repeat it if they lie in several")
+	markOutput(cmd, "patch", "out")
 	flags.BoolVar(&job.DryRun, "dry-run", false, "show the difference, and write nothing")
 	flags.BoolVar(&job.Force, "force", false, "patch even if the old tables do not look as the profile says")
 	f.refit.add(cmd, job)
@@ -79,7 +80,7 @@ func (f *exportFlags) chooseTarget() (err error) {
 }
 
 // settle checks the flags and completes the job.
-func (f *exportFlags) settle(inputs []string) error {
+func (f *exportFlags) settle() error {
 	job := &f.job
 	if err := f.chooseTarget(); err != nil {
 		return err
@@ -96,22 +97,11 @@ func (f *exportFlags) settle(inputs []string) error {
 	case job.Out == "-":
 		job.Out = ""
 	}
-	for _, path := range append([]string{job.Weights, f.target, f.refit.db}, inputs...) {
-		if slices.ContainsFunc(append([]string{job.Out}, job.Patch...), func(out string) bool { return isSameFile(path, out) }) {
-			return usagef("%s is an input, and would be overwritten", path)
-		}
-	}
 	return nil
 }
 
-func isSameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, other := os.Stat(b)
-	return err == nil && other == nil && os.SameFile(first, second)
-}
-
 func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
-	if err := f.settle(files); err != nil {
+	if err := f.settle(); err != nil {
 		return err
 	}
 	if f.showProfile {

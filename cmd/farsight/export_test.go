@@ -41,7 +41,7 @@ func TestExportChoosesItsLanguage(t *testing.T) {
 	if text := mustRun(t, "export", "--weights", model, "--target", "c++", "--pack", "S"); !strings.Contains(text, "constexpr int Tempo = S(1, 2);") {
 		t.Errorf("got %s", text)
 	}
-	mustFail(t, exitUsage, "would be overwritten", "export", "--weights", model, "--out", model)
+	mustFail(t, exitUsage, "would overwrite", "export", "--weights", model, "--out", model)
 	mustFail(t, exitUsage, "pesto, sunfish", "export", "--target", "pseto")
 	mustFail(t, exitFailed, "Give one with --target", "export", "--patch", out)
 	mustFail(t, exitDone, "so the file is in json", "export", "--out", filepath.Join(dir, "Tables.cs"))

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/farsight/farsight/data/store"
 )
 
 // usageError is a mistake on the command line, as opposed to a failure.
@@ -46,4 +51,42 @@ func threadsFlag(cmd *cobra.Command, threads *int) {
 
 func dbFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "db", "farsight.db", "the database `FILE`")
+}
+
+// withDB opens a database for the length of a call.
+func withDB(cmd *cobra.Command, path string, mode store.Mode, use func(*store.DB) error) error {
+	db, err := store.Open(cmd.Context(), path, mode)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(db), db.Close())
+}
+
+// positiveTime is a duration flag that refuses zero and less.
+type positiveTime struct{ pflag.Value }
+
+func (p positiveTime) Set(text string) error {
+	if d, err := time.ParseDuration(text); err != nil || d <= 0 {
+		return errors.New("want a positive time such as 500ms, 90s or 2h")
+	}
+	return p.Value.Set(text)
+}
+
+func timeFlag(cmd *cobra.Command, name string, fallback time.Duration, usage string) *time.Duration {
+	d := cmd.Flags().Duration(name, fallback, usage)
+	flag := cmd.Flags().Lookup(name)
+	if flag.Value = (positiveTime{flag.Value}); fallback == 0 {
+		flag.DefValue = "0" // which the help leaves out
+	}
+	return d
+}
+
+// firstChanged returns the first of the named flags that the user set, or "".
+func firstChanged(cmd *cobra.Command, names ...string) string {
+	for _, name := range names {
+		if cmd.Flags().Changed(name) {
+			return name
+		}
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -12,7 +13,6 @@ import (
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
-	"github.com/farsight/farsight/selfplay"
 )
 
 func init() { commands = append(commands, horizonCommand) }
@@ -34,45 +34,20 @@ func horizonCommand() *cobra.Command {
 // subjectFlagNames are the flags of playerFlags.
 var subjectFlagNames = []string{"weights", "algo", "depth", "nodes", "quiescence", "off"}
 
-// firstChanged returns the first of the named flags that the user set, or "".
-func firstChanged(cmd *cobra.Command, names ...string) string {
-	for _, name := range names {
-		if cmd.Flags().Changed(name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // subjectFlags is playerFlags for a subject.
-func subjectFlags(cmd *cobra.Command) func() (player.Spec, error) {
-	read := playerFlags(cmd, search.Limit{Nodes: subjectNodes})
-	return func() (player.Spec, error) {
-		spec, err := read()
-		if err != nil {
-			return spec, err
-		}
-		return spec, refuseClock(spec)
-	}
+func subjectFlags(cmd *cobra.Command) func() (player.Player, error) {
+	return playerFlags(cmd, search.Limit{Nodes: subjectNodes})
 }
 
-func refuseClock(spec player.Spec) error {
-	if spec.TimeControl != (selfplay.TimeControl{}) {
-		return usagef("%s: a single position has no clock; give nodes, depth or movetime", spec.Label())
-	}
-	return nil
-}
-
-func parseReferee(text string, nodes int64) (horizon.Referee, error) {
-	spec, err := parsePlayer(text)
+func parseReferee(cmd *cobra.Command, text string, nodes int64) (horizon.Referee, error) {
+	spec, err := parseUnclocked(cmd, text)
 	if err != nil {
 		return horizon.Referee{}, err
 	}
 	if spec.Algo == string(classic.Random) {
 		return horizon.Referee{}, usagef("a referee has to search, so it cannot be algo=random")
 	}
-	spec = spec.OrLimit(search.Limit{Nodes: nodes}, selfplay.TimeControl{})
-	return horizon.Referee{Player: *horizonjob.Player(spec)}, refuseClock(spec)
+	return horizon.Referee{Player: *horizon.NewPlayer(spec.OrLimit(search.Limit{Nodes: nodes}))}, nil
 }
 
 var refereeFlagNames = []string{"referee", "referee-k", "node-cap"}
@@ -89,24 +64,9 @@ func refereeFlags(cmd *cobra.Command, fallback string, nodes int64) func() (hori
 		if cmd.Flags().Changed("referee-k") && !(*k > 0 && *k <= largestK) {
 			return horizon.Referee{}, usagef("--referee-k is %v, want a number above 0 and up to %d", *k, largestK)
 		}
-		referee, err := parseReferee(*text, nodes)
+		referee, err := parseReferee(cmd, *text, nodes)
 		referee.K, referee.NodeCap = *k, int64(nodeCap)
 		return referee, err
-	}
-}
-
-// gameFlags adds the flags that choose stored games.
-func gameFlags(cmd *cobra.Command) func() store.Filter {
-	var run, generation int
-	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only the games of this run")
-	intFlag(cmd, &generation, "generation", 0, 0, math.MaxInt32, "only the games of this generation")
-	name := cmd.Flags().String("player", "", "only games in which a player's name contains `TEXT`")
-	return func() store.Filter {
-		filter := store.Filter{Run: int64(run), Player: *name}
-		if cmd.Flags().Changed("generation") {
-			filter.MinGeneration, filter.MaxGeneration = generation, &generation
-		}
-		return filter
 	}
 }
 
@@ -122,15 +82,14 @@ func sampleSeedFlag(cmd *cobra.Command) *uint64 {
 	return cmd.Flags().Uint64("seed", 1, "the `N` that decides the sample")
 }
 
-// withCache opens a database, and has it keep the referee's searches if it can be written.
-func withCache(cmd *cobra.Command, path string, referee *horizon.Referee) (*store.DB, error) {
+// withCache is withDB, and has the database keep the referee's searches if it can be written.
+func withCache(cmd *cobra.Command, path string, referee *horizon.Referee, use func(*store.DB) error) error {
 	db, cannotWrite := store.Open(cmd.Context(), path, store.ReadWrite)
 	if referee.Cache = db; cannotWrite == nil {
-		return db, nil
+		return errors.Join(use(db), db.Close())
 	}
-	db, err := store.Open(cmd.Context(), path, store.ReadOnly)
-	if err == nil {
+	return withDB(cmd, path, store.ReadOnly, func(db *store.DB) error {
 		notef(cmd, "warning: verdicts will not be kept: %v", cannotWrite)
-	}
-	return db, err
+		return use(db)
+	})
 }

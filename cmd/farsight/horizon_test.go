@@ -104,8 +104,8 @@ func TestHorizonOnStoredGames(t *testing.T) {
 	}
 	wantPhrases(t, mustRun(t, "horizon", "show", "2", "--db", db), "Finding 2", all[1].FEN, all[1].SAN+"??")
 	mustFail(t, exitFailed, "finding 9999: not in", "horizon", "show", "9999", "--db", db)
-	mustFail(t, exitUsage, "database itself", "horizon", "list", "--db", db, "--out", db)
-	mustFail(t, exitUsage, "database itself", "horizon", "show", "2", "--db", db, "--svg", db)
+	mustFail(t, exitUsage, "overwrite the database", "horizon", "list", "--db", db, "--out", db)
+	mustFail(t, exitUsage, "overwrite the database", "horizon", "show", "2", "--db", db, "--svg", db)
 
 	t.Run("filters", func(t *testing.T) { checkFindingFilters(t, all, list) })
 	t.Run("formats", func(t *testing.T) { checkFindingFormats(t, db, all) })

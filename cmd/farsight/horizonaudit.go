@@ -1,9 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"math"
 
@@ -13,7 +10,6 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/command/horizonjob"
 	"github.com/farsight/farsight/internal/view/horizonview"
-	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 const (
@@ -43,12 +39,7 @@ func auditWith(cmd *cobra.Command, readReferee func() (horizon.Referee, error), 
 		if err != nil {
 			return err
 		}
-		db, err := withCache(cmd, dbPath, &referee)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		return audit(db, referee)
+		return withCache(cmd, dbPath, &referee, func(db *store.DB) error { return audit(db, referee) })
 	}
 	return cmd
 }
@@ -64,18 +55,11 @@ func auditFindingsCommand() *cobra.Command {
 	threadsFlag(cmd, &threads)
 	seed := sampleSeedFlag(cmd)
 	return auditWith(cmd, refereeFlags(cmd, standardJudge, horizon.RefereeNodes), func(db *store.DB, referee horizon.Referee) error {
-		records, err := horizon.List(cmd.Context(), db, store.FindingFilter{Order: "game"})
-		if len(records) == 0 {
-			return cmp.Or(err, errors.New("there is no finding yet; 'farsight horizon scan' stores some"))
-		}
-		audit, err := horizon.AuditFindings(cmd.Context(), referee, horizonjob.Pick(records, count, *seed), threads)
+		audit, err := horizonjob.AuditFindings(cmd.Context(), db, referee, count, threads, *seed)
 		if err != nil {
 			return err
 		}
-		return report(cmd, audit, func(w io.Writer) {
-			fmt.Fprintf(w, "%s confirms %d of %d findings: %s.\nRejected: %v\n",
-				referee.Name, audit.Confirmed.Count, audit.Findings, horizonview.Percent(audit.Confirmed), audit.Rejected)
-		})
+		return report(cmd, audit, func(w io.Writer) { horizonview.FindingsAudit(w, audit, referee.Name) })
 	})
 }
 
@@ -103,11 +87,7 @@ func auditFilterCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report(cmd, audit, func(w io.Writer) {
-			fmt.Fprintf(w, "Of %d moves in %s, the filter passes %d: %s.\nOf %d blunders, it keeps %d: %s.\n",
-				audit.Positions, texttable.Counted(audit.Games, "game"), audit.Passed.Count, horizonview.Percent(audit.Passed),
-				audit.Blunders, audit.Kept.Count, horizonview.Percent(audit.Kept))
-		})
+		return report(cmd, audit, func(w io.Writer) { horizonview.FilterAudit(w, audit) })
 	})
 }
 
@@ -124,7 +104,7 @@ func auditScaleCommand() *cobra.Command {
 	readReferee, readDraw := refereeFlags(cmd, "default", horizon.RefereeNodes), drawFlags(cmd)
 	cmd.Flags().Lookup("referee-k").Hidden = true // it is the result
 	return auditWith(cmd, readReferee, func(db *store.DB, referee horizon.Referee) error {
-		standard, err := parseReferee(*text, horizon.RefereeNodes)
+		standard, err := parseReferee(cmd, *text, horizon.RefereeNodes)
 		if standard.Cache = referee.Cache; err != nil {
 			return err
 		}
@@ -136,9 +116,6 @@ func auditScaleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report(cmd, c, func(w io.Writer) {
-			fmt.Fprintf(w, "With --referee-k %.2f, %s agrees with %s on %d positions, to %.3f of expected score (root mean square).\n",
-				c.K, referee.Name, standard.Name, c.Positions, c.Residual)
-		})
+		return report(cmd, c, func(w io.Writer) { horizonview.Calibration(w, c, referee.Name, standard.Name) })
 	})
 }

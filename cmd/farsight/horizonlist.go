@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -18,7 +17,7 @@ import (
 )
 
 var findingFormats = map[string]func(io.Writer, []*horizon.Record) error{
-	"table": horizonview.Table, "csv": horizonview.CSV, "epd": horizonview.EPD, "pgn": horizonview.PGN, "json": writeFindingsJSON,
+	"table": horizonview.Table, "csv": horizonview.CSV, "epd": horizonview.EPD, "pgn": horizonview.PGN, "json": horizonview.JSON,
 }
 
 func horizonListCommand() *cobra.Command {
@@ -34,32 +33,26 @@ func horizonListCommand() *cobra.Command {
 	dbFlag(cmd, &dbPath)
 	readFilter := findingFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "", "the `FORMAT`: table, json, csv, epd or pgn (default: by the name of --out, or else table)")
-	cmd.Flags().StringVar(&out, "out", "", "write to a `FILE`")
+	outputFlag(cmd, &out, "out", "", "write to a `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		write, err := chooseFindingFormat(cmd, strings.ToLower(format), out)
 		if err != nil {
 			return err
 		}
 		filter := readFilter()
-		switch {
-		case isSameFile(dbPath, out):
-			return usagef("--out is the database itself")
-		case filter.Loss != nil && filter.Loss.Low > 1:
+		if filter.Loss != nil && filter.Loss.Low > 1 {
 			return usagef("--loss is a share of expected score, from 0.1 to 1, not centipawns")
 		}
-		db, err := store.Open(cmd.Context(), dbPath, store.ReadOnly)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		records, err := horizon.List(cmd.Context(), db, filter)
-		if err != nil {
-			return err
-		}
-		if len(records) == 0 {
-			notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
-		}
-		return writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
+		return withDB(cmd, dbPath, store.ReadOnly, func(db *store.DB) error {
+			records, err := horizon.List(cmd.Context(), db, filter)
+			if err != nil {
+				return err
+			}
+			if len(records) == 0 {
+				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
+			}
+			return writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
+		})
 	}
 	return cmd
 }
@@ -77,16 +70,6 @@ func chooseFindingFormat(cmd *cobra.Command, format, out string) (func(io.Writer
 		return write, nil
 	}
 	return nil, usagef("--format is %q, want table, json, csv, epd or pgn", format)
-}
-
-func writeFindingsJSON(w io.Writer, records []*horizon.Record) error {
-	findings := make([]jsonFinding, len(records))
-	for i, r := range records {
-		findings[i] = newJSONFinding(r)
-	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string]any{"count": len(findings), "findings": findings})
 }
 
 func findingFlags(cmd *cobra.Command) func() store.FindingFilter {

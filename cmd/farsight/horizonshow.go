@@ -12,7 +12,6 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
 	"github.com/farsight/farsight/internal/view/horizonview"
 	"github.com/farsight/farsight/player"
 )
@@ -22,7 +21,7 @@ const showRefereeNodes = 300_000
 
 type showOptions struct {
 	db, move, svg string
-	readSubject   func() (player.Spec, error)
+	readSubject   func() (player.Player, error)
 	readReferee   func() (horizon.Referee, error)
 }
 
@@ -39,15 +38,13 @@ func horizonShowCommand() *cobra.Command {
 	o := showOptions{readSubject: subjectFlags(cmd), readReferee: refereeFlags(cmd, "default", showRefereeNodes)}
 	dbFlag(cmd, &o.db)
 	cmd.Flags().StringVar(&o.move, "move", "", "ask about this `MOVE` in place of the subject's own")
-	cmd.Flags().StringVar(&o.svg, "svg", "", "also draw the position with arrows in this `FILE`; - prints the drawing alone")
+	outputFlag(cmd, &o.svg, "svg", "", "also draw the position with arrows in this `FILE`; - prints the drawing alone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) == 0:
 			return usagef("give a FEN, or the id of a finding from 'farsight horizon list'")
 		case o.svg == "-" && wantsJSON(cmd):
 			return usagef("--svg - and --json both want standard output")
-		case isSameFile(o.db, o.svg):
-			return usagef("--svg is the database itself")
 		}
 		record, err := o.find(cmd, args)
 		if err != nil {
@@ -59,7 +56,7 @@ func horizonShowCommand() *cobra.Command {
 				return err
 			}
 		}
-		return report(cmd, newJSONFinding(record), func(w io.Writer) { horizonview.Show(w, record) })
+		return report(cmd, horizonview.JSONFinding(record), func(w io.Writer) { horizonview.Show(w, record) })
 	}
 	return cmd
 }
@@ -73,12 +70,11 @@ func (o *showOptions) find(cmd *cobra.Command, args []string) (*horizon.Record, 
 		}
 		return o.examine(cmd, &p, board.NoMove)
 	}
-	db, err := store.Open(cmd.Context(), o.db, store.ReadOnly)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	record, err := horizon.Load(cmd.Context(), db, id)
+	var record *horizon.Record
+	err = withDB(cmd, o.db, store.ReadOnly, func(db *store.DB) (err error) {
+		record, err = horizon.Load(cmd.Context(), db, id)
+		return err
+	})
 	if err != nil || firstChanged(cmd, slices.Concat(subjectFlagNames, refereeFlagNames, []string{"move"})...) == "" {
 		return record, err
 	}
@@ -100,7 +96,7 @@ func (o *showOptions) examine(cmd *cobra.Command, p *board.Position, move board.
 		}
 	}
 	judge := horizon.NewJudge(referee)
-	f, err := judge.Examine(cmd.Context(), horizonjob.Player(spec), p, move)
+	f, err := judge.Examine(cmd.Context(), horizon.NewPlayer(spec), p, move)
 	if err = errors.Join(err, judge.Close()); err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func labCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.fen, "fen", "", "search this one position, given as a `FEN`")
-	flags.StringVar(&f.weights, "weights", "default", "a weights `FILE`, default, material or zero")
+	flags.StringVar(&f.weights, "weights", "default", "the `WEIGHTS`: a file, default, material or zero")
 	intFlag(cmd, &f.Depth, "depth", 4, 1, search.MaxDepth, "plies to search")
 	flags.BoolVar(&f.Quiescence, "quiescence", false, "follow captures beyond the depth")
 	flags.StringVar(&f.from, "from", "minimax", "the lowest `RUNG` to run")
@@ -48,11 +48,11 @@ func labCommand() *cobra.Command {
 	flags.DurationVar(&f.EqualTime, "time", 30*time.Millisecond, "the `TIME` for each position in which rungs race for depth; 0 for no race")
 	flags.BoolVar(&f.Exact, "exact", true, "compare with the exact answers; save their time with --exact=false")
 	flags.BoolVar(&f.answers, "answers", false, "print each rung's move and score in each position instead of the table")
-	flags.StringVar(&f.csv, "csv", "", "write the table to a CSV `FILE`, or - for standard output")
-	flags.StringVar(&f.plot, "plot", "", "draw the table in a `FILE` that ends in .svg or .png")
+	outputFlag(cmd, &f.csv, "csv", "", "write the table to a CSV `FILE`, or - for standard output")
+	outputFlag(cmd, &f.plot, "plot", "", "draw the table in a `FILE` that ends in .svg or .png")
 	flags.BoolVar(&f.force, "force", false, "run however long it takes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := f.check(cmd, args); err != nil {
+		if err := f.check(cmd); err != nil {
 			return err
 		}
 		if err := f.load(cmd, args); err != nil {
@@ -81,7 +81,7 @@ func (f *labFlags) plotFormat() string {
 }
 
 // check finds the mistakes that would otherwise show only after a long run.
-func (f *labFlags) check(cmd *cobra.Command, args []string) (err error) {
+func (f *labFlags) check(cmd *cobra.Command) (err error) {
 	switch {
 	case f.EqualTime < 0:
 		return usagef("--time is negative")
@@ -89,8 +89,6 @@ func (f *labFlags) check(cmd *cobra.Command, args []string) (err error) {
 		return usagef("--plot is %q, want a name that ends in .svg or .png", f.plot)
 	case f.csv == "-" && wantsJSON(cmd):
 		return usagef("--json and --csv cannot both use standard output")
-	case len(args) > 0 && isSameFile(args[0], f.csv), isSameFile(f.weights, f.csv):
-		return usagef("--csv is %s, which this run reads", f.csv)
 	}
 	if f.Rungs, err = lab.Select(f.from, f.rungs); err != nil {
 		return usageError{err}

@@ -86,7 +86,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // prepare makes every command note that it began, since any error before that
-// is one of usage, and show its form when it gets the wrong arguments.
+// is one of usage, guard its outputs, and show its form when it gets the wrong arguments.
 func prepare(cmd *cobra.Command, started *bool) {
 	if check := cmd.Args; check != nil {
 		cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -99,6 +99,9 @@ func prepare(cmd *cobra.Command, started *bool) {
 	if action := cmd.RunE; action != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
+			if err := guard(cmd, args...); err != nil {
+				return err
+			}
 			return action(cmd, args)
 		}
 	} else if cmd.HasParent() {

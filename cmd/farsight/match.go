@@ -2,14 +2,8 @@ package main
 
 import (
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/command/matchlog"
-	"github.com/farsight/farsight/internal/view/progress"
-	"github.com/farsight/farsight/selfplay/match"
 )
 
 func init() { commands = append(commands, matchCommand) }
@@ -35,42 +29,11 @@ A side's own limit replaces that of the match. With no limit at all, each move g
 		if err != nil {
 			return err
 		}
-		return playMatch(cmd, plan)
+		summary, err := plan.Play(cmd.Context(), newMeter(cmd))
+		if summary.Games == 0 {
+			return err
+		}
+		return errors.Join(err, report(cmd, summary, summary.Print))
 	}
 	return cmd
-}
-
-func playMatch(cmd *cobra.Command, plan matchlog.Plan) error {
-	log, err := matchlog.Open(cmd.Context(), plan)
-	if err != nil {
-		return err
-	}
-	config, meter, began := plan.Config, progress.New(cmd.ErrOrStderr()), time.Now()
-	config.OnGame = func(game match.Game) error {
-		if fault := game.Stats.Fault; fault != nil {
-			loser := game.White
-			if game.Result == board.WhiteWins {
-				loser = game.Black
-			}
-			meter.Printf("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
-		}
-		return log.Add(game)
-	}
-	config.OnProgress = func(r match.Result) {
-		standing := matchlog.Summarise(config, r, time.Since(began))
-		meter.Update(float64(r.Games())/float64(config.Games), "%s", standing.Line())
-	}
-
-	result, err := match.Run(cmd.Context(), config)
-	meter.Close()
-	summary := matchlog.Summarise(config, result, time.Since(began))
-	summary.Seed, summary.Complete = plan.Seed, err == nil
-	if err != nil && cmd.Context().Err() != nil {
-		err = cmd.Context().Err() // rather than the name of the signal
-	}
-	err = errors.Join(err, log.Close(cmd.Context(), summary))
-	if summary.Games == 0 {
-		return err
-	}
-	return errors.Join(err, report(cmd, summary, summary.Print))
 }

@@ -44,7 +44,7 @@ func addMatchFlags(cmd *cobra.Command) *matchFlags {
 	flags.StringVar(&f.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` (default: random moves, screened for balance)")
 	f.readSeed = runSeedFlag(cmd)
 	threadsFlag(cmd, &f.Config.Threads)
-	flags.StringVar(&f.PGN, "pgn", "", "add the games to this `FILE`")
+	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
 	flags.StringVar(&f.DatabasePath, "db", "", "record the match and its games in this database `FILE`")
 
 	flags.StringVar(&f.bounds, "sprt", "", "stop once an SPRT decides between `ELO0,ELO1`, which are logistic Elo unless --sprt-model says otherwise")
@@ -91,7 +91,7 @@ func (f *matchFlags) readRules(cmd *cobra.Command) error {
 	case f.PGN == "-":
 		return usagef("--pgn needs a file, since the result goes to standard output")
 	}
-	return checkApart("--pgn", f.PGN, f.DatabasePath)
+	return nil
 }
 
 func (f *matchFlags) readTest(cmd *cobra.Command) error {
@@ -131,18 +131,20 @@ func (f *matchFlags) parseTest() error {
 }
 
 func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
-	var shared player.Spec
+	var shared player.Player
 	if err := applyFlags(cmd, &shared, "nodes", "depth", "movetime", "tc"); err != nil {
 		return err
 	}
-	shared = shared.OrLimit(search.Limit{Nodes: defaultMatchNodes}, selfplay.TimeControl{})
+	shared = shared.OrLimit(search.Limit{Nodes: defaultMatchNodes})
 	for i, side := range []*match.Side{&f.Config.A, &f.Config.B} {
-		spec, err := parsePlayer(texts[i])
+		spec, err := parsePlayer(cmd, texts[i])
 		if err != nil {
 			return err
 		}
-		f.Sides[i] = spec.OrLimit(shared.Limit, shared.TimeControl)
-		*side = f.Sides[i].Side()
+		if !spec.HasLimit() {
+			spec.Limit, spec.TimeControl = shared.Limit, shared.TimeControl
+		}
+		f.Sides[i], *side = spec, match.NewSide(spec)
 	}
 	if f.Config.A.Name == f.Config.B.Name { // PGN would not tell them apart
 		f.Config.A.Name += " (A)"

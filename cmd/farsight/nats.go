@@ -9,7 +9,7 @@ import (
 
 	"github.com/farsight/farsight/internal/cluster"
 	"github.com/farsight/farsight/internal/view/progress"
-	"github.com/farsight/farsight/tuning/train"
+	"github.com/farsight/farsight/selfplay"
 )
 
 // natsFlags adds --nats and the flags for credentials. It returns the function
@@ -59,16 +59,14 @@ func crewFlags(cmd *cobra.Command) *crew {
 	return &crew{cmd: cmd, readServer: natsFlags(cmd, "the `URL` of a NATS server whose workers play the games")}
 }
 
-// join sends the games that are played under the command's context to the workers.
-func (c *crew) join() error {
+// join returns the workers, or nil without --nats.
+func (c *crew) join() (selfplay.Workers, error) {
 	server, err := c.readServer()
 	if err != nil || server.URL == "" {
-		return err
+		return nil, err
 	}
-	if c.coordinator, err = cluster.Connect(c.cmd.Context(), server, c.notef); err == nil {
-		c.cmd.SetContext(train.WithWorkers(c.cmd.Context(), c.coordinator))
-	}
-	return err
+	c.coordinator, err = cluster.Connect(c.cmd.Context(), server, c.notef)
+	return c.coordinator, err
 }
 
 func (c *crew) leave() {

@@ -2,14 +2,14 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/view/jsonview"
+	"github.com/farsight/farsight/internal/view/progress"
 )
 
 func wantsJSON(cmd *cobra.Command) bool {
@@ -24,10 +24,7 @@ func report(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 			text(w)
 			return nil
 		}
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(result)
+		return jsonview.Write(w, result)
 	})
 }
 
@@ -49,19 +46,9 @@ func notef(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
 }
 
-// jsonScore is how JSON shows a score for White: centipawns, or moves to mate
-// (negative if Black mates), with null for the one that does not apply.
-type jsonScore struct {
-	Score *int `json:"score"`
-	Mate  *int `json:"mate"`
+// notes returns notef for a job to call.
+func notes(cmd *cobra.Command) func(format string, args ...any) {
+	return func(format string, args ...any) { notef(cmd, format, args...) }
 }
 
-func newJSONScore(forWhite eval.Score) jsonScore {
-	switch {
-	case forWhite == eval.NoScore:
-		return jsonScore{}
-	case forWhite.IsMate():
-		return jsonScore{Mate: new(forWhite.MateMoves())}
-	}
-	return jsonScore{Score: new(int(forWhite))}
-}
+func newMeter(cmd *cobra.Command) *progress.Meter { return progress.New(cmd.ErrOrStderr()) }

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/command/probe"
 )
 
 func init() { commands = append(commands, perftCommand) }
@@ -36,47 +32,11 @@ func perftCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var result struct {
-			Nodes   int64                `json:"nodes"`
-			Seconds float64              `json:"seconds"`
-			Moves   map[board.Move]int64 `json:"moves,omitempty"`
-		}
-		began := time.Now()
-		if divide && depth > 0 {
-			result.Moves = map[board.Move]int64{}
-			for _, m := range p.Moves() {
-				result.Moves[m] = perft(cmd.Context(), p.Play(m), depth-1)
-				result.Nodes += result.Moves[m]
-			}
-		} else {
-			result.Nodes = perft(cmd.Context(), p, depth)
-		}
-		if err := cmd.Context().Err(); err != nil {
+		count, err := probe.Perft(cmd.Context(), p, depth, divide)
+		if err != nil {
 			return err
 		}
-		result.Seconds = time.Since(began).Seconds()
-		return report(cmd, result, func(w io.Writer) {
-			for _, m := range p.Moves() {
-				if count, ok := result.Moves[m]; ok {
-					fmt.Fprintf(w, "%v: %d\n", m, count)
-				}
-			}
-			fmt.Fprintf(w, "%d nodes in %.3f s\n", result.Nodes, result.Seconds)
-		})
+		return report(cmd, count, count.Print)
 	}
 	return cmd
-}
-
-// perft counts in small subtrees, so that Ctrl-C is noticed between them.
-func perft(ctx context.Context, p board.Position, depth int) (nodes int64) {
-	const subtreeDepth = 4
-	if depth <= subtreeDepth {
-		return p.Perft(depth)
-	}
-	for _, m := range p.Moves() {
-		if ctx.Err() == nil {
-			nodes += perft(ctx, p.Play(m), depth-1)
-		}
-	}
-	return nodes
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strings"
@@ -9,14 +10,29 @@ import (
 
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/selfplay"
 )
 
-// parsePlayer reads a side, subject or referee. A mistake in its text is one of usage.
-func parsePlayer(text string) (player.Spec, error) {
+// parsePlayer reads a side, subject or referee, and guards the files that it names.
+// A mistake in its text is one of usage.
+func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	spec, err := player.Parse(text)
 	if _, ok := errors.AsType[*player.SyntaxError](err); ok {
-		err = usageError{err}
+		return spec, usageError{err}
+	} else if err != nil {
+		return spec, err
+	}
+	files := append([]string{spec.Source}, spec.Engine.Command...)
+	for _, option := range spec.Engine.Options {
+		files = append(files, option.Value)
+	}
+	return spec, guard(cmd, files...)
+}
+
+// parseUnclocked is parsePlayer for a command that plays no match.
+func parseUnclocked(cmd *cobra.Command, text string) (player.Player, error) {
+	spec, err := parsePlayer(cmd, text)
+	if err == nil && spec.TimeControl != (player.TimeControl{}) {
+		err = usagef("%s: %s has no clock; give nodes, depth or movetime", spec.Label(), cmd.Name())
 	}
 	return spec, err
 }
@@ -24,7 +40,7 @@ func parsePlayer(text string) (player.Spec, error) {
 // playerFlags adds --weights, --algo, --depth, --nodes, --quiescence and --off.
 // It returns the function that reads them once the command runs. The fallback
 // limit applies only if neither they nor the text of --weights give one.
-func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Spec, error) {
+func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Player, error) {
 	flags := cmd.Flags()
 	weights := flags.String("weights", "default", "the `PLAYER`: a weights file, default, material, zero or uci:COMMAND, then any ,KEY=VALUE")
 	flags.String("algo", player.OwnAlgo, "the search, by `NAME`: "+strings.Join(player.Algos(), ", "))
@@ -33,8 +49,8 @@ func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Spec,
 	flags.Bool("quiescence", true, "follow captures beyond the depth; turn it off with --quiescence=false")
 	off := flags.StringSlice("off", nil, "turn off the search techniques with these `NAMES`, such as null-move or pruning")
 
-	return func() (player.Spec, error) {
-		spec, err := parsePlayer(*weights)
+	return func() (player.Player, error) {
+		spec, err := parseUnclocked(cmd, *weights)
 		if err != nil {
 			return spec, err
 		}
@@ -44,12 +60,22 @@ func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Spec,
 			}
 		}
 		err = applyFlags(cmd, &spec, "algo", "depth", "nodes", "quiescence")
-		return spec.OrLimit(fallback, selfplay.TimeControl{}), err
+		return spec.OrLimit(fallback), err
+	}
+}
+
+// timedPlayerFlags is playerFlags with --time. That takes the place of the fallback.
+func timedPlayerFlags(cmd *cobra.Command, fallback search.Limit, usage string) func() (player.Player, error) {
+	read, moveTime := playerFlags(cmd, search.Limit{}), timeFlag(cmd, "time", 0, usage)
+	return func() (player.Player, error) {
+		spec, err := read()
+		spec.Limit.Time = cmp.Or(*moveTime, spec.Limit.Time)
+		return spec.OrLimit(fallback), err
 	}
 }
 
 // applyFlags gives a player the settings of those named flags that the user set.
-func applyFlags(cmd *cobra.Command, spec *player.Spec, names ...string) error {
+func applyFlags(cmd *cobra.Command, spec *player.Player, names ...string) error {
 	for _, name := range names {
 		if flag := cmd.Flags().Lookup(name); flag.Changed {
 			if err := spec.Set(name, flag.Value.String()); err != nil {

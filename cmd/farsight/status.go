@@ -19,16 +19,13 @@ func statusCommand() *cobra.Command {
 	}
 	dbFlag(cmd, &path)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		db, err := store.Open(cmd.Context(), path, store.ReadOnly)
-		if err != nil {
-			return err
-		}
-		defer db.Close()
-		summary, err := status.Read(cmd.Context(), db, path)
-		if err != nil {
-			return err
-		}
-		return report(cmd, summary, summary.Write)
+		return withDB(cmd, path, store.ReadOnly, func(db *store.DB) error {
+			summary, err := status.Read(cmd.Context(), db, path)
+			if err != nil {
+				return err
+			}
+			return report(cmd, summary, summary.Write)
+		})
 	}
 	return cmd
 }

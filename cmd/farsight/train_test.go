@@ -15,7 +15,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/tuning/train"
+	"github.com/farsight/farsight/internal/command/training"
 )
 
 // storedGames returns each game of a database as text, in the order of their indexes.
@@ -53,7 +53,7 @@ func TestChildProcess(t *testing.T) {
 func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
 	calm, rough := t.TempDir(), t.TempDir()
 	began := time.Now()
-	want := runJSON[train.Summary](t, trainArgs(calm, "--seed", "4")...)
+	want := runJSON[training.Report](t, trainArgs(calm, "--seed", "4")...)
 	whole := time.Since(began)
 	if want.Generations != 2 || want.Games != 120 || *want.Elo < 100 {
 		t.Fatalf("%+v, %.0f Elo", want, *want.Elo)
@@ -190,7 +190,7 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 
 func TestTrainResumesWhenItsOutputIsItsStart(t *testing.T) {
 	file, args := interruptAfterPromotion(t)
-	got := runJSON[train.Summary](t, args...)
+	got := runJSON[training.Report](t, args...)
 	if final, err := eval.Load(file); got.Run != 1 || got.Generations != 2 || err != nil || final.Hash() == eval.Material().Hash() {
 		t.Errorf("the same command did not finish the run and write its weights: %+v, %v", got, err)
 	}

@@ -45,7 +45,7 @@ func treeCommand() *cobra.Command {
 	flags.BoolVar(&f.MinFirst, "min", false, "let Min move first")
 	flags.BoolVar(&f.Steps, "steps", false, "show each step with its alpha and beta")
 	flags.StringVar(&f.draw, "draw", "", "draw the tree in a `FORMAT`: text, svg or dot")
-	flags.StringVar(&f.out, "out", "", "write the drawing to `FILE`, whose ending can give the format")
+	outputFlag(cmd, &f.out, "out", "", "write the drawing to `FILE`, whose ending can give the format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.chooseDrawing(cmd); err != nil {
 			return err
@@ -79,8 +79,6 @@ func (f *treeFlags) chooseDrawing(cmd *cobra.Command) error {
 	switch {
 	case !slices.Contains([]string{"", "text", "svg", "dot"}, f.draw):
 		return usagef("--draw is %q, want text, svg or dot", f.draw)
-	case isSameFile(f.file, f.out):
-		return usagef("--out is the tree's own file")
 	case f.draw != "" && f.out == "" && (wantsJSON(cmd) || f.Steps && f.draw != "text"):
 		return usagef("the drawing needs a file of its own here; add --out FILE")
 	}

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
@@ -25,8 +22,8 @@ func init() { commands = append(commands, tuneCommand) }
 type tuneFlags struct {
 	job            tune.Job
 	db, out        string
-	k, pov         string
-	run            int
+	k              string
+	readSource     func([]string) (teach.Source, error)
 	errors, ablate bool
 }
 
@@ -43,9 +40,7 @@ func tuneCommand() *cobra.Command {
 	}
 	flags, job := cmd.Flags(), &f.job
 	dbFlag(cmd, &f.db)
-	intFlag(cmd, &f.run, "run", 0, 1, math.MaxInt, "take only the stored games of this run")
-	intFlag(cmd, &job.Games.Limit, "last", 0, 1, math.MaxInt, "take only the newest stored games")
-	flags.StringVar(&f.pov, "pov", "", "the `SIDE` that labels are for, white or mover (default: detected)")
+	f.readSource = sourceFlags(cmd)
 	flags.BoolVar(&job.Unique, "unique", false, "drop repeated positions")
 	flags.StringVar(&job.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
@@ -59,7 +54,7 @@ func tuneCommand() *cobra.Command {
 	flags.Float64Var(&job.Options.StopAt, "stop-at", 0, "stop at this training `LOSS`")
 	flags.BoolVar(&f.errors, "errors", false, "give standard errors and occurrences, and name terms that the data confuses")
 	flags.BoolVar(&f.ablate, "ablate", false, "measure each group's worth by fitting again without it")
-	flags.StringVar(&f.out, "out", "", "the `FILE` for the weights (default: tuned.json, or tuned-2.json if that exists, and so on)")
+	outputFlag(cmd, &f.out, "out", "", "the `FILE` for the weights (default: tuned.json, or tuned-2.json if that exists, and so on)", "from")
 	threadsFlag(cmd, &job.Threads)
 	return cmd
 }
@@ -67,9 +62,9 @@ func tuneCommand() *cobra.Command {
 // settle checks the flags and completes the job.
 func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 	job := &f.job
-	job.Files, job.Stdin, job.View = files, cmd.InOrStdin(), positions.View(f.pov)
-	job.Games.Run, job.Games.ByIndex, job.Games.NewestFirst = int64(f.run), true, job.Games.Limit > 0
-	job.Notef = func(format string, args ...any) { notef(cmd, format, args...) }
+	if job.Source, err = f.readSource(files); err != nil {
+		return err
+	}
 	if job.FitK = f.k == "fit"; f.k != "" && !job.FitK {
 		if job.Options.K, err = strconv.ParseFloat(f.k, 64); err != nil || job.Options.K == 0 {
 			return usagef("--k is %q, want a positive number or fit", f.k)
@@ -81,19 +76,12 @@ func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 	switch {
 	case job.Options.Check() != nil:
 		return usageError{job.Options.Check()}
-	case f.pov != "" && job.View != positions.WhiteView && job.View != positions.MoverView:
-		return usagef("--pov is %q, want white or mover", f.pov)
-	case len(files) > 0 && (f.run != 0 || job.Games.Limit != 0):
-		return usagef("--run and --last choose stored games, and cannot go with files")
 	case f.out == "-" && wantsJSON(cmd):
 		return usagef("--out - and --json both need standard output")
 	case f.out == "-":
 		return nil
 	case f.out == "":
 		f.out = unusedTunedName()
-	}
-	if slices.ContainsFunc(append([]string{f.db}, files...), func(path string) bool { return isSameFile(path, f.out) }) {
-		return usagef("--out %s would overwrite the data", f.out)
 	}
 	return atomicfile.Check(f.out)
 }

@@ -85,14 +85,11 @@ func weightsShowCommand() *cobra.Command {
 	}
 	dbFlag(cmd, &path)
 	cmd.Flags().StringSliceVar(&names, "terms", nil, "only these groups or terms, as `NAME,...`")
-	cmd.Flags().StringVar(&out, "out", "", "also write all the weights to a weights `FILE`")
+	outputFlag(cmd, &out, "out", "", "also write all the weights to a weights `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terms, err := weightsview.Select(names)
 		if err != nil {
 			return usageError{err}
-		}
-		if err := checkApart("--out", out, path); err != nil {
-			return err
 		}
 		w, err := findWeights(cmd.Context(), path, append(args, "default")[0])
 		if err != nil {

@@ -40,7 +40,7 @@ func workerCommand() *cobra.Command {
 			return usagef("worker needs --nats URL")
 		}
 		began := time.Now()
-		worker.Notef = func(format string, args ...any) { notef(cmd, format, args...) }
+		worker.Notef = notes(cmd)
 		games, err := worker.Work(cmd.Context())
 		if err != nil {
 			return err

@@ -1,46 +1,40 @@
-// This program uses Farsight as a library. Starting from nothing, it fits piece
-// values to the scores that a search gives some positions.
+// This program uses Farsight as a library: it trains, plays a match, scans and exports.
 package main
 
 import (
 	"context"
 	"fmt"
-	"log"
-	"math/rand/v2"
+	"os"
 
-	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/selfplay/match"
+	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 func main() {
-	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 1))
-	teacher := search.New(search.Options{Weights: eval.Material()})
-	set, err := tuning.NewSet(eval.Zero(), tuning.Selection{Terms: []string{"material"}}, 0)
-	check(err)
-	for range 200 {
-		game := board.NewGame(board.Start())
-		for ply := 0; ply < 60 && len(game.Position().Moves()) > 0; ply++ {
-			found, err := teacher.Search(ctx, game, search.Request{Limit: search.Limit{Depth: 2}})
-			check(err)
-			// Label the quiet position at the end of the line that it expects.
-			end := board.NewGame(*game.Position(), found.PV...).Position()
-			if game.Position().Turn() == board.Black {
-				found.Score = -found.Score
-			}
-			check(set.Add(end, tuning.Label{Result: found.Score.Expected(eval.DefaultK)}))
-			moves := game.Position().Moves()
-			game.Play(moves[random.IntN(len(moves))])
-		}
-	}
-	weights, result, err := set.Fit(ctx, tuning.Options{})
-	check(err)
-	fmt.Printf("loss %.5f; pawn to queen: %v\n", result.TrainLoss, weights.Values[:5])
+	ctx := context.Background()
+	db := must(store.Open(ctx, "library.db", store.Create))
+	defer db.Close()
+	weights := must(train.Run(ctx, train.Config{DB: db, Generations: 2, Games: 100, Nodes: 100})).Weights
+	fmt.Println("A knight is worth", weights.Term("material")[1])
+
+	trained, rival := player.ForTraining(weights, 500), must(player.Parse("material,soft-nodes=500"))
+	result := must(match.Run(ctx, match.NewConfig(trained, rival, 20, selfplay.Openings{Seed: 1})))
+	fmt.Printf("%+.0f Elo\n", result.Pentanomial.Elo().Elo)
+
+	scan := horizon.ScanConfig{Games: store.Filter{Limit: 1}, PlayerOf: horizon.StoredPlayers(db)}
+	fmt.Println(must(horizon.Scan(ctx, db, scan)).Findings, "blunders in the last game")
+
+	must(must(export.New(weights, must(export.LoadProfile("pesto")))).Write(os.Stdout, export.Style{}))
 }
 
-func check(err error) {
+func must[T any](value T, err error) T {
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
+	return value
 }

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -21,7 +19,7 @@ const mostGames = 32
 
 // A batch is all that a worker needs to play some games, but for the weights.
 type batch struct {
-	Player string         `json:"player"` // a [player.Spec.ID]
+	Player string         `json:"player"` // a [player.Player.ID]
 	Rules  selfplay.Rules `json:"rules"`
 	Seed   uint64         `json:"seed,string"`
 	Games  []order        `json:"games"`
@@ -50,23 +48,6 @@ type played struct {
 	Result  board.Result `json:"result"`
 	Ending  board.Ending `json:"ending"`
 	Nodes   int64        `json:"nodes"`
-}
-
-// parsePlayer reads a batch's player and the hash of its weights. Unlike
-// [player.Parse], it has no way to name a file or a program.
-func parsePlayer(id string) (spec player.Spec, hash string, err error) {
-	fields := strings.Split(id, ",")
-	hash, isOurs := strings.CutPrefix(fields[0], "weights:")
-	if !isOurs {
-		return spec, "", errors.New("workers play only with Farsight's own searches")
-	}
-	for _, field := range fields[1:] {
-		key, value, _ := strings.Cut(field, "=")
-		if err := spec.Set(key, value); err != nil {
-			return spec, "", fmt.Errorf("%.40q: %w", key, err)
-		}
-	}
-	return spec, hash, nil
 }
 
 func newOrder(from selfplay.Openings, index int) order {

@@ -50,8 +50,8 @@ func TestABatchNamesNoFileAndNoProgram(t *testing.T) {
 	fetch := func(string) (answer, error) { return answer{Weights: eval.Material()}, nil }
 	ours := "weights:" + eval.Material().Hash()
 	for id, want := range map[string]string{
-		"uci:no-such-engine,depth=1":      "only with Farsight's own searches",
-		"weights.json,depth=1":            "only with Farsight's own searches",
+		"uci:no-such-engine,depth=1":      "none of Farsight's own searches",
+		"weights.json,depth=1":            "none of Farsight's own searches",
 		"weights:weights.json,depth=1":    "sent other weights",
 		ours + ",option.Book=book.bin":    "only a uci:COMMAND player takes it",
 		ours + ",depth=1,hash=9999999999": "want a whole number",

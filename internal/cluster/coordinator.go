@@ -51,7 +51,7 @@ func (c *Coordinator) Close() { c.link.close() }
 
 // Job is what [selfplay.Run] takes, in a form that can travel.
 type Job struct {
-	Player player.Spec
+	Player player.Player
 	// Of Play, the name, the openings and the rules count.
 	Play    selfplay.Config
 	Indexes iter.Seq[int]
@@ -59,6 +59,12 @@ type Job struct {
 	Keep func(index int, game data.Game, nodes int64) error
 	// Flush returns when all that Keep has got is durable.
 	Flush func() error
+}
+
+// Play is Run in the form of [selfplay.Workers].
+func (c *Coordinator) Play(ctx context.Context, p player.Player, config selfplay.Config, indexes iter.Seq[int],
+	keep func(int, data.Game, int64) error, flush func() error) error {
+	return c.Run(ctx, Job{p, config, indexes, keep, flush})
 }
 
 // A session is a job under way.
@@ -144,13 +150,13 @@ func (s *session) queueIsShort() bool {
 
 // add opens a batch, and reports whether more games may be wanted.
 func (s *session) add(number int, next func() (int, bool)) (more bool) {
-	b := &openBatch{ticket: ticket{s.id, number}, batch: batch{Player: s.player, Rules: s.Play.Rules, Seed: s.Play.Openings.Seed}}
+	b := &openBatch{ticket: ticket{s.id, number}, batch: batch{Player: s.player, Rules: s.Job.Play.Rules, Seed: s.Job.Play.Openings.Seed}}
 	for range s.batchSize() {
 		var index int
 		if index, more = next(); !more {
 			break
 		}
-		b.Games = append(b.Games, newOrder(s.Play.Openings, index))
+		b.Games = append(b.Games, newOrder(s.Job.Play.Openings, index))
 	}
 	if len(b.Games) > 0 {
 		s.mutex.Lock()

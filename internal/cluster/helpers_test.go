@@ -79,7 +79,7 @@ type testJob struct {
 }
 
 func newJob(t testing.TB, games int, seed uint64) *testJob {
-	spec := player.Spec{Weights: eval.Material(), Limit: search.Limit{Depth: 1}, HashMB: 1}
+	spec := player.Player{Weights: eval.Material(), Limit: search.Limit{Depth: 1}, HashMB: 1}
 	j := &testJob{games: map[int]data.Game{}}
 	j.Job = Job{
 		Player: spec,
@@ -109,7 +109,7 @@ func (j *testJob) start(t testing.TB, c *Coordinator) (wait func() error) {
 // playLocally returns the games of the job as they are without a cluster.
 func (j *testJob) playLocally(t testing.TB) map[int]data.Game {
 	local, config := newJob(t, 0, 0), j.Play
-	config.New, config.Limit, config.Threads = j.Player.New, j.Player.Limit, 1
+	config.New, config.Limit, config.Threads = j.Player.Start, j.Player.Limit, 1
 	testkit.Must(0, selfplay.Run(t.Context(), config, j.Indexes, local.Keep))
 	return local.games
 }

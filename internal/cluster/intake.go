@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/farsight/farsight/data"
 )
@@ -17,9 +18,10 @@ const mostDeliveries = 256
 // answerRequests serves the workers until stop is called, which waits for the
 // answers that are under way.
 func (s *session) answerRequests() (stop func(), err error) {
-	var deliveries sync.WaitGroup
+	var deliveries errgroup.Group
+	deliveries.SetLimit(mostDeliveries)
 	var turn sync.Mutex
-	room, stopped := make(chan struct{}, mostDeliveries), false
+	stopped := false
 	subscription, err := s.link.conn.Subscribe(askPrefix+s.id+".*.*", func(request *nats.Msg) {
 		turn.Lock()
 		defer turn.Unlock()
@@ -30,11 +32,7 @@ func (s *session) answerRequests() (stop func(), err error) {
 		case verb == askForWeights:
 			respond(request, s.weights(string(request.Data)))
 		case verb == askToStore:
-			room <- struct{}{}
-			deliveries.Go(func() {
-				defer func() { <-room }()
-				s.receive(t.number, request)
-			})
+			deliveries.Go(func() error { s.receive(t.number, request); return nil })
 		}
 	})
 	if err != nil {
@@ -45,7 +43,7 @@ func (s *session) answerRequests() (stop func(), err error) {
 		turn.Lock()
 		defer turn.Unlock()
 		stopped = true
-		deliveries.Wait()
+		_ = deliveries.Wait()
 	}, nil
 }
 
@@ -153,7 +151,7 @@ func (s *session) check(b *openBatch, message []byte) (d delivery, games []data.
 	}
 	games = make([]data.Game, len(b.Games))
 	for i, order := range b.Games {
-		if games[i], err = d.Games[i].game(order, s.Play.Name); err != nil {
+		if games[i], err = d.Games[i].game(order, s.Job.Play.Name); err != nil {
 			return d, nil, fmt.Errorf("game %d: %w", order.Index+1, err)
 		}
 	}

@@ -62,16 +62,15 @@ func (t *table) seat(ctx context.Context, id string, fetch fetchFunc) (err error
 	if t.searcher != nil && id == t.player {
 		return nil
 	}
-	var spec player.Spec
-	var hash string
-	if spec, hash, err = parsePlayer(id); err != nil {
+	spec, err := player.ParseID(id)
+	if err != nil {
 		return fmt.Errorf("cannot play as %.200q: %w", id, err)
 	}
-	if spec.Weights, err = fetchWeights(hash, fetch); err != nil {
+	if spec.Weights, err = fetchWeights(spec.Source, fetch); err != nil {
 		return err
 	}
 	t.player, t.limit = id, spec.Limit
-	t.searcher, err = spec.New(ctx)
+	t.searcher, err = spec.Start(ctx)
 	return err
 }
 

@@ -1,5 +1,3 @@
-// Package teach is horizon-aware tuning: it feeds what lay beyond a search's
-// horizon back into the fit.
 package teach
 
 import (

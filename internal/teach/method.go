@@ -5,12 +5,13 @@ import "fmt"
 // Method is a way to label the positions of games. It serves as a flag's value.
 type Method string
 
+// The methods.
 const (
 	// Texel labels a position with the game's result and its own search's score.
 	Texel Method = "texel"
 	// Horizon corrects each score by the scores that followed it.
 	Horizon Method = "horizon"
-	// Ranking is Horizon with a pair for each blunder; see [Teacher.Teach].
+	// Ranking is Horizon with a pair for each blunder; see [Loader.AddPairs].
 	Ranking Method = "ranking"
 )
 

@@ -2,23 +2,21 @@ package teach
 
 import (
 	"context"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/internal/teach/filter"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
 )
 
 const (
 	// UsualNodes is the size of the search to ask where the player's is not known.
 	UsualNodes = 500
-	// refereeFactor is how many times that search's nodes the referee gets.
-	refereeFactor = 8
 	// A pair asks for this lead in centipawns, and counts as this many positions.
 	pairMargin, pairWeight = 20, 4
 )
@@ -31,50 +29,31 @@ type suspect struct {
 }
 
 // note keeps the suspects of a game.
-func (t *Teacher) note(g *data.Game, group int64) {
+func (l *Loader) note(g *data.Game, group int64) {
 	for ply, p := range g.Positions() {
-		now, later := g.Score(ply), g.Score(ply+2)
-		if ply < g.Opening || now == eval.NoScore || later == eval.NoScore {
-			continue
-		}
-		if fall := now.Expected(eval.DefaultK) - later.Expected(eval.DefaultK); fall*float64(p.Turn().Sign()) >= horizon.BlunderLoss {
-			t.suspects = append(t.suspects, suspect{*p, g.Moves[ply], group})
+		if _, regretted := filter.Regret.At(g, ply, eval.DefaultK); regretted {
+			l.suspects = append(l.suspects, suspect{*p, g.Moves[ply], group})
 		}
 	}
 }
 
-// Teach has a referee with the given weights judge each suspect. For each blunder
-// it adds a pair to the set: the end of the better line should score above the
-// end of the line that a search of the given nodes expects. The pairs do not
-// depend on threads.
-func (t *Teacher) Teach(ctx context.Context, set *tuning.Set, weights *eval.Weights, nodes, threads int) error {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
+// AddPairs has the subject's own referee judge the suspects of the games so far. For
+// each blunder it adds a pair to the set: the end of the better line should score
+// above the end of the line that the subject expects. The pairs do not depend on threads.
+func (l *Loader) AddPairs(ctx context.Context, set *tuning.Set, who player.Player) error {
+	subject, judges := horizon.NewPlayer(who), make([]*horizon.Judge, pool.Size(l.Threads))
+	for i := range judges {
+		judges[i] = horizon.NewJudge(horizon.OwnReferee(subject, horizon.Teaching))
+		defer judges[i].Close()
 	}
-	options := search.Options{Weights: weights, HashMB: 1}
-	subject := &horizon.Player{Options: options, Limit: search.Limit{SoftNodes: int64(nodes)}}
-	referee := horizon.Referee{K: eval.DefaultK}
-	referee.Options, referee.Limit.Nodes = options, int64(refereeFactor*nodes)
-
-	pairs := make([]*tuning.Pair, len(t.suspects))
-	workers, ctx := errgroup.WithContext(ctx)
-	for first := range min(threads, len(pairs)) {
-		workers.Go(func() (err error) {
-			judge := horizon.NewJudge(referee)
-			defer judge.Close()
-			for i := first; i < len(pairs) && err == nil; i += threads {
-				pairs[i], err = t.suspects[i].pair(ctx, judge, subject)
-			}
-			return err
-		})
-	}
-	err := workers.Wait()
-	for _, pair := range pairs {
-		if pair != nil && err == nil {
-			err = set.AddPair(pair)
+	return pool.InOrder(ctx, l.Threads, slices.Values(l.suspects), func(ctx context.Context, thread int, s suspect) (*tuning.Pair, error) {
+		return s.pair(ctx, judges[thread], subject)
+	}, func(pair *tuning.Pair) error {
+		if pair == nil {
+			return nil
 		}
-	}
-	return err
+		return set.AddPair(pair)
+	})
 }
 
 // pair returns nil if the move is no blunder, or if a line ends where a static

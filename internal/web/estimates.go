@@ -5,20 +5,22 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
 )
 
 // The bounds of a refit for standard errors.
 const (
-	maxRefitGames = 20_000
-	maxRefitTime  = 3 * time.Minute
+	maxRefitGames  = 20_000
+	maxJudgedGames = 2000 // of those, for ranking pairs
+	maxRefitTime   = 3 * time.Minute
 )
 
 // estimate is the standard errors of stored weights, and the games they rest on.
@@ -81,39 +83,31 @@ func (s *Server) computeErrors(w http.ResponseWriter, r *http.Request) error {
 }
 
 // refit repeats a fit from its own result, on one thread, for the sake of its curvature.
-// It leaves out ranking pairs, whose referee would take longer than a page can wait.
 func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (found estimate, err error) {
 	var settings struct {
 		Blend, Ridge float64
 		Games        int
 		Method       teach.Method
 	}
-	if err := json.Unmarshal(fit.Settings, &settings); err != nil {
+	var played struct{ Nodes int }
+	run, runErr := db.Run(ctx, fit.Run)
+	start, startErr := db.Weights(ctx, cmp.Or(fit.Start, w.ID))
+	set, setErr := tuning.NewSet(w.Weights, tuning.Selection{}, 1)
+	if err := cmp.Or(runErr, startErr, setErr, json.Unmarshal(fit.Settings, &settings), json.Unmarshal(run.Settings, &played)); err != nil {
 		return found, err
 	}
-	set, err := tuning.NewSet(w.Weights, tuning.Selection{}, 1)
-	if err != nil {
-		return found, err
+	window := teach.Window{
+		Run: fit.Run, Generation: fit.Generation, Games: min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames),
+		Judged: maxJudgedGames, Player: player.ForTraining(start.Weights, cmp.Or(played.Nodes, teach.UsualNodes)),
 	}
-	teacher := teach.Teacher{Method: settings.Method, K: w.Weights.K}
-	window := min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames)
-	for game, err := range db.Games(ctx, store.Filter{Run: fit.Run, MaxGeneration: &fit.Generation, ByIndex: true, NewestFirst: true, Limit: window}) {
-		if err != nil {
-			return found, err
-		}
-		teacher.Relabel(&game.Game)
-		set.AddGame(&game.Game, game.ID)
-		found.games++
+	if found.games, err = window.Fill(ctx, db.DB, set, settings.Method, 1); err != nil {
+		return found, err
 	}
 	_, result, err := set.Fit(ctx, tuning.Options{Blend: settings.Blend, Ridge: settings.Ridge})
 	if err != nil {
 		return found, err
 	}
 	estimates, err := result.Estimates(ctx)
-	unknown := math.NaN()
-	found.errors = slices.Repeat([][2]float64{{unknown, unknown}}, len(w.Weights.Values))
-	for _, e := range estimates {
-		found.errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
-	}
+	found.errors = tune.StandardErrors(estimates)
 	return found, err
 }

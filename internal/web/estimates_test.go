@@ -5,10 +5,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/tuning"
 )
 
 // A method's errors must be those of plain tuning on games that were stored with its labels.
@@ -22,11 +24,11 @@ func TestStandardErrorsRestOnTheLabelsOfTheMethod(t *testing.T) {
 		for i := range games {
 			game := randomGame(i, plies)
 			game.Scores = slices.Repeat([]eval.Score{eval.Score(10 * i)}, plies)
-			(&teach.Teacher{Method: stored, K: weights.K}).Relabel(&game)
+			check(t, (&teach.Loader{Method: stored, K: weights.K, Add: func(*board.Position, tuning.Label) error { return nil }}).Game(&game))
 			check(t, writer.Add(&store.Game{Run: run, Index: i, Game: game}))
 		}
 		check(t, writer.Close())
-		fit := &store.Fit{Run: run, Settings: fmt.Appendf(nil, `{"blend": 1, "ridge": 1, "method": %q}`, fitted)}
+		fit := &store.Fit{Run: run, Start: testkit.Must(db.SaveWeights(ctx, store.Weights{Weights: weights})), Settings: fmt.Appendf(nil, `{"blend": 1, "ridge": 1, "method": %q}`, fitted)}
 		return fmt.Sprint(testkit.Must(refit(ctx, &library{DB: db}, store.Weights{Weights: weights}, fit)))
 	}
 	want := errorsOf(teach.Horizon, teach.Texel)

@@ -59,7 +59,7 @@ func newScore(forWhite eval.Score) *score {
 
 // moverScore takes a score for the side to move.
 func moverScore(p *board.Position, s eval.Score) *score {
-	return newScore(s * eval.Score(p.Turn().Sign()))
+	return newScore(s.ForWhite(p.Turn()))
 }
 
 // describeEnding puts a result in words.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -58,19 +61,16 @@ func isForeign(r *http.Request) bool {
 }
 
 // slots bounds how many jobs of a kind run at once.
-type slots chan struct{}
+type slots struct{ *semaphore.Weighted }
 
-func newSlots(n int) slots { return make(slots, n) }
+func newSlots(n int64) slots { return slots{semaphore.NewWeighted(n)} }
 
 // take waits a moment, since a job whose reader has just left may still be ending.
 func (s slots) take(ctx context.Context) (release func(), err error) {
-	const patience = time.Second
-	select {
-	case s <- struct{}{}:
-		return func() { <-s }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(patience):
-		return nil, refuse(http.StatusTooManyRequests, "Farsight is busy with other such requests. Try again in a moment.")
+	waiting, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if s.Acquire(waiting, 1) != nil {
+		return nil, cmp.Or(ctx.Err(), refuse(http.StatusTooManyRequests, "Farsight is busy with other such requests. Try again in a moment."))
 	}
+	return func() { s.Release(1) }, nil
 }

@@ -71,7 +71,7 @@ func (s *Server) engineMove(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	spec := player.Spec{Weights: weights.Weights, HashMB: smallHashMB, Seed: rand.Int64()}
+	spec := player.Player{Weights: weights.Weights, HashMB: smallHashMB, Seed: rand.Int64()}
 	if who.Algo != player.OwnAlgo {
 		spec.Algo = who.Algo
 	}
@@ -83,7 +83,7 @@ func (s *Server) engineMove(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer release()
-	searcher, err := spec.New(ctx)
+	searcher, err := spec.Start(ctx)
 	if err != nil {
 		return err
 	}

@@ -4,24 +4,22 @@
 package match
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
+	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )
 
-// Side is one of the two players.
+// Side is what a match needs of a player. [NewSide] makes one; fill it in yourself
+// to bring a searcher of your own.
 type Side struct {
 	Name string
 	// New makes a searcher: once for each thread, and again after it crashes,
@@ -29,6 +27,14 @@ type Side struct {
 	New         func(ctx context.Context) (search.Searcher, error)
 	Limit       search.Limit
 	TimeControl selfplay.TimeControl
+}
+
+// NewSide returns a player as one side of a match.
+func NewSide(p player.Player) Side { return Side{p.Label(), p.Start, p.Limit, p.TimeControl} }
+
+// NewConfig returns a match of two players under the default rules.
+func NewConfig(a, b player.Player, games int, openings selfplay.Openings) Config {
+	return Config{A: NewSide(a), B: NewSide(b), Games: games, Opening: openings.At, Rules: selfplay.DefaultRules()}
 }
 
 // Config describes a match. Results are from A's point of view.
@@ -84,49 +90,28 @@ func (r Result) Games() int { return r.Wins + r.Draws + r.Losses }
 //
 // Beside an error, which may be the context's, Run returns the result of the
 // pairs that were finished.
-func Run(ctx context.Context, config Config) (Result, error) {
+func Run(ctx context.Context, config Config) (result Result, err error) {
 	if err := config.validate(); err != nil {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	pairs := (config.Games + 1) / 2
-	finished := make(chan pair)
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(cmp.Or(config.Threads, runtime.GOMAXPROCS(0)), pairs) {
-		workers.Go(func() {
-			w := worker{config: &config}
-			defer w.close()
-			for index := taken.Add(1) - 1; index < int64(pairs); index = taken.Add(1) - 1 {
-				p, err := w.playPair(ctx, int(index))
-				if err != nil {
-					cancel(err)
-					return
-				}
-				finished <- p
-			}
-		})
-	}
-	go func() {
-		workers.Wait()
-		close(finished)
-	}()
-
-	s := scorer{config: &config, waiting: map[int]pair{}}
-	for p := range finished {
-		if s.accept(p); s.over {
-			cancel(nil)
+	workers := slices.Repeat([]worker{{config: &config}}, pool.Size(config.Threads))
+	defer func() {
+		for _, w := range workers {
+			player.Close(w.players[0].Searcher, w.players[1].Searcher)
 		}
+	}()
+	err = pool.InOrder(ctx, config.Threads, pool.Numbers((config.Games+1)/2),
+		func(ctx context.Context, thread, index int) (pair, error) {
+			return workers[thread].playPair(ctx, index)
+		},
+		func(p pair) error { return config.count(&result, p) })
+	if err == errDecided {
+		err = nil
 	}
-	for _, index := range slices.Sorted(maps.Keys(s.waiting)) { // those beyond a gap that an error left
-		s.count(s.waiting[index])
-	}
-	if s.over || s.result.Pentanomial.Pairs() == pairs {
-		return s.result, s.err
-	}
-	return s.result, context.Cause(ctx)
+	return result, err
 }
+
+var errDecided = errors.New("the test has its verdict")
 
 func (c *Config) validate() error {
 	switch {
@@ -143,39 +128,20 @@ func (c *Config) validate() error {
 // pair is the two games of one opening. A has White in the first.
 type pair [2]Game
 
-// scorer counts pairs in the order of their index.
-type scorer struct {
-	config  *Config
-	waiting map[int]pair // finished before their turn
-	next    int
-	result  Result
-	over    bool // by a verdict, or by err
-	err     error
-}
-
-func (s *scorer) accept(p pair) {
-	s.waiting[p[0].Index/2] = p
-	for p, ready := s.waiting[s.next]; ready; p, ready = s.waiting[s.next] {
-		delete(s.waiting, s.next)
-		s.next++
-		s.count(p)
-	}
-}
-
-func (s *scorer) count(p pair) {
-	if s.over {
-		return
-	}
-	s.result.add(p)
+func (c *Config) count(result *Result, p pair) (err error) {
+	result.add(p)
 	for _, game := range p {
-		if s.config.OnGame != nil && s.err == nil {
-			s.err = s.config.OnGame(game)
+		if c.OnGame != nil && err == nil {
+			err = c.OnGame(game)
 		}
 	}
-	if s.config.OnProgress != nil {
-		s.config.OnProgress(s.result)
+	if c.OnProgress != nil {
+		c.OnProgress(*result)
 	}
-	s.over = s.err != nil || s.config.SPRT != nil && s.config.SPRT.Verdict(s.result.Pentanomial) != Undecided
+	if err == nil && c.SPRT != nil && c.SPRT.Verdict(result.Pentanomial) != Undecided {
+		return errDecided
+	}
+	return err
 }
 
 func (r *Result) add(p pair) {

@@ -3,10 +3,10 @@ package match
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -36,7 +36,8 @@ func (w *worker) playPair(ctx context.Context, index int) (p pair, err error) {
 			if game.Result == board.WhiteWins {
 				loser = black
 			}
-			w.dismiss(loser)
+			player.Close(w.players[loser].Searcher)
+			w.players[loser].Searcher = nil
 		}
 	}
 	return p, nil
@@ -55,17 +56,4 @@ func (w *worker) seat(ctx context.Context) error {
 		w.players[i] = selfplay.Player{Name: side.Name, Searcher: searcher, Limit: side.Limit, TimeControl: side.TimeControl}
 	}
 	return nil
-}
-
-func (w *worker) dismiss(side int) {
-	if closer, ok := w.players[side].Searcher.(io.Closer); ok {
-		closer.Close() // its games are over, and stand however it leaves
-	}
-	w.players[side].Searcher = nil
-}
-
-func (w *worker) close() {
-	for side := range w.players {
-		w.dismiss(side)
-	}
 }

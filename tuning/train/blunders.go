@@ -2,13 +2,12 @@ package train
 
 import (
 	"context"
-	"slices"
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -17,8 +16,6 @@ const (
 	gamesPerPosition               = 5
 	fewestPositions, mostPositions = 30, 2000
 	positionsPerGame               = 8
-	// refereeFactor is how many times a player's nodes the referee gets.
-	refereeFactor = 20
 	// mostRated generations, evenly spread, get a blunder rate of their own.
 	mostRated = 8
 )
@@ -36,11 +33,9 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 	if err != nil {
 		return err
 	}
-	referee := t.subject(t.best)
-	referee.Limit = search.Limit{Nodes: int64(refereeFactor * t.Nodes)}
 	rates, err := horizon.Rate(ctx, horizon.RateConfig{
-		Subjects: subjects, Referee: horizon.Referee{Player: *referee}, SumOnly: true, Threads: t.Threads,
-		Sites: horizon.Sample(games, 2*positions, t.Seed), Positions: positions,
+		Subjects: subjects, Referee: horizon.OwnReferee(t.subject(t.best), horizon.Counting), SumOnly: true, Threads: t.config.Threads,
+		Sites: horizon.Sample(games, 2*positions, t.config.Seed), Positions: positions,
 		Progress: func(done int) { t.show(0, "Counting blunders: %d of %d positions", done, positions) },
 	})
 	if err != nil || rates.Positions == 0 {
@@ -54,7 +49,7 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 		if g.BlunderRate, g.BlunderError = rateOf(rates.Subjects[i+1]); g.Weights == t.Best {
 			summary.After, summary.AfterError = g.BlunderRate, g.BlunderError
 		}
-		if err := t.DB.SaveGeneration(ctx, g, t.state); err != nil {
+		if err := t.config.DB.SaveGeneration(ctx, g, t.state); err != nil {
 			return err
 		}
 	}
@@ -69,11 +64,9 @@ func rateOf(subject horizon.SubjectRate) (rate, margin *float64) {
 // freshGames plays games that no fit sees, and that are not stored.
 func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, error) {
 	t.show(0, "Playing fresh games")
-	games, indexes := make([]*data.Game, count), make([]int, count)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return games, selfplay.Run(ctx, t.selfplay(forBlunders, 0), slices.Values(indexes), func(index int, game data.Game, _ int64) error {
+	games, config := make([]*data.Game, count), selfplay.NewConfig(t.champion(), t.openings(forBlunders, 0))
+	config.Threads = t.config.Threads
+	return games, selfplay.Run(ctx, config, pool.Numbers(count), func(index int, game data.Game, _ int64) error {
 		games[index] = &game
 		return nil
 	})
@@ -82,16 +75,16 @@ func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, erro
 // subjects returns the generations to rate, and a subject for the starting
 // weights followed by one for each of them.
 func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subjects []*horizon.Player, err error) {
-	generations, err := t.DB.Generations(ctx, t.run)
+	generations, err := t.config.DB.Generations(ctx, t.run)
 	if err != nil {
 		return nil, nil, err
 	}
-	subjects = append(subjects, t.subject(t.Start))
+	subjects = append(subjects, t.subject(t.config.Start))
 	for _, g := range generations {
 		if g.Number%(1+(t.Done-1)/mostRated) != 0 && g.Weights != t.Best {
 			continue
 		}
-		stored, err := t.DB.Weights(ctx, g.Weights)
+		stored, err := t.config.DB.Weights(ctx, g.Weights)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -101,6 +94,5 @@ func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subje
 }
 
 func (t *trainer) subject(weights *eval.Weights) *horizon.Player {
-	spec := Player(weights, t.Nodes)
-	return &horizon.Player{Name: weights.Hash(), Options: search.Options{Weights: weights, HashMB: spec.HashMB}, Limit: spec.Limit}
+	return horizon.NewPlayer(t.player(weights))
 }

@@ -23,29 +23,17 @@ const (
 // fit returns the candidate of a generation that has the given number of games.
 func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights, store.Fit, error) {
 	began := time.Now()
-	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.Threads)
+	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.config.Threads)
 	if err != nil {
 		return nil, store.Fit{}, err
 	}
 	window := min(max(int(recentShare*float64(t.Played+games)), games), t.Window)
-	teacher := teach.Teacher{Method: t.Method, K: eval.DefaultK}
-	for game, err := range t.DB.Games(ctx, store.Filter{Run: t.run, ByIndex: true, NewestFirst: true, Limit: window}) {
-		if err != nil {
-			return nil, store.Fit{}, err
-		}
-		group := int64(game.Generation)<<32 | int64(game.Index)
-		if game.Generation == generation {
-			teacher.Study(&game.Game, group)
-		} else {
-			teacher.Relabel(&game.Game) // the blunders of older weights have been learned from already
-		}
-		set.AddGame(&game.Game, group)
-	}
-	if err := teacher.Teach(ctx, set, t.best, t.Nodes, t.Threads); err != nil {
+	recent := teach.Window{Run: t.run, Generation: generation, Games: window, Judged: games, Player: t.player(t.best)}
+	if _, err := recent.Fill(ctx, t.config.DB, set, t.Method, t.config.Threads); err != nil {
 		return nil, store.Fit{}, err
 	}
 	weights, result, err := set.Fit(ctx, tuning.Options{
-		K: eval.DefaultK, Blend: t.Blend, Ridge: tuning.DefaultRidge, Prior: t.Start, Holdout: holdout,
+		K: eval.DefaultK, Blend: t.Blend, Ridge: tuning.DefaultRidge, Prior: t.config.Start, Holdout: holdout,
 	})
 	if err != nil {
 		return nil, store.Fit{}, fmt.Errorf("fitting generation %d: %w", generation, err)
@@ -55,8 +43,8 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 		heldOutLoss = math.NaN()
 	}
 	weights.Provenance = eval.Provenance{
-		Source: fmt.Sprintf("farsight train --from %s --nodes %d --method %s", t.StartName, t.Nodes, t.Method),
-		Parent: t.best.Hash(), Seed: t.Seed, Generation: generation, Games: t.Played + games, Positions: result.Positions,
+		Source: fmt.Sprintf("farsight train --from %s --nodes %d --method %s", t.config.StartName, t.Nodes, t.Method),
+		Parent: t.best.Hash(), Seed: t.config.Seed, Generation: generation, Games: t.Played + games, Positions: result.Positions,
 		Created: time.Now().UTC().Format(time.RFC3339),
 	}
 	record := map[string]any{

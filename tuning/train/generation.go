@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/batch"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -18,11 +19,11 @@ import (
 // generation plays, fits and proves one generation, and saves it.
 func (t *trainer) generation(ctx context.Context) error {
 	number, plan, began := t.Done+1, t.plan(&t.state), t.now()
-	tally, err := Batch{
-		DB: t.DB, Run: t.run, Generation: number, Weights: t.Best,
-		Play:     t.selfplay(forPlay, number),
+	tally, err := batch.Batch{
+		DB: t.config.DB, Run: t.run, Generation: number, Weights: t.Best,
+		Player: t.champion(), Openings: t.openings(forPlay, number), Threads: t.config.Threads, Workers: t.config.Workers,
 		Wanted:   func(index int) bool { return plan.wants(index, t.now()) },
-		Progress: func(tally Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
+		Progress: func(tally batch.Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
 	}.Fill(ctx)
 	if err != nil {
 		return err
@@ -35,7 +36,7 @@ func (t *trainer) generation(ctx context.Context) error {
 		return err
 	}
 	fitted := t.now()
-	result, err := t.match(ctx, candidate, t.best, matchGames(games), t.seedFor(forMatch, number), func(r match.Result) {
+	result, err := t.match(ctx, candidate, t.best, matchGames(games), t.openings(forMatch, number), func(r match.Result) {
 		t.show(games, "Generation %d: %d match games", number, r.Games())
 	})
 	if err != nil {
@@ -60,7 +61,7 @@ func (t *trainer) generation(ctx context.Context) error {
 // save stores what a generation made, and moves the run on to the next state.
 func (t *trainer) save(ctx context.Context, record store.Generation, next state, candidate *eval.Weights, fit store.Fit, result match.Result) (err error) {
 	info := store.WeightsInfo{Name: t.name(record.Number), Parent: t.Best, Run: t.run, Generation: record.Number}
-	if record.Weights, err = t.DB.SaveWeights(ctx, store.Weights{WeightsInfo: info, Weights: candidate}); err != nil {
+	if record.Weights, err = t.config.DB.SaveWeights(ctx, store.Weights{WeightsInfo: info, Weights: candidate}); err != nil {
 		return err
 	}
 	fit.Weights = record.Weights
@@ -71,27 +72,27 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 	if record.Promoted {
 		next.Best, verdict = record.Weights, "promoted"
 	}
-	if err := t.DB.SaveGeneration(ctx, record, next); err != nil {
+	if err := t.config.DB.SaveGeneration(ctx, record, next); err != nil {
 		return err
 	}
 	if t.state = next; record.Promoted {
 		t.best = candidate
 	}
-	t.Meter.Printf("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s",
-		record.Number, record.Games, lossText(measured(record.HoldoutLoss)), record.Elo, record.EloError, verdict)
+	loss := strings.Replace(fmt.Sprintf("%.5f", record.HoldoutLoss), "NaN", "none", 1)
+	t.log("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s", record.Number, record.Games, loss, record.Elo, record.EloError, verdict)
 	return nil
 }
 
 // saveEvidence stores a candidate's fit and match, unless a run that was killed
 // before it saved the generation has stored them already.
 func (t *trainer) saveEvidence(ctx context.Context, fit store.Fit, result match.Result) error {
-	fits, fitsErr := t.DB.Fits(ctx, t.run)
-	matches, matchesErr := t.DB.Matches(ctx, t.run)
+	fits, fitsErr := t.config.DB.Fits(ctx, t.run)
+	matches, matchesErr := t.config.DB.Matches(ctx, t.run)
 	if err := cmp.Or(fitsErr, matchesErr); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
-		if _, err := t.DB.SaveFit(ctx, fit); err != nil {
+		if _, err := t.config.DB.SaveFit(ctx, fit); err != nil {
 			return err
 		}
 	}
@@ -105,38 +106,30 @@ func (t *trainer) name(generation int) string {
 	return fmt.Sprintf("run %d generation %d", t.run, generation)
 }
 
-// Player returns weights as they play in self-play, with a table that suits
-// searches of that many nodes: a small one is quicker to clear and to reach.
-func Player(weights *eval.Weights, nodes int) player.Spec {
-	const nodesPerMB, largestMB = 4000, 64
-	return player.Spec{Weights: weights, Limit: search.Limit{SoftNodes: int64(nodes)}, HashMB: min(1+nodes/nodesPerMB, largestMB)}
+func (t *trainer) player(weights *eval.Weights) player.Player {
+	return player.ForTraining(weights, t.Nodes)
 }
 
-func (t *trainer) selfplay(p purpose, generation int) selfplay.Config {
-	spec, name := Player(t.best, t.Nodes), t.StartName
-	if t.Best != t.startID {
-		name = t.name(t.best.Provenance.Generation)
+// champion returns the player of the best weights so far.
+func (t *trainer) champion() player.Player {
+	p := t.player(t.best)
+	if p.Name = t.config.StartName; t.Best != t.startID {
+		p.Name = t.name(t.best.Provenance.Generation)
 	}
-	return selfplay.Config{
-		Name: name, New: spec.New, Limit: spec.Limit,
-		Openings: selfplay.Openings{Book: t.Book, Seed: t.seedFor(p, generation)},
-		Rules:    selfplay.DefaultRules(), Threads: t.Threads,
-	}
+	return p
 }
 
-func (t *trainer) match(ctx context.Context, a, b *eval.Weights, games int, seed uint64, progress func(match.Result)) (match.Result, error) {
-	return match.Run(ctx, match.Config{
-		A: Player(a, t.Nodes).Side(), B: Player(b, t.Nodes).Side(), Games: games,
-		Opening: selfplay.Openings{Book: t.Book, Seed: seed}.At,
-		Rules:   selfplay.DefaultRules(), Threads: t.Threads, OnProgress: progress,
-	})
+func (t *trainer) match(ctx context.Context, a, b *eval.Weights, games int, openings selfplay.Openings, progress func(match.Result)) (match.Result, error) {
+	config := match.NewConfig(t.player(a), t.player(b), games, openings)
+	config.Threads, config.OnProgress = t.config.Threads, progress
+	return match.Run(ctx, config)
 }
 
 func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, result match.Result) error {
 	elo := result.Pentanomial.Elo()
-	_, err := t.DB.SaveMatch(ctx, store.Match{
+	_, err := t.config.DB.SaveMatch(ctx, store.Match{
 		Run: t.run, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
-		Limit: Player(nil, t.Nodes).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
+		Limit: t.player(nil).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
 		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.Error,
 	})
 	return err

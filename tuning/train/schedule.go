@@ -33,7 +33,7 @@ const (
 )
 
 // games returns the size of a generation, counted from 1, if time allows.
-func (s *Settings) games(generation int) int {
+func (s *settings) games(generation int) int {
 	if s.Games > 0 {
 		return s.Games
 	}
@@ -59,7 +59,7 @@ func (p plan) wants(index int, now time.Duration) bool {
 // plan fits the next generation into the time left, going by the pace of the
 // last. If there would be no room for a worthwhile one after it, it is the last
 // and takes all the time.
-func (s *Settings) plan(done *state) plan {
+func (s *settings) plan(done *state) plan {
 	next := done.Done + 1
 	p := plan{games: s.games(next), deadline: math.MaxInt64, isLast: next == s.Generations}
 	if s.Time == 0 {
@@ -86,7 +86,7 @@ func (s *Settings) plan(done *state) plan {
 
 // share estimates how much of the run is done, with this many games of the next
 // generation played.
-func (s *Settings) share(done *state, games int, now time.Duration) (share float64) {
+func (s *settings) share(done *state, games int, now time.Duration) (share float64) {
 	if s.Time > 0 {
 		share = float64(now) / float64(s.Time)
 	}
@@ -98,7 +98,7 @@ func (s *Settings) share(done *state, games int, now time.Duration) (share float
 
 // allGames adds up the generations. It is asked after every game, so it takes
 // those that have stopped growing in one step.
-func (s *Settings) allGames() (all float64) {
+func (s *settings) allGames() (all float64) {
 	generation := 1
 	for ; generation < s.Generations && s.games(generation) < s.games(generation+1); generation++ {
 		all += float64(s.games(generation))

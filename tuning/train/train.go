@@ -4,6 +4,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,12 +15,14 @@ import (
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/internal/teach"
-	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/tuning"
 )
 
-// Settings are what makes two runs the same, for resuming.
-type Settings struct {
+// settings are what makes two runs the same, for resuming.
+type settings struct {
 	From string `json:"from"` // the hash of the starting weights
 	// The run ends at the first of these that is not zero.
 	Time        time.Duration `json:"time_ns"`
@@ -33,18 +36,49 @@ type Settings struct {
 	Openings string       `json:"openings,omitempty"` // the hash of the book
 }
 
-// Config describes a run.
+// Config describes a run. Only DB is needed; the rest have the defaults of `farsight train`.
 type Config struct {
-	Settings
-	DB        *store.DB
+	DB *store.DB
+	// Start is the first weights, and what fits are pulled toward: eval.Material() if nil.
+	// StartName is how the database and the results call them.
 	Start     *eval.Weights
 	StartName string
-	Book      *openings.Book
-	Seed      uint64
-	Resume    store.Resume
-	Threads   int
-	Meter     *progress.Meter
+	// The run ends at the first of these that is not zero, or after 3 minutes if both are.
+	Time        time.Duration
+	Generations int
+	// Games is the size of a generation. If it is zero, they grow.
+	Games int
+	// Nodes is the soft limit of a move: 500 if zero.
+	Nodes int
+	// Window is the most games that a fit reads: 100,000 if zero.
+	Window int
+	// Method is "texel", "horizon" or, if empty, "ranking".
+	Method string
+	// Blend is the score's share of a label. Nil takes what suits the method.
+	Blend *float64
+	// Book is where the openings come from. If it is nil, they are random.
+	Book *openings.Book
+	Seed uint64
+	// Resume says which unfinished run of the same settings to take up.
+	Resume store.Resume
+	// Threads is all cores if zero. Workers, if set, play the games of self-play.
+	Threads int
+	Workers selfplay.Workers
+
+	// Progress, if set, gets the share that is done and what is happening, and
+	// Log a line for each generation.
+	Progress func(share float64, status string)
+	Log      func(line string)
+	// Save, if set, gets the final weights. Until it has succeeded, the run can be resumed.
+	Save func(*eval.Weights) error
 }
+
+// The defaults of a [Config].
+const (
+	DefaultTime   = 3 * time.Minute
+	DefaultNodes  = 500
+	DefaultWindow = 100_000
+)
 
 // state is what a run has finished. It is saved with each generation.
 type state struct {
@@ -60,8 +94,9 @@ type state struct {
 
 // trainer is a run under way.
 type trainer struct {
-	Config
-	state
+	settings
+	state   `json:"-"`
+	config  Config
 	run     int64
 	startID int64
 	best    *eval.Weights
@@ -71,15 +106,17 @@ type trainer struct {
 // Run trains, or resumes training. If the context ends first, it saves and
 // returns the summary so far beside the context's error.
 func Run(ctx context.Context, config Config) (*Summary, error) {
-	t := &trainer{Config: config}
-	if err := t.begin(ctx); err != nil {
+	t, err := newTrainer(config)
+	if err == nil {
+		err = t.begin(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	var err error
 	for err == nil && !t.Closing {
 		err = t.generation(ctx)
 	}
-	summary := &Summary{Run: t.run, Seed: t.Seed}
+	summary := &Summary{Run: t.run, Seed: t.config.Seed}
 	if err == nil {
 		err = t.countBlunders(ctx, summary)
 	}
@@ -92,25 +129,52 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 
 	ctx = context.WithoutCancel(ctx)
 	t.Elapsed = t.now()
-	if err := errors.Join(t.DB.SaveState(ctx, t.run, t.state), t.summarise(ctx, summary)); err != nil {
+	if err := errors.Join(t.config.DB.SaveState(ctx, t.run, t.state), t.summarise(ctx, summary)); err != nil {
 		return nil, err
 	}
+	if err == nil && config.Save != nil {
+		err = config.Save(t.best)
+	}
+	if err == nil {
+		err = config.DB.FinishRun(ctx, t.run)
+	}
 	return summary, err
+}
+
+func newTrainer(c Config) (*trainer, error) {
+	if c.Start == nil {
+		c.Start = eval.Material()
+	}
+	c.StartName = cmp.Or(c.StartName, c.Start.Provenance.Source, c.Start.Hash())
+	s := settings{
+		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games,
+		Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
+	}
+	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Ranking))); err != nil {
+		return nil, fmt.Errorf("the method is %q, %w", c.Method, err)
+	}
+	s.Blend = *cmp.Or(c.Blend, new(s.Method.Blend()))
+	if c.DB == nil || c.Time < 0 || min(c.Generations, c.Games, c.Nodes, c.Window) < 0 {
+		return nil, errors.New("training needs a database, and no negative setting")
+	}
+	if c.Time == 0 && c.Generations == 0 {
+		s.Time = DefaultTime
+	}
+	if c.Book != nil {
+		s.Openings = c.Book.Hash()
+	}
+	return &trainer{settings: s, config: c}, tuning.Options{Blend: s.Blend}.Check()
 }
 
 func (t *trainer) now() time.Duration { return time.Since(t.origin) }
 
 func (t *trainer) begin(ctx context.Context) error {
-	t.From = t.Start.Hash()
-	if t.Book != nil {
-		t.Openings = t.Book.Hash()
-	}
-	run, err := t.DB.BeginRun(ctx, store.TrainRun, t.Seed, t.Settings, t.Resume)
+	run, err := t.config.DB.BeginRun(ctx, store.TrainRun, t.config.Seed, t.settings, t.config.Resume)
 	if err != nil {
 		return err
 	}
-	t.run, t.Seed = run.ID, run.Seed
-	if t.startID, err = t.DB.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: t.StartName, Run: t.run}, Weights: t.Start}); err != nil {
+	t.run, t.config.Seed = run.ID, run.Seed
+	if t.startID, err = t.config.DB.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: t.config.StartName, Run: t.run}, Weights: t.config.Start}); err != nil {
 		return err
 	}
 	t.Best = t.startID
@@ -119,12 +183,12 @@ func (t *trainer) begin(ctx context.Context) error {
 			return fmt.Errorf("run %d cannot be resumed, as its saved state is damaged: %w", t.run, err)
 		}
 	}
-	best, err := t.DB.Weights(ctx, t.Best)
+	best, err := t.config.DB.Weights(ctx, t.Best)
 	t.best, t.origin = best.Weights, time.Now().Add(-t.Elapsed)
 	if run.Resumed {
-		t.Meter.Printf("Resuming run %d, with seed %d, after %d generations", t.run, t.Seed, t.Done)
+		t.log("Resuming run %d, with seed %d, after %d generations", t.run, t.config.Seed, t.Done)
 	} else {
-		t.Meter.Printf("Run %d, with seed %d, from %s; threads: %d", t.run, t.Seed, t.StartName, t.Threads)
+		t.log("Run %d, with seed %d, from %s; threads: %d", t.run, t.config.Seed, t.config.StartName, pool.Size(t.config.Threads))
 	}
 	return err
 }
@@ -139,11 +203,19 @@ const (
 	forBlunders
 )
 
-func (t *trainer) seedFor(p purpose, generation int) uint64 {
-	return rand.NewPCG(t.Seed, uint64(p)<<32|uint64(generation)).Uint64()
+func (t *trainer) openings(p purpose, generation int) selfplay.Openings {
+	return selfplay.Openings{Book: t.config.Book, Seed: rand.NewPCG(t.config.Seed, uint64(p)<<32|uint64(generation)).Uint64()}
 }
 
 // show reports what is happening, with this many games of the generation played.
 func (t *trainer) show(games int, format string, args ...any) {
-	t.Meter.Update(t.share(&t.state, games, t.now()), format, args...)
+	if t.config.Progress != nil {
+		t.config.Progress(t.share(&t.state, games, t.now()), fmt.Sprintf(format, args...))
+	}
+}
+
+func (t *trainer) log(format string, args ...any) {
+	if t.config.Log != nil {
+		t.config.Log(fmt.Sprintf(format, args...))
+	}
 }

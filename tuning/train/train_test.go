@@ -2,42 +2,48 @@ package train
 
 import (
 	"database/sql"
-	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/selfplay/match"
 )
 
+// The run has to hold candidates of both kinds, and each verdict is checked by a
+// match of its own between the stored weights.
 func TestOnlyACandidateThatHoldsItsOwnPlaysOn(t *testing.T) {
-	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
+	ctx := t.Context()
+	db := testkit.Must(store.Open(ctx, filepath.Join(t.TempDir(), "t.db"), store.Create))
 	defer db.Close()
-	var log strings.Builder
-	summary := testkit.Must(Run(t.Context(), Config{
-		Settings: Settings{Generations: 2, Games: 6, Nodes: 5, Window: 100, Method: teach.Ranking, Blend: 1},
-		DB:       db, Start: eval.Material(), StartName: "material", Seed: 1, Threads: 2, Meter: progress.New(&log),
-	}))
-	if summary.Games != 12 || summary.Before == nil || summary.After == nil || !strings.Contains(log.String(), "Generation 2") {
-		t.Fatalf("%+v\n%s", summary, &log)
+	config := Config{DB: db, Generations: 4, Games: 4, Nodes: 5, Window: 4, Seed: 1, Threads: 2}
+	summary := testkit.Must(Run(ctx, config))
+	if summary.Games != 16 || summary.Before == nil || summary.After == nil || testkit.Must(db.Run(ctx, summary.Run)).Finished.IsZero() {
+		t.Fatalf("%+v", summary)
 	}
-	matches := testkit.Must(db.Matches(t.Context(), summary.Run))
-	best := matches[0].BWeights
-	for i, g := range testkit.Must(db.Generations(t.Context(), summary.Run)) {
-		m := matches[i]
-		if m.BWeights != best || m.AWeights != g.Weights || g.Promoted != (m.Wins >= m.Losses) {
-			t.Errorf("generation %+v after the match %+v, with %d the best", g, m, best)
+	best, verdicts := eval.Material(), map[bool]int{}
+	for _, g := range testkit.Must(db.Generations(ctx, summary.Run)) {
+		for game := range db.Games(ctx, store.Filter{MinGeneration: g.Number, MaxGeneration: &g.Number}) {
+			if testkit.Must(db.Weights(ctx, game.Weights)).Hash != best.Hash() {
+				t.Fatalf("generation %d was not played by the best weights", g.Number)
+			}
 		}
-		if g.Promoted {
-			best = g.Weights
+		candidate := testkit.Must(db.Weights(ctx, g.Weights)).Weights
+		openings := testkit.Must(newTrainer(config)).openings(forMatch, g.Number)
+		again := testkit.Must(match.Run(ctx, match.NewConfig(player.ForTraining(candidate, 5), player.ForTraining(best, 5), fewestMatchGames, openings)))
+		holds := again.Pentanomial.Score() >= 0.5
+		if verdicts[holds]++; g.Promoted != holds {
+			t.Errorf("generation %+v after the match %+v", g, again)
+		}
+		if holds {
+			best = candidate
 		}
 	}
-	if summary.WeightsID != best {
-		t.Errorf("the run ends with weights %d, want %d", summary.WeightsID, best)
+	if len(verdicts) != 2 || summary.Weights.Hash() != best.Hash() {
+		t.Errorf("after the verdicts %v the run ends with %s, want %s", verdicts, summary.Weights.Hash(), best.Hash())
 	}
 }
 
@@ -47,11 +53,7 @@ func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
 	defer db.Close()
 	raw := testkit.Must(sql.Open("sqlite3", path))
 	defer raw.Close()
-	config := Config{
-		Settings: Settings{Generations: 1, Games: 4, Nodes: 5, Window: 100, Method: teach.Ranking, Blend: 1},
-		DB:       db, Start: eval.Material(), StartName: "material", Seed: 1, Threads: 1, Meter: progress.New(io.Discard),
-	}
-	run := &trainer{Config: config}
+	run := testkit.Must(newTrainer(Config{DB: db, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1}))
 	testkit.Check(t, run.begin(t.Context()))
 	for _, table := range []string{"matches", "generations"} {
 		testkit.Must(raw.Exec(`CREATE TRIGGER cut BEFORE INSERT ON ` + table + ` BEGIN SELECT RAISE(ABORT, 'cut short'); END`))

@@ -1,6 +1,9 @@
+// Package horizonjob is the work of the horizon commands, beyond package horizon:
+// their samples of stored games, their progress, and the matches that add Elo to a rate.
 package horizonjob
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -55,4 +58,13 @@ func (d Draw) Sites(ctx context.Context, db *store.DB, n, maxGames int) ([]horiz
 		return nil, errors.New("the games have no undecided position past the opening")
 	}
 	return sites, nil
+}
+
+// AuditFindings has a referee judge a random sample of the stored findings.
+func AuditFindings(ctx context.Context, db *store.DB, referee horizon.Referee, count, threads int, seed uint64) (horizon.FindingsAudit, error) {
+	records, err := horizon.List(ctx, db, store.FindingFilter{Order: "game"})
+	if len(records) == 0 {
+		return horizon.FindingsAudit{}, cmp.Or(err, errors.New("there is no finding yet; 'farsight horizon scan' stores some"))
+	}
+	return horizon.AuditFindings(ctx, referee, Pick(records, count, seed), threads)
 }

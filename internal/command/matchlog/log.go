@@ -8,19 +8,53 @@ import (
 	"strings"
 	"time"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay/match"
 )
 
 // Plan says what is played and where it is kept. An empty path keeps nothing.
 type Plan struct {
-	Sides             [2]player.Spec
+	Sides             [2]player.Player
 	Config            match.Config
 	Openings          string
 	Seed              uint64
 	PGN, DatabasePath string
+}
+
+// Play plays the match and keeps its games. Beside an error, it sums up those that were played.
+func (plan Plan) Play(ctx context.Context, meter *progress.Meter) (Summary, error) {
+	defer meter.Close()
+	log, err := Open(ctx, plan)
+	if err != nil {
+		return Summary{}, err
+	}
+	config, began := plan.Config, time.Now()
+	config.OnGame = func(game match.Game) error {
+		if fault := game.Stats.Fault; fault != nil {
+			loser := game.White
+			if game.Result == board.WhiteWins {
+				loser = game.Black
+			}
+			meter.Printf("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
+		}
+		return log.Add(game)
+	}
+	config.OnProgress = func(r match.Result) {
+		standing := Summarise(config, r, time.Since(began))
+		meter.Update(float64(r.Games())/float64(config.Games), "%s", standing.Line())
+	}
+
+	result, err := match.Run(ctx, config)
+	summary := Summarise(config, result, time.Since(began))
+	summary.Seed, summary.Complete = plan.Seed, err == nil
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err() // rather than the name of the signal
+	}
+	return summary, errors.Join(err, log.Close(ctx, summary))
 }
 
 // Log keeps each game as it ends, so that an interrupted match loses none.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay/match"
 )
 
@@ -57,7 +56,7 @@ func tags(config match.Config, game match.Game, day time.Time) []data.Tag {
 		{Name: "Round", Value: fmt.Sprintf("%d.%d", game.Index/2+1, game.Index%2+1)},
 	}
 	if clock := config.A.TimeControl; clock.Base > 0 && clock == config.B.TimeControl {
-		tags = append(tags, data.Tag{Name: "TimeControl", Value: player.FormatTimeControl(clock)})
+		tags = append(tags, data.Tag{Name: "TimeControl", Value: clock.String()})
 	}
 	if fault := game.Stats.Fault; fault != nil {
 		tags = append(tags, data.Tag{Name: "Fault", Value: fault.Error()})

@@ -12,11 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/internal/view/texttable"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -83,34 +82,23 @@ type Attempt struct {
 // Run gives the problems to a player, several at a time, each in a fresh state.
 // Done is told of each attempt, by one goroutine at a time. The attempts come
 // back in the order of the problems; with an error, those that were finished do.
-func Run(ctx context.Context, problems []Problem, spec player.Spec, threads int, done func(Attempt)) ([]Attempt, error) {
-	waiting := make(chan int, len(problems))
-	for i := range problems {
-		waiting <- i
-	}
-	close(waiting)
-	attempts := make([]Attempt, len(problems))
+func Run(ctx context.Context, problems []Problem, spec player.Player, threads int, done func(Attempt)) ([]Attempt, error) {
+	attempts, searchers := make([]Attempt, len(problems)), make([]search.Searcher, pool.Size(threads))
+	defer player.Close(searchers...)
 	var reporting sync.Mutex
-	workers, ctx := errgroup.WithContext(ctx)
-	for range min(threads, len(problems)) {
-		workers.Go(func() error {
-			searcher, err := spec.New(ctx)
-			if err != nil {
+	err := pool.Each(ctx, threads, pool.Numbers(len(problems)), func(ctx context.Context, thread, i int) (err error) {
+		if searchers[thread] == nil {
+			if searchers[thread], err = spec.Start(ctx); err != nil {
 				return err
 			}
-			defer player.Close(searcher)
-			for i := range waiting {
-				if attempts[i], err = attempt(ctx, searcher, spec.Limit, &problems[i]); err != nil {
-					return err
-				}
-				reporting.Lock()
-				done(attempts[i])
-				reporting.Unlock()
-			}
-			return nil
-		})
-	}
-	err := workers.Wait()
+		}
+		if attempts[i], err = attempt(ctx, searchers[thread], spec.Limit, &problems[i]); err == nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			done(attempts[i])
+		}
+		return err
+	})
 	return slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Problem == nil }), err
 }
 
@@ -123,10 +111,7 @@ func attempt(ctx context.Context, searcher search.Searcher, limit search.Limit, 
 	if err != nil {
 		return Attempt{}, fmt.Errorf("%s: %w", texttable.Printable(p.ID), err)
 	}
-	if found.Score != eval.NoScore {
-		found.Score *= eval.Score(p.Position.Turn().Sign())
-	}
-	return Attempt{p, found.Move, found.Score, found.Depth, found.Nodes, p.Accepts(found.Move)}, nil
+	return Attempt{p, found.Move, found.Score.ForWhite(p.Position.Turn()), found.Depth, found.Nodes, p.Accepts(found.Move)}, nil
 }
 
 // WriteMisses prints a table of the problems that were not solved, if there are any.

@@ -11,6 +11,7 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/teach/filter"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
@@ -43,6 +44,7 @@ type Dumped struct {
 	Games      int    `json:"games"`
 	Positions  int    `json:"positions"`
 	Unfinished int    `json:"unfinished"` // games left out for want of a result
+	Forfeited  int    `json:"forfeited"`  // likewise, among quiet positions, since their result says nothing
 	Unscored   int    `json:"unscored"`   // positions that the format made us give a score of 0
 }
 
@@ -58,6 +60,9 @@ func (d Dumped) String() string {
 func (d Dumped) Warnings() (warnings []string) {
 	if d.Unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("left out %s without a result", texttable.Counted(d.Unfinished, "game")))
+	}
+	if d.Forfeited > 0 {
+		warnings = append(warnings, "left out "+texttable.Counted(d.Forfeited, "forfeited game"))
 	}
 	if d.Unscored > 0 {
 		warnings = append(warnings, fmt.Sprintf("wrote a score of 0 for %s without one; --scored-only leaves them out", texttable.Counted(d.Unscored, "position")))
@@ -111,6 +116,10 @@ func (job Dump) writePositions(out *positions.Writer, g *data.Game, total *Dumpe
 		total.Unfinished++
 		return nil
 	}
+	if job.QuietOnly && !filter.Telling(g) {
+		total.Forfeited++
+		return nil
+	}
 	total.Games++
 	for ply, p := range g.Positions() {
 		if !job.wants(g, ply, p) {
@@ -136,5 +145,5 @@ func (job Dump) wants(g *data.Game, ply int, p *board.Position) bool {
 	case job.ScoredOnly && (score == eval.NoScore || score.IsMate()):
 		return false
 	}
-	return !job.QuietOnly || !p.InCheck() && p.IsQuiet(g.Moves[ply])
+	return !job.QuietOnly || filter.Quiet(g, ply, p)
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/farsight/farsight/data/positions"
-	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/internal/teach"
@@ -21,12 +19,8 @@ import (
 
 // Job says what to fit, and how.
 type Job struct {
+	teach.Source
 	Method teach.Method
-	Files  []string // none means the games in DB
-	Stdin  io.Reader
-	View   positions.View
-	DB     *store.DB
-	Games  store.Filter
 
 	From      string // "" means the default weights, or a trace's own values
 	Selection tuning.Selection
@@ -34,9 +28,6 @@ type Job struct {
 	FitK      bool
 	Unique    bool
 	Threads   int
-
-	// Notef prints a line of progress or a warning.
-	Notef func(format string, args ...any)
 }
 
 // UsageError is a setting that does not suit the data.
@@ -114,8 +105,11 @@ func (l *loader) fit(ctx context.Context) (err error) {
 			shown = time.Now()
 		}
 	}
-	if l.FitK {
-		if options.K, err = l.data().BestK(ctx); err != nil {
+	if bestK := l.set.BestK; l.FitK {
+		if l.rows != nil {
+			bestK = l.rows.BestK
+		}
+		if options.K, err = bestK(ctx); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/tuning"
 )
 
 // Record stores the fit with the weights before and after it, and with any standard errors.
@@ -22,11 +24,7 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 	}
 	fitted := store.Weights{WeightsInfo: store.WeightsInfo{Name: "tuned", Parent: parent}, Weights: r.weights}
 	if r.Estimates != nil {
-		unknown := math.NaN()
-		fitted.Errors = slices.Repeat([][2]float64{{unknown, unknown}}, len(r.weights.Values))
-		for _, e := range r.Estimates {
-			fitted.Errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
-		}
+		fitted.Errors = StandardErrors(r.Estimates)
 	}
 	if r.WeightsID, err = db.SaveWeights(ctx, fitted); err != nil {
 		return err
@@ -42,6 +40,16 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 		_, err = db.SaveFit(ctx, fit)
 	}
 	return err
+}
+
+// StandardErrors lays estimates out as the database keeps them: NaN where there is none.
+func StandardErrors(estimates []tuning.Estimate) [][2]float64 {
+	unknown := math.NaN()
+	errors := slices.Repeat([][2]float64{{unknown, unknown}}, eval.Size())
+	for _, e := range estimates {
+		errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
+	}
+	return errors
 }
 
 // storedStart returns the id of the starting weights, so that the lineage goes on from them.

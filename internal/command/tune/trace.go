@@ -34,18 +34,20 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 
 	// Each file numbers its games for itself.
 	const groupsPerFile = 1 << 40
-	defer func() { l.groups += groupsPerFile }()
+	defer func() { l.traces++ }()
 	return reader.Each(func(row tuning.Row) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if row.Group += l.groups; row.HasScore {
-			l.scored++
+		if row.Group += l.traces * groupsPerFile; row.HasScore {
+			l.examples.Scored++
 		}
-		return l.rows.Add(row)
+		err := l.rows.Add(row)
+		l.examples.Positions = l.rows.Len()
+		return err
 	}, func(err error) error {
 		if ctx.Err() == nil {
-			l.skip(fmt.Errorf("%w; line skipped", err))
+			l.Skip(&l.examples, fmt.Errorf("%w; line skipped", err))
 		}
 		return ctx.Err()
 	})

@@ -5,19 +5,26 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 // RateReport is all that the rate command finds.
 type RateReport struct {
 	horizon.Rates
-	Referee string           `json:"referee"`
-	Seed    uint64           `json:"seed,string"`
-	Matches []horizonjob.Elo `json:"matches,omitempty"`
+	Referee string `json:"referee"`
+	Seed    uint64 `json:"seed,string"`
+	Matches []Elo  `json:"matches,omitempty"`
+}
+
+// Elo is the result of one subject's match against another.
+type Elo struct {
+	Subject int     `json:"subject"`
+	Base    int     `json:"base"`
+	Games   int     `json:"games"`
+	Elo     float64 `json:"elo"`
+	Error   float64 `json:"elo_error"`
 }
 
 // jsonComparison has null where a ratio or its interval is undefined.
@@ -56,20 +63,21 @@ func (r RateReport) MarshalJSON() ([]byte, error) {
 
 // Write prints the report's tables, for a terminal or as Markdown.
 func (r *RateReport) Write(w io.Writer, markdown bool) {
-	write := plainTable
-	if markdown {
-		write = markdownTable
+	write := func(table *texttable.Table) {
+		if fmt.Fprintln(w); markdown {
+			table.WriteMarkdown(w)
+		} else {
+			table.Write(w, "")
+		}
 	}
-	fmt.Fprintf(w, "Blunders per 1,000 positions, with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n\n",
+	fmt.Fprintf(w, "Blunders per 1,000 positions, with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n",
 		texttable.Counted(r.Positions, "undecided position"), texttable.Counted(r.Games, "game"), r.Seed, texttable.Printable(r.Referee))
-	write(w, r.byClass())
+	write(r.byClass())
 	if r.Subjects[0].Kinds != nil {
-		fmt.Fprintln(w)
-		write(w, r.byKind())
+		write(r.byKind())
 	}
 	if len(r.Comparisons) > 0 {
-		fmt.Fprintln(w)
-		write(w, r.paired())
+		write(r.paired())
 	}
 }
 
@@ -82,86 +90,51 @@ func Percent(f horizon.Frequency) string {
 	return fmt.Sprintf("%.1f%% (95%% interval %.1f-%.1f%%)", f.Rate/10, f.Low/10, f.High/10)
 }
 
-func (r *RateReport) byClass() [][]string {
-	header := []string{"<subject"}
-	if r.Subjects[0].Classes != nil {
-		header = append(header, "horizon blunders", "misjudgements", "unresolved")
+func (r *RateReport) byClass() *texttable.Table {
+	classes := len(r.Subjects[0].Classes)
+	header := append([]string{"<subject", "horizon blunders", "misjudgements", "unresolved"}[:1+classes], "sum")
+	elo := map[int]string{}
+	for _, m := range r.Matches {
+		elo[m.Base], elo[m.Subject] = "0", fmt.Sprintf("%+.0f ± %.0f", m.Elo, m.Error)
 	}
-	rows := [][]string{append(header, "sum")}
-	for _, s := range r.Subjects {
-		row := []string{s.Name}
-		for _, class := range horizon.Classes()[:len(s.Classes)] {
+	if len(elo) > 0 {
+		header = append(header, "Elo")
+	}
+	table := texttable.New(header...)
+	for i, s := range r.Subjects {
+		row := []any{s.Name}
+		for _, class := range horizon.Classes()[:classes] {
 			row = append(row, interval(s.Classes[class]))
 		}
-		rows = append(rows, append(row, interval(s.Blunders)))
+		table.Add(append(row, interval(s.Blunders), elo[i])[:len(header)]...)
 	}
-	if len(r.Matches) == 0 {
-		return rows
-	}
-	cells := map[int]string{-1: "Elo", r.Matches[0].Base: "0"}
-	for _, m := range r.Matches {
-		cells[m.Subject] = fmt.Sprintf("%+.0f ± %.0f", m.Elo, m.Error)
-	}
-	for i := range rows {
-		rows[i] = append(rows[i], cells[i-1])
-	}
-	return rows
+	return table
 }
 
-func (r *RateReport) byKind() [][]string {
-	rows := [][]string{{"<kind"}}
+func (r *RateReport) byKind() *texttable.Table {
+	header := []string{"<kind"}
 	for _, s := range r.Subjects {
-		rows[0] = append(rows[0], s.Name)
+		header = append(header, s.Name)
 	}
+	table := texttable.New(header...)
 	for _, kind := range horizon.Kinds() {
-		row := []string{string(kind)}
+		row := []any{kind}
 		for _, s := range r.Subjects {
 			row = append(row, interval(s.Kinds[kind]))
 		}
-		rows = append(rows, row)
+		table.Add(row...)
 	}
-	return rows
+	return table
 }
 
-func (r *RateReport) paired() [][]string {
-	rows := [][]string{{"<subject", "<against", "difference", "ratio", "p"}}
+func (r *RateReport) paired() *texttable.Table {
+	table := texttable.New("<subject", "<against", "difference", "ratio", "p")
 	for _, c := range r.Comparisons {
 		ratio := "-"
 		if c.Ratio > 0 {
 			ratio = fmt.Sprintf("%.2f (%.2f-%.2f)", c.Ratio, c.RatioLow, c.RatioHigh)
 		}
-		rows = append(rows, []string{r.Subjects[c.Subject].Name, r.Subjects[c.Base].Name,
-			fmt.Sprintf("%+.1f ± %.1f", c.Difference, c.Error), ratio, fmt.Sprintf("%.2g", c.P)})
+		table.Add(r.Subjects[c.Subject].Name, r.Subjects[c.Base].Name, fmt.Sprintf("%+.1f ± %.1f", c.Difference, c.Error), ratio, fmt.Sprintf("%.2g", c.P))
 	}
-	return rows
-}
-
-func plainTable(w io.Writer, rows [][]string) {
-	table := texttable.New(rows[0]...)
-	for _, row := range rows[1:] {
-		cells := make([]any, len(row))
-		for i, cell := range row {
-			cells[i] = cell
-		}
-		table.Add(cells...)
-	}
-	table.Write(w, "")
-}
-
-func markdownTable(w io.Writer, rows [][]string) {
-	escape := strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "*", `\*`, "_", `\_`, "`", "\\`", "[", `\[`)
-	rule := "|"
-	for i, row := range rows {
-		for _, cell := range row {
-			if title, left := strings.CutPrefix(cell, "<"); i == 0 && left {
-				cell, rule = title, rule+"---|"
-			} else if i == 0 {
-				rule += "--:|"
-			}
-			fmt.Fprintf(w, "| %s ", escape.Replace(texttable.Printable(cell)))
-		}
-		if fmt.Fprintln(w, "|"); i == 0 {
-			fmt.Fprintln(w, rule)
-		}
-	}
+	return table
 }

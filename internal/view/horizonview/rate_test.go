@@ -6,13 +6,12 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
 func TestRateReportAsJSON(t *testing.T) {
 	erring := horizon.SubjectRate{Blunders: horizon.Frequency{Count: 4}}
-	report := RateReport{Seed: 7, Matches: []horizonjob.Elo{{Subject: 2, Base: 0}}, Rates: horizon.Rates{
+	report := RateReport{Seed: 7, Matches: []Elo{{Subject: 2, Base: 0}}, Rates: horizon.Rates{
 		Subjects:    []horizon.SubjectRate{erring, {}, erring},
 		Comparisons: []horizon.Comparison{{Subject: 1}, {Subject: 2, Ratio: 1, RatioLow: 0.5, RatioHigh: 2}, {Subject: 2, Base: 1}},
 	}}

@@ -25,7 +25,7 @@ const (
 
 // ForWhite turns a score of a finding into White's view.
 func ForWhite(f *horizon.Finding, s eval.Score) eval.Score {
-	return s * eval.Score(f.Position.Turn().Sign())
+	return s.ForWhite(f.Position.Turn())
 }
 
 // Show teaches a finding. Its ID is zero if it is not a stored one.

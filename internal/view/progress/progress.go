@@ -70,6 +70,13 @@ func (m *Meter) Update(share float64, format string, args ...any) {
 	}
 }
 
+// Restart begins another stage of the job, with a pace of its own.
+func (m *Meter) Restart() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.began, m.first = time.Now(), -1
+}
+
 // Printf prints a line that stays, above the bar.
 func (m *Meter) Printf(format string, args ...any) {
 	if m.display != nil {

@@ -21,7 +21,7 @@ func New(headings ...string) *Table {
 	t := &Table{rows: [][]string{nil}}
 	for _, heading := range headings {
 		heading, left := strings.CutPrefix(heading, "<")
-		t.left, t.rows[0] = append(t.left, left), append(t.rows[0], heading)
+		t.left, t.rows[0] = append(t.left, left), append(t.rows[0], Printable(heading))
 	}
 	return t
 }
@@ -53,6 +53,22 @@ func (t *Table) Write(w io.Writer, indent string) {
 			cells[i] = fmt.Sprintf(format, widths[i], cell)
 		}
 		fmt.Fprintln(w, strings.TrimRight(indent+strings.Join(cells, "  "), " "))
+	}
+}
+
+// WriteMarkdown prints the table as Markdown, with its cells as plain text.
+func (t *Table) WriteMarkdown(w io.Writer) {
+	escape := strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "*", `\*`, "_", `\_`, "`", "\\`", "[", `\[`)
+	for i, row := range t.rows {
+		for _, cell := range row {
+			fmt.Fprintf(w, "| %s ", escape.Replace(cell))
+		}
+		if fmt.Fprintln(w, "|"); i == 0 {
+			for _, left := range t.left {
+				fmt.Fprint(w, map[bool]string{true: "|---", false: "|--:"}[left])
+			}
+			fmt.Fprintln(w, "|")
+		}
 	}
 }
 

@@ -1,15 +1,14 @@
-package train
+// Package batch plays self-play games into the database, and takes up where it was stopped.
+package batch
 
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"sync"
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/cluster"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
@@ -20,10 +19,11 @@ type Batch struct {
 	Run        int64
 	Generation int
 	Weights    int64 // the stored weights that play, or 0
-	Play       selfplay.Config
-	// Player describes the searchers of Play to workers. If it is nil, they are
-	// the [Player] of the stored weights and Play's nodes.
-	Player *player.Spec
+	Player     player.Player
+	Openings   selfplay.Openings
+	// The games are the same on any number of Threads, and on Workers if that is set.
+	Threads int
+	Workers selfplay.Workers
 	// Wanted says whether to play the game with an index. It is asked in rising
 	// order until its first no.
 	Wanted func(index int) bool
@@ -59,7 +59,7 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 	writer := b.DB.NewWriter()
 	tally := Tally{Earlier: len(stored)}
 	var turn sync.Mutex
-	err = b.play(ctx, missing, writer.Flush, func(index int, game data.Game, nodes int64) error {
+	keep := func(index int, game data.Game, nodes int64) error {
 		if err := writer.Add(&store.Game{Game: game, Run: b.Run, Generation: b.Generation, Index: index, Weights: b.Weights}); err != nil {
 			return err
 		}
@@ -68,33 +68,16 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 		tally.Games, tally.Plies, tally.Nodes = tally.Games+1, tally.Plies+len(game.Moves), tally.Nodes+nodes
 		b.Progress(tally)
 		return nil
-	})
+	}
+	config := selfplay.NewConfig(b.Player, b.Openings)
+	if config.Threads = b.Threads; b.Workers == nil {
+		err = selfplay.Run(ctx, config, missing, keep)
+	} else {
+		err = b.Workers.Play(ctx, b.Player, config, missing, keep, writer.Flush)
+	}
 	// A failure to save matters more than the interruption that led to it.
 	if closeErr := writer.Close(); closeErr != nil && (err == nil || errors.Is(err, context.Canceled)) {
 		err = closeErr
 	}
 	return tally, err
-}
-
-type workersKey struct{}
-
-// WithWorkers returns a context under which every [Batch] is played by the
-// coordinator's workers. The games are the same as without.
-func WithWorkers(ctx context.Context, coordinator *cluster.Coordinator) context.Context {
-	return context.WithValue(ctx, workersKey{}, coordinator)
-}
-
-func (b Batch) play(ctx context.Context, indexes iter.Seq[int], flush func() error, keep func(int, data.Game, int64) error) error {
-	coordinator, hasWorkers := ctx.Value(workersKey{}).(*cluster.Coordinator)
-	if !hasWorkers {
-		return selfplay.Run(ctx, b.Play, indexes, keep)
-	}
-	if b.Player == nil {
-		stored, err := b.DB.Weights(ctx, b.Weights)
-		if err != nil {
-			return err
-		}
-		b.Player = new(Player(stored.Weights, int(b.Play.Limit.SoftNodes)))
-	}
-	return coordinator.Run(ctx, cluster.Job{Player: *b.Player, Play: b.Play, Indexes: indexes, Keep: keep, Flush: flush})
 }

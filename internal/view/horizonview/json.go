@@ -1,9 +1,11 @@
-package main
+package horizonview
 
 import (
+	"io"
+
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/view/jsonview"
 )
 
 // jsonFinding is a finding as show and list print it. What does not apply is null.
@@ -39,13 +41,13 @@ type jsonPlace struct {
 type jsonChoice struct {
 	Move board.Move `json:"move"`
 	SAN  string     `json:"san"`
-	jsonScore
+	jsonview.ScoreOrMate
 	PV []board.Move `json:"pv,omitempty"`
 }
 
 type jsonStep struct {
 	Depth int `json:"depth"`
-	jsonScore
+	jsonview.ScoreOrMate
 	Best jsonChoice `json:"best"`
 }
 
@@ -62,10 +64,11 @@ type jsonChange struct {
 	Actual   int    `json:"actual"`
 }
 
-func newJSONFinding(r *horizon.Record) jsonFinding {
+// JSONFinding returns a finding in the form that --json prints.
+func JSONFinding(r *horizon.Record) any {
 	f, sign := &r.Finding, r.Position.Turn().Sign()
 	choice := func(c horizon.Choice) jsonChoice {
-		return jsonChoice{c.Move, f.Position.SAN(c.Move), newJSONScore(horizonview.ForWhite(f, c.Score)), c.Line}
+		return jsonChoice{c.Move, f.Position.SAN(c.Move), jsonview.NewScore(ForWhite(f, c.Score)), c.Line}
 	}
 	out := jsonFinding{
 		FEN: f.Position.FEN(), Subject: f.Subject, Referee: f.Referee, Depth: f.Expected.Depth,
@@ -84,7 +87,7 @@ func newJSONFinding(r *horizon.Record) jsonFinding {
 	}
 	for _, s := range f.Curve {
 		best := choice(horizon.Choice{Move: s.Best, Score: s.BestScore})
-		out.Curve = append(out.Curve, jsonStep{s.Depth, newJSONScore(horizonview.ForWhite(f, s.Score)), best})
+		out.Curve = append(out.Curve, jsonStep{s.Depth, jsonview.NewScore(ForWhite(f, s.Score)), best})
 	}
 	for _, t := range f.Trials {
 		out.Trials = append(out.Trials, jsonTrial(t))
@@ -93,4 +96,13 @@ func newJSONFinding(r *horizon.Record) jsonFinding {
 		out.Terms = append(out.Terms, jsonChange{t.Term, sign * t.Expected, sign * t.Actual})
 	}
 	return out
+}
+
+// JSON writes the findings and their count as one object.
+func JSON(w io.Writer, records []*horizon.Record) error {
+	findings := make([]any, len(records))
+	for i, r := range records {
+		findings[i] = JSONFinding(r)
+	}
+	return jsonview.Write(w, map[string]any{"count": len(findings), "findings": findings})
 }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+)
+
+// outputKey marks a flag that names a file to write. Its values are the flags
+// whose file it may replace.
+const outputKey = "output"
+
+// outputFlag adds a flag that names a file to write, which guard then checks.
+func outputFlag(cmd *cobra.Command, path *string, name, fallback, usage string, mayReplace ...string) {
+	cmd.Flags().StringVar(path, name, fallback, usage)
+	markOutput(cmd, name, mayReplace...)
+}
+
+func markOutput(cmd *cobra.Command, name string, mayReplace ...string) {
+	cmd.Flags().Lookup(name).Annotations = map[string][]string{outputKey: append(mayReplace, name)}
+}
+
+// filesOf returns the files that a flag names, going by what its help calls its value.
+func filesOf(flag *pflag.Flag) []string {
+	kind, _ := pflag.UnquoteUsage(flag)
+	values := []string{flag.Value.String()}
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v string) bool {
+		isBuiltIn := v == "default" || v == "material" || v == "zero"
+		return v == "" || v == "-" || kind != "FILE" && (kind != "WEIGHTS" || isBuiltIn)
+	})
+}
+
+// guard refuses an output that would destroy a database, a file that another flag
+// names, or one of the given inputs. It runs before every command, with its arguments.
+func guard(cmd *cobra.Command, inputs ...string) (err error) {
+	cmd.Flags().VisitAll(func(out *pflag.Flag) {
+		mayReplace, isOutput := out.Annotations[outputKey]
+		if !isOutput {
+			return
+		}
+		others := slices.Clone(inputs)
+		cmd.Flags().VisitAll(func(other *pflag.Flag) {
+			if !slices.Contains(mayReplace, other.Name) {
+				others = append(others, filesOf(other)...)
+			}
+		})
+		for _, path := range filesOf(out) {
+			if refusal := atomicfile.Guard(path, cmd.InOrStdin(), others...); refusal != nil && err == nil {
+				err = usagef("--%s %w; name another file", out.Name, refusal)
+			}
+		}
+	})
+	return err
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
+)
+
+// outputCases gives, for each output flag, command lines that lack only that flag.
+// Each reads the file "input".
+var outputCases = map[string][]string{
+	"dump --out":         {"dump --format pgn --db input"},
+	"export --out":       {"export --weights input", "export --target input", "export --target pesto --refit input"},
+	"export --patch":     {"export --target pesto --weights input", "export --target input"},
+	"horizon list --out": {"horizon list --db input"},
+	"horizon show --svg": {"horizon show startpos --weights input", "horizon show startpos --weights input,depth=1", "horizon show startpos --referee input"},
+	"lab --csv":          {"lab input", "lab --weights input"},
+	"lab --plot":         {"lab input"},
+	"match --pgn":        {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
+	"train --out":        {"train --openings input", "train --nats-creds input"},
+	"tree --out":         {"tree --draw svg --file input"},
+	"tune --out":         {"tune input"},
+	"weights show --out": {"weights show input"},
+}
+
+// notOutputs are the flags that take text and write no file that it names.
+const notOutputs = `addr algo allow-host db draw fen file format from heuristic k language move movetime nats nats-ca
+	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
+	subject target tc terms to weights freeze`
+
+func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
+	var walk func(path string, cmd *cobra.Command)
+	walk = func(path string, cmd *cobra.Command) {
+		path += cmd.Name() + " "
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			_, guarded := flag.Annotations[outputKey]
+			kind, _ := pflag.UnquoteUsage(flag)
+			takesText := strings.HasPrefix(flag.Value.Type(), "string") || kind == "FILE"
+			switch name := path + "--" + flag.Name; {
+			case guarded && outputCases[name] == nil:
+				t.Errorf("%s needs a row in outputCases", name)
+			case !guarded && (outputCases[name] != nil || takesText && !slices.Contains(strings.Fields(notOutputs), flag.Name)):
+				t.Errorf("%s: add it with outputFlag if it names a file to write, and else list it in notOutputs", name)
+			}
+		})
+		for _, child := range cmd.Commands() {
+			walk(path, child)
+		}
+	}
+	for _, newCommand := range commands {
+		walk("", newCommand())
+	}
+}
+
+func TestNoOutputDestroysADatabaseOrAnInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "selfplay", "--games", "1", "--depth", "1", "--db", "other.db")
+	mustRun(t, "export", "--weights", "material", "--out", "input")
+	mustWork(t, errors.Join(os.Symlink("input", "soft"), os.Link("input", "hard"), os.Symlink("other.db", "games"),
+		os.Mkdir("sub", 0o755), os.WriteFile("piped", []byte("piped"), 0o644)))
+	state := func() (all []string) {
+		for _, name := range []string{"other.db", "input", "piped"} {
+			all = append(all, string(testkit.Must(os.ReadFile(name))))
+		}
+		return all
+	}
+	before, stdin := state(), testkit.Must(os.Open("piped"))
+	defer stdin.Close()
+	for name, lines := range outputCases {
+		for _, line := range lines {
+			for _, out := range []string{"other.db", "games", "other.db-wal", "input", "sub/../input", "soft", "hard", "piped"} {
+				args := append(strings.Fields(line), name[strings.Index(name, "--"):], out)
+				var message strings.Builder
+				if status := run(t.Context(), args, stdin, io.Discard, &message); status != exitUsage || !strings.Contains(message.String(), "would overwrite") {
+					t.Errorf("%q: status %d, %q", args, status, &message)
+				}
+				if !slices.Equal(state(), before) {
+					t.Fatalf("%q changed a file", args)
+				}
+			}
+		}
+	}
+	mustFail(t, exitUsage, "would overwrite", "train", "--db", "new.db", "--out", "sub/../new.db")
+	mustFail(t, exitUsage, "would overwrite", "lab", "--csv", "new.svg", "--plot", "new.svg")
+}
+
+func TestAnEarlierResultMayBeReplaced(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "export", "--weights", "zero", "--out", "default")
+	mustRun(t, "export", "--weights", "default", "--out", "default")
+	if got := testkit.Must(eval.Load("./default")); got.Hash() != eval.Default().Hash() {
+		t.Errorf("the file holds %s", got.Hash())
+	}
+	mustRun(t, "train", "--from", "./default", "--out", "./default", "--generations", "1", "--games", "2", "--nodes", "1")
+}

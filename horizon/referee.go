@@ -1,0 +1,85 @@
+package horizon
+
+import (
+	"cmp"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/search"
+)
+
+// BlunderLoss is the expected score that a blunder gives up, at the least.
+const BlunderLoss = 0.10
+
+// The defaults of a [Referee].
+const (
+	RefereeNodes = 25_000
+	NodeCap      = 500_000
+)
+
+const (
+	// stockfishK makes a blunder about one of Stockfish 15.1's pawns in a level
+	// position. ownK was fitted so that Farsight's expected scores agree.
+	stockfishK = 1.5
+	ownK       = 1.6
+
+	// A move that seems to lose doubtfulLoss gets a second look, with
+	// secondLookFactor times the nodes or time, or secondLookPlies more depth.
+	doubtfulLoss     = BlunderLoss / 2
+	secondLookFactor = 3
+	secondLookPlies  = 2
+)
+
+// Referee is the search that decides what is a blunder. The zero value is the
+// full Farsight with the default weights.
+type Referee struct {
+	// Player's limit is that of the first look at a position: 25,000 nodes if
+	// zero. The weights in its Options are also the "better weights" that are
+	// tried as a cure.
+	Player
+	// K turns the referee's centipawns into expected score. If zero, it is 1.5
+	// for another engine, which suits Stockfish 15.1, and the value that agrees
+	// with that for Farsight's own.
+	K float64
+	// NodeCap bounds each of a subject's deeper searches for the reveal depth:
+	// 500,000 nodes if zero.
+	NodeCap int64
+	// Cache, if set, keeps the referee's searches for later calls and processes.
+	Cache *store.DB
+}
+
+func (r Referee) withDefaults() Referee {
+	if r.foreign() {
+		r.K = cmp.Or(r.K, stockfishK)
+	}
+	r.Options.Weights = r.weights()
+	r.K = cmp.Or(r.K, ownK*cmp.Or(r.Options.Weights.K, eval.DefaultK)/eval.DefaultK)
+	r.Name = cmp.Or(r.Name, "default")
+	r.NodeCap = cmp.Or(r.NodeCap, NodeCap)
+	r.Limit = cmp.Or(r.Limit, search.Limit{Nodes: RefereeNodes})
+	return r
+}
+
+// Duty is what a referee does for the weights that are being trained.
+type Duty int
+
+const (
+	// Teaching confirms the blunders that a fit learns from. There are thousands, so
+	// it gets 8 times the subject's nodes, and it shares the K of the fit's loss.
+	Teaching Duty = iota
+	// Counting rates a small sample. It gets 20 times the nodes, and the usual K, so
+	// that its blunders are as large as those of any other referee.
+	Counting
+)
+
+// OwnReferee returns a longer search with a subject's own weights, so that nothing
+// from outside has a say. The subject needs a limit of nodes.
+func OwnReferee(subject *Player, duty Duty) Referee {
+	settings := [...]struct {
+		effort int64
+		k      float64
+	}{Teaching: {8, eval.DefaultK}, Counting: {effort: 20}}[duty]
+	referee := Referee{Player: *subject, K: settings.k}
+	referee.Limit = search.Limit{Nodes: settings.effort * max(subject.Limit.Nodes, subject.Limit.SoftNodes)}
+	return referee
+}

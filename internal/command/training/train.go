@@ -1,0 +1,87 @@
+// Package training is the work of the train and selfplay commands.
+package training
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/view/weightsview"
+	"github.com/farsight/farsight/tuning/train"
+)
+
+// Report is what a run achieved, and where its weights went.
+type Report struct {
+	*train.Summary
+	Out string `json:"out,omitempty"`
+}
+
+// Train runs the loop and writes its weights to a file. An interrupted run gives
+// a report beside its error.
+func Train(ctx context.Context, config train.Config, out string, meter *progress.Meter) (*Report, error) {
+	defer meter.Close()
+	r := new(Report)
+	config.Progress = func(share float64, status string) { meter.Update(share, "%s", status) }
+	config.Log = func(line string) { meter.Printf("%s", line) }
+	config.Save = func(weights *eval.Weights) error {
+		r.Out = out
+		return atomicfile.Write(out, weights.Write)
+	}
+	var err error
+	if r.Summary, err = train.Run(ctx, config); err == nil {
+		return r, nil
+	} else if r.Summary == nil || !errors.Is(err, context.Canceled) {
+		return nil, err
+	}
+	// A run is known by its starting weights, so their file must stay until it ends.
+	if r.Generations > 0 && !atomicfile.Same(config.StartName, out) {
+		if err := config.Save(r.Weights); err != nil {
+			return nil, err
+		}
+	}
+	return r, errors.New("interrupted; everything is saved, and the same command resumes")
+}
+
+func lossText(loss *float64) string {
+	if loss == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%.5f", *loss)
+}
+
+// Print writes the report for a reader.
+func (s *Report) Print(w io.Writer) {
+	if len(s.History) > 0 {
+		history := texttable.New("generation", "games", "positions", "loss", "held out", "Elo gain", "<promoted", "blunders/1000", "seconds")
+		for _, g := range s.History {
+			blunders := ""
+			if g.BlunderRate != nil {
+				blunders = fmt.Sprintf("%.0f", *g.BlunderRate)
+			}
+			history.Add(g.Generation, g.Games, g.Positions, lossText(&g.TrainLoss), lossText(g.HoldoutLoss),
+				fmt.Sprintf("%+.0f ± %3.0f", g.Elo, g.EloError), map[bool]string{true: "yes", false: "no"}[g.Promoted],
+				blunders, fmt.Sprintf("%.0f", g.Seconds))
+		}
+		history.Write(w, "")
+		fmt.Fprintln(w)
+		weightsview.WritePieceValues(w, s.Weights)
+	}
+	fmt.Fprintf(w, "%d games in %.0f s.\n", s.Games, s.Seconds)
+	if s.Elo != nil {
+		fmt.Fprintf(w, "Against %s: %+.0f ± %.0f Elo over %d games.\n", s.From, *s.Elo, *s.EloError, s.EloGames)
+	}
+	if s.After != nil {
+		fmt.Fprintf(w, "Blunders per 1,000 positions: %.0f ± %.0f before, %.0f ± %.0f after, on %d positions of fresh games.\n",
+			*s.Before, *s.BeforeError, *s.After, *s.AfterError, s.BlunderPositions)
+	}
+	if s.Out != "" {
+		fmt.Fprintf(w, "The weights are in %s, and in the database as number %d.\n", s.Out, s.WeightsID)
+	} else if s.Generations > 0 {
+		fmt.Fprintf(w, "The best weights so far are in the database as number %d.\n", s.WeightsID)
+	}
+}
