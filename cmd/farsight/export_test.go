@@ -59,7 +59,7 @@ func TestExportPatchesAllFilesOrNone(t *testing.T) {
 	args = append(args, "--patch", second)
 	mustFail(t, exitFailed, "order of the pieces", args...)
 	args = append(args, "--force")
-	if diff := mustRun(t, append(args, "--dry-run")...); !strings.Contains(diff, "-#define TEMPO 4\n+#define TEMPO 0\n") {
+	if diff := mustRun(t, append(args, "--dry-run")...); !strings.Contains(diff, "-#define TEMPO 4\r\n+#define TEMPO 0\r\n") {
 		t.Errorf("got %s", diff)
 	}
 	if exportedText(t, first)+exportedText(t, second) != values+tempo {
