@@ -6,9 +6,14 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/training"
 )
 
 const fewKills = 2
@@ -85,4 +90,49 @@ func (v victim) suffer(t *testing.T, kills int) {
 // hasFinishedTraining reports whether the same command would begin a new run.
 func hasFinishedTraining(folder string) bool {
 	return len(committed(folder, `SELECT id FROM runs WHERE kind = 'train' AND finished IS NOT NULL`)) > 0
+}
+
+func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
+	calm, rough := t.TempDir(), t.TempDir()
+	began := time.Now()
+	want := runJSON[training.Report](t, trainArgs(calm, "--seed", "4")...)
+	whole := time.Since(began)
+	if want.Generations != 2 || want.Games != 120 || *want.Elo < 100 {
+		t.Fatalf("%+v, %.0f Elo", want, *want.Elo)
+	}
+
+	// The first process chooses the seed; the others must find it in the database.
+	db, random := filepath.Join(rough, "t.db"), rand.New(rand.NewPCG(1, 1))
+	var committed []string
+	for kill := range 4 {
+		args := trainArgs(rough)
+		if len(committed) == 0 {
+			args = trainArgs(rough, "--seed", "4")
+		}
+		child := launch(t, rough, args...)
+		time.Sleep(time.Duration((0.05 + 0.2*random.Float64()) * float64(whole)))
+		seen := storedGames(t, db)
+		child.kill()
+		committed = storedGames(t, db)
+		for _, game := range seen {
+			if !slices.Contains(committed, game) {
+				t.Fatalf("kill %d lost a committed game", kill)
+			}
+		}
+		if len(committed) == want.Games {
+			break // any further process might finish the run
+		}
+	}
+	if _, err := os.Stat(filepath.Join(rough, "w.json")); err != nil {
+		mustRun(t, trainArgs(rough, "--seed", "4", "--threads", "1")...)
+	}
+
+	if !slices.Equal(storedGames(t, db), storedGames(t, filepath.Join(calm, "t.db"))) {
+		t.Error("the killed run stored other games than the calm one")
+	}
+	first, _ := eval.Load(filepath.Join(calm, "w.json"))
+	second, err := eval.Load(filepath.Join(rough, "w.json"))
+	if err != nil || first.Hash() != second.Hash() {
+		t.Errorf("the killed run learned other weights: %v", err)
+	}
 }

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"io"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -39,65 +37,6 @@ func storedGames(t *testing.T, path string) (games []string) {
 func trainArgs(folder string, more ...string) []string {
 	return append([]string{"train", "--db", filepath.Join(folder, "t.db"), "--out", filepath.Join(folder, "w.json"),
 		"--generations", "2", "--games", "60", "--nodes", "30"}, more...)
-}
-
-// TestChildProcess is the command line of a process that another test kills.
-func TestChildProcess(t *testing.T) {
-	args, isChild := os.LookupEnv("FARSIGHT_TEST_ARGS")
-	if !isChild {
-		return
-	}
-	os.Exit(run(t.Context(), strings.Split(args, "\n"), nil, io.Discard, os.Stderr))
-}
-
-func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
-	calm, rough := t.TempDir(), t.TempDir()
-	began := time.Now()
-	want := runJSON[training.Report](t, trainArgs(calm, "--seed", "4")...)
-	whole := time.Since(began)
-	if want.Generations != 2 || want.Games != 120 || *want.Elo < 100 {
-		t.Fatalf("%+v, %.0f Elo", want, *want.Elo)
-	}
-
-	// The first process chooses the seed; the others must find it in the database.
-	db, random := filepath.Join(rough, "t.db"), rand.New(rand.NewPCG(1, 1))
-	var committed []string
-	for kill := range 4 {
-		args := trainArgs(rough)
-		if len(committed) == 0 {
-			args = trainArgs(rough, "--seed", "4")
-		}
-		child := exec.Command(os.Args[0], "-test.run=^TestChildProcess$")
-		child.Env = append(os.Environ(), "FARSIGHT_TEST_ARGS="+strings.Join(args, "\n"))
-		if err := child.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration((0.05 + 0.2*random.Float64()) * float64(whole)))
-		seen := storedGames(t, db)
-		_ = child.Process.Kill()
-		_ = child.Wait()
-		committed = storedGames(t, db)
-		for _, game := range seen {
-			if !slices.Contains(committed, game) {
-				t.Fatalf("kill %d lost a committed game", kill)
-			}
-		}
-		if len(committed) == want.Games {
-			break // any further process might finish the run
-		}
-	}
-	if _, err := os.Stat(filepath.Join(rough, "w.json")); err != nil {
-		mustRun(t, trainArgs(rough, "--seed", "4", "--threads", "1")...)
-	}
-
-	if !slices.Equal(storedGames(t, db), storedGames(t, filepath.Join(calm, "t.db"))) {
-		t.Error("the killed run stored other games than the calm one")
-	}
-	first, _ := eval.Load(filepath.Join(calm, "w.json"))
-	second, err := eval.Load(filepath.Join(rough, "w.json"))
-	if err != nil || first.Hash() != second.Hash() {
-		t.Errorf("the killed run learned other weights: %v", err)
-	}
 }
 
 // interruptOnceStored runs a command line until its database has a game, as Ctrl-C would.

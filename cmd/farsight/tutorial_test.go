@@ -4,8 +4,11 @@ import (
 	"flag"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 var remakeLab = flag.Bool("remake-lab", false, "measure the tables of docs/lab.md again and rewrite them")
@@ -75,18 +78,47 @@ func TestTutorial(t *testing.T) {
 	}
 }
 
+const labPage = "../../docs/lab.md"
+
+// labRow matches a rung and its nodes in a table of the lab.
+var labRow = regexp.MustCompile(`(?m)^([a-z][\w-]*) +(\d+) `)
+
+// TestLabPage counts the nodes of the page's cheaper rows again. All of them would take a minute.
 func TestLabPage(t *testing.T) {
-	if !*remakeLab {
-		t.Skip("takes a minute and rewrites docs/lab.md; run with -remake-lab")
+	if *remakeLab {
+		remakeLabPage(t)
 	}
-	const path = "../../docs/lab.md"
-	page := consoleBlock.ReplaceAllStringFunc(readPage(t, path), func(block string) string {
+	const cheap = 250_000
+	blocks := consoleBlock.FindAllString(readPage(t, labPage), -1)
+	if len(blocks) == 0 {
+		t.Fatal("the page has no table")
+	}
+	for _, block := range blocks {
+		checked := 0
+		for _, row := range labRow.FindAllStringSubmatch(block, -1) {
+			rung, nodes := row[1], testkit.Must(strconv.Atoi(row[2]))
+			if nodes > cheap {
+				continue
+			}
+			checked++
+			command := regexp.MustCompile(`--(rungs|from) \S+`).ReplaceAllString(prompt.FindStringSubmatch(block)[1], "")
+			table := mustRun(t, append(shellWords(command)[1:], "--rungs", rung, "--time", "0", "--exact=false")...)
+			if got := labRow.FindStringSubmatch(table); got == nil || got[1] != rung || got[2] != row[2] {
+				t.Errorf("the page gives %s %d nodes; run this test with -remake-lab, for it is now\n%s", rung, nodes, table)
+			}
+		}
+		if checked == 0 {
+			t.Errorf("no row was checked in\n%s", block)
+		}
+	}
+}
+
+func remakeLabPage(t *testing.T) {
+	page := consoleBlock.ReplaceAllStringFunc(readPage(t, labPage), func(block string) string {
 		command := prompt.FindStringSubmatch(block)[1]
 		table := mustRun(t, shellWords(command)[1:]...)
 		table = table[:strings.LastIndex(table, "\n\n")] // without the footnote
 		return "```console\n$ " + command + "\n" + table + "\n```"
 	})
-	if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	mustWork(t, os.WriteFile(labPage, []byte(page), 0o644))
 }
