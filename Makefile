@@ -2,10 +2,11 @@
 GOAMD64 ?= $(shell grep -qw bmi2 /proc/cpuinfo 2>/dev/null && grep -qw avx2 /proc/cpuinfo && echo v3 || echo v1)
 
 # The packages that start goroutines.
-CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./horizon/... \
-	./internal/cluster ./tuning/train ./internal/command/transfer ./internal/view/progress ./internal/web
+CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./horizon/... \
+	./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
+	./internal/view/progress ./internal/web
 
-.PHONY: farsight test race lint bench pgo soak dist check-install
+.PHONY: farsight test race lint bench pgo soak surface dist check-install
 
 farsight:
 	GOAMD64=$(GOAMD64) go build -o $@ ./cmd/farsight
@@ -33,6 +34,10 @@ bench: farsight
 # The checks that are too long for every change: 51 kills, and ten times the data.
 soak:
 	go test -pgo=off -count 1 -v -run '^TestKills$$' -bench TenTimesTheData -benchtime 1x ./cmd/farsight -args -kills 17
+
+# Records what programs can rely on, for a release. It leaves alone a record that is broken.
+surface:
+	go test -pgo=off -v -run '^TestTheReleasedSurfaceStands$$' ./cmd/farsight -args -renew-release
 
 dist:
 	scripts/dist
