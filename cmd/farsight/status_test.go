@@ -2,16 +2,17 @@ package main
 
 import (
 	"errors"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 // madeUpTraining returns a database with seven games, one generation and one
@@ -46,11 +47,7 @@ func madeUpTraining(t *testing.T) string {
 // wantPhrases looks for phrases in a text, however wide its gaps are.
 func wantPhrases(t *testing.T, text string, phrases ...string) {
 	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(strings.Join(strings.Fields(text), " "), phrase) {
-			t.Errorf("%q is not in\n%s", phrase, text)
-		}
-	}
+	testkit.Shows(t, func(w io.Writer) { io.WriteString(w, text) }, phrases...)
 }
 
 func TestStatus(t *testing.T) {
