@@ -26,7 +26,7 @@ func ExampleExport_Patch() {
 	// Output:
 	// --- eval.c
 	// +++ eval.c
-	// @@ -1,1 +1,1 @@
+	// @@ -1 +1 @@
 	// -int worth[] = {80, 250, 260, 410, 800, 9999};
 	// +int worth[] = {80, 240, 240, 400, 720, 9999};
 }
