@@ -6,65 +6,90 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-func choice(name string, labels ...string) Axis { return Axis{name, labels} }
+// An axis is indexed by what its labels name: a rank by its number, a piece by
+// its kind. First is the value that the first label stands for.
+type axis struct {
+	Axis
+	first int
+}
 
-func numbers(name string, first, last int) Axis {
-	axis := Axis{Name: name}
+// A term with one axis is a list, with two a grid, and with three a cube. Each
+// index takes one axis away, in the order of the declaration, down to a slot:
+//
+//	hanging.at(turn).of(victim)
+type (
+	list struct{ origin slot } // where the index 0 is, or would be
+	grid struct{ origin, step slot }
+	cube struct{ origin, step, gridStep slot }
+)
+
+func (l list) at(i int) slot        { return l.origin + slot(i) }
+func (l list) of(k board.Kind) slot { return l.origin + slot(k) }
+func (g grid) at(i int) list        { return list{g.origin + g.step*slot(i)} }
+func (g grid) of(k board.Kind) list { return list{g.origin + g.step*slot(k)} }
+func (c cube) at(i int) grid        { return grid{c.origin + c.gridStep*slot(i), c.step} }
+
+type labels []string
+
+func choice(name string, all labels) axis { return axis{Axis: Axis{name, all}} }
+
+// The indexes of the choices in the term table.
+const (
+	ownMan, enemyMan                             = 0, 1
+	freePawn, blockedPawn                        = 0, 1
+	pawnMoves, pieceMoves                        = 0, 1
+	shortSide, longSide                          = 0, 1
+	minorForce, rookForce                        = 0, 1
+	byAttacker, byDefender                       = 0, 1
+	wayBlocked, wayAttacked, wayOneStep, wayFree = 0, 1, 2, 3
+)
+
+func span(name string, first, last int, label func(int) string) axis {
+	a := axis{Axis{Name: name}, first}
 	for n := first; n <= last; n++ {
-		axis.Labels = append(axis.Labels, strconv.Itoa(n))
+		a.Labels = append(a.Labels, label(n))
 	}
-	return axis
+	return a
 }
 
-func kinds(name string, first, last board.Kind) Axis {
-	axis := Axis{Name: name}
-	for k := first; k <= last; k++ {
-		axis.Labels = append(axis.Labels, k.String())
-	}
-	return axis
+func numbers(name string, first, last int) axis { return span(name, first, last, strconv.Itoa) }
+
+func kinds(name string, first, last board.Kind) axis {
+	return span(name, int(first), int(last), func(k int) string { return board.Kind(k).String() })
 }
+
+func byPiece() axis          { return kinds("piece", board.Knight, board.Queen) }
+func byMinor() axis          { return kinds("piece", board.Knight, board.Bishop) }
+func byMan(name string) axis { return kinds(name, board.Pawn, board.Queen) }
 
 // Squares and ranks are counted from the owner's side of the board.
 
-func bySquare() Axis {
-	axis := Axis{Name: "square"}
-	for s := range board.Square(64) {
-		axis.Labels = append(axis.Labels, s.String())
-	}
-	return axis
+// bySquare is indexed with list.on.
+func bySquare() axis {
+	return span("square", 0, 63, func(s int) string { return board.Square(s).String() })
 }
 
-// byRank is indexed by pawnRank.
-func byRank() Axis { return numbers("rank", 2, 7) }
+func (l list) on(c board.Color, s board.Square) slot { return l.origin + slot(s.Relative(c)) }
 
-func pawnRank(c board.Color, s board.Square) int { return s.Relative(c).Rank() - 1 }
+// byRank, like every axis of ranks, is indexed by rankOf.
+func byRank() axis { return numbers("rank", 2, 7) }
 
-// byCover is indexed by a rank from 0, where 0 stands for no pawn.
-func byCover() Axis { return choice("rank", "none", "2", "3", "4", "5", "6", "7") }
+func rankOf(c board.Color, s board.Square) int { return s.Relative(c).Rank() + 1 }
+
+// noCover stands for no pawn along byCover, since none is ever on the first rank.
+const noCover = 1
+
+func byCover() axis { return axis{Axis{"rank", labels{"none", "2", "3", "4", "5", "6", "7"}}, noCover} }
 
 // byFile is indexed by fromEdge.
-func byFile() Axis { return choice("file", "a/h", "b/g", "c/f", "d/e") }
+func byFile() axis { return choice("file", labels{"a/h", "b/g", "c/f", "d/e"}) }
 
 func fromEdge(file int) int { return min(file, 7-file) }
 
-// byTurn is indexed by Evaluator.turnOf. Training positions never show the
-// mover a winning capture, so the two sides' threats mean different things.
-func byTurn() Axis { return choice("turn", "to move", "waiting") }
+// byTurn is indexed by pass.turnOf. Training positions never show the mover a
+// winning capture, so the two sides' threats mean different things.
+func byTurn() axis { return choice("turn", labels{"to move", "waiting"}) }
 
-// byPiece is indexed by pieceIndex.
-func byPiece() Axis { return kinds("piece", board.Knight, board.Queen) }
+func byOwner(name string) axis { return choice(name, labels{ownMan: "own", enemyMan: "enemy"}) }
 
-func pieceIndex(k board.Kind) int { return int(k - board.Knight) }
-
-func byMinor() Axis { return kinds("piece", board.Knight, board.Bishop) }
-
-// byMan is indexed by manIndex, and has all kinds but the king.
-func byMan(name string) Axis { return kinds(name, board.Pawn, board.Queen) }
-
-func manIndex(k board.Kind) int { return int(k - board.Pawn) }
-
-// The lengths of byMan and of an axis of all kinds.
-const (
-	men      = 5
-	allKinds = 6
-)
+func byMover() axis { return choice("mover", labels{pawnMoves: "pawn", pieceMoves: "piece"}) }

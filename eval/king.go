@@ -21,14 +21,14 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 		return 0
 	}
 	danger := us.danger + e.weigh(dangerBase.at(hasQueen), c, 1)
-	danger += e.weigh(dangerForce, c, (p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)).Count())
-	danger += e.weigh(dangerForce.at(1), c, p.Pieces(c, board.Rook).Count())
+	danger += e.weigh(dangerForce.at(minorForce), c, (p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)).Count())
+	danger += e.weigh(dangerForce.at(rookForce), c, p.Pieces(c, board.Rook).Count())
 
-	danger += e.weigh(ringAttack, c, (ring & us.attacks[board.Pawn]).Count())
-	danger += e.weigh(ringAttack.at(1), c, (ring & us.attacks[board.Knight]).Count())
-	danger += e.weigh(ringAttack.at(2), c, (ring & us.attacks[board.Bishop]).Count())
-	danger += e.weigh(ringAttack.at(3), c, (ring & us.attacks[board.Rook]).Count())
-	danger += e.weigh(ringAttack.at(4), c, (ring & us.attacks[board.Queen]).Count())
+	danger += e.weigh(ringAttack.of(board.Pawn), c, (ring & us.attacks[board.Pawn]).Count())
+	danger += e.weigh(ringAttack.of(board.Knight), c, (ring & us.attacks[board.Knight]).Count())
+	danger += e.weigh(ringAttack.of(board.Bishop), c, (ring & us.attacks[board.Bishop]).Count())
+	danger += e.weigh(ringAttack.of(board.Rook), c, (ring & us.attacks[board.Rook]).Count())
+	danger += e.weigh(ringAttack.of(board.Queen), c, (ring & us.attacks[board.Queen]).Count())
 	steps := them.attacks[board.King]
 	weak := us.any &^ them.twice & (^them.any | steps | them.attacks[board.Queen])
 	danger += e.weigh(weakRing, c, (ring & weak).Count())
@@ -39,26 +39,26 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 	diagonals := board.BishopAttacks(them.king, occupied) &^ p.ByColor(c)
 	lines := board.RookAttacks(them.king, occupied) &^ p.ByColor(c)
 	checks := [...]board.Bitboard{
-		us.attacks[board.Knight] & board.KnightAttacks(them.king) &^ p.ByColor(c),
-		us.attacks[board.Bishop] & diagonals,
-		us.attacks[board.Rook] & lines,
-		us.attacks[board.Queen] & (diagonals | lines),
+		board.Knight: us.attacks[board.Knight] & board.KnightAttacks(them.king) &^ p.ByColor(c),
+		board.Bishop: us.attacks[board.Bishop] & diagonals,
+		board.Rook:   us.attacks[board.Rook] & lines,
+		board.Queen:  us.attacks[board.Queen] & (diagonals | lines),
 	}
-	if checks[0]|checks[1]|checks[2]|checks[3] != 0 {
-		safe, term := ^them.any|weak&us.twice, safeCheck.at(e.turnOf(c)*len(checks))
-		for i, squares := range &checks {
-			danger += e.weigh(term.at(i), c, (squares&safe).Count()) + e.weigh(unsafeCheck.at(i), c, (squares&^safe).Count())
+	if checks[board.Knight]|checks[board.Bishop]|checks[board.Rook]|checks[board.Queen] != 0 {
+		safe, term := ^them.any|weak&us.twice, safeCheck.at(e.turnOf(c))
+		for k := int(board.Knight); k < len(checks); k++ {
+			danger += e.weigh(term.at(k), c, (checks[k]&safe).Count()) + e.weigh(unsafeCheck.at(k), c, (checks[k]&^safe).Count())
 		}
-		byQueen := checks[pieceIndex(board.Queen)] & safe
+		byQueen := checks[board.Queen] & safe
 		danger += e.weigh(queenCheck, c, flag(byQueen != 0)) + e.weigh(contactCheck.at(e.turnOf(c)), c, flag(byQueen&steps != 0))
 	}
 
 	wing := around[them.king&63].wing & camp[c&1^1]
 	pressure := (wing & us.any).Count() + (wing & us.twice).Count()
-	danger += e.weigh(dangerFlank, c, pressure) + e.weigh(dangerFlank.at(1), c, (wing&them.any).Count())
+	danger += e.weigh(dangerFlank.at(byAttacker), c, pressure) + e.weigh(dangerFlank.at(byDefender), c, (wing&them.any).Count())
 	danger += e.weigh(dangerShields, c, them.shields.Count())
-	danger += e.weigh(dangerDefenders, c, (steps & them.attacks[board.Knight]).Count())
-	danger += e.weigh(dangerDefenders.at(1), c, (steps & them.attacks[board.Bishop]).Count())
+	danger += e.weigh(dangerDefenders.of(board.Knight), c, (steps & them.attacks[board.Knight]).Count())
+	danger += e.weigh(dangerDefenders.of(board.Bishop), c, (steps & them.attacks[board.Bishop]).Count())
 	flights := (steps &^ (us.any | p.ByColor(c.Other()))).Count()
 	us.danger = danger + e.weigh(dangerFlights.at(min(flights, mostFlights)), c, 1)
 

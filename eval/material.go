@@ -75,15 +75,15 @@ func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 // imbalance scores c's material, and how well its pieces go together. Lead is
 // its advantage in pieces, by board.Kind.Value.
 func (e *pass[M]) imbalance(c board.Color, own, enemy *census, lead int) pair {
-	sum := e.weigh(material.at(manIndex(board.Pawn)), c, own[board.Pawn])
+	sum := e.weigh(material.of(board.Pawn), c, own[board.Pawn])
 	for k := board.Knight; k <= board.Queen; k++ {
-		sum += e.weigh(material.at(manIndex(k)), c, own[k])
-		sum += e.weigh(withOwnPawns.at(pieceIndex(k)), c, own[k]*(own[board.Pawn]-usualPawns))
-		sum += e.weigh(withEnemyPawns.at(pieceIndex(k)), c, own[k]*(enemy[board.Pawn]-usualPawns))
+		sum += e.weigh(material.of(k), c, own[k])
+		sum += e.weigh(withOwnPawns.of(k), c, own[k]*(own[board.Pawn]-usualPawns))
+		sum += e.weigh(withEnemyPawns.of(k), c, own[k]*(enemy[board.Pawn]-usualPawns))
 	}
 	if own[board.Queen] == 1 && enemy[board.Queen] == 0 {
 		for k := board.Knight; k <= board.Rook; k++ {
-			sum += e.weigh(loneQueen.at(pieceIndex(k)), c, max(enemy[k]-own[k], 0))
+			sum += e.weigh(loneQueen.of(k), c, max(enemy[k]-own[k], 0))
 		}
 	}
 	sum += e.weigh(knightPair, c, flag(own[board.Knight] >= 2))

@@ -42,39 +42,33 @@ func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pa
 
 	sum := e.weigh(backward, c, behind.Count()) + e.weigh(exposedPawn, c, ((alone|behind)&^enemyFront).Count())
 	for b := own; b != 0; b &= b - 1 {
-		sum += e.weigh(squareSlot(board.Pawn, c, b.First()), c, 1)
+		sum += e.weigh(psqt.of(board.Pawn).on(c, b.First()), c, 1)
 	}
 	sum += e.eachByFile(doubled, c, own&rear) + e.eachByFile(isolated, c, alone) + e.eachByFile(passedFile, c, runners)
-	sum += e.eachByRank(phalanx, 2, c, abreast) + e.eachByRank(supported, 3, c, defended)
-	sum += e.eachByRank(rammed, 5, c, own&forward(c.Other(), enemy)&enemyHalf[c&1])
-	sum += e.eachByRank(passed, 2, c, runners) + e.eachByRank(passedConnected, 2, c, runners&(defended|abreast))
+	sum += e.eachByRank(phalanx, c, abreast) + e.eachByRank(supported, c, defended)
+	sum += e.eachByRank(rammed, c, own&forward(c.Other(), enemy)&enemyHalf[c&1])
+	sum += e.eachByRank(passed, c, runners) + e.eachByRank(passedConnected, c, runners&(defended|abreast))
 
 	for b := leading &^ runners; b != 0; b &= b - 1 {
 		s := b.First()
 		beyond := beside(ahead(c, s.Bitboard()))
 		if helpers := own & beside(fileOf(s)) &^ beyond; helpers.Count() >= (enemy & beyond).Count() {
-			sum += e.weigh(candidate.at(pawnRank(c, s)), c, 1)
+			sum += e.weigh(candidate.at(rankOf(c, s)), c, 1)
 		}
 	}
 	return sum
 }
 
-// squareSlot returns the slot of psqt for a piece on a square.
-func squareSlot(k board.Kind, c board.Color, s board.Square) slot {
-	return psqt + slot(k-1)*64 + slot(s.Relative(c))
-}
-
-func (e *pass[M]) eachByFile(term slot, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByFile(term list, c board.Color, pawns board.Bitboard) (sum pair) {
 	for ; pawns != 0; pawns &= pawns - 1 {
 		sum += e.weigh(term.at(fromEdge(pawns.First().File())), c, 1)
 	}
 	return sum
 }
 
-// eachByRank weighs pawns by a table that begins at the given rank.
-func (e *pass[M]) eachByRank(term slot, firstRank int, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByRank(term list, c board.Color, pawns board.Bitboard) (sum pair) {
 	for ; pawns != 0; pawns &= pawns - 1 {
-		sum += e.weigh(term.at(pawns.First().Relative(c).Rank()+1-firstRank), c, 1)
+		sum += e.weigh(term.at(rankOf(c, pawns.First())), c, 1)
 	}
 	return sum
 }

@@ -9,6 +9,7 @@ const (
 )
 
 // pieces scores c's knights, bishops, rooks and queens, and records their attacks.
+// Each kind repeats the lines that all share, which are too long for the compiler to inline.
 func (e *pass[M]) pieces(p *board.Position, c board.Color) pair {
 	return e.knights(p, c) + e.bishops(p, c) + e.rooks(p, c) + e.queens(p, c)
 }
@@ -29,10 +30,10 @@ func (a *army) add(attacks board.Bitboard) {
 }
 
 func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
-	const index = 0 // along byPiece
+	const kind = board.Knight
 	us, them := e.sides(c)
-	knights := p.Pieces(c, board.Knight)
-	us.attacks[board.Knight] = 0
+	knights := p.Pieces(c, kind)
+	us.attacks[kind] = 0
 	if knights == 0 {
 		return 0
 	}
@@ -43,23 +44,23 @@ func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
-		sum += e.weigh(squareSlot(board.Knight, c, s), c, 1) + e.weigh(knightMobility.at((seen&us.area).Count()), c, 1)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(knightMobility.at((seen&us.area).Count()), c, 1)
 	}
-	us.attacks[board.Knight] = all
-	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
-	sum += e.weigh(outpost.at(index), c, (knights & us.outposts).Count())
-	sum += e.weigh(behindPawn.at(index), c, (forward(c, knights) & p.ByKind(board.Pawn)).Count())
+	us.attacks[kind] = all
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
+	sum += e.weigh(outpost.of(kind), c, (knights & us.outposts).Count())
+	sum += e.weigh(behindPawn.of(kind), c, (forward(c, knights) & p.ByKind(board.Pawn)).Count())
 	return sum + e.weigh(outpostInReach, c, (all&us.outposts&^p.ByColor(c)).Count())
 }
 
 func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
-	const index = 1
+	const kind = board.Bishop
 	us, them := e.sides(c)
-	bishops := p.Pieces(c, board.Bishop)
-	us.attacks[board.Bishop] = 0
+	bishops := p.Pieces(c, kind)
+	us.attacks[kind] = 0
 	if bishops == 0 {
 		return 0
 	}
@@ -70,54 +71,54 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
-		sum += e.weigh(squareSlot(board.Bishop, c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.area).Count()), c, 1)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.area).Count()), c, 1)
 		sum += e.weigh(longDiagonal, c, flag(several(attacks&centre)))
 		pawns := p.Pieces(c, board.Pawn) & sameColour(s)
-		sum += e.weigh(bishopPawns, c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(1), c, (pawns&us.blocked).Count())
+		sum += e.weigh(bishopPawns.at(freePawn), c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(blockedPawn), c, (pawns&us.blocked).Count())
 	}
-	us.attacks[board.Bishop] = all
+	us.attacks[kind] = all
 	if cornered := bishops & seventhRank[c&1] & (fileA | fileH); cornered != 0 {
 		sum += e.weigh(trappedBishop, c, (beside(forward(c.Other(), cornered)) & p.Pieces(c.Other(), board.Pawn)).Count())
 	}
-	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
-	sum += e.weigh(outpost.at(index), c, (bishops & us.outposts).Count())
-	return sum + e.weigh(behindPawn.at(index), c, (forward(c, bishops)&p.ByKind(board.Pawn)).Count())
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
+	sum += e.weigh(outpost.of(kind), c, (bishops & us.outposts).Count())
+	return sum + e.weigh(behindPawn.of(kind), c, (forward(c, bishops)&p.ByKind(board.Pawn)).Count())
 }
 
 func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
-	const index = 2
+	const kind = board.Rook
 	us, them := e.sides(c)
-	rooks := p.Pieces(c, board.Rook)
-	us.attacks[board.Rook] = 0
+	rooks := p.Pieces(c, kind)
+	us.attacks[kind] = 0
 	if rooks == 0 {
 		return 0
 	}
-	var all board.Bitboard
+	all, squares := board.Bitboard(0), psqt.of(kind) // here alone it pays to do this before the loop
 	for b := rooks; b != 0; b &= b - 1 {
 		s := b.First()
 		seen := board.RookAttacks(s, p.Occupied()&^(p.ByKind(board.Queen)|rooks))
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
 		moves := (seen & us.area).Count()
-		sum += e.weigh(squareSlot(board.Rook, c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
+		sum += e.weigh(squares.on(c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
 
 		pawns := fileOf(s) & p.ByKind(board.Pawn)
 		own := pawns & p.ByColor(c)
-		sum += e.weigh(rookFile.at(flag(pawns != 0)+flag(own != 0)), c, flag(own&^us.blocked == 0))
+		sum += e.weigh(rookFile.at(flag(pawns != 0)+flag(own != 0)), c, flag(own&^us.blocked == 0)) // open, half-open or closed
 		sum += e.weigh(rookFacingQueen, c, flag(fileOf(s)&p.Pieces(c.Other(), board.Queen) != 0))
 		if moves <= trappedRookMoves && isShutIn(p, c, s, us.king) {
 			sum += e.weigh(trappedRook, c, 1)
 		}
 	}
-	us.attacks[board.Rook] = all
-	sum += e.weigh(forwardMoves.at(index), c, (all & us.area & enemyHalf[c&1]).Count())
+	us.attacks[kind] = all
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
 	sum += e.weigh(connectedRooks, c, (all & rooks).Count())
 	return sum + e.weigh(rookOnSeventh, c, (rooks&seventhRank[c&1]).Count()*flag(lastRank[c&1].Has(them.king)))
 }
@@ -133,22 +134,22 @@ func isShutIn(p *board.Position, c board.Color, rook, king board.Square) bool {
 }
 
 func (e *pass[M]) queens(p *board.Position, c board.Color) (sum pair) {
-	const index = 3
+	const kind = board.Queen
 	us, them := e.sides(c)
 	var all board.Bitboard
-	for b := p.Pieces(c, board.Queen); b != 0; b &= b - 1 {
+	for b := p.Pieces(c, kind); b != 0; b &= b - 1 {
 		s := b.First()
 		seen := board.BishopAttacks(s, p.Occupied()) | board.RookAttacks(s, p.Occupied())
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.at(index), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.at(index), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.at(index), c, board.Distance(s, them.king)-usualEnemyDistance)
-		sum += e.weigh(squareSlot(board.Queen, c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.area).Count(), mostQueenMoves)), c, 1)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
+		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
+		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.area).Count(), mostQueenMoves)), c, 1)
 	}
-	us.attacks[board.Queen] = all
-	return sum + e.weigh(forwardMoves.at(index), c, (all&us.area&enemyHalf[c&1]).Count())
+	us.attacks[kind] = all
+	return sum + e.weigh(forwardMoves.of(kind), c, (all&us.area&enemyHalf[c&1]).Count())
 }
 
 // control scores the room that c has, and finds its safe pawn advances.

@@ -16,25 +16,25 @@ func (e *pass[M]) pins(p *board.Position, c board.Color) (sum pair) {
 	beforeQueen &^= enemies & (p.ByKind(board.Queen) | p.ByKind(board.King))
 
 	for b := beforeKing & enemies; b != 0; b &= b - 1 {
-		sum += e.weigh(pinToKing.at(turn*men+manIndex(p.At(b.First()).Kind())), c, 1)
+		sum += e.weigh(pinToKing.at(turn).of(p.At(b.First()).Kind()), c, 1)
 	}
 	for b := beforeQueen & enemies; b != 0; b &= b - 1 {
-		sum += e.weigh(pinToQueen.at(turn*(men-1)+manIndex(p.At(b.First()).Kind())), c, 1)
+		sum += e.weigh(pinToQueen.at(turn).of(p.At(b.First()).Kind()), c, 1)
 	}
 	pressed := us.attacks[board.Pawn] | beside(forward(c, us.pushes))
 	sum += e.weigh(pinPressed.at(turn), c, ((beforeKing | beforeQueen) & enemies &^ pawns & pressed).Count())
 
 	// A pawn leaves the line by capturing, or by advancing unless the line is its file.
 	takers := beside(forward(c.Other(), enemies))
-	uncover := func(term slot, movers, targets board.Bitboard) pair {
+	uncover := func(term list, movers, targets board.Bitboard) pair {
 		free := pawns & (takers | ^(us.blocked | ahead(c, targets) | ahead(c.Other(), targets)))
-		return e.weigh(term.at(turn*2), c, (movers&free).Count()) + e.weigh(term.at(turn*2+1), c, (movers&^pawns).Count())
+		return e.weigh(term.at(pawnMoves), c, (movers&free).Count()) + e.weigh(term.at(pieceMoves), c, (movers&^pawns).Count())
 	}
 	if movers := beforeKing &^ enemies; movers != 0 {
-		sum += uncover(discoveredCheck, movers, them.king.Bitboard())
+		sum += uncover(discoveredCheck.at(turn), movers, them.king.Bitboard())
 	}
 	if movers := beforeQueen &^ enemies; movers != 0 {
-		sum += uncover(discoveredQueen, movers, enemies&p.ByKind(board.Queen))
+		sum += uncover(discoveredQueen.at(turn), movers, enemies&p.ByKind(board.Queen))
 	}
 	return sum
 }

@@ -15,10 +15,10 @@ func (e *pass[M]) materialScale(c board.Color, own, enemy *census, lead int) pai
 	minorsOnly := pawns+own[board.Rook]+own[board.Queen] == 0
 	sum += e.weigh(scaleNoMate, c, flag(minorsOnly && own[board.Knight]+2*own[board.Bishop] <= 2))
 
-	sum += e.weigh(scaleEnding, c, flag(own.pieces()+enemy.pieces() == 0))
+	sum += e.weigh(scaleEnding.of(board.Pawn), c, flag(own.pieces()+enemy.pieces() == 0))
 	if own.pieces() == 1 && enemy.pieces() == 1 {
 		for k := board.Knight; k <= board.Queen; k++ {
-			sum += e.weigh(scaleEnding.at(manIndex(k)), c, own[k]*enemy[k])
+			sum += e.weigh(scaleEnding.of(k), c, own[k]*enemy[k])
 		}
 	}
 	return sum
@@ -36,7 +36,8 @@ func (e *pass[M]) scale(p *board.Position, c board.Color, stock *materialEntry, 
 
 	bishops := p.ByKind(board.Bishop)
 	if bishops.Count() == 2 && (bishops&darkSquares).Count() == 1 && (bishops&p.ByColor(c)).Count() == 1 {
-		sum += e.weigh(scaleOpposite.at(flag(stock.phase > 2)), c, 1)
+		hasOthers := flag(stock.phase > 2) // the two bishops alone make a phase of 2
+		sum += e.weigh(scaleOpposite.at(hasOthers), c, 1)
 	}
 	if own != 0 && (own&^fileA == 0 || own&^fileH == 0 || !several(own)) {
 		path := ahead(c, own)

@@ -3,7 +3,6 @@ package eval
 import "github.com/farsight/farsight/board"
 
 const (
-	coverRanks        = 7 // the length of byCover
 	stormReach        = 3
 	usualPawnDistance = 2
 )
@@ -18,29 +17,30 @@ func (e *pass[M]) kingCover(p *board.Position, c board.Color, entry *pawnEntry) 
 	}
 	them.danger += entry.danger[c&1]
 	short, long := p.CanCastle(c)
-	return entry.cover[c&1] + e.weigh(castlingRight, c, flag(short)) + e.weigh(castlingRight.at(1), c, flag(long))
+	return entry.cover[c&1] + e.weigh(castlingRight.at(shortSide), c, flag(short)) + e.weigh(castlingRight.at(longSide), c, flag(long))
 }
 
 func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger pair) {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	sum = e.weigh(squareSlot(board.King, c, king), c, 1)
-	sum += e.weigh(pawnDistance, c, distanceToNearest(king, own)) + e.weigh(pawnDistance.at(1), c, distanceToNearest(king, enemy))
+	sum = e.weigh(psqt.of(board.King).on(c, king), c, 1)
+	sum += e.weigh(pawnDistance.at(ownMan), c, distanceToNearest(king, own)) + e.weigh(pawnDistance.at(enemyMan), c, distanceToNearest(king, enemy))
 	sum += e.weigh(targetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
 
-	kingRank := king.Relative(c).Rank()
+	kingRank := rankOf(c, king)
 	notBehind := ^ahead(c.Other(), rank1<<(8*king.Rank()))
 	middle := min(max(king.File(), 1), 6)
 	for file := middle - 1; file <= middle+1; file++ {
 		strip := fileA << file & notBehind
 		guard, attacker := coverRank(c, own&strip), coverRank(c, enemy&strip)
-		sum += e.weigh(shelter.at(fromEdge(file)*coverRanks+guard), c, 1)
+		sum += e.weigh(shelter.at(fromEdge(file)).at(guard), c, 1)
 		sum += e.weigh(shelterAhead.at(guard), c, flag(file == king.File()))
-		danger += e.weigh(dangerShelter.at(flag(guard != 0)+flag(guard > kingRank+1)), c.Other(), 1)
-		if guard != 0 && attacker == guard+1 {
-			sum += e.weigh(blockedStorm.at(guard-1), c, 1)
+		remoteness := flag(guard != noCover) + flag(guard > kingRank+1) // none, near or far
+		danger += e.weigh(dangerShelter.at(remoteness), c.Other(), 1)
+		if guard != noCover && attacker == guard+1 {
+			sum += e.weigh(blockedStorm.at(attacker), c, 1)
 		} else {
-			sum += e.weigh(storm.at(fromEdge(file)*coverRanks+attacker), c, 1)
-			danger += e.weigh(dangerStorm, c.Other(), flag(attacker != 0 && attacker <= kingRank+stormReach))
+			sum += e.weigh(storm.at(fromEdge(file)).at(attacker), c, 1)
+			danger += e.weigh(dangerStorm, c.Other(), flag(attacker != noCover && attacker <= kingRank+stormReach))
 		}
 	}
 	return sum, danger
@@ -49,9 +49,9 @@ func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.S
 // coverRank is the index along byCover of the pawn nearest to c's side.
 func coverRank(c board.Color, pawns board.Bitboard) int {
 	if pawns == 0 {
-		return 0
+		return noCover
 	}
-	return nearest(c, pawns).Relative(c).Rank()
+	return rankOf(c, nearest(c, pawns))
 }
 
 // distanceToNearest returns the king's steps to a pawn, less the usual number,

@@ -78,20 +78,36 @@ func Size() int {
 	return last.Offset + last.Size
 }
 
-// A slot is the index of one weight. A term is known by its first slot.
+// A slot is the index of one weight.
 type slot uint32
 
 // maxSlots is a power of two, so that a mask replaces the bounds check.
 const maxSlots = 2048
 
-// at returns the slot i places further on.
-func (s slot) at(i int) slot { return s + slot(i) }
+// declare adds a term of one weight to the table.
+func declare(kind Kind, group, name, meaning string) slot { return addTerm(kind, group, name, meaning) }
 
-// declare adds a row to the table and returns the term's first slot.
-func declare(kind Kind, group, name, meaning string, axes ...Axis) slot {
-	t := Term{Name: name, Group: group, Meaning: meaning, Kind: kind, Axes: axes, Offset: Size(), Size: 1}
-	for _, axis := range axes {
-		t.Size *= len(axis.Labels)
+func declareList(kind Kind, group, name, meaning string, a axis) list {
+	return list{addTerm(kind, group, name, meaning, a)}
+}
+
+func declareGrid(kind Kind, group, name, meaning string, a, b axis) grid {
+	return grid{addTerm(kind, group, name, meaning, a, b), slot(len(b.Labels))}
+}
+
+func declareCube(kind Kind, group, name, meaning string, a, b, c axis) cube {
+	return cube{addTerm(kind, group, name, meaning, a, b, c), slot(len(c.Labels)), slot(len(b.Labels) * len(c.Labels))}
+}
+
+// addTerm returns the slot at which all of the new term's indexes would be 0.
+// That may lie before the table: slots wrap round, and an index brings them back.
+func addTerm(kind Kind, group, name, meaning string, axes ...axis) slot {
+	t := Term{Name: name, Group: group, Meaning: meaning, Kind: kind, Offset: Size(), Size: 1}
+	skipped := 0
+	for _, a := range axes {
+		t.Axes = append(t.Axes, a.Axis)
+		t.Size *= len(a.Labels)
+		skipped = skipped*len(a.Labels) + a.first
 	}
 	if t.Offset+t.Size > maxSlots {
 		panic("eval: the term table has outgrown maxSlots")
@@ -100,5 +116,5 @@ func declare(kind Kind, group, name, meaning string, axes ...Axis) slot {
 		kindOfSlot[t.Offset+i] = kind
 	}
 	table = append(table, t)
-	return slot(t.Offset)
+	return slot(t.Offset - skipped)
 }

@@ -17,10 +17,10 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	byQueen := byRook | us.attacks[board.Queen]
 	for b := enemies & us.any; b != 0; b &= b - 1 {
 		s := b.First() & 63
-		attacker := men - int(byPawn>>s&1+byKnight>>s&1+byBishop>>s&1+byRook>>s&1+byQueen>>s&1)
-		victim := manIndex(p.At(s).Kind())
-		sum += e.weigh(threat.at((turn*allKinds+attacker)*men+victim), c, 1)
-		sum += e.weigh(hanging.at(turn*men+victim), c, int(^them.any>>s&1))
+		attacker := int(board.King) - int(byPawn>>s&1+byKnight>>s&1+byBishop>>s&1+byRook>>s&1+byQueen>>s&1)
+		victim := p.At(s).Kind()
+		sum += e.weigh(threat.at(turn).at(attacker).of(victim), c, 1)
+		sum += e.weigh(hanging.at(turn).of(victim), c, int(^them.any>>s&1))
 	}
 
 	queens := pieces & p.ByKind(board.Queen)
@@ -40,12 +40,12 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	}
 
 	if queens != 0 && !several(queens) {
-		queen, hunt := queens.First(), queenHunt.at(turn*3)
+		queen, hunt := queens.First(), queenHunt.at(turn)
 		safe := ^(p.ByColor(c) | them.attacks[board.Pawn] | them.twice&^us.twice)
 		backed := safe & us.twice // the queen herself would take an undefended slider
-		sum += e.weigh(hunt, c, (board.KnightAttacks(queen) & us.attacks[board.Knight] & safe).Count())
-		sum += e.weigh(hunt.at(1), c, (them.attacks[board.Queen] & around[queen&63].diagonal & us.attacks[board.Bishop] & backed).Count())
-		sum += e.weigh(hunt.at(2), c, (them.attacks[board.Queen] & around[queen&63].lines & us.attacks[board.Rook] & backed).Count())
+		sum += e.weigh(hunt.of(board.Knight), c, (board.KnightAttacks(queen) & us.attacks[board.Knight] & safe).Count())
+		sum += e.weigh(hunt.of(board.Bishop), c, (them.attacks[board.Queen] & around[queen&63].diagonal & us.attacks[board.Bishop] & backed).Count())
+		sum += e.weigh(hunt.of(board.Rook), c, (them.attacks[board.Queen] & around[queen&63].lines & us.attacks[board.Rook] & backed).Count())
 	}
 	return sum
 }
@@ -60,7 +60,7 @@ func (e *pass[M]) traps(p *board.Position, c board.Color, suspects, endangered b
 			continue
 		}
 		if endangered.Has(s) {
-			sum += e.weigh(trappedPiece.at(e.turnOf(c)*(men-1)+pieceIndex(kind)), c, 1)
+			sum += e.weigh(trappedPiece.at(e.turnOf(c)).of(kind), c, 1)
 		} else {
 			sum += e.weigh(strandedKnight, c, 1)
 		}
