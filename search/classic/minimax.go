@@ -10,7 +10,7 @@ import (
 // moves in each position it visits b^depth leaves.
 func (s *Player) minimax(n *node, depth int) eval.Score {
 	if value, isLeaf := s.leaf(n, depth, -infinity, infinity); isLeaf {
-		return n.forWhite(value)
+		return value.ForWhite(n.Turn())
 	}
 	maximize := n.Turn() == board.White
 	best := infinity

@@ -64,9 +64,6 @@ func (n *node) choose(m board.Move, child *node) {
 // evaluate is the static evaluation, for the side to move.
 func (s *Player) evaluate(n *node) eval.Score { return s.evaluator.Evaluate(&n.Position) }
 
-// forWhite turns a score for the side to move into one for White.
-func (n *node) forWhite(value eval.Score) eval.Score { return value * eval.Score(n.Turn().Sign()) }
-
 // withoutMoves scores checkmate or stalemate. A later mate is less bad, so the
 // winner heads for the nearest.
 func (n *node) withoutMoves() eval.Score {

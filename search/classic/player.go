@@ -138,7 +138,7 @@ func (s *Player) searchRoot(depth int) search.Result {
 	var value eval.Score
 	switch {
 	case s.options.Algorithm == Minimax:
-		value = root.forWhite(s.minimax(root, depth)) // the same change of sign leads back
+		value = s.minimax(root, depth).ForWhite(root.Turn()) // the same change of sign leads back
 	case s.options.Algorithm == Negamax:
 		value = s.negamax(root, depth)
 	case s.options.Refinements == Refinements{}:

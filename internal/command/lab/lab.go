@@ -64,7 +64,7 @@ type Choice struct {
 }
 
 func newChoice(p *Position, result search.Result) Choice {
-	c := Choice{Move: result.Move, san: p.SAN(result.Move), forWhite: result.Score * eval.Score(p.Turn().Sign())}
+	c := Choice{Move: result.Move, san: p.SAN(result.Move), forWhite: result.Score.ForWhite(p.Turn())}
 	if c.forWhite.IsMate() {
 		c.Mate = new(c.forWhite.MateMoves())
 	} else {

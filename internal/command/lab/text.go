@@ -10,14 +10,11 @@ import (
 
 // title says in one line what was run.
 func (r *Report) title() string {
-	positions, quiescence := fmt.Sprint(len(r.Positions), " positions"), "without"
-	if len(r.Positions) == 1 {
-		positions = "1 position"
-	}
+	quiescence := "without"
 	if r.Quiescence {
 		quiescence = "with"
 	}
-	return fmt.Sprintf("%s at depth %d, %s quiescence", positions, r.Depth, quiescence)
+	return fmt.Sprintf("%s at depth %d, %s quiescence", texttable.Counted(len(r.Positions), "position"), r.Depth, quiescence)
 }
 
 func (r *Report) inTime() string { return fmt.Sprintf("depth in %g ms", r.EqualTime*1000) }
