@@ -8,10 +8,10 @@ var exchangeValues = [8]int{Pawn: 100, Knight: 300, Bishop: 300, Rook: 500, Quee
 // 500 and 900, and 0 for the king.
 func (k Kind) Value() int { return exchangeValues[k&7] }
 
-// ExchangeGains is static exchange evaluation. It reports whether the legal
-// move m wins at least the given centipawns, by [Kind.Value], when both sides
-// go on capturing on its destination with their cheapest piece for as long as
-// that pays. Pins and promotions by recapture are ignored.
+// ExchangeGains is static exchange evaluation (SEE). It reports whether the
+// legal move m wins at least the given centipawns, by [Kind.Value], when both
+// sides go on capturing on its destination with their cheapest piece for as long
+// as that pays. Pins and promotions by recapture are ignored.
 func (p *Position) ExchangeGains(m Move, centipawns int) bool {
 	from, to := m.From(), m.To()
 	gain, atRisk := p.Captured(m).Value(), p.At(from).Kind()

@@ -20,7 +20,8 @@ func (k nodeKind) child() nodeKind { return -k }
 const (
 	// Near the fifty-move limit a stored score may belong to a lower count.
 	trustTableUntil = 90
-	// internalReductionDepth is the least depth that is cut for want of a table move.
+	// internalReductionDepth is the least depth that is cut for want of a table move:
+	// internal iterative reduction (IIR).
 	internalReductionDepth = 4
 )
 
@@ -52,7 +53,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 	}
 
 	// 3. The rules may end the game, and no mate from here beats a shorter one
-	// that is already known.
+	// that is already known (mate-distance pruning, MDP).
 	if f.ply > 0 {
 		if w.stopped || w.isDraw(f) {
 			return draw
@@ -64,7 +65,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		}
 	}
 
-	// 4. The table may hold the answer from a search at least as deep.
+	// 4. The table (TT) may hold the answer from a search at least as deep.
 	n := node{depth: depth, alpha: alpha, beta: beta, kind: kind}
 	if f.excluded == board.NoMove {
 		var knownStatic score
@@ -77,7 +78,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		w.assess(f, knownStatic)
 	}
 	n.wasPV = kind == pvNode || n.known.wasPV()
-	w.at(f.ply + 1).killers = [2]board.Move{}
+	w.at(f.ply + 1).killers = killerMoves{}
 
 	// 5. Off the best line, a cheaper test may show how the node will end.
 	if kind != pvNode && !p.InCheck() && f.excluded == board.NoMove {
@@ -86,8 +87,8 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		}
 	}
 
-	// 6. Without a table move the node is new and badly ordered. If it matters,
-	// the next iteration comes back to it with one.
+	// 6. IIR: without a table move the node is new and badly ordered. If it
+	// matters, the next iteration comes back to it with one.
 	if kind != allNode && depth >= internalReductionDepth && n.known.move() == board.NoMove && f.ply > 0 &&
 		f.excluded == board.NoMove && w.uses(InternalReductions|Table) {
 		n.depth--
@@ -180,9 +181,10 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 // How far above the bound a reduced search must land to earn an extra ply.
 const surpriseMargin = 60
 
-// searchMove is principal variation search. The first move gets the full window.
-// A later one only has to be shown worse, which a null window does cheaply and a
-// reduced depth more cheaply still; if it is not, it is searched again properly.
+// searchMove is principal variation search (PVS). The first move gets the full
+// window. A later one only has to be shown worse, which a null window does
+// cheaply and a reduced depth (LMR) more cheaply still; if it is not, it is
+// searched again properly.
 func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction int) score {
 	next := w.play(f, m)
 	next.doubles += one(depth > n.depth)

@@ -10,6 +10,7 @@ import (
 const (
 	aspirationDepth  = 4
 	aspirationWindow = 14
+	widthPerGrowth   = 2 // a window that fails grows by half
 	// mostFailHighCuts bounds how much shallower a search after failing high is.
 	mostFailHighCuts = 3
 )
@@ -62,8 +63,8 @@ func (r *root) promote(f *frame, value score) {
 	r.pv, r.found = append(r.pvRoom[:0], f.pv[:f.pvLength]...), true
 }
 
-// deepen is iterative deepening: it searches one ply deeper each time, so that
-// each search orders the moves for the next and there is always an answer.
+// deepen is iterative deepening (ID): it searches one ply deeper each time, so
+// that each search orders the moves for the next and there is always an answer.
 func (w *worker) deepen() Result {
 	r, p := &w.root, &w.at(0).position
 	if len(r.moves) == 0 {
@@ -103,7 +104,7 @@ func (w *worker) aspire(depth int) {
 	if last := r.moves[r.line].score; depth >= aspirationDepth && w.uses(Aspiration) && !last.IsMate() {
 		alpha, beta = last-width, last+width
 	}
-	for cut := 0; ; width += width / 2 {
+	for cut := 0; ; width += width / widthPerGrowth {
 		value := w.search(w.at(0), max(depth-cut, 1), alpha, beta, pvNode)
 		switch {
 		case w.stopped || alpha < value && value < beta:

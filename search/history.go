@@ -11,6 +11,8 @@ import (
 const (
 	// placements is the number of ways to combine a board.Piece and a square.
 	placements = 16 * 64
+	// routes is the number of ways to combine an origin and a destination.
+	routes = 64 * 64
 	// historyLimit is the magnitude that a history score approaches.
 	historyLimit = 16384
 
@@ -20,14 +22,18 @@ const (
 	// The reward for a better evaluation. MoveCost is what any move loses by
 	// handing over the turn.
 	bonusPerCentipawn, moveCost, largestStaticBonus = 12, 25, 1200
+
+	// A surprise earns half a cutoff's reward, and the earliest continuation counts half.
+	surpriseDivisor, earliestDivisor = 2, 2
 )
 
-// A continuation scores each placement as a sequel to one earlier move.
+// A continuation scores each placement as a sequel to one earlier move: the
+// continuation history (conthist), of which the counter-move history is a part.
 type continuation [placements]int16
 
 // history is what the search has learned about moves and evaluations.
 type history struct {
-	quiets        [2][64 * 64]int16    // by mover, origin and destination
+	quiets        [2][routes]int16     // by mover and route: the butterfly history
 	captures      [placements][8]int16 // by placement and victim
 	corrections   corrections
 	continuations [placements]continuation
@@ -43,7 +49,7 @@ func placement(p *board.Position, m board.Move) uint {
 func (h *history) afterNothing() *continuation { return &h.continuations[0] }
 
 func (h *history) quiet(p *board.Position, m board.Move) *int16 {
-	return &h.quiets[p.Turn()][m%(64*64)]
+	return &h.quiets[p.Turn()][m%routes]
 }
 
 func (h *history) capture(p *board.Position, m board.Move) *int16 {
@@ -64,7 +70,7 @@ func (w *worker) quietHistory(f *frame, m board.Move) int {
 
 // quietRows are the parts of history that apply at one node.
 type quietRows struct {
-	anywhere               *[64 * 64]int16
+	anywhere               *[routes]int16
 	last, before, earliest *continuation
 }
 
@@ -75,7 +81,7 @@ func (w *worker) quietRows(f *frame) quietRows {
 // prefetch starts the mover's part of each continuation on its way into the
 // processor's cache.
 func (r quietRows) prefetch(mover board.Color) {
-	const bytes = 6 * 64 * unsafe.Sizeof(r.last[0])
+	const bytes = uintptr(board.King) * 64 * unsafe.Sizeof(r.last[0])
 	first := uint(board.NewPiece(mover, board.Pawn)) * 64 % placements
 	for _, row := range [...]*continuation{r.last, r.before, r.earliest} {
 		memory.PrefetchRun(unsafe.Pointer(&row[first]), bytes)
@@ -83,13 +89,15 @@ func (r quietRows) prefetch(mover board.Color) {
 }
 
 func (r quietRows) sum(m board.Move, at uint) int {
-	return int(r.anywhere[m%(64*64)]) + int(r.last[at]) + int(r.before[at]) + int(r.earliest[at])/2
+	return int(r.anywhere[m%routes]) + int(r.last[at]) + int(r.before[at]) + int(r.earliest[at])/earliestDivisor
 }
+
+const mostTried = 48
 
 // triedMoves lists the first moves that failed at a node.
 type triedMoves struct {
 	count int
-	moves [48]board.Move
+	moves [mostTried]board.Move
 }
 
 func (t *triedMoves) add(m board.Move) {
@@ -107,7 +115,7 @@ func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
 	isQuiet := p.IsQuiet(best)
 	if isQuiet {
 		if w.uses(Killers) && f.killers[0] != best {
-			f.killers = [2]board.Move{best, f.killers[0]}
+			f.killers = killerMoves{best, f.killers[0]}
 		}
 		w.rewardQuiet(f, best, bonus)
 	} else {
@@ -126,7 +134,7 @@ func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
 // refuted and was not.
 func (w *worker) learnSurprise(f *frame, depth int) {
 	if before := w.at(f.ply - 1); before.move != board.NoMove && before.position.IsQuiet(before.move) {
-		w.rewardQuiet(before, before.move, min(bonusPerPly*depth-bonusOffset, largestBonus)/2)
+		w.rewardQuiet(before, before.move, min(bonusPerPly*depth-bonusOffset, largestBonus)/surpriseDivisor)
 	}
 }
 

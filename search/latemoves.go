@@ -6,7 +6,7 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-// Reductions are reckoned in fractions of a ply, and rounded down at the end.
+// Late-move reductions (LMR) are reckoned in fractions of a ply, and rounded down at the end.
 const (
 	wholePly = 1024
 
@@ -14,20 +14,31 @@ const (
 	reductionDepth                = 2
 	// One ply less reduction for this much history.
 	quietHistoryPerPly, captureHistoryPerPly = 10240, 8192
+
+	// What the move and the node add to the usual reduction, or take from it.
+	killerRelief, tacticalRelief, pvRelief = wholePly, wholePly, wholePly
+	worseningExtra, cutNodeExtra           = wholePly / 2, wholePly
+	toNearestPly                           = wholePly / 2
+
+	// latenessSize is a power of two, so that a mask replaces the bounds check.
+	latenessSize = 64
 )
 
 const (
-	lateMoveBase = 3 // moves tried beyond the square of the depth
+	// Late-move pruning (LMP) tries this many moves beyond the square of the depth.
+	lateMoveBase = 3
 
+	// Futility pruning (FP).
 	futilityDepth, futilityBase, futilityPerPly = 8, 90, 85
 
 	historyPruningDepth, historyPruningPerPly = 4, -1500
 
+	// Pruning by static exchange evaluation (SEE).
 	exchangeDepth, captureLossPerPly, quietLossPerSquaredPly = 9, -90, -22
 )
 
 // lateness holds the usual reduction by depth and by the number of moves tried.
-var lateness = func() (table [64][64]int16) {
+var lateness = func() (table [latenessSize][latenessSize]int16) {
 	for depth := 1; depth < len(table); depth++ {
 		for tried := 1; tried < len(table[depth]); tried++ {
 			table[depth][tried] = int16(wholePly * (reductionBase + reductionSlope*math.Log(float64(depth))*math.Log(float64(tried))))
@@ -48,7 +59,7 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 		return 0, false
 	}
 	maySkip = maySkip && hasPieces(p) && !isWin(n.alpha) // any move might mate sooner
-	reduction = int(lateness[uint(min(n.depth, 63))%64][uint(min(n.tried, 63))%64])
+	reduction = int(lateness[uint(min(n.depth, latenessSize-1))%latenessSize][uint(min(n.tried, latenessSize-1))%latenessSize])
 	if maySkip && w.uses(LateMovePruning) && n.tried > (lateMoveBase+n.depth*n.depth)>>one(!f.improving) {
 		f.picker.skipQuiet = true
 	}
@@ -59,19 +70,19 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 		if maySkip && w.skipsQuiet(f, n, m, history, max(n.depth-reduction/wholePly, 0)) {
 			return 0, true
 		}
-		reduction -= wholePly * one(f.picker.stage <= generateQuiet) // a killer
+		reduction -= killerRelief * one(f.picker.stage <= generateQuiet)
 	} else {
 		if maySkip && !vigilant && n.depth <= exchangeDepth && f.picker.stage == badTactical && w.uses(ExchangePruning) &&
 			!p.ExchangeGains(m, captureLossPerPly*n.depth) {
 			return 0, true
 		}
-		reduction -= wholePly + int(*w.history.capture(p, m))*wholePly/captureHistoryPerPly
+		reduction -= tacticalRelief + int(*w.history.capture(p, m))*wholePly/captureHistoryPerPly
 	}
 
 	if n.depth < reductionDepth || n.tried <= 1+one(f.ply == 0) || !w.uses(LateMoveReductions) {
 		return 0, false
 	}
-	reduction += wholePly * (one(!f.improving) + 2*one(n.kind == cutNode) - 2*one(n.wasPV) + 1) / 2
+	reduction += worseningExtra*one(!f.improving) + cutNodeExtra*one(n.kind == cutNode) - pvRelief*one(n.wasPV) + toNearestPly
 	return max(reduction/wholePly, 0), false
 }
 

@@ -20,6 +20,8 @@ const (
 const (
 	// victimWeight makes a victim's value count for more than its history.
 	victimWeight = 16
+	// historyPerMerit makes that history count for less still.
+	historyPerMerit = 4
 	// A capture may lose one centipawn for each this many points of history.
 	historyPerCentipawn = 64
 	// underPromotionPenalty sends those moves behind all captures.
@@ -33,6 +35,11 @@ type ticket int32
 func newTicket(merit, index int) ticket { return ticket(merit*maxMoves + maxMoves - 1 - index) }
 func (t ticket) index() uint            { return uint(^t) % maxMoves }
 
+// killerMoves are the last quiet moves that caused a cutoff at one ply.
+type killerMoves [killersPerPly]board.Move
+
+const killersPerPly = 2
+
 // picker hands out a node's legal moves, the most promising first.
 type picker struct {
 	stage      stage
@@ -40,17 +47,17 @@ type picker struct {
 	onlyGood   bool // stop after the captures that do not lose
 	withChecks bool // but go on to the quiet checks
 	hint       board.Move
-	killers    [2]board.Move // those handed out
-	first, end int           // of the tickets not yet drawn
-	bad, nth   int           // losing captures wait in tickets[nth:bad]
+	killers    killerMoves // those handed out
+	first, end int         // of the tickets not yet drawn
+	bad, nth   int         // losing captures wait in tickets[nth:bad]
 	moves      [maxMoves]board.Move
 	tickets    [maxMoves]ticket
 }
 
-// start begins a node. The hint, the table's move, comes first if it is legal.
+// start begins a node. The hint, the table's move (TT move), comes first if it is legal.
 func (k *picker) start(hint board.Move, onlyGood bool) {
 	k.stage, k.hint, k.onlyGood, k.skipQuiet, k.withChecks = hintStage, hint, onlyGood, false, false
-	k.killers, k.bad, k.nth = [2]board.Move{}, 0, 0
+	k.killers, k.bad, k.nth = killerMoves{}, 0, 0
 }
 
 // draw removes and returns the best ticket.
@@ -101,7 +108,7 @@ func (w *worker) nextMove(f *frame) board.Move {
 		fallthrough
 	case firstKiller, secondKiller:
 		for k.stage <= secondKiller {
-			i := (k.stage - firstKiller) % 2
+			i := (k.stage - firstKiller) % killersPerPly
 			k.stage++
 			if m := f.killers[i]; !k.skipQuiet && m != k.hint && p.IsQuiet(m) && p.IsLegal(m) {
 				k.killers[i] = m
@@ -141,7 +148,7 @@ func (w *worker) isPromising(p *board.Position, m board.Move) bool {
 }
 
 // rateTactical lists the captures and promotions: the most valuable victim
-// first, then by history, then the cheapest attacker.
+// first, then by history, then the cheapest attacker (MVV-LVA).
 func (w *worker) rateTactical(f *frame) {
 	k, p := &f.picker, &f.position
 	moves := p.AppendTactical(k.moves[:0])
@@ -149,7 +156,7 @@ func (w *worker) rateTactical(f *frame) {
 	for i, m := range moves {
 		merit := 0
 		if w.uses(CaptureOrder) {
-			merit = victimWeight*(p.Captured(m).Value()+m.Promotion().Value()) + int(*w.history.capture(p, m))/4 -
+			merit = victimWeight*(p.Captured(m).Value()+m.Promotion().Value()) + int(*w.history.capture(p, m))/historyPerMerit -
 				int(p.At(m.From()).Kind()) - underPromotionPenalty*one(isUnderPromotion(m))
 		}
 		k.tickets[uint(i)%maxMoves] = newTicket(merit, i)

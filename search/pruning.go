@@ -22,7 +22,7 @@ func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 	}
 	guess, trustsGuess := estimate(f, n.known), !w.isVigilant(f)
 
-	// Reverse futility: the mover is so far ahead that few plies will not undo it.
+	// Reverse futility (RFP): the mover is so far ahead that few plies will not undo it.
 	margin := score(max(reverseFutilityPerPly*(n.depth-one(f.improving)), reverseFutilityLeast))
 	if n.depth <= reverseFutilityDepth && guess-margin >= n.beta && trustsGuess && w.uses(ReverseFutility) {
 		return (guess + n.beta) / 2, true
@@ -50,9 +50,10 @@ func hasPieces(p *board.Position) bool {
 	return p.ByColor(p.Turn())&^(p.ByKind(board.Pawn)|p.ByKind(board.King)) != 0
 }
 
-// nullMove lets the opponent move twice. If a shallow search still reaches beta,
-// a real move surely would. That is false in zugzwang, so a side with only pawns
-// never passes, and a deep result is checked by a search without passes.
+// nullMove is null-move pruning (NMP): it lets the opponent move twice. If a
+// shallow search still reaches beta, a real move surely would. That is false in
+// zugzwang, so a side with only pawns never passes, and a deep result is checked
+// by a search without passes.
 func (w *worker) nullMove(f *frame, n *node, guess score) (score, bool) {
 	if w.at(f.ply-1).move == board.NoMove || f.ply < w.nullsFrom || !hasPieces(&f.position) {
 		return 0, false

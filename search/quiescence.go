@@ -8,9 +8,10 @@ import (
 // deltaMargin is how much a capture may gain beyond the piece that it takes.
 const deltaMargin = 170
 
-// quiesce scores a position at the horizon. A static score in the middle of an
-// exchange means nothing, so it plays out captures, promotions and answers to
-// check until the position is quiet. If asked, it begins with safe checks too.
+// quiesce is the quiescence search (QS, qsearch), which scores a position at the
+// horizon. A static score in the middle of an exchange means nothing, so it plays
+// out captures, promotions and answers to check until the position is quiet. If
+// asked, it begins with safe checks too.
 func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) score {
 	p := &f.position
 	w.selDepth = max(w.selDepth, f.ply)

@@ -2,12 +2,15 @@ package search
 
 import "github.com/farsight/farsight/board"
 
+// The singular extension (SE), and its cut when several moves are good (multi-cut).
 const (
 	singularDepth        = 6
 	singularTableSlack   = 3 // plies by which the table's entry may be shallower
 	singularMarginPerPly = 2
 	doubleMargin         = 20
 	mostDoubles          = 5
+	singularDepthDivisor = 2 // the other moves get this fraction of the depth
+	singularPlyFactor    = 2 // no extension beyond this many times the last iteration's depth
 )
 
 // singular searches all moves but the table's, shallowly, against a bound just
@@ -15,7 +18,7 @@ const (
 // beats beta, two moves do, and the node is cut with that value.
 func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut bool) {
 	hint := n.known.move()
-	if n.depth < singularDepth || hint == board.NoMove || f.ply == 0 || f.ply > 2*w.finished || !w.uses(SingularExtension) {
+	if n.depth < singularDepth || hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
 		return 0, 0, false
 	}
 	hinted := n.known.score(f.ply)
@@ -29,7 +32,7 @@ func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut 
 		kind = cutNode
 	}
 	f.excluded = hint
-	value = w.search(f, (n.depth-1)/2, goal-1, goal, kind)
+	value = w.search(f, (n.depth-1)/singularDepthDivisor, goal-1, goal, kind)
 	f.excluded, f.pvLength = board.NoMove, 0
 
 	switch {

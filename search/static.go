@@ -10,20 +10,23 @@ const (
 	// correctionLimit is the magnitude that a correction approaches, and
 	// correctionGrain the number of its units in a centipawn.
 	correctionLimit, correctionGrain = 1024, 24
+	// The pawns' correction counts pawnShares/pieceShares times as much as a side's pieces'.
+	pawnShares, pieceShares = 3, 2
 	// A node's error counts in full at this depth.
 	correctionDepth = 8
 	// fadePlies is the half-move clock at which a score would have faded to zero.
 	fadePlies = 256
 )
 
-// corrections record by how much searches have differed from the evaluation in
-// positions with the same pawns, or the same pieces of one side.
-type corrections [2][3][correctionSlots]int16
+// corrections is the correction history (corrhist): by how much searches have
+// differed from the evaluation in positions with the same mover, and the same
+// pawns or the same pieces of one side.
+type corrections [2]struct{ pawns, white, black [correctionSlots]int16 }
 
 func (c *corrections) of(p *board.Position) (pawns, white, black *int16) {
 	mover := &c[p.Turn()]
-	return &mover[0][p.PawnHash()%correctionSlots], &mover[1][p.PieceHash(board.White)%correctionSlots],
-		&mover[2][p.PieceHash(board.Black)%correctionSlots]
+	return &mover.pawns[p.PawnHash()%correctionSlots], &mover.white[p.PieceHash(board.White)%correctionSlots],
+		&mover.black[p.PieceHash(board.Black)%correctionSlots]
 }
 
 // setStatic gives a frame its evaluation. Known is the one from the table, if any.
@@ -31,7 +34,7 @@ func (w *worker) setStatic(f *frame, known score) {
 	p := &f.position
 	// Read first, so that a miss of the processor's cache overlaps other work.
 	pawns, white, black := w.history.corrections.of(p)
-	correction := (score(*pawns)*3/2 + score(*white) + score(*black)) / correctionGrain
+	correction := (score(*pawns)*pawnShares/pieceShares + score(*white) + score(*black)) / correctionGrain
 	if known == eval.NoScore {
 		known = w.evaluator.Evaluate(p)
 	}

@@ -71,7 +71,7 @@ func (e entry) settles(value, alpha, beta score) bool {
 // A bucket holds the entries that a position may use, in half a cache line.
 type bucket struct {
 	entries [3]atomic.Uint64
-	// statics holds each entry's evaluation in 16 bits. Racing threads may pair
+	// statics holds each entry's evaluation in staticBits. Racing threads may pair
 	// one with the wrong entry, which costs no more than a hash collision.
 	statics atomic.Uint64
 }
@@ -82,9 +82,12 @@ const (
 	agePenalty = 4
 	// keepDeeperBy is how much deeper an entry must be to outlast a newer bound.
 	keepDeeperBy = 4
+	// usedWorth makes any entry, however old, worth more than an empty place.
+	usedWorth  = 2 * deepestEntry
+	staticBits = 16
 )
 
-// table is the transposition table.
+// table is the transposition table (TT).
 type table struct {
 	buckets []bucket
 	age     uint8
@@ -112,7 +115,7 @@ func (t *table) probe(hash uint64) (entry, score) {
 	b := t.bucketOf(hash)
 	for i := range b.entries {
 		if e := entry(b.entries[i].Load()); uint16(e) == uint16(hash) && e != 0 {
-			return e, score(int16(b.statics.Load() >> (16 * i)))
+			return e, score(int16(b.statics.Load() >> (staticBits * i)))
 		}
 	}
 	return 0, eval.NoScore
@@ -125,9 +128,9 @@ func (t *table) store(f *frame, m board.Move, value score, depth int, kind bound
 	victim, least := 0, math.MaxInt
 	for i := range b.entries {
 		old := entry(b.entries[i].Load())
-		worth := old.depth() - agePenalty*int((t.age-uint8(old>>ageShift))%ages) + deepestEntry*2*one(old != 0)
+		worth := old.depth() - agePenalty*int((t.age-uint8(old>>ageShift))%ages) + usedWorth*one(old != 0)
 		if uint16(old) == uint16(hash) && old != 0 {
-			if kind != exact && worth >= depth+keepDeeperBy+deepestEntry*2 {
+			if kind != exact && worth >= depth+keepDeeperBy+usedWorth {
 				return
 			}
 			if m == board.NoMove {
@@ -143,7 +146,7 @@ func (t *table) store(f *frame, m board.Move, value score, depth int, kind bound
 	b.entries[victim].Store(inUse | uint64(uint16(hash)) | uint64(m)<<moveShift |
 		uint64(uint16(shiftMate(value, f.ply)))<<scoreShift | uint64(min(depth, deepestEntry))<<depthShift |
 		uint64(kind)<<boundShift | uint64(one(isPV))<<pvShift | uint64(t.age%ages)<<ageShift)
-	shift := uint(16*victim) % 64
+	shift := uint(staticBits*victim) % 64
 	if old := b.statics.Load(); uint16(old>>shift) != uint16(f.raw) {
 		b.statics.Store(old&^(math.MaxUint16<<shift) | uint64(uint16(f.raw))<<shift)
 	}

@@ -6,12 +6,13 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-// How a clock is divided.
+// Time management (TM): how a clock is divided.
 const (
 	expectedMoves   = 22   // the moves over which the time left is spread
 	incrementShare  = 0.75 // of the increment, spent on each move
 	overrun         = 5    // times the aim, that one move may take
 	largestShare    = 0.6  // of the time left, that one move may take
+	leastOverrun    = 2    // times the aim, that one move may always take
 	stabilityDepth  = 5    // from which the search's course adjusts the aim
 	forcedMoveDepth = 4    // enough to score a move that has no alternative
 
@@ -22,6 +23,8 @@ const (
 	effortBase, perEffort = 1.9, 1.3
 	// A falling score calls for a second look.
 	perCentipawnLost, leastTrendFactor, mostTrendFactor = 0.012, 0.85, 1.5
+	// The newest score's share of the average from which a fall is measured.
+	newestShare = 0.5
 )
 
 // timer decides when time is up.
@@ -50,7 +53,7 @@ func newTimer(began time.Time, limit Limit, mover board.Color) timer {
 	if t.most == 0 || most < t.most {
 		t.most = most
 	}
-	t.aim = max(min(time.Duration(aim), most/2), 1)
+	t.aim = max(min(time.Duration(aim), most/leastOverrun), 1)
 	return t
 }
 
@@ -66,7 +69,7 @@ func (t *timer) shouldMove(depth int, r *root, nodes int64, byStability bool) bo
 		t.best, t.stable = best.move, 0
 	}
 	lost := t.average - float64(best.score)
-	t.average -= lost / 2
+	t.average -= lost * newestShare
 
 	factor := 1.0
 	if byStability && depth >= stabilityDepth {

@@ -23,6 +23,8 @@ const (
 	// longestRepetition is how far back, in plies, a position can recur before
 	// the fifty-move rule ends the game anyway.
 	longestRepetition = 100
+	// shortestRepetition is the plies in which both sides move away and back.
+	shortestRepetition = 4
 	// pollEvery is the number of nodes between looks at the clock.
 	pollEvery = 1024
 
@@ -42,7 +44,7 @@ type frame struct {
 
 	move     board.Move // being searched from here; NoMove for a pass
 	excluded board.Move // left out, to see whether it is the only good one
-	killers  [2]board.Move
+	killers  killerMoves
 	replies  *continuation // the history of moves that follow move
 
 	picker   picker
@@ -95,7 +97,7 @@ func (w *worker) prepare(ctx context.Context, game *board.Game, request Request,
 	for ply := -lookBack; ply <= maxPly; ply++ {
 		f := w.at(ply)
 		f.ply, f.static, f.doubles, f.replies = ply, eval.NoScore, 0, w.history.afterNothing()
-		f.move, f.excluded, f.killers = board.NoMove, board.NoMove, [2]board.Move{}
+		f.move, f.excluded, f.killers = board.NoMove, board.NoMove, killerMoves{}
 	}
 	w.at(0).position = *p
 	w.root.prepare(p, request.Moves)
@@ -141,11 +143,11 @@ func (w *worker) poll() {
 // repetition within the search as one: what could be repeated once can be again.
 func (w *worker) isDraw(f *frame) bool {
 	p := &f.position
-	if p.HalfMoveClock() < 4 {
+	if p.HalfMoveClock() < shortestRepetition {
 		return p.InsufficientMaterial()
 	}
 	now, seen := w.played+f.ply, false
-	for back := 4; back <= min(p.HalfMoveClock(), now); back += 2 {
+	for back := shortestRepetition; back <= min(p.HalfMoveClock(), now); back += 2 {
 		if w.hashes[now-back] != p.Hash() {
 			continue
 		}
