@@ -2,13 +2,21 @@
 // an allocation that the system refuses, so the size has to be checked first.
 package sysmem
 
+import "github.com/KimMachineGun/automemlimit/memlimit"
+
 const ceilingMB = 1 << 16
 
 // MaxTableMB returns the largest sensible table, in MiB: three quarters of the
-// machine's memory where that is known, and never more than 64 GiB.
-func MaxTableMB() int {
-	if total := totalBytes(); total > 0 {
-		return int(min(total>>20*3/4, ceilingMB))
+// machine's memory or of a container's limit, and never more than 64 GiB.
+func MaxTableMB() int { return maxTableMB(memlimit.FromSystem, memlimit.FromCgroup) }
+
+// maxTableMB heeds the least of the limits that are known.
+func maxTableMB(limits ...memlimit.Provider) int {
+	most := uint64(ceilingMB)
+	for _, limit := range limits {
+		if bytes, err := limit(); err == nil {
+			most = min(most, bytes>>20*3/4)
+		}
 	}
-	return ceilingMB
+	return int(most)
 }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package sysmem
-
-func totalBytes() uint64 { return 0 }
