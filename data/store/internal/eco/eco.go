@@ -4,22 +4,13 @@
 package eco
 
 import (
-	"bytes"
+	"strings"
 	"sync"
-	_ "unsafe" // for go:linkname
 
-	_ "github.com/corentings/chess/v2/opening" // for its table
+	"github.com/corentings/chess/v2/opening"
 
 	"github.com/farsight/farsight/board"
 )
-
-// table has a line an opening: code, name, SAN, UCI and EPD, between tabs. The
-// library's only public way to it, NewBookECO, takes seconds of CPU time, which
-// every import and every self-play run would pay. Should a later version rename
-// the variable, the table is empty and this package's test fails.
-//
-//go:linkname table github.com/corentings/chess/v2/opening.ecoData
-var table []byte
 
 // maxPlies is beyond the longest line of the table.
 const maxPlies = 40
@@ -27,17 +18,20 @@ const maxPlies = 40
 // Opening is the last named position that a game has reached, if any.
 type Opening struct{ Code, Name string }
 
+// byHash is built on first use, since the library takes a tenth of a second to
+// read its table. The library itself finds an opening only by its own move order.
 var byHash = sync.OnceValue(func() map[uint64]Opening {
-	const codeField, nameField, epdField = 0, 1, 4
 	openings := map[uint64]Opening{}
-	for line := range bytes.Lines(table) {
-		fields := bytes.Split(bytes.TrimSpace(line), []byte("\t"))
-		if len(fields) <= epdField {
-			continue
+	for _, named := range opening.NewBookECO().Possible(nil) {
+		p := board.Start()
+		for text := range strings.FieldsSeq(named.PGN()) {
+			m, err := p.ParseMove(text)
+			if err != nil {
+				panic("eco: " + named.Title() + ": " + err.Error())
+			}
+			p.PlayInto(m, &p)
 		}
-		if p, err := board.ParseFEN(string(fields[epdField])); err == nil { // the header is no position
-			openings[p.Hash()] = Opening{string(fields[codeField]), string(fields[nameField])}
-		}
+		openings[p.Hash()] = Opening{named.Code(), named.Title()}
 	}
 	return openings
 })
