@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 )
@@ -80,10 +82,7 @@ func AuditFilter(ctx context.Context, db *store.DB, config ScanConfig, games []i
 		})
 	})
 	audit = FilterAudit{Games: n, Passed: frequency(passed, moves), Kept: frequency(kept, blunders)}
-	for i := range n {
-		audit.Positions += int(moves[i])
-		audit.Blunders += int(blunders[i])
-	}
+	audit.Positions, audit.Blunders = int(floats.Sum(moves)), int(floats.Sum(blunders))
 	return audit, err
 }
 

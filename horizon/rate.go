@@ -195,9 +195,7 @@ func countByGame(games [][][]outcome, subject int, counts func(outcome) bool) []
 	totals := make([]float64, len(games))
 	for g, positions := range games {
 		for _, outcomes := range positions {
-			if counts(outcomes[subject]) {
-				totals[g]++
-			}
+			totals[g] += one(counts(outcomes[subject]))
 		}
 	}
 	return totals

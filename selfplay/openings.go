@@ -1,6 +1,7 @@
 package selfplay
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
@@ -49,10 +50,7 @@ func (o Openings) At(ctx context.Context, index int) (openings.Opening, error) {
 		opening := openings.Random(random, randomPlies+index%2)
 		screener.Reset()
 		result, err := screener.Search(ctx, opening.Game(), search.Request{Limit: search.Limit{Depth: screenDepth}})
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil || max(result.Score, -result.Score) <= screenMargin {
+		if err = cmp.Or(err, ctx.Err()); err != nil || max(result.Score, -result.Score) <= screenMargin {
 			return opening, err
 		}
 	}

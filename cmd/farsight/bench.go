@@ -9,8 +9,6 @@ import (
 	"github.com/farsight/farsight/search"
 )
 
-func init() { commands = append(commands, benchCommand) }
-
 func benchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench",
@@ -42,11 +40,7 @@ func benchCommand() *cobra.Command {
 			}
 			specs = append(specs, peer)
 		}
-		speed, err := probe.Bench(cmd.Context(), specs...)
-		if err != nil {
-			return err
-		}
-		return report(cmd, speed, speed.Print)
+		return reporter(cmd)(probe.Bench(cmd.Context(), specs...))
 	}
 	return cmd
 }

@@ -18,8 +18,6 @@ import (
 	"github.com/farsight/farsight/internal/command/transfer"
 )
 
-func init() { commands = append(commands, dumpCommand) }
-
 type dumpOptions struct {
 	transfer.Dump
 	db, out    string

@@ -7,8 +7,6 @@ import (
 	"github.com/farsight/farsight/internal/command/probe"
 )
 
-func init() { commands = append(commands, evalCommand) }
-
 func evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "eval FEN",

@@ -15,8 +15,6 @@ import (
 	"github.com/farsight/farsight/tuning/export"
 )
 
-func init() { commands = append(commands, exportCommand) }
-
 // exportFlags holds the job, and the flags that have no field in it.
 type exportFlags struct {
 	job              exporting.Job

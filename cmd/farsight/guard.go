@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
 // outputKey marks a flag that names a file to write. Its values are the flags
@@ -31,8 +32,7 @@ func filesOf(flag *pflag.Flag) []string {
 		values = list.GetSlice()
 	}
 	return slices.DeleteFunc(slices.Clone(values), func(v string) bool {
-		isBuiltIn := v == "default" || v == "material" || v == "zero"
-		return v == "" || v == "-" || kind != "FILE" && (kind != "WEIGHTS" || isBuiltIn)
+		return v == "" || v == "-" || kind != "FILE" && (kind != "WEIGHTS" || slices.Contains(weightsview.BuiltIn, v))
 	})
 }
 

@@ -15,8 +15,6 @@ import (
 	"github.com/farsight/farsight/search/classic"
 )
 
-func init() { commands = append(commands, horizonCommand) }
-
 const subjectNodes = 5000
 
 func horizonCommand() *cobra.Command {

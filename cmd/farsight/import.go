@@ -12,8 +12,6 @@ import (
 	"github.com/farsight/farsight/internal/command/transfer"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 const defaultImportWarnings = 50
 
 func importCommand() *cobra.Command {

@@ -13,11 +13,8 @@ import (
 	"github.com/farsight/farsight/internal/command/lab"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
-	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/search"
 )
-
-func init() { commands = append(commands, labCommand) }
 
 // labFlags are the flags of the lab command.
 type labFlags struct {
@@ -62,7 +59,7 @@ func labCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		meter := progress.New(cmd.ErrOrStderr())
+		meter := newMeter(cmd)
 		f.Progress = func(rung, position int) {
 			share, name := estimate.Share(rung, float64(position)/float64(len(f.Positions)))
 			meter.Update(share, "%s", name)

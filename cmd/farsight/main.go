@@ -23,8 +23,13 @@ const (
 	exitUsage
 )
 
-// commands holds a constructor for each command. Every command's file adds its own.
-var commands []func() *cobra.Command
+// commands holds a constructor for each command.
+var commands = []func() *cobra.Command{
+	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand,
+	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
+	statusCommand, suiteCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
+	workerCommand,
+}
 
 func main() {
 	// The first signal asks the command to save and stop; a second one kills it.

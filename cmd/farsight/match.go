@@ -6,8 +6,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, matchCommand) }
-
 func matchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "match A B",

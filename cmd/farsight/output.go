@@ -28,6 +28,19 @@ func report(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 	})
 }
 
+// A printable result has a form for people, beside its JSON.
+type printable interface{ Print(w io.Writer) }
+
+// reporter returns a function that takes what a job returns, and reports it unless the job failed.
+func reporter(cmd *cobra.Command) func(printable, error) error {
+	return func(result printable, err error) error {
+		if err != nil {
+			return err
+		}
+		return report(cmd, result, result.Print)
+	}
+}
+
 // writeOutput sends what write produces to a file, all of it or none, or to
 // standard output if the path is "" or "-".
 func writeOutput(cmd *cobra.Command, path string, write func(w io.Writer) error) error {

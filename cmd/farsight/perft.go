@@ -8,8 +8,6 @@ import (
 	"github.com/farsight/farsight/internal/command/probe"
 )
 
-func init() { commands = append(commands, perftCommand) }
-
 const maxPerftDepth = 13 // the count of the next overflows
 
 func perftCommand() *cobra.Command {
@@ -32,11 +30,7 @@ func perftCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		count, err := probe.Perft(cmd.Context(), p, depth, divide)
-		if err != nil {
-			return err
-		}
-		return report(cmd, count, count.Print)
+		return reporter(cmd)(probe.Perft(cmd.Context(), p, depth, divide))
 	}
 	return cmd
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/farsight/farsight/internal/command/reach"
 )
 
-func init() { commands = append(commands, reachCommand) }
-
 func reachCommand() *cobra.Command {
 	var problem reach.Problem
 	var from, to, heuristicName string
@@ -42,11 +40,7 @@ func reachCommand() *cobra.Command {
 		if problem.Position, err = parsePosition(args); err != nil {
 			return err
 		}
-		result, err := problem.Compare(heuristic)
-		if err != nil {
-			return err
-		}
-		return report(cmd, result, result.WriteText)
+		return reporter(cmd)(problem.Compare(heuristic))
 	}
 	return cmd
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/farsight/farsight/search"
 )
 
-func init() { commands = append(commands, searchCommand) }
-
 const searchNodes = 1_000_000
 
 func searchCommand() *cobra.Command {
@@ -35,11 +33,7 @@ func searchCommand() *cobra.Command {
 		if !wantsJSON(cmd) {
 			progress = cmd.ErrOrStderr()
 		}
-		found, err := probe.Search(cmd.Context(), spec, p, progress)
-		if err != nil {
-			return err
-		}
-		return report(cmd, found, found.Print)
+		return reporter(cmd)(probe.Search(cmd.Context(), spec, p, progress))
 	}
 	return cmd
 }

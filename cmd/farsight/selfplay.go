@@ -10,8 +10,6 @@ import (
 	"github.com/farsight/farsight/search"
 )
 
-func init() { commands = append(commands, selfplayCommand) }
-
 const selfplayGames, selfplayNodes = 100, 5000
 
 func selfplayCommand() *cobra.Command {
@@ -52,11 +50,7 @@ func selfplayCommand() *cobra.Command {
 		}
 		return withDB(cmd, dbPath, store.Create, func(db *store.DB) error {
 			job.DB = db
-			played, err := job.Play(cmd.Context(), workers.newMeter())
-			if err != nil {
-				return err
-			}
-			return report(cmd, played, played.Print)
+			return reporter(cmd)(job.Play(cmd.Context(), workers.newMeter()))
 		})
 	}
 	return cmd

@@ -12,8 +12,6 @@ import (
 	"github.com/farsight/farsight/internal/web"
 )
 
-func init() { commands = append(commands, serveCommand) }
-
 func serveCommand() *cobra.Command {
 	var config web.Config
 	var address string

@@ -7,8 +7,6 @@ import (
 	"github.com/farsight/farsight/internal/command/status"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand() *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
@@ -20,11 +18,7 @@ func statusCommand() *cobra.Command {
 	dbFlag(cmd, &path)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return withDB(cmd, path, store.ReadOnly, func(db *store.DB) error {
-			summary, err := status.Read(cmd.Context(), db, path)
-			if err != nil {
-				return err
-			}
-			return report(cmd, summary, summary.Write)
+			return reporter(cmd)(status.Read(cmd.Context(), db, path))
 		})
 	}
 	return cmd

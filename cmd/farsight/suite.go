@@ -11,8 +11,6 @@ import (
 	"github.com/farsight/farsight/search"
 )
 
-func init() { commands = append(commands, suiteCommand) }
-
 const suiteNodes = 200_000
 
 func suiteCommand() *cobra.Command {

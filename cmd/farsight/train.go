@@ -14,8 +14,6 @@ import (
 	"github.com/farsight/farsight/tuning/train"
 )
 
-func init() { commands = append(commands, trainCommand) }
-
 const maxGenerations = 100_000
 
 func trainCommand() *cobra.Command {

@@ -15,8 +15,6 @@ import (
 	"github.com/farsight/farsight/search/classic"
 )
 
-func init() { commands = append(commands, treeCommand) }
-
 // treeFlags are the flags of the tree command.
 type treeFlags struct {
 	toytree.Options

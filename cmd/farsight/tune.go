@@ -16,8 +16,6 @@ import (
 	"github.com/farsight/farsight/tuning"
 )
 
-func init() { commands = append(commands, tuneCommand) }
-
 // tuneFlags holds the job, and the flags that have no field in it.
 type tuneFlags struct {
 	job            tune.Job

@@ -9,8 +9,6 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
-func init() { commands = append(commands, uciCommand) }
-
 func uciCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uci",

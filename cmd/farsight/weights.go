@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"math"
 	"strconv"
@@ -9,11 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/view/weightsview"
 )
-
-func init() { commands = append(commands, weightsCommand) }
 
 const weightsSourcesHelp = "Weights are default, material, zero, a weights file, or an id from 'farsight weights list'."
 
@@ -30,20 +26,15 @@ func weightsCommand() *cobra.Command {
 
 // findWeights returns built-in weights, those of a file, or, for a number, those
 // stored under that id. Only then is the database opened.
-func findWeights(ctx context.Context, dbPath, name string) (store.Weights, error) {
+func findWeights(cmd *cobra.Command, dbPath, name string) (found store.Weights, err error) {
 	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-		db, err := store.Open(ctx, dbPath, store.ReadOnly)
-		if err != nil {
-			return store.Weights{}, err
-		}
-		defer db.Close()
-		return db.Weights(ctx, id)
+		err = withDB(cmd, dbPath, store.ReadOnly, func(db *store.DB) (err error) {
+			found, err = db.Weights(cmd.Context(), id)
+			return err
+		})
+		return found, err
 	}
-	w, err := eval.Load(name)
-	if err != nil {
-		return store.Weights{}, err
-	}
-	return store.Weights{WeightsInfo: store.WeightsInfo{Name: name, Hash: w.Hash()}, Weights: w}, nil
+	return weightsview.Load(name)
 }
 
 func weightsListCommand() *cobra.Command {
@@ -91,7 +82,7 @@ func weightsShowCommand() *cobra.Command {
 		if err != nil {
 			return usageError{err}
 		}
-		w, err := findWeights(cmd.Context(), path, append(args, "default")[0])
+		w, err := findWeights(cmd, path, append(args, "default")[0])
 		if err != nil {
 			return err
 		}
@@ -128,7 +119,7 @@ func weightsCompareCommand() *cobra.Command {
 		}
 		var sides [2]store.Weights
 		for i, name := range args {
-			if sides[i], err = findWeights(cmd.Context(), path, name); err != nil {
+			if sides[i], err = findWeights(cmd, path, name); err != nil {
 				return err
 			}
 		}

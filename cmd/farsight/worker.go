@@ -12,8 +12,6 @@ import (
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
-func init() { commands = append(commands, workerCommand) }
-
 func workerCommand() *cobra.Command {
 	var worker cluster.Worker
 	cmd := &cobra.Command{

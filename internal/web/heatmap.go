@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
 // termSheet lays out a term: as boards if it has an axis of squares, and else as
@@ -55,12 +55,13 @@ func newTermSheet(t eval.Term, w store.Weights, base *eval.Weights) termSheet {
 		last := t.Axes[len(t.Axes)-1]
 		sheet.Corner, sheet.Columns, sheet.Boards = last.Name, last.Labels, last.Name == "square"
 	}
-	for first := 0; first < t.Size; first += len(sheet.Columns) {
+	for n, label := range weightsview.RowNames(t) {
+		first := n * len(sheet.Columns)
 		for phase, name := range phaseNames {
 			if t.Kind == eval.Scale && phase == 0 {
 				continue
 			}
-			row := heatRow{Label: rowLabel(t, first), Phase: name}
+			row := heatRow{Label: label, Phase: name}
 			for i := first; i < first+len(sheet.Columns); i++ {
 				row.Cells = append(row.Cells, newHeatCell(t, i, phase, w, base))
 			}
@@ -79,18 +80,6 @@ func newTermSheet(t eval.Term, w store.Weights, base *eval.Weights) termSheet {
 		scaleHeat(sheet.Rows[i : i+1])
 	}
 	return sheet
-}
-
-// rowLabel names a weight's place on every axis but the last.
-func rowLabel(t eval.Term, i int) string {
-	var words []string
-	for n, axis := range slices.Backward(t.Axes) {
-		label := axis.Labels[i%len(axis.Labels)]
-		if i /= len(axis.Labels); n < len(t.Axes)-1 {
-			words = slices.Insert(words, 0, label)
-		}
-	}
-	return strings.Join(words, ", ")
 }
 
 func newHeatCell(t eval.Term, i, phase int, w store.Weights, base *eval.Weights) heatCell {

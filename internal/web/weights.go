@@ -39,24 +39,19 @@ type weightsView struct {
 	DBFlag             string
 }
 
-// builtIn is all that a request may name without an id. No name is ever a path.
-func builtIn() map[string]func() *eval.Weights {
-	return map[string]func() *eval.Weights{"default": eval.Default, "material": eval.Material, "zero": eval.Zero}
-}
-
 // readWeights returns the weights that a field names: the default ones if it is empty.
+// It takes only an id or a built-in name, never a path.
 func (s *Server) readWeights(ctx context.Context, f *form, field string) (store.Weights, error) {
 	name := cmp.Or(f.text(field), "default")
 	id, err := strconv.ParseInt(name, 10, 64)
-	if err != nil && builtIn()[name] == nil {
+	if err != nil && !slices.Contains(weightsview.BuiltIn, name) {
 		f.faultf(field, "got %q, want default, material, zero or the id of stored weights", name)
 	}
 	switch {
 	case f.err != nil:
 		return store.Weights{}, f.err
 	case err != nil:
-		w := builtIn()[name]()
-		return store.Weights{WeightsInfo: store.WeightsInfo{Name: name, Hash: w.Hash()}, Weights: w}, nil
+		return weightsview.Load(name)
 	}
 	db, err := s.library(ctx)
 	if err != nil {
@@ -89,11 +84,7 @@ func (s *Server) pickWeights(ctx context.Context, f *form) (store.Weights, weigh
 func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx, f := r.Context(), readForm(r)
 	view := weightsView{Form: f, Languages: export.Languages(), Targets: export.Targets(), DBFlag: s.dbFlag()}
-	for _, t := range eval.Terms() {
-		if t.Group != "material" && !slices.Contains(view.Groups, t.Group) {
-			view.Groups = append(view.Groups, t.Group)
-		}
-	}
+	view.Groups = slices.DeleteFunc(weightsview.Groups(), func(group string) bool { return group == "material" })
 	view.Group = f.choice("group", view.Groups...)
 	if view.Weights, view.Picker, err = s.pickWeights(ctx, f); err != nil {
 		return err

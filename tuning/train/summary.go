@@ -2,11 +2,11 @@ package train
 
 import (
 	"context"
-	"math"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/finite"
 )
 
 // Summary is what a run achieved. An interrupted run lacks the closing measurements.
@@ -68,16 +68,8 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 		return err
 	}
 	for _, g := range generations {
-		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, measured(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
+		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, finite.OrNil(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
 	}
 	s.Games, err = t.config.DB.CountGames(ctx, store.Filter{Run: t.run})
 	return err
-}
-
-// measured returns nil for the NaN that stands for no measurement in the database.
-func measured(loss float64) *float64 {
-	if math.IsNaN(loss) {
-		return nil
-	}
-	return &loss
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -64,8 +65,5 @@ func readTexel(r io.Reader, lastEpoch int, clock func() float64) (result fit, er
 			return result, nil
 		}
 	}
-	if lines.Err() != nil {
-		return fit{}, lines.Err()
-	}
-	return fit{}, fmt.Errorf("its output ends before epoch %d", lastEpoch)
+	return fit{}, cmp.Or(lines.Err(), fmt.Errorf("its output ends before epoch %d", lastEpoch))
 }

@@ -3,11 +3,11 @@ package probe
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
 // Explanation is a static score, by group and by term.
@@ -18,17 +18,15 @@ type Explanation struct {
 	Terms  []eval.Part    `json:"terms"`
 
 	position board.Position
-	order    []string // of the groups
 }
 
 // Explain takes a position's score apart.
 func Explain(weights *eval.Weights, p board.Position) *Explanation {
 	parts := eval.Explain(weights, &p)
 	e := &Explanation{Score: parts.Score, Phase: parts.Phase, Groups: map[string]int{}, Terms: parts.Parts, position: p}
-	for _, term := range eval.Terms() {
-		e.order, e.Groups[term.Group] = append(e.order, term.Group), 0
+	for _, group := range weightsview.Groups() {
+		e.Groups[group] = 0
 	}
-	e.order = append(slices.Compact(e.order), "rounding")
 	for _, part := range e.Terms {
 		e.Groups[part.Group] += part.Centipawns
 	}
@@ -38,7 +36,7 @@ func Explain(weights *eval.Weights, p board.Position) *Explanation {
 // Print writes the board and the table.
 func (e *Explanation) Print(w io.Writer) {
 	table := texttable.New("<group and term", "group", "term", "<meaning")
-	for _, group := range e.order {
+	for _, group := range append(weightsview.Groups(), "rounding") {
 		table.Add(group, fmt.Sprintf("%+d", e.Groups[group]))
 		for _, part := range e.Terms {
 			if part.Group == group && part.Term != group {

@@ -50,8 +50,8 @@ func (p *Problem) Compare(heuristic Heuristic) (*Report, error) {
 	}, nil
 }
 
-// WriteText prints the board with the path numbered, and both searches' figures.
-func (r *Report) WriteText(w io.Writer) {
+// Print prints the board with the path numbered, and both searches' figures.
+func (r *Report) Print(w io.Writer) {
 	r.writeBoard(w)
 	table := texttable.New("<search", "moves", "expanded", "<path")
 	r.Outcome.addTo(table, "A*")

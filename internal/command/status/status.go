@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/sys/finite"
 )
 
 // Status is what the status command reports.
@@ -78,8 +78,8 @@ func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 	generationsOf := map[int64][]generation{}
 	for _, g := range generations {
 		generationsOf[g.Run] = append(generationsOf[g.Run], generation{
-			Number: g.Number, Games: g.Games, Positions: g.Positions, TrainLoss: finite(g.TrainLoss), HoldoutLoss: finite(g.HoldoutLoss),
-			Elo: finite(g.Elo), EloError: finite(g.EloError), Promoted: g.Promoted, Weights: g.Weights,
+			Number: g.Number, Games: g.Games, Positions: g.Positions, TrainLoss: finite.OrNil(g.TrainLoss), HoldoutLoss: finite.OrNil(g.HoldoutLoss),
+			Elo: finite.OrNil(g.Elo), EloError: finite.OrNil(g.EloError), Promoted: g.Promoted, Weights: g.Weights,
 			BlunderRate: g.BlunderRate, BlunderError: g.BlunderError, Seconds: g.Seconds,
 		})
 	}
@@ -90,12 +90,4 @@ func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 		})
 	}
 	return s, nil
-}
-
-// finite returns nil for what JSON has no number for.
-func finite(x float64) *float64 {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return nil
-	}
-	return &x
 }

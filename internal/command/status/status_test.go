@@ -36,7 +36,7 @@ func TestTotalsAddUpOverRuns(t *testing.T) {
 	}
 	testkit.Check(t, writer.Close())
 	testkit.Check(t, db.FinishRun(t.Context(), 1))
-	testkit.Shows(t, testkit.Must(status.Read(t.Context(), db, "t.db")).Write,
+	testkit.Shows(t, testkit.Must(status.Read(t.Context(), db, "t.db")).Print,
 		"t.db: games 7, plies 7,", "White won 3, drew 2 and lost 1; 1 without a result", "3 finished 7 2 selfplay", "4 unfinished 7")
 }
 
@@ -46,7 +46,7 @@ func TestWhatWasNotMeasuredIsADashOrNull(t *testing.T) {
 		TrainLoss: 0.125, HoldoutLoss: math.NaN(), Elo: 35.2, EloError: math.Inf(1), Promoted: true}
 	testkit.Check(t, db.SaveGeneration(t.Context(), generation, nil))
 	s := testkit.Must(status.Read(t.Context(), db, "t.db"))
-	testkit.Shows(t, s.Write, "No games yet", "Generations of run 1", "1 20 900 0.12500 - +35 yes")
+	testkit.Shows(t, s.Print, "No games yet", "Generations of run 1", "1 20 900 0.12500 - +35 yes")
 	if encoded := string(testkit.Must(json.Marshal(s))); !strings.Contains(encoded, `"holdout_loss":null,"elo":35.2,"elo_error":null`) {
 		t.Errorf("got %s", encoded)
 	}
@@ -59,7 +59,7 @@ func TestOnlyTheLatestMatchesOutsideTrainingAreListed(t *testing.T) {
 		testkit.Must(db.SaveMatch(t.Context(), store.Match{Run: played, A: "new", B: "old", Wins: wins, Elo: -12, EloError: 30}))
 	}
 	testkit.Must(db.SaveMatch(t.Context(), store.Match{Run: trained, A: "candidate", B: "parent"}))
-	text := testkit.Shows(t, testkit.Must(status.Read(t.Context(), db, "t.db")).Write,
+	text := testkit.Shows(t, testkit.Must(status.Read(t.Context(), db, "t.db")).Print,
 		"matches 13", "Matches (the last 10 of 12)", "Elo of A 3 new old 2 0 0 -12 ± 30")
 	if !strings.HasSuffix(text, "12 new old 11 0 0 -12 ± 30") {
 		t.Errorf("got %s", text)

@@ -7,15 +7,16 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/sys/finite"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 // shownRows is how many of the latest runs and matches the text has.
 const shownRows = 10
 
-// Write prints the status: totals, the latest runs and matches, and the
+// Print writes the status: totals, the latest runs and matches, and the
 // generations of the latest run that has any.
-func (s *Status) Write(w io.Writer) {
+func (s *Status) Print(w io.Writer) {
 	fmt.Fprintf(w, "%s: games %d, plies %d, weights %d, fits %d, matches %d\n", s.Database, s.Games, s.Plies, s.Weights, s.Fits, s.Matches)
 	if s.Games == 0 {
 		fmt.Fprintln(w, "No games yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.")
@@ -64,7 +65,11 @@ func writeRuns(w io.Writer, runs []run) {
 		if r.Kind == store.ImportRun {
 			seed = ""
 		}
-		table.Add(r.ID, r.Kind, r.Started.Format(time.DateTime), r.Games, choose(r.Finished, "finished", "unfinished"), seed)
+		state := "unfinished"
+		if r.Finished {
+			state = "finished"
+		}
+		table.Add(r.ID, r.Kind, r.Started.Format(time.DateTime), r.Games, state, seed)
 	}
 	table.Write(w, "  ")
 }
@@ -73,7 +78,7 @@ func writeGenerations(w io.Writer, generations []generation) {
 	table := texttable.New("Gen", "Games", "Positions", "Train loss", "Holdout loss", "Elo vs parent", "<Promoted", "Weights", "Blunders/1000", "Seconds")
 	for _, g := range generations {
 		table.Add(g.Number, g.Games, g.Positions, figure("%.5f", g.TrainLoss, nil), figure("%.5f", g.HoldoutLoss, nil),
-			figure("%+.0f", g.Elo, g.EloError), choose(g.Promoted, "yes", "no"), g.Weights,
+			figure("%+.0f", g.Elo, g.EloError), texttable.YesNo(g.Promoted), g.Weights,
 			figure("%.0f", g.BlunderRate, g.BlunderError), fmt.Sprintf("%.1f", g.Seconds))
 	}
 	table.Write(w, "  ")
@@ -85,7 +90,7 @@ func writeMatches(w io.Writer, matches []store.Match) {
 	}
 	table := texttable.New("Match", "<A", "<B", "<Limit", "Wins", "Draws", "Losses", "Elo of A")
 	for _, m := range matches {
-		table.Add(m.ID, m.A, m.B, m.Limit, m.Wins, m.Draws, m.Losses, figure("%+.0f", finite(m.Elo), finite(m.EloError)))
+		table.Add(m.ID, m.A, m.B, m.Limit, m.Wins, m.Draws, m.Losses, figure("%+.0f", finite.OrNil(m.Elo), finite.OrNil(m.EloError)))
 	}
 	table.Write(w, "  ")
 }
@@ -99,11 +104,4 @@ func figure(format string, value, margin *float64) string {
 		return fmt.Sprintf(format, *value)
 	}
 	return fmt.Sprintf(format+" ± %.0f", *value, *margin)
-}
-
-func choose(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
 }

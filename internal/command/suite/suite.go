@@ -122,7 +122,7 @@ func WriteMisses(w io.Writer, attempts []Attempt) {
 	table := texttable.New("<missed", "<wanted", "<played", "for White", "depth")
 	for _, a := range attempts {
 		if !a.Solved {
-			table.Add(texttable.Printable(a.ID), a.wanted(), a.Position.SAN(a.Move), a.Score, a.Depth)
+			table.Add(a.ID, a.wanted(), a.Position.SAN(a.Move), a.Score, a.Depth)
 		}
 	}
 	table.Write(w, "")

@@ -3,11 +3,11 @@ package toytree
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 
+	"github.com/farsight/farsight/internal/sys/finite"
 	"github.com/farsight/farsight/search/classic"
 )
 
@@ -187,7 +187,7 @@ func (s *Study) record(n *Node, step classic.Step, count int) {
 }
 
 func (s *Study) describe(n *Node, step classic.Step) Step {
-	out := Step{Event: step.Event, Node: n.Name(), Alpha: finite(step.Alpha), Beta: finite(step.Beta), Value: &step.Value}
+	out := Step{Event: step.Event, Node: n.Name(), Alpha: finite.OrNil(step.Alpha), Beta: finite.OrNil(step.Beta), Value: &step.Value}
 	switch step.Event {
 	case classic.Enter:
 		out.Text, out.Value = n.player()+" to move", nil
@@ -211,13 +211,6 @@ func (n *Node) player() string {
 		return "Max"
 	}
 	return "Min"
-}
-
-func finite(value float64) *float64 {
-	if math.IsInf(value, 0) {
-		return nil
-	}
-	return &value
 }
 
 // minimum is b^⌈d/2⌉ + b^⌊d/2⌋ − 1 for a uniform tree, and 0 for any other.

@@ -64,7 +64,7 @@ func (s *Report) Print(w io.Writer) {
 				blunders = fmt.Sprintf("%.0f", *g.BlunderRate)
 			}
 			history.Add(g.Generation, g.Games, g.Positions, lossText(&g.TrainLoss), lossText(g.HoldoutLoss),
-				fmt.Sprintf("%+.0f ± %3.0f", g.Elo, g.EloError), map[bool]string{true: "yes", false: "no"}[g.Promoted],
+				fmt.Sprintf("%+.0f ± %3.0f", g.Elo, g.EloError), texttable.YesNo(g.Promoted),
 				blunders, fmt.Sprintf("%.0f", g.Seconds))
 		}
 		history.Write(w, "")

@@ -49,7 +49,8 @@ const (
 // Write draws a position with the side to move at the bottom. The result serves
 // as a file and inside HTML, and scales to any size.
 func Write(w io.Writer, p *board.Position, title string, arrows ...Arrow) error {
-	squares, err := drawBoard(p)
+	placement, _, _ := strings.Cut(p.FEN(), " ")
+	squares, err := drawPlacement(placement, p.Turn())
 	if err != nil {
 		return err
 	}
@@ -72,12 +73,7 @@ func Write(w io.Writer, p *board.Position, title string, arrows ...Arrow) error 
 	return err
 }
 
-// drawBoard returns the elements of the squares and pieces.
-func drawBoard(p *board.Position) (string, error) {
-	placement, _, _ := strings.Cut(p.FEN(), " ")
-	return drawPlacement(placement, p.Turn())
-}
-
+// drawPlacement returns the elements of the squares and pieces.
 func drawPlacement(placement string, nearSide board.Color) (string, error) {
 	var men chess.Board
 	if err := men.UnmarshalText([]byte(placement)); err != nil {

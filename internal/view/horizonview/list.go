@@ -26,19 +26,12 @@ func revealDepth(f *horizon.Finding) string {
 	return strconv.Itoa(f.RevealDepth)
 }
 
-func yesNo(yes bool) string {
-	if yes {
-		return "yes"
-	}
-	return "no"
-}
-
 // Table writes a row for each finding.
 func Table(w io.Writer, records []*horizon.Record) error {
 	table := texttable.New("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<kind", "<cures")
 	for _, r := range records {
 		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
-			r.Expected.Depth, yesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), r.Class, r.Kind, cmp.Or(cures(&r.Finding), "-"))
+			r.Expected.Depth, texttable.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), r.Class, r.Kind, cmp.Or(cures(&r.Finding), "-"))
 	}
 	table.Write(w, "")
 	return nil

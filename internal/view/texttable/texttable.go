@@ -82,6 +82,14 @@ func Printable(text string) string {
 	}, text)
 }
 
+// YesNo writes a truth value for a cell.
+func YesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
+
 // Counted writes a number with a noun, which gets an s unless the number is 1.
 func Counted(n int, noun string) string {
 	if n == 1 {

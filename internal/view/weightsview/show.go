@@ -3,12 +3,12 @@ package weightsview
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/finite"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
@@ -31,6 +31,8 @@ type term struct {
 	EG      []int      `json:"eg"`
 	MGError []*float64 `json:"mg_error,omitempty"`
 	EGError []*float64 `json:"eg_error,omitempty"`
+
+	rows []string
 }
 
 type axis struct {
@@ -42,14 +44,14 @@ type axis struct {
 func NewSheet(w store.Weights, terms []eval.Term) Sheet {
 	sheet := Sheet{Entry: Entry(w.WeightsInfo), K: w.Weights.K, Provenance: w.Weights.Provenance}
 	for _, t := range terms {
-		shown := term{Name: t.Name, Group: t.Group, Kind: t.Kind.String(), Meaning: t.Meaning, Axes: []axis{}}
+		shown := term{Name: t.Name, Group: t.Group, Kind: t.Kind.String(), Meaning: t.Meaning, Axes: []axis{}, rows: RowNames(t)}
 		for _, a := range t.Axes {
 			shown.Axes = append(shown.Axes, axis(a))
 		}
 		for i := t.Offset; i < t.Offset+t.Size; i++ {
 			shown.MG, shown.EG = append(shown.MG, w.Weights.Values[i].MG), append(shown.EG, w.Weights.Values[i].EG)
 			if w.Errors != nil {
-				shown.MGError, shown.EGError = append(shown.MGError, known(w.Errors[i][0])), append(shown.EGError, known(w.Errors[i][1]))
+				shown.MGError, shown.EGError = append(shown.MGError, finite.OrNil(w.Errors[i][0])), append(shown.EGError, finite.OrNil(w.Errors[i][1]))
 			}
 		}
 		if t.Kind == eval.Scale {
@@ -58,13 +60,6 @@ func NewSheet(w store.Weights, terms []eval.Term) Sheet {
 		sheet.Terms = append(sheet.Terms, shown)
 	}
 	return sheet
-}
-
-func known(x float64) *float64 {
-	if math.IsNaN(x) {
-		return nil
-	}
-	return &x
 }
 
 // Write prints the sheet, leaving out the terms that are all zero.
@@ -93,8 +88,8 @@ func (s Sheet) Write(w io.Writer) {
 	}
 }
 
-// rowNames names each combination of the labels of all axes but the last.
-func (t term) rowNames() []string {
+// RowNames names each combination of the labels of all axes but the last.
+func RowNames(t eval.Term) []string {
 	names := []string{""}
 	for _, a := range t.Axes[:max(0, len(t.Axes)-1)] {
 		var longer []string
@@ -116,7 +111,7 @@ func (t term) writeRows(w io.Writer) {
 		axisNames, columns = append(axisNames, a.Name), a.Labels
 	}
 	table := texttable.New(slices.Concat([]string{"<" + strings.Join(axisNames, ", ")}, columns)...)
-	for row, name := range t.rowNames() {
+	for row, name := range t.rows {
 		addRow := func(phase string, values []int, errs []*float64) {
 			cells := []any{strings.TrimSpace(name + " " + phase)}
 			for i := row * len(columns); i < (row+1)*len(columns); i++ {
@@ -140,7 +135,7 @@ func (t term) writeRows(w io.Writer) {
 func (t term) writeBoards(w io.Writer) {
 	const side = 8
 	files := strings.Split("abcdefgh", "")
-	for n, name := range t.rowNames() {
+	for n, name := range t.rows {
 		table := texttable.New(slices.Concat([]string{name + " mg"}, files, []string{"  eg"}, files)...)
 		for rank := side - 1; rank >= 0; rank-- {
 			var cells []any

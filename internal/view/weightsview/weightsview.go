@@ -33,6 +33,28 @@ func (e Entry) String() string {
 	return fmt.Sprintf("%s (hash %s)", name, e.Hash)
 }
 
+// BuiltIn names the weights that need no file.
+var BuiltIn = []string{"default", "material", "zero"}
+
+// Load returns built-in weights, or those of a file, in the form of stored ones.
+func Load(name string) (store.Weights, error) {
+	w, err := eval.Load(name)
+	if err != nil {
+		return store.Weights{}, err
+	}
+	return store.Weights{WeightsInfo: store.WeightsInfo{Name: name, Hash: w.Hash()}, Weights: w}, nil
+}
+
+// Groups lists the groups of terms, in the order of the term table.
+func Groups() (groups []string) {
+	for _, t := range eval.Terms() {
+		if !slices.Contains(groups, t.Group) {
+			groups = append(groups, t.Group)
+		}
+	}
+	return groups
+}
+
 // List is the built-in weights and then the stored ones.
 type List struct {
 	Weights []Entry `json:"weights"`
@@ -75,15 +97,9 @@ func idOrDash(id int64) string {
 // has, or all terms if there are no names.
 func Select(names []string) ([]eval.Term, error) {
 	terms := eval.Terms()
-	var groups []string
-	for _, t := range terms {
-		if !slices.Contains(groups, t.Group) {
-			groups = append(groups, t.Group)
-		}
-	}
 	for _, name := range names {
 		if !slices.ContainsFunc(terms, func(t eval.Term) bool { return name == t.Name || name == t.Group }) {
-			return nil, fmt.Errorf("no term or group is called %q; the groups are %s", name, strings.Join(groups, ", "))
+			return nil, fmt.Errorf("no term or group is called %q; the groups are %s", name, strings.Join(Groups(), ", "))
 		}
 	}
 	return slices.DeleteFunc(terms, func(t eval.Term) bool {

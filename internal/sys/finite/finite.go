@@ -1,0 +1,12 @@
+// Package finite prepares numbers for JSON, which has none for NaN or infinity.
+package finite
+
+import "math"
+
+// OrNil returns nil, which JSON writes as null, unless x is finite.
+func OrNil(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}
