@@ -9,6 +9,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/search"
 )
 
@@ -145,4 +146,31 @@ func (j *Judge) look(ctx context.Context, p *board.Position, limit search.Limit)
 		choice = finished
 	}
 	return choice, j.remember(key, choice.encode(p))
+}
+
+// panel is a judge for each thread.
+type panel []*Judge
+
+func newPanel(referee Referee, threads int) panel {
+	judges, referee := make(panel, pool.Size(threads)), referee.withDefaults()
+	for i := range judges {
+		judges[i] = NewJudge(referee)
+	}
+	return judges
+}
+
+// each hands out the numbers below n in order, and stops at the first error.
+func (judges panel) each(ctx context.Context, n int, work func(ctx context.Context, j *Judge, i int) error) error {
+	return pool.Each(ctx, len(judges), pool.Numbers(n), func(ctx context.Context, thread, i int) error { return work(ctx, judges[thread], i) })
+}
+
+// close closes the judges, and sets *err if that is the first thing to fail.
+func (judges panel) close(err *error) {
+	var errs []error
+	for _, j := range judges {
+		errs = append(errs, j.Close())
+	}
+	if *err == nil {
+		*err = errors.Join(errs...)
+	}
 }

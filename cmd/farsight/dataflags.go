@@ -2,9 +2,11 @@ package main
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/teach"
@@ -44,5 +46,33 @@ func sourceFlags(cmd *cobra.Command) func(files []string) (teach.Source, error) 
 			err = usagef("--run and --last choose stored games, and cannot go with files")
 		}
 		return source, err
+	}
+}
+
+// loadBook reads the book that --openings names, and warns of what it leaves
+// out. Without a path there is no book.
+func loadBook(cmd *cobra.Command, path string) (*openings.Book, error) {
+	if path == "" {
+		return nil, nil
+	}
+	book, err := openings.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if count, first := book.Skipped(); count > 0 {
+		notef(cmd, "%v; skipped (%d in all, and %d openings kept)", first, count, book.Len())
+	}
+	return book, nil
+}
+
+// runSeedFlag adds --seed. It returns the function that gives the seed once the
+// command runs, and says whether the user chose it.
+func runSeedFlag(cmd *cobra.Command) func() (seed uint64, given bool) {
+	seed := cmd.Flags().Uint64("seed", 0, "the `N` that decides the openings (default: a fresh one, which is recorded)")
+	return func() (uint64, bool) {
+		if cmd.Flags().Changed("seed") {
+			return *seed, true
+		}
+		return rand.Uint64N(math.MaxInt32), false // short enough to type again
 	}
 }

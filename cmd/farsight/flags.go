@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 )
 
@@ -89,4 +91,12 @@ func firstChanged(cmd *cobra.Command, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// parsePosition reads a FEN from the arguments, quoted or not, or "startpos".
+func parsePosition(args []string) (board.Position, error) {
+	if fen := strings.Join(args, " "); fen != "startpos" {
+		return board.ParseFEN(fen)
+	}
+	return board.Start(), nil
 }

@@ -2,8 +2,18 @@ package main
 
 import (
 	"errors"
+	"math"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/matchlog"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/selfplay/match"
 )
 
 func matchCommand() *cobra.Command {
@@ -34,4 +44,156 @@ A side's own limit replaces that of the match. With no limit at all, each move g
 		return errors.Join(err, report(cmd, summary, summary.Print))
 	}
 	return cmd
+}
+
+const (
+	defaultMatchGames = 400
+	defaultSPRTGames  = 2000
+	defaultMatchNodes = 3000
+	maxMatchGames     = 1 << 30
+	maxRulePlies      = 100_000
+)
+
+// matchFlags holds the flags of match, as far as possible in the plan itself.
+type matchFlags struct {
+	matchlog.Plan
+	bounds, model       string
+	test                match.SPRT
+	adjudicate          bool
+	winScore, drawScore int
+	readSeed            func() (seed uint64, given bool)
+}
+
+func addMatchFlags(cmd *cobra.Command) *matchFlags {
+	f, flags := &matchFlags{}, cmd.Flags()
+	flags.SortFlags = false
+	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames, "the most games to play (default 400, or 2000 with --sprt)")
+	intFlag(cmd, new(int), "nodes", 0, 1, math.MaxInt, "nodes for each move, a hard limit")
+	intFlag(cmd, new(int), "depth", 0, 1, search.MaxDepth, "plies for each move")
+	flags.String("movetime", "", "`TIME` for each move, such as 100ms")
+	flags.String("tc", "", "a clock, as `[MOVES/]SECONDS[+INCREMENT]`")
+	flags.StringVar(&f.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` (default: random moves, screened for balance)")
+	f.readSeed = runSeedFlag(cmd)
+	threadsFlag(cmd, &f.Config.Threads)
+	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
+	flags.StringVar(&f.DatabasePath, "db", "", "record the match and its games in this database `FILE`")
+
+	flags.StringVar(&f.bounds, "sprt", "", "stop once an SPRT decides between `ELO0,ELO1`, which are logistic Elo unless --sprt-model says otherwise")
+	flags.StringVar(&f.model, "sprt-model", string(match.Logistic), "the Elo `MODEL` of those bounds: logistic or normalised")
+	flags.Float64Var(&f.test.Alpha, "alpha", 0.05, "the SPRT's `CHANCE` of accepting ELO1 when ELO0 is true")
+	flags.Float64Var(&f.test.Beta, "beta", 0.05, "the SPRT's `CHANCE` of accepting ELO0 when ELO1 is true")
+
+	rules, usual := &f.Config.Rules, selfplay.DefaultRules()
+	flags.BoolVar(&f.adjudicate, "adjudicate", true, "end plain wins and draws early; --adjudicate=false plays them out")
+	intFlag(cmd, &f.winScore, "win-score", int(usual.WinScore), 1, int(eval.MaxCentipawns), "a win needs a lead of this many centipawns")
+	intFlag(cmd, &rules.WinPlies, "win-plies", usual.WinPlies, 0, maxRulePlies, "for this many plies in a row; 0 for never")
+	intFlag(cmd, &f.drawScore, "draw-score", int(usual.DrawScore), 0, int(eval.MaxCentipawns), "a draw needs scores within this many centipawns of zero")
+	intFlag(cmd, &rules.DrawPlies, "draw-plies", usual.DrawPlies, 0, maxRulePlies, "for this many plies in a row; 0 for never")
+	intFlag(cmd, &rules.DrawAfter, "draw-after", usual.DrawAfter, 0, maxRulePlies, "in a game of at least this many plies")
+	intFlag(cmd, &rules.MaxPlies, "max-plies", usual.MaxPlies, 0, maxRulePlies, "draw any game of this length; 0 for never")
+	flags.DurationVar(&rules.TimeMargin, "time-margin", usual.TimeMargin, "the `TIME` by which a side may overstep its clock")
+	return f
+}
+
+// plan checks the flags and loads what they name.
+func (f *matchFlags) plan(cmd *cobra.Command, sides []string) (matchlog.Plan, error) {
+	for _, step := range []func(*cobra.Command) error{
+		f.readRules, f.readTest, func(cmd *cobra.Command) error { return f.readSides(cmd, sides) }, f.readOpenings,
+	} {
+		if err := step(cmd); err != nil {
+			return matchlog.Plan{}, err
+		}
+	}
+	return f.Plan, nil
+}
+
+func (f *matchFlags) readRules(cmd *cobra.Command) error {
+	rules := &f.Config.Rules
+	rules.WinScore, rules.DrawScore = eval.Score(f.winScore), eval.Score(f.drawScore)
+	if !f.adjudicate {
+		rules.WinPlies, rules.DrawPlies = 0, 0
+		if !cmd.Flags().Changed("max-plies") {
+			rules.MaxPlies = 0
+		}
+	}
+	switch {
+	case rules.TimeMargin < 0:
+		return usagef("--time-margin is negative")
+	case f.PGN == "-":
+		return usagef("--pgn needs a file, since the result goes to standard output")
+	}
+	return nil
+}
+
+func (f *matchFlags) readTest(cmd *cobra.Command) error {
+	games, changed := defaultMatchGames, cmd.Flags().Changed
+	if changed("sprt") {
+		if err := f.parseTest(); err != nil {
+			return err
+		}
+		games, f.Config.SPRT = defaultSPRTGames, &f.test
+	} else if changed("sprt-model") || changed("alpha") || changed("beta") {
+		return usagef("--sprt-model, --alpha and --beta need --sprt")
+	}
+	if !changed("games") {
+		f.Config.Games = games
+	} else if f.Config.Games%2 == 1 {
+		f.Config.Games++
+		notef(cmd, "games come in pairs, so %d will be played", f.Config.Games)
+	}
+	return nil
+}
+
+func (f *matchFlags) parseTest() error {
+	low, high, _ := strings.Cut(strings.Trim(f.bounds, "[] "), ",")
+	var badLow, badHigh error
+	f.test.Elo0, badLow = strconv.ParseFloat(strings.TrimSpace(low), 64)
+	f.test.Elo1, badHigh = strconv.ParseFloat(strings.TrimSpace(high), 64)
+	f.test.Model = match.Model(strings.Replace(f.model, "ized", "ised", 1))
+	switch err := f.test.Validate(); {
+	case badLow != nil || badHigh != nil:
+		return usagef("--sprt is %q, want two numbers such as 0,15", f.bounds)
+	case f.test.Alpha == 0 || f.test.Beta == 0:
+		return usagef("--alpha and --beta must be above 0")
+	case err != nil:
+		return usageError{err}
+	}
+	return nil
+}
+
+func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
+	var shared player.Player
+	if err := applyFlags(cmd, &shared, "nodes", "depth", "movetime", "tc"); err != nil {
+		return err
+	}
+	shared = shared.OrLimit(search.Limit{Nodes: defaultMatchNodes})
+	for i, side := range []*match.Side{&f.Config.A, &f.Config.B} {
+		spec, err := parsePlayer(cmd, texts[i])
+		if err != nil {
+			return err
+		}
+		if !spec.HasLimit() {
+			spec.Limit, spec.TimeControl = shared.Limit, shared.TimeControl
+		}
+		f.Sides[i], *side = spec, match.NewSide(spec)
+	}
+	if f.Config.A.Name == f.Config.B.Name { // PGN would not tell them apart
+		f.Config.A.Name += " (A)"
+		f.Config.B.Name += " (B)"
+	}
+	return nil
+}
+
+func (f *matchFlags) readOpenings(cmd *cobra.Command) error {
+	book, err := loadBook(cmd, f.Openings)
+	if err != nil {
+		return err
+	}
+	if book != nil && 2*book.Len() < f.Config.Games {
+		notef(cmd, "warning: %s has openings for %d games; after that, games can repeat and make the interval too narrow",
+			f.Openings, 2*book.Len())
+	}
+	f.Seed, _ = f.readSeed()
+	f.Config.Opening = selfplay.Openings{Book: book, Seed: f.Seed}.At
+	return nil
 }

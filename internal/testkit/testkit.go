@@ -2,9 +2,11 @@
 package testkit
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -38,4 +40,27 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// Check ends the test if there is an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Shows checks that what write prints has each phrase, however it is spaced, and
+// returns it with single spaces.
+func Shows(t testing.TB, write func(io.Writer), phrases ...string) string {
+	t.Helper()
+	var text strings.Builder
+	write(&text)
+	words := strings.Join(strings.Fields(text.String()), " ")
+	for _, phrase := range phrases {
+		if !strings.Contains(words, phrase) {
+			t.Errorf("%q is missing from\n%s", phrase, &text)
+		}
+	}
+	return words
 }

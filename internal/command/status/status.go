@@ -5,10 +5,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/sys/finite"
+	"github.com/farsight/farsight/internal/view/texttable"
 )
 
 // Status is what the status command reports.
@@ -90,4 +94,99 @@ func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 		})
 	}
 	return s, nil
+}
+
+// shownRows is how many of the latest runs and matches the text has.
+const shownRows = 10
+
+// Print writes the status: totals, the latest runs and matches, and the
+// generations of the latest run that has any.
+func (s *Status) Print(w io.Writer) {
+	fmt.Fprintf(w, "%s: games %d, plies %d, weights %d, fits %d, matches %d\n", s.Database, s.Games, s.Plies, s.Weights, s.Fits, s.Matches)
+	if s.Games == 0 {
+		fmt.Fprintln(w, "No games yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.")
+	} else {
+		fmt.Fprintf(w, "White won %d, drew %d and lost %d", s.WhiteWins, s.Draws, s.BlackWins)
+		if unknown := s.Games - s.WhiteWins - s.Draws - s.BlackWins; unknown > 0 {
+			fmt.Fprintf(w, "; %d without a result", unknown)
+		}
+		fmt.Fprintln(w)
+	}
+	writeRuns(w, latest(w, "Runs", s.Runs))
+	for _, r := range slices.Backward(s.Runs) {
+		if len(r.Generations) > 0 {
+			fmt.Fprintf(w, "\nGenerations of run %d\n", r.ID)
+			writeGenerations(w, r.Generations)
+			break
+		}
+	}
+	// The matches within training are in the table of generations.
+	training := map[int64]bool{}
+	for _, r := range s.Runs {
+		training[r.ID] = r.Kind == store.TrainRun
+	}
+	apart := slices.DeleteFunc(slices.Clone(s.matches), func(m store.Match) bool { return training[m.Run] })
+	writeMatches(w, latest(w, "Matches", apart))
+}
+
+// latest prints the title of a list, unless it is empty, and returns its end.
+func latest[T any](w io.Writer, title string, all []T) []T {
+	if len(all) > shownRows {
+		title += fmt.Sprintf(" (the last %d of %d)", shownRows, len(all))
+	}
+	if len(all) > 0 {
+		fmt.Fprintf(w, "\n%s\n", title)
+	}
+	return all[max(0, len(all)-shownRows):]
+}
+
+func writeRuns(w io.Writer, runs []run) {
+	if len(runs) == 0 {
+		return
+	}
+	table := texttable.New("Run", "<Kind", "<Started (UTC)", "Games", "<State", "<Seed")
+	for _, r := range runs {
+		seed := fmt.Sprint(r.Seed)
+		if r.Kind == store.ImportRun {
+			seed = ""
+		}
+		state := "unfinished"
+		if r.Finished {
+			state = "finished"
+		}
+		table.Add(r.ID, r.Kind, r.Started.Format(time.DateTime), r.Games, state, seed)
+	}
+	table.Write(w, "  ")
+}
+
+func writeGenerations(w io.Writer, generations []generation) {
+	table := texttable.New("Gen", "Games", "Positions", "Train loss", "Holdout loss", "Elo vs parent", "<Promoted", "Weights", "Blunders/1000", "Seconds")
+	for _, g := range generations {
+		table.Add(g.Number, g.Games, g.Positions, figure("%.5f", g.TrainLoss, nil), figure("%.5f", g.HoldoutLoss, nil),
+			figure("%+.0f", g.Elo, g.EloError), texttable.YesNo(g.Promoted), g.Weights,
+			figure("%.0f", g.BlunderRate, g.BlunderError), fmt.Sprintf("%.1f", g.Seconds))
+	}
+	table.Write(w, "  ")
+}
+
+func writeMatches(w io.Writer, matches []store.Match) {
+	if len(matches) == 0 {
+		return
+	}
+	table := texttable.New("Match", "<A", "<B", "<Limit", "Wins", "Draws", "Losses", "Elo of A")
+	for _, m := range matches {
+		table.Add(m.ID, m.A, m.B, m.Limit, m.Wins, m.Draws, m.Losses, figure("%+.0f", finite.OrNil(m.Elo), finite.OrNil(m.EloError)))
+	}
+	table.Write(w, "  ")
+}
+
+// figure writes a value with its error, either of which may be missing.
+func figure(format string, value, margin *float64) string {
+	switch {
+	case value == nil:
+		return "-"
+	case margin == nil:
+		return fmt.Sprintf(format, *value)
+	}
+	return fmt.Sprintf(format+" ± %.0f", *value, *margin)
 }

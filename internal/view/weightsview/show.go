@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/finite"
@@ -149,4 +150,14 @@ func (t term) writeBoards(w io.Writer) {
 		}
 		table.Write(w, "  ")
 	}
+}
+
+// WritePieceValues prints what each piece is worth, and an empty line.
+func WritePieceValues(w io.Writer, weights *eval.Weights) {
+	table := texttable.New("<piece", "middlegame", "endgame")
+	for i, value := range weights.Term("material") {
+		table.Add(board.Pawn+board.Kind(i), value.MG, value.EG)
+	}
+	table.Write(w, "")
+	fmt.Fprintln(w)
 }
