@@ -8,6 +8,7 @@ import (
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/view/weightsview"
+	"github.com/farsight/farsight/tuning/export"
 )
 
 // outputKey marks a flag that names a file to write. Its values are the flags
@@ -31,9 +32,16 @@ func filesOf(flag *pflag.Flag) []string {
 	if list, ok := flag.Value.(pflag.SliceValue); ok {
 		values = list.GetSlice()
 	}
-	return slices.DeleteFunc(slices.Clone(values), func(v string) bool {
-		return v == "" || v == "-" || kind != "FILE" && (kind != "WEIGHTS" || slices.Contains(weightsview.BuiltIn, v))
-	})
+	notFiles := []string{"", "-"}
+	switch {
+	case kind == "WEIGHTS":
+		notFiles = append(notFiles, weightsview.BuiltIn...)
+	case flag.Name == "target":
+		notFiles = slices.Concat(notFiles, export.Languages(), export.Targets())
+	case kind != "FILE":
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(notFiles, v) })
 }
 
 // guard refuses an output that would destroy a database, a file that another flag

@@ -100,5 +100,7 @@ func TestAnEarlierResultMayBeReplaced(t *testing.T) {
 	if got := testkit.Must(eval.Load("./default")); got.Hash() != eval.Default().Hash() {
 		t.Errorf("the file holds %s", got.Hash())
 	}
+	mustRun(t, "export", "--target", "pesto", "--out", "pesto")
+	mustRun(t, "export", "--target", "json", "--out", "json")
 	mustRun(t, "train", "--from", "./default", "--out", "./default", "--generations", "1", "--games", "2", "--nodes", "1")
 }
