@@ -101,6 +101,9 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 		return nil, err
 	}
 	prior := l.start
+	if l.prior != nil {
+		prior = l.prior
+	}
 	if options.Prior != nil {
 		if prior, err = vectorsOf(options.Prior); err != nil {
 			return nil, err

@@ -28,7 +28,8 @@ type table struct {
 type layout struct {
 	tables []table
 	start  []solver.Vec
-	fitted []bool // by weight
+	prior  []solver.Vec // what a model is pulled toward, if not its start
+	fitted []bool       // by weight
 	k      float64
 	limit  float64 // of a weight's size
 	own    bool    // the terms are Farsight's, so we know what their axes mean

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/pool"
@@ -64,6 +65,31 @@ func NewModelSet(model *Model, selection Selection, threads int) (*ModelSet, err
 	return s, s.choose(selection)
 }
 
+// SetPrior gives the values that Ridge pulls toward in place of the starting
+// ones, as a model with the same terms. Axes says, by a term's name, which of
+// Farsight's axes it has, so that neighbouring weights are pulled to change alike.
+func (s *ModelSet) SetPrior(prior *Model, axes map[string][]eval.Axis) error {
+	other, err := NewModelSet(prior, Selection{}, s.threads)
+	if err != nil {
+		return err
+	}
+	if !slices.EqualFunc(s.tables, other.tables, func(a, b table) bool { return a.Name == b.Name && a.Size == b.Size }) {
+		return errors.New("the prior has other terms than the model")
+	}
+	for i, t := range s.tables {
+		given, ok := axes[t.Name]
+		if !ok {
+			continue
+		}
+		if !slices.EqualFunc(given, t.Axes, func(a, b eval.Axis) bool { return len(a.Labels) == len(b.Labels) }) {
+			return fmt.Errorf("the axes of %s do not match its shape", t.Name)
+		}
+		s.tables[i].Axes = given
+	}
+	s.prior = other.start
+	return nil
+}
+
 // maxMagnitude bounds counts and fixed scores, so that their squares stay finite in 32 bits.
 const maxMagnitude = 1e9
 
@@ -115,7 +141,7 @@ func (s *ModelSet) BestK(ctx context.Context) (float64, error) {
 // Fit returns the fitted model. Options.Prior must be nil.
 func (s *ModelSet) Fit(ctx context.Context, options Options) (*Model, *Result, error) {
 	if options.Prior != nil {
-		return nil, nil, errors.New("a model is pulled toward its starting values, and takes no other prior")
+		return nil, nil, errors.New("a model takes no weights as its prior: use SetPrior")
 	}
 	result, err := s.fit(ctx, s.flush(), options)
 	if err != nil {

@@ -45,7 +45,7 @@ func (l *layout) springs(parameters [][2]int, prior []solver.Vec, ridge float64)
 	}
 	for _, t := range l.tables {
 		own, phase := ownSpread, phaseSpread
-		if l.own && t.Name == materialTerm {
+		if t.Name == materialTerm && len(t.Axes) > 0 && t.Axes[0].Name != "" { // a model's own axes have no names
 			own, phase = materialSpread, materialSpread
 		}
 		if blank && (t.Name == materialTerm || !l.own && t.Size <= mostPieceValues) {

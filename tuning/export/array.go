@@ -30,16 +30,19 @@ type cell struct {
 	constant int
 	unused   bool // a pawn on its first or last rank
 	label    string
+	id       int // its place among the entries of all arrays
+	more     int // how many of the following weights it stands for too
 }
 
 // array is one of the target's variables.
 type array struct {
-	name, comment  string
-	shape          []int
-	keys, headings []string
-	columns        int // of a board
-	cells          []cell
-	occurrence     int
+	name, comment string
+	shape         []int
+	keys          [][]string // by axis
+	headings      []string
+	columns       int // of a board
+	cells         []cell
+	occurrence    int
 }
 
 func (a *array) holdsPairs() bool {
@@ -52,7 +55,11 @@ func (e *Export) bind(s arraySettings) (array, error) {
 	if !isList {
 		items = []any{s.Holds}
 	}
-	a := array{name: s.Name, keys: s.Keys, occurrence: s.Occurrence}
+	keys, err := s.keysByAxis()
+	if err != nil {
+		return array{}, err
+	}
+	a := array{name: s.Name, keys: keys, occurrence: s.Occurrence}
 	for _, item := range items {
 		switch item := item.(type) {
 		case int64:
@@ -94,18 +101,37 @@ func (a *array) check() error {
 		return errors.New("it mixes pairs with single values")
 	case a.occurrence < 0:
 		return errors.New("occurrence counts from 1")
-	case a.keys == nil:
-		return nil
-	case len(a.shape) == 0 || len(a.keys) != a.shape[0]:
-		return fmt.Errorf("it has %d keys for the shape %v, and wants one for each item of the first axis", len(a.keys), a.shape)
 	}
-	for i, key := range a.keys {
-		if !keyName.MatchString(key) || slices.Contains(a.keys[:i], key) {
-			return fmt.Errorf("the key %.60q is repeated, or has more than letters, digits and _", key)
+	return a.checkKeys()
+}
+
+func (a *array) checkKeys() error {
+	lengths := a.shape
+	if a.holdsPairs() {
+		lengths = append(slices.Clip(lengths), halves)
+	}
+	for axis, keys := range a.keys {
+		if len(keys) > 0 && (axis >= len(lengths) || len(keys) != lengths[axis]) {
+			return fmt.Errorf("it has %d keys for the shape %v, and wants one for each item of axis %d", len(keys), lengths, axis+1)
+		}
+		for i, key := range keys {
+			if !keyName.MatchString(key) || slices.Contains(keys[:i], key) {
+				return fmt.Errorf("the key %.60q is repeated, or has more than letters, digits and _", key)
+			}
 		}
 	}
-	a.headings = a.keys
+	if keys := a.outerKeys(); keys != nil {
+		a.headings = keys
+	}
 	return nil
+}
+
+// outerKeys returns the keys of the first axis, which new source has too.
+func (a *array) outerKeys() []string {
+	if len(a.keys) == 0 || len(a.keys[0]) == 0 || len(a.shape) == 0 {
+		return nil
+	}
+	return a.keys[0]
 }
 
 var selector = regexp.MustCompile(`^(-?)(\w+)((?:\[[^\[\]]+\])*)(\.mg|\.eg|\.pair)?(\.black)?$`)
@@ -126,6 +152,10 @@ func (e *Export) selectCells(text string) (a array, err error) {
 	}
 	first, size, axes := t.Offset, t.Size, t.Axes
 	for label := range strings.FieldsFuncSeq(match[3], func(r rune) bool { return strings.ContainsRune("[],", r) }) {
+		if strings.TrimSpace(label) == "*" && strings.HasSuffix(match[3], label+"]") && len(axes) > 0 && !e.isTable(first) {
+			template.more, size, axes = size-1, 1, nil
+			continue
+		}
 		if len(axes) == 0 || axes[0].Name == "square" {
 			return a, fmt.Errorf("it has too many labels for %s", t.Name)
 		}
@@ -144,7 +174,10 @@ func (e *Export) selectCells(text string) (a array, err error) {
 	case black:
 		return a, errors.New("only psqt has a table for Black")
 	}
-	return termCells(t, first, size, axes, template), nil
+	if a = termCells(t, first, size, axes, template); template.more > 0 {
+		a.cells[0].label = match[2] + match[3]
+	}
+	return a, nil
 }
 
 func (e *Export) term(name string) (eval.Term, error) {

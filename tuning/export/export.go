@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -31,7 +30,24 @@ type Export struct {
 	// them that no array holds.
 	values           []value
 	parts, unwritten []part
-	origin           []string
+	// By slot: the first of the slots that share its number, and whether no fit or patch may change it.
+	leader []slot
+	kept   []bool
+
+	// units is the target's units to a centipawn if they are settled, and else 0.
+	units float64
+	// read says that the values stem from the engine's source. Where its entries
+	// differ though the profile gives them one weight, excess has the rest, by cell.
+	read   bool
+	excess map[int]value
+	origin []string
+}
+
+// clone returns a copy whose values can be changed, with a line added to its origin.
+func (e *Export) clone(origin ...string) *Export {
+	c := *e
+	c.values, c.kept, c.origin = slices.Clone(e.values), slices.Clone(e.kept), slices.Concat(e.origin, origin)
+	return &c
 }
 
 // New lays out weights as a profile says, and leaves out the terms that it does
@@ -99,144 +115,6 @@ func describe(w *eval.Weights) []string {
 		}
 	}
 	return lines
-}
-
-func (e *Export) layOut(profile *Profile) (*Export, error) {
-	e.parts, e.unwritten = make([]part, len(e.values)), make([]part, len(e.values))
-	if e.profile = profile; profile == nil {
-		e.profile = &Profile{settings: defaultSettings()}
-		e.takeEveryTerm()
-		return e, nil
-	}
-	if err := e.takeProfile(); err != nil {
-		return nil, fmt.Errorf("%s: %w", profile.name, err)
-	}
-	if e.weights != nil {
-		e.cut()
-	}
-	return e, nil
-}
-
-// isComplete reports whether every term is exported as it is.
-func (e *Export) isComplete() bool { return e.profile.Array == nil }
-
-func (e *Export) takeEveryTerm() {
-	for i, t := range e.terms {
-		template := cell{sign: 1, part: pair}
-		if t.Kind == eval.Scale || e.model != nil && !e.model.Terms[i].Tapered {
-			template.part = eg
-		}
-		a := termCells(t, t.Offset, t.Size, t.Axes, template)
-		if a.name = t.Name; e.weights != nil {
-			a.comment = commentOn(t)
-		}
-		for _, c := range a.cells {
-			e.parts[c.index] = pair
-		}
-		e.arrays = append(e.arrays, a)
-	}
-}
-
-func (e *Export) takeProfile() error {
-	size := 0
-	for _, s := range e.profile.Array {
-		a, err := e.bind(s)
-		if err != nil {
-			return fmt.Errorf("array %s: %w", s.Name, err)
-		}
-		if size += len(a.cells); size > maxCells {
-			return fmt.Errorf("the arrays have more than %d entries", maxCells)
-		}
-		for _, c := range a.cells {
-			e.parts[c.index] |= c.part
-		}
-		e.arrays = append(e.arrays, a)
-	}
-	for _, text := range e.profile.Unwritten {
-		a, err := e.selectCells(text)
-		if err != nil {
-			return fmt.Errorf("unwritten: %.60q: %w", text, err)
-		}
-		for _, c := range a.cells {
-			e.unwritten[c.index] |= c.part &^ e.parts[c.index]
-			e.parts[c.index] |= c.part
-		}
-	}
-	if e.model != nil {
-		return e.checkModelParts()
-	}
-	if err := e.includeMaterial(); err != nil {
-		return err
-	}
-	return e.checkParts()
-}
-
-// includeMaterial makes sure that the target has a value for every piece.
-func (e *Export) includeMaterial() error {
-	for kind := board.Pawn; kind <= board.Queen; kind++ {
-		i := e.materialIndex(kind)
-		if e.profile.Material != apart {
-			e.parts[i] = e.tableParts(kind)
-		}
-		switch {
-		case e.parts[i] != 0:
-		case e.profile.Material == apart:
-			return fmt.Errorf("no array holds material[%v]; add one, or say material = %q or %q", kind, folded, fixed)
-		default:
-			return fmt.Errorf("material is %s, and no array holds psqt[%v] to carry it", e.profile.Material, kind)
-		}
-	}
-	return nil
-}
-
-// checkParts refuses a model that no engine could mean.
-func (e *Export) checkParts() error {
-	for _, t := range e.terms {
-		for i := t.Offset; i < t.Offset+t.Size; i++ {
-			label := t.Label(i - t.Offset)
-			switch p := e.parts[i]; {
-			case p == mg || p == eg:
-				return fmt.Errorf("%s is held for one phase only; add the other, or list it under unwritten", label)
-			case p&whole != 0 && p != whole:
-				return fmt.Errorf("%s is held both for the whole game and by phase", label)
-			case p == pair && e.profile.switchesBySide() && !e.isTable(i) && !e.isMaterial(i):
-				return fmt.Errorf("%s cannot change by phase when phases is %q", label, e.profile.Phases)
-			}
-		}
-	}
-	return nil
-}
-
-func (e *Export) checkModelParts() error {
-	if p := e.profile; p.Pawn != 0 || p.Material != apart || p.First != "" || p.Unwritten != nil {
-		return errors.New("first, pawn, material and unwritten are for Farsight's weights; a fitted trace is already in its engine's layout")
-	}
-	for n, t := range e.terms {
-		if e.model.Terms[n].Tapered && slices.ContainsFunc(e.parts[t.Offset:][:t.Size], func(p part) bool { return p&whole != 0 }) {
-			return fmt.Errorf("%s is tapered: add .mg, .eg or .pair", t.Name)
-		}
-	}
-	return nil
-}
-
-// cut takes the mean where the target has one value for two of ours.
-func (e *Export) cut() {
-	for kind := board.Pawn; kind <= board.King; kind++ {
-		for s := range board.Square(squares) {
-			if own := e.tableStart(kind) + int(s); own != e.tableIndex(kind, s) {
-				shared := &e.values[e.tableIndex(kind, s)]
-				*shared = value{(shared[0] + e.values[own][0]) / 2, (shared[1] + e.values[own][1]) / 2}
-			}
-		}
-	}
-	for i, v := range e.values {
-		switch e.parts[i] {
-		case 0:
-			e.values[i] = value{}
-		case whole:
-			e.values[i] = value{v.mean(), v.mean()}
-		}
-	}
 }
 
 func (v value) mean() float64 { return (v[0] + v[1]) / 2 }

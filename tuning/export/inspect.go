@@ -68,7 +68,7 @@ func (e *Export) pawns(old []found) (theirs, ours float64) {
 // inUnitsOf scales the export to the files' pawn, unless the profile sets the units.
 func (e *Export) inUnitsOf(old []found, p *Patched) (rounded, error) {
 	r, err := e.inUnits()
-	if err != nil || e.weights == nil || e.isComplete() {
+	if err != nil || e.weights == nil || e.isComplete() || e.units != 0 {
 		return r, err
 	}
 	theirs, ours := e.pawns(old)
@@ -96,6 +96,10 @@ func (r rounded) inspect(old []found, p *Patched) {
 	}
 	r.inspectOrientation(old, pawn, p)
 	r.inspectMaterial(old, pawn, p)
+	if len(r.excess) > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%d entries differ from others that the profile gives the same weight, such as their twins "+
+			"on the other wing: scores take the mean, and a refit makes them alike", len(r.excess)))
+	}
 	for _, f := range old {
 		var unused []int
 		for i, c := range f.cells {

@@ -45,22 +45,10 @@ type found struct {
 // all else as it was. Each array must be defined once in all of them, with the
 // right number of entries. Constants of the profile, such as a king's value,
 // are left alone. Unless the profile sets the units, a pawn keeps its worth.
+// What stems from [Read] is in the engine's units already, and is not scaled.
 func (e *Export) Patch(files ...File) (*Patched, error) {
-	var parsed []*source.File
-	for _, file := range files {
-		f, err := source.Parse(file.Path, file.Content)
-		if err != nil {
-			return nil, err
-		}
-		parsed = append(parsed, f)
-	}
-	var old []found
-	var errs []error
-	for i := range e.arrays {
-		f, err := locate(&e.arrays[i], parsed)
-		old, errs = append(old, f), append(errs, err)
-	}
-	if err := firstFew(errs); err != nil {
+	parsed, old, err := e.find(files)
+	if err != nil {
 		return nil, err
 	}
 	p := new(Patched)
@@ -68,13 +56,17 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Export = r.keeping(old, p)
 	r.inspect(old, p)
 	for _, f := range old {
 		if err := r.replace(f); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.table.Place(), err)
 		}
 	}
-	p.Summary = r.summary()
+	if p.Summary = r.summary(); r.weights != nil && len(p.Checks) == 0 {
+		p.Warnings = append(p.Warnings, "no position can be checked, as each needs an unwritten weight; "+
+			"if one array serves several pieces, name it once for each, and list what the engine lacks under `zero`")
+	}
 	for _, f := range parsed {
 		diff := f.Diff()
 		p.Files, p.Diff = append(p.Files, File{f.Path, f.Bytes()}), p.Diff+diff
@@ -84,6 +76,23 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 		}
 	}
 	return p, nil
+}
+
+// find parses the files, and locates each array in them.
+func (e *Export) find(files []File) (parsed []*source.File, old []found, err error) {
+	for _, file := range files {
+		f, err := source.Parse(file.Path, file.Content)
+		if err != nil {
+			return nil, nil, err
+		}
+		parsed = append(parsed, f)
+	}
+	var errs []error
+	for i := range e.arrays {
+		f, err := locate(&e.arrays[i], parsed)
+		old, errs = append(old, f), append(errs, err)
+	}
+	return parsed, old, firstFew(errs)
 }
 
 func firstFew(errs []error) error {
@@ -119,7 +128,7 @@ func locate(a *array, files []*source.File) (found, error) {
 	}
 	f := found{array: a, table: tables[max(a.occurrence-1, 0)]}
 	var err error
-	if f.entries, err = f.table.Entries(a.holdsPairs(), a.keys); err == nil {
+	if f.entries, err = f.table.Entries(a.holdsPairs(), a.outerKeys()); err == nil {
 		err = f.checkSize()
 	}
 	if err != nil {
@@ -158,7 +167,9 @@ func (r rounded) replace(f found) error {
 		if c.part == 0 {
 			continue
 		}
-		values[i] = r.numbers(c, c.part == pair)
+		if values[i] = r.numbers(c, c.part == pair); slices.Equal(values[i], f.entries[i].Values) {
+			continue
+		}
 		for _, l := range bounds {
 			if err := l.check(f.array, c, values[i]); err != nil {
 				return err

@@ -11,8 +11,6 @@ import (
 	"github.com/farsight/farsight/tuning/export"
 )
 
-func withoutLine(text, line string) string { return strings.Replace(text, "\n"+line, "\n#", 1) }
-
 var extensions = map[string]string{"c": "c", "cpp": "cpp", "rust": "rs", "go": "go", "python": "py", "java": "java", "javascript": "js", "json": "json"}
 
 // bare returns a file's arrays, without notes, checks and space.

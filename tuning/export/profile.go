@@ -34,6 +34,8 @@ type settings struct {
 	Symmetric   bool
 	Phases      string
 	PhaseValues []int `toml:"phase_values"`
+	PhaseRange  []int `toml:"phase_range"`
+	PhaseSteps  int   `toml:"phase_steps"`
 	Threshold   int
 	Material    string
 	Values      []int
@@ -42,6 +44,7 @@ type settings struct {
 	Range       []int
 	Pack        string
 	Unwritten   []string
+	Zero, Keep  []string
 	Array       []arraySettings
 }
 
@@ -49,8 +52,29 @@ type arraySettings struct {
 	Name       string
 	Holds      any // a selector, or a list of selectors and numbers
 	Shape      []int
-	Keys       []string
+	Keys       []any // those of the first axis, or a list for each axis
 	Occurrence int
+}
+
+func (s arraySettings) keysByAxis() (keys [][]string, err error) {
+	axes := s.Keys
+	if len(axes) > 0 {
+		if _, nested := axes[0].([]any); !nested {
+			axes = []any{s.Keys}
+		}
+	}
+	for _, axis := range axes {
+		items, ok := axis.([]any)
+		names := make([]string, len(items))
+		for i := 0; ok && i < len(items); i++ {
+			names[i], ok = items[i].(string)
+		}
+		if !ok {
+			return nil, errors.New(`keys wants names in quotes, or a list of them for each axis, such as [["P", "N"], ["MG", "EG"]]`)
+		}
+		keys = append(keys, names)
+	}
+	return keys, nil
 }
 
 // The values of "phases" and of "material".
@@ -213,6 +237,12 @@ func (s *settings) check() error {
 		return err
 	case !fivePieces(s.PhaseValues):
 		return errors.New("phase_values wants five numbers, pawn to queen, such as [0, 1, 1, 2, 4]")
+	case s.Phases != tapered && (s.PhaseRange != nil || s.PhaseSteps != 0):
+		return fmt.Errorf("phase_range and phase_steps go with phases = %q", tapered)
+	case s.PhaseRange != nil && (len(s.PhaseRange) != 2 || s.PhaseRange[0] < 0 || s.PhaseRange[0] >= s.PhaseRange[1] || s.PhaseRange[1] > maxSetting):
+		return errors.New("phase_range wants the sums of phase_values at the endgame and at the opening, such as [0, 24]")
+	case s.PhaseSteps < 0 || s.PhaseSteps > maxSetting:
+		return fmt.Errorf("phase_steps must lie between 1 and %d", maxSetting)
 	case s.switchesBySide() != (s.Threshold > 0):
 		return fmt.Errorf("a threshold above 0 goes with phases = %q or %q, and with no other", byEnemyPieces, byEnemyMen)
 	case s.Material == fixed && (!fivePieces(s.Values) || s.Values[0] == 0), s.Material != fixed && s.Values != nil:

@@ -1,149 +1,164 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/tuning"
 )
 
 // Feed passes labelled positions to add, and returns the first error.
 type Feed func(add func(*board.Position, tuning.Label) error) error
 
-// Refit returns the best weights for the target's own model: its terms, phases
-// and symmetry. The fit starts from e, so the result's starting losses are those
-// of the weights merely cut down. It runs on the given number of threads, or on
-// all cores if that is 0.
+// ExtraFeed is a [Feed] that gives each position an extra score, in centipawns
+// for White, which is not fitted: that of the terms that the profile does not name.
+type ExtraFeed func(add func(p *board.Position, label tuning.Label, extra float64) error) error
+
+// Refitting is the settings of a refit.
+type Refitting struct {
+	tuning.Options
+	// Anchor is what Ridge pulls toward: an export of the same profile, or nil for the start.
+	Anchor *Export
+	// KeepScale makes a lead in material worth as much as at the start, whatever
+	// the scale of the labels, since a search's margins depend on it. K is then
+	// that of the labels' scores alone, and the result has the engine's own.
+	KeepScale bool
+	Threads   int // 0 means all cores
+}
+
+// Refit is [Export.RefitWith] for positions without an extra score.
 func (e *Export) Refit(ctx context.Context, feed Feed, options tuning.Options, threads int) (*Export, *tuning.Result, error) {
+	return e.RefitWith(ctx, func(add func(*board.Position, tuning.Label, float64) error) error {
+		return feed(func(p *board.Position, label tuning.Label) error { return add(p, label, 0) })
+	}, Refitting{Options: options, Threads: threads})
+}
+
+// RefitWith returns the best weights for the target's own model: its terms,
+// phases, ties and symmetry. The fit starts from e, so the result's starting
+// losses are those of the weights as they were read or cut down.
+func (e *Export) RefitWith(ctx context.Context, feed ExtraFeed, how Refitting) (*Export, *tuning.Result, error) {
 	if e.weights == nil || e.isComplete() {
 		return nil, nil, errors.New("a refit needs Farsight's weights and a profile; to fit every term, tune them")
 	}
+	anchor, err := e.alike(cmp.Or(how.Anchor, e))
+	if err = cmp.Or(err, how.Check()); err != nil {
+		return nil, nil, err
+	}
 	f := e.newFit()
-	set, err := tuning.NewModelSet(&f.model, tuning.Selection{}, threads)
+	set, err := f.newSet(anchor, how.Threads)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := feed(func(p *board.Position, label tuning.Label) error { return set.Add(f.row(p, label)) }); err != nil {
+	how.K = cmp.Or(how.K, e.weights.K, eval.DefaultK)
+	if err := feed(func(p *board.Position, label tuning.Label, extra float64) error {
+		if how.KeepScale {
+			label = asResult(label, how.Options)
+		}
+		return set.Add(f.row(p, label, extra))
+	}); err != nil {
 		return nil, nil, err
 	}
-	model, result, err := set.Fit(ctx, options)
+	if how.KeepScale {
+		// A start that predicts nothing has no scale to keep, and Fit reports all other trouble.
+		k, err := set.BestK(ctx)
+		how.KeepScale, how.K = err == nil, cmp.Or(k, how.K)
+	}
+	model, result, err := set.Fit(ctx, how.Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	fitted := *e
-	fitted.values = f.valuesOf(model)
-	fitted.centre(f.seen)
-	measure, after, before := "training", result.TrainLoss, result.StartLoss
+	fitted := e.clone(e.refitNote(result))
+	fitted.values, fitted.excess = f.valuesOf(model), nil
+	if how.KeepScale {
+		result.K /= fitted.rescale(e, f.lead)
+	}
+	fitted.centre(e, f.seen)
+	fitted.snap()
+	return fitted, result, nil
+}
+
+// asResult blends a label's score into its result, so that the score's K need not be the fit's.
+func asResult(l tuning.Label, o tuning.Options) tuning.Label {
+	if expected := eval.Score(math.Round(l.Score)).Expected(o.K); l.HasScore && math.IsNaN(l.Result) {
+		l.Result = expected
+	} else if l.HasScore {
+		l.Result += o.Blend * (expected - l.Result)
+	}
+	l.HasScore = false
+	return l
+}
+
+func (e *Export) refitNote(result *tuning.Result) string {
+	measure, after, before, start := "training", result.TrainLoss, result.StartLoss, "when merely cut down"
 	if result.HeldOut > 0 {
 		measure, after, before = "held-out", result.HoldoutLoss, result.StartHoldoutLoss
 	}
-	fitted.origin = append(slices.Clip(e.origin), fmt.Sprintf("Refitted for this target on %d positions: %s loss %.6f, and %.6f when merely cut down.",
-		result.Positions, measure, after, before))
-	return &fitted, result, nil
+	if e.read {
+		start = "before"
+	}
+	return fmt.Sprintf("Refitted for this target on %d positions: %s loss %.6f, and %.6f %s.", result.Positions, measure, after, before, start)
 }
 
-// fit states the target's evaluation as a model of single weights.
-type fit struct {
-	*counter
-	model tuning.Model
-	// terms holds each weight's term in the middlegame and in the endgame. They
-	// differ where the target switches between phases instead of blending them.
-	terms  [][2]int
-	seen   []value // how often each weight occurs in each phase
-	counts []tuning.Count
-}
-
-func (e *Export) newFit() *fit {
-	f := &fit{
-		counter: e.newCounter(), model: tuning.Model{K: e.weights.K, Phase: e.profile.fullPhase()},
-		terms: make([][2]int, len(e.values)), seen: make([]value, len(e.values)),
+// rescale makes the side with more material lead by as much as it did at the
+// start, and returns the factor. It changes nothing if a piece's value is kept
+// and no table can make up for it: that value has then held the scale.
+func (e *Export) rescale(start *Export, lead []value) float64 {
+	var before, after float64
+	for i, n := range lead {
+		before += n[0]*start.values[i][0] + n[1]*start.values[i][1]
+		after += n[0]*e.values[i][0] + n[1]*e.values[i][1]
 	}
-	add := func(t tuning.Term) int {
-		t.Name = fmt.Sprint("w", len(f.model.Terms))
-		f.model.Terms = append(f.model.Terms, t)
-		return len(f.model.Terms) - 1
+	if before <= 0 || after <= 0 {
+		return 1
 	}
-	for i, v := range e.values {
-		early, late := []int{int(math.Round(v[0]))}, []int{int(math.Round(v[1]))}
-		switch {
-		case e.parts[i] == whole:
-			n := add(tuning.Term{MG: early})
-			f.terms[i] = [2]int{n, n}
-		case e.parts[i] == pair && e.profile.Phases == tapered:
-			n := add(tuning.Term{MG: early, EG: late, Tapered: true})
-			f.terms[i] = [2]int{n, n}
-		case e.parts[i] == pair:
-			f.terms[i] = [2]int{add(tuning.Term{MG: early}), add(tuning.Term{MG: late})}
+	scaled, bound := e.clone(), e.bound()
+	scaled.multiply(before / after)
+	for s := range slot(len(e.kept)) {
+		if e.kept[s] && !scaled.hold(s, *e.at(s), bound) && e.isMaterial(s.index()) {
+			return 1
 		}
 	}
-	return f
-}
-
-func (f *fit) row(p *board.Position, label tuning.Label) tuning.Row {
-	f.counts = f.counts[:0]
-	for _, u := range f.uses(p) {
-		term, share := f.terms[u.index][0], float64(u.phase)/float64(f.model.Phase)
-		if u.phase == 0 {
-			term = f.terms[u.index][1]
-		}
-		f.seen[u.index][0] += share
-		f.seen[u.index][1] += 1 - share
-		// Most of White's counts cancel with Black's, and then cost the fit nothing.
-		if i := slices.IndexFunc(f.counts, func(c tuning.Count) bool { return c.Index == term }); i >= 0 {
-			f.counts[i].N += float64(u.n)
-		} else {
-			f.counts = append(f.counts, tuning.Count{Index: term, N: float64(u.n)})
-		}
-	}
-	return tuning.Row{Counts: f.counts, Phase: float64(f.profile.phase(p, board.White)), Label: label}
-}
-
-func (f *fit) valuesOf(m *tuning.Model) []value {
-	values := make([]value, len(f.values))
-	for i, p := range f.parts {
-		if p == 0 {
-			continue
-		}
-		early, late := m.Terms[f.terms[i][0]], m.Terms[f.terms[i][1]]
-		if values[i] = (value{float64(early.MG[0]), float64(late.MG[0])}); late.Tapered {
-			values[i][1] = float64(late.EG[0])
-		}
-	}
-	return values
+	e.values = scaled.values
+	return before / after
 }
 
 // centre moves the mean of each table into its piece's value, which changes no
-// score. Searches read those values as what an average piece is worth.
-func (e *Export) centre(seen []value) {
+// score. Searches read those values as what an average piece is worth. Tables
+// that were read keep the mean that their author gave them.
+func (e *Export) centre(start *Export, seen []value) {
+	bound := e.bound()
 	for kind := board.Pawn; kind <= board.King; kind++ {
-		first := e.tableStart(kind)
 		var sum, count value
-		for i := first; i < first+squares; i++ {
-			for half := range sum {
-				sum[half] += seen[i][half] * e.values[i][half]
+		for i := e.tableStart(kind); i < e.tableStart(kind)+squares; i++ {
+			for half := range halves {
+				if sum[half] += seen[i][half] * e.values[i][half]; e.read {
+					sum[half] -= seen[i][half] * start.values[i][half]
+				}
 				count[half] += seen[i][half]
 			}
+		}
+		free := func(half int) bool {
+			return e.canShift(kind, half, bound) && (kind == board.King || !bound[slotOf(e.materialIndex(kind), half)])
 		}
 		// The phases can shift apart only if what takes up the mean has phases too.
 		byPhase := kind == board.King && !e.profile.switchesBySide() || kind != board.King && e.parts[e.materialIndex(kind)] == pair
 		if !byPhase || e.tableParts(kind) != pair {
+			if !free(0) || !free(1) {
+				continue
+			}
 			sum, count = value{sum.mean(), sum.mean()}, value{count.mean(), count.mean()}
 		}
-		for half := range sum {
-			if count[half] == 0 {
+		for half := range halves {
+			if count[half] == 0 || !free(half) {
 				continue
 			}
 			mean := math.Round(sum[half] / count[half])
-			for i := first; i < first+squares; i++ {
-				if e.parts[i] != 0 {
-					e.values[i][half] -= mean
-				}
-			}
-			if kind != board.King { // the two kings' means cancel
+			if e.shift(kind, half, -mean); kind != board.King { // the two kings' means cancel
 				e.values[e.materialIndex(kind)][half] += mean
 			}
 		}

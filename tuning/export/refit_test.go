@@ -32,11 +32,7 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 	expected := func(score int) float64 { return 1 / (1 + math.Exp(-k*float64(score)/400)) }
 	positions := randomPositions(4000)
 	for _, target := range []string{"tscp", "packed"} {
-		text := profile(target).String()
-		if target == "tscp" {
-			text = withoutLine(text, "pawn = 100") // the labels set the scale
-		}
-		engine, layout := engines[target], profile(text)
+		engine, layout := engines[target], profile(target)
 		truth, _ := arrays(testkit.Must(export.New(tables(2), layout)))
 		feed := func(add func(*board.Position, tuning.Label) error) error {
 			for i := range positions {
@@ -65,6 +61,49 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 		}
 		if result.TrainLoss > result.StartLoss/200 {
 			t.Errorf("%s: the loss went from %g to %g", target, result.StartLoss, result.TrainLoss)
+		}
+	}
+}
+
+// taught labels positions by a score, and gives each an extra one.
+func taught(score, extra func(*board.Position) float64) export.ExtraFeed {
+	positions := randomPositions(2000)
+	return func(add func(*board.Position, tuning.Label, float64) error) error {
+		for i := range positions {
+			p := &positions[i]
+			testkit.Must(0, add(p, tuning.Label{Result: math.NaN(), Score: score(p), HasScore: true, Group: int64(i)}, extra(p)))
+		}
+		return nil
+	}
+}
+
+func TestRefitOfWhatWasRead(t *testing.T) {
+	layout := profile(`array = [{name = "v", holds = "material"}]`)
+	read := func(numbers string) *export.Export { return testkit.Must(export.Read(layout, values(numbers))) }
+	start, teacher := read("100, 300, 300, 500, 900"), read("100, 340, 300, 500, 900").Scorer()
+	none := func(*board.Position) float64 { return 0 }
+	perKnight := func(p *board.Position) float64 { return teacher(p) - start.Scorer()(p) }
+	free := tuning.Options{K: 0.5}
+	for name, c := range map[string]struct {
+		feed export.ExtraFeed
+		how  export.Refitting
+		want string
+	}{
+		"the teacher's values":      {taught(teacher, none), export.Refitting{Options: free}, "100, 340, 300, 500, 900"},
+		"an extra term explains it": {taught(teacher, perKnight), export.Refitting{Options: free}, "100, 300, 300, 500, 900"},
+		"a firm pull": {
+			taught(teacher, none), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}, Anchor: read("90, 280, 310, 520, 950")}, "90, 280, 310, 520, 950",
+		},
+		"labels of another scale": {
+			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }, none), export.Refitting{Options: free, KeepScale: true}, "100, 300, 300, 500, 900",
+		},
+	} {
+		fitted, _, err := start.RefitWith(t.Context(), c.feed, c.how)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if changes := testkit.Must(read(c.want).Changes(fitted)); len(changes) > 0 && math.Abs(float64(changes[0].New-changes[0].Old)) > 1 {
+			t.Errorf("%s: differs from %s by %v", name, c.want, changes)
 		}
 	}
 }

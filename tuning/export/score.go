@@ -1,6 +1,8 @@
 package export
 
 import (
+	"cmp"
+
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/tuning/export/internal/emit"
@@ -60,15 +62,45 @@ func (c *counter) uses(p *board.Position) []use {
 	return c.list
 }
 
+// Scorer returns a function that gives the target's static score of a position,
+// in centipawns for White. Each goroutine needs its own. It is nil for a fitted
+// trace, since only its engine can tell the counts of a position.
+func (e *Export) Scorer() func(*board.Position) float64 {
+	switch {
+	case e.weights == nil:
+		return nil
+	case e.isComplete():
+		evaluator := eval.NewEvaluator(e.weights)
+		return func(p *board.Position) float64 { return float64(p.Turn().Sign() * int(evaluator.Evaluate(p))) }
+	}
+	counter, full := e.newCounter(), e.profile.fullPhase()
+	return func(p *board.Position) (score float64) {
+		for _, u := range counter.uses(p) {
+			v := e.values[u.index]
+			score += float64(u.n) * (v[0]*float64(u.phase) + v[1]*float64(full-u.phase))
+		}
+		return score / float64(full)
+	}
+}
+
 // fullPhase returns the phase of the opening. That of the endgame is 0.
-func (s *settings) fullPhase() (full int) {
+func (s *settings) fullPhase() int {
 	if s.Phases != tapered {
 		return 1
 	}
-	for i, n := range [men]int{16, 4, 4, 4, 2} {
-		full += n * s.PhaseValues[i]
+	low, high := s.phaseLimits()
+	return cmp.Or(s.PhaseSteps, high-low)
+}
+
+// phaseLimits returns the sums of the phase values at the endgame and at the opening.
+func (s *settings) phaseLimits() (low, high int) {
+	if s.PhaseRange != nil {
+		return s.PhaseRange[0], s.PhaseRange[1]
 	}
-	return full
+	for i, n := range [men]int{16, 4, 4, 4, 2} {
+		high += n * s.PhaseValues[i]
+	}
+	return 0, high
 }
 
 // phase returns the phase by which the target weighs a side's pieces.
@@ -80,7 +112,8 @@ func (s *settings) phase(p *board.Position, side board.Color) int {
 		for i, n := range s.PhaseValues {
 			sum += n * p.ByKind(board.Pawn+board.Kind(i)).Count()
 		}
-		return min(sum, s.fullPhase())
+		low, high := s.phaseLimits()
+		return (min(max(sum, low), high) - low) * s.fullPhase() / (high - low)
 	case byQueens:
 		middlegame = p.Pieces(board.White, board.Queen) != 0 && p.Pieces(board.Black, board.Queen) != 0
 	default:

@@ -17,6 +17,9 @@ type rounded struct {
 
 // inUnits scales the export as its profile asks.
 func (e *Export) inUnits() (rounded, error) {
+	if e.units != 0 {
+		return rounded{e, e.units}, nil
+	}
 	pawn := e.profile.Pawn
 	if pawn == 0 && e.profile.Scale == 0 && e.profile.Material == fixed {
 		pawn = float64(e.profile.Values[0])
@@ -29,6 +32,22 @@ func (e *Export) inUnits() (rounded, error) {
 		return rounded{}, errWorthlessPawn
 	}
 	return rounded{e, pawn / own}, nil
+}
+
+// Scale returns how many of the target's units make a centipawn, or 0 if the
+// weights cannot be scaled to its pawn.
+func (e *Export) Scale() float64 {
+	r, _ := e.inUnits()
+	return r.scale
+}
+
+// snap rounds the values to what the target can hold, if its units are settled.
+func (e *Export) snap() {
+	for s := range slot(len(e.kept)) {
+		if e.units != 0 {
+			*e.at(s) = math.Round(*e.at(s)*e.units) / e.units
+		}
+	}
 }
 
 // ErrValue marks the refusal of a weight's value, such as one that overflows.
@@ -74,7 +93,7 @@ func (r rounded) number(c cell, p part) int {
 			n += r.weight(r.materialIndex(kind), p) - r.profile.Values[kind-board.Pawn]
 		}
 	}
-	return c.sign * n
+	return c.sign*n + int(math.Round(r.excess[c.id][p.half()]))
 }
 
 // limits are the values that an array can hold, and who says so.

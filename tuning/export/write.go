@@ -55,7 +55,7 @@ func (e *Export) Write(w io.Writer, style Style) (Summary, error) {
 		Respell: e.isComplete() && e.weights != nil,
 	}
 	for _, a := range e.arrays {
-		out := emit.Array{Name: a.name, Comment: a.comment, Shape: a.shape, Keys: a.keys, Headings: a.headings, Columns: a.columns, Pairs: a.holdsPairs()}
+		out := emit.Array{Name: a.name, Comment: a.comment, Shape: a.shape, Keys: a.outerKeys(), Headings: a.headings, Columns: a.columns, Pairs: a.holdsPairs()}
 		bounds := e.limitsOf(&a, d.Pack)
 		for _, c := range a.cells {
 			numbers := r.numbers(c, out.Pairs)
@@ -139,6 +139,11 @@ func (s *settings) phaseRule() string {
 		return fmt.Sprintf(counted, "pieces without pawns", s.Threshold)
 	case byEnemyMen:
 		return fmt.Sprintf(counted, "pieces and pawns", s.Threshold)
+	}
+	if s.PhaseRange != nil || s.PhaseSteps != 0 {
+		low, high := s.phaseLimits()
+		return fmt.Sprintf("Score = (mg * phase + eg * (%d - phase)) / %[1]d. The phase goes from 0 to %[1]d as the men, pawn to queen counted as %v, go from %d to %d.",
+			s.fullPhase(), s.PhaseValues, low, high)
 	}
 	return fmt.Sprintf("Score = (mg * phase + eg * (%d - phase)) / %[1]d. The phase counts pawn to queen as %v, up to %[1]d.", s.fullPhase(), s.PhaseValues)
 }
