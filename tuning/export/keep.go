@@ -16,7 +16,7 @@ func (e *Export) includesValue(index int) bool {
 
 // takeZero notes a half that the engine lacks.
 func (e *Export) takeZero(c cell) error {
-	if e.parts[c.index]&c.part != 0 && !e.kept[c.slots()[0]] {
+	if held := e.parts[c.index]; (held&c.part != 0 || (held|c.part)&whole != 0 && held != 0) && !e.kept[c.slots()[0]] {
 		return errors.New("an array holds it")
 	}
 	e.parts[c.index] |= c.part

@@ -89,7 +89,7 @@ func (e *Export) find(files []File) (parsed []*source.File, old []found, err err
 	}
 	var errs []error
 	for i := range e.arrays {
-		f, err := locate(&e.arrays[i], parsed)
+		f, err := locate(&e.arrays[i], e.profile.Pack, parsed)
 		old, errs = append(old, f), append(errs, err)
 	}
 	return parsed, old, firstFew(errs)
@@ -104,7 +104,7 @@ func firstFew(errs []error) error {
 }
 
 // locate finds an array's one definition, and makes sure that it can take the new values.
-func locate(a *array, files []*source.File) (found, error) {
+func locate(a *array, pack string, files []*source.File) (found, error) {
 	var tables []*source.Table
 	var paths, places []string
 	for _, f := range files {
@@ -114,6 +114,7 @@ func locate(a *array, files []*source.File) (found, error) {
 		}
 		tables, paths = append(tables, more...), append(paths, f.Path)
 	}
+	tables = source.Likeliest(tables)
 	for _, t := range tables {
 		places = append(places, t.Place())
 	}
@@ -128,13 +129,22 @@ func locate(a *array, files []*source.File) (found, error) {
 	}
 	f := found{array: a, table: tables[max(a.occurrence-1, 0)]}
 	var err error
-	if f.entries, err = f.table.Entries(a.holdsPairs(), a.outerKeys()); err == nil {
+	if f.entries, err = f.table.Entries(a.form(pack)); err == nil {
 		err = f.checkSize()
 	}
 	if err != nil {
 		return f, fmt.Errorf("%s: %s %w", f.table.Place(), a.name, err)
 	}
 	return f, nil
+}
+
+// form says what to look for in the source.
+func (a *array) form(pack string) source.Form {
+	form := source.Form{Count: len(a.cells), Pairs: a.holdsPairs(), Pack: pack, Keys: a.keys}
+	if axis := len(a.shape); axis < len(a.keys) {
+		form.Keys, form.PairKeys = a.keys[:axis], a.keys[axis]
+	}
+	return form
 }
 
 func (f found) checkSize() error {
@@ -176,7 +186,7 @@ func (r rounded) replace(f found) error {
 			}
 		}
 	}
-	if err := f.table.Replace(f.entries, values); err != nil {
+	if err := f.table.Replace(values); err != nil {
 		return fmt.Errorf("%s %w", f.name, err)
 	}
 	return nil

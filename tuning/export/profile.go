@@ -43,6 +43,7 @@ type settings struct {
 	Pawn, Scale float64
 	Range       []int
 	Pack        string
+	Constant    bool
 	Unwritten   []string
 	Zero, Keep  []string
 	Array       []arraySettings
@@ -151,7 +152,7 @@ func (p *Profile) String() string { return p.text }
 
 func defaultSettings() settings {
 	return settings{
-		Version: 1, Language: "c", Squares: squares, PawnRanks: ranks, Phases: tapered, Material: apart,
+		Version: 1, Language: "c", Squares: squares, PawnRanks: ranks, Phases: tapered, Material: apart, Constant: true,
 		PhaseValues: []int{0, 1, 1, 2, 4}, Range: []int{math.MinInt32, math.MaxInt32},
 	}
 }

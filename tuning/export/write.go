@@ -52,7 +52,7 @@ func (e *Export) Write(w io.Writer, style Style) (Summary, error) {
 	}
 	d := emit.Document{
 		Notes: r.notes(), Checks: r.checks(), Pack: cmp.Or(style.Pack, e.profile.Pack), Unit: style.Unit,
-		Respell: e.isComplete() && e.weights != nil,
+		Respell: e.isComplete() && e.weights != nil, Variable: !e.profile.Constant,
 	}
 	for _, a := range e.arrays {
 		out := emit.Array{Name: a.name, Comment: a.comment, Shape: a.shape, Keys: a.outerKeys(), Headings: a.headings, Columns: a.columns, Pairs: a.holdsPairs()}

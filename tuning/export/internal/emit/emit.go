@@ -25,6 +25,8 @@ type Document struct {
 	Unit string
 	// Respell lets names follow the language's custom.
 	Respell bool
+	// Variable leaves out const in C and C++, for an engine that keeps plain pointers to its tables.
+	Variable bool
 }
 
 // Array is a named number or table.

@@ -12,7 +12,7 @@ const cWords = `auto bool break case char const constexpr continue default do do
 
 var syntaxes = map[string]*syntax{
 	"c": {
-		comment: "// ", open: "{", close: "}", end: ";",
+		comment: "// ", open: "{", close: "}", end: ";", constant: "static const ",
 		declare:  func(name string, shape []int) string { return "static const int " + name + lengths(shape) + " = " },
 		texts:    "static const char *const NAME[] = ",
 		pack:     "#ifndef NAME\n#define NAME(mg, eg) ((eg) * 65536 + (mg))\n#endif",
@@ -20,7 +20,7 @@ var syntaxes = map[string]*syntax{
 	},
 	"cpp": {
 		comment: "// ", open: "{", close: "}", end: ";",
-		head: "namespace UNIT {", tail: "\n}\n", unit: "weights",
+		head: "namespace UNIT {", tail: "\n}\n", unit: "weights", constant: "constexpr ",
 		declare: func(name string, shape []int) string { return "constexpr int " + name + lengths(shape) + " = " },
 		texts:   "constexpr const char *NAME[] = ",
 		pack:    "constexpr int NAME(int mg, int eg) { return eg * 65536 + mg; }",

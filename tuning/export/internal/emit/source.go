@@ -20,6 +20,8 @@ type syntax struct {
 	// declare returns what goes before an array's value, and end what goes after.
 	declare func(name string, shape []int) string
 	end     string
+	// constant begins that declaration, if the language can have variables in its place.
+	constant string
 	// texts declares NAME as a list of strings, and pack defines the function NAME.
 	texts, pack  string
 	respell      func(string) string
@@ -69,7 +71,11 @@ func (s *syntax) source(d *Document) (string, error) {
 		if a.Comment != "" {
 			line(s.indent+s.comment, Plain(a.Comment))
 		}
-		line(s.indent, s.declare(name, shape)+s.literal(a, d.Pack, s.indent)+s.end)
+		declaration := s.declare(name, shape)
+		if rest, ok := strings.CutPrefix(declaration, s.constant); ok && s.constant != "" && d.Variable && i < len(d.Arrays) {
+			declaration = "static " + rest
+		}
+		line(s.indent, declaration+s.literal(a, d.Pack, s.indent)+s.end)
 	}
 	delete(taken, "")
 	text.WriteString(strings.ReplaceAll(s.tail, "NAMES", strings.Join(slices.Sorted(maps.Keys(taken)), ", ")))

@@ -6,6 +6,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -29,6 +30,10 @@ type File struct {
 	width, low int
 	tokens     []token
 	edits      []edit
+	constants  map[string]int // those that have been looked up, as lengths
+	// New lines follow the file's own style.
+	lineEnd string
+	tabs    bool
 }
 
 // edit replaces text[start:end].
@@ -42,7 +47,7 @@ func Parse(path string, content []byte) (*File, error) {
 	if len(content) > MaxBytes {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxBytes>>20)
 	}
-	f := &File{Path: path, raw: content, text: content}
+	f := &File{Path: path, raw: content, text: content, constants: map[string]int{}}
 	if f.width, f.low = codeUnit(content); f.width > 1 {
 		f.text = make([]byte, len(content)/f.width)
 		for i := range f.text {
@@ -52,6 +57,9 @@ func Parse(path string, content []byte) (*File, error) {
 				f.text[i] = utf8.RuneSelf
 			}
 		}
+	}
+	if f.lineEnd, f.tabs = "\n", bytes.Contains(f.text, []byte("\n\t")); bytes.Contains(f.text, []byte("\r\n")) {
+		f.lineEnd = "\r\n"
 	}
 	f.tokens = lex(f.text, dialectOf(path))
 	return f, nil
@@ -87,7 +95,7 @@ func codeUnit(content []byte) (width, low int) {
 
 // Bytes returns the content with the changes made.
 func (f *File) Bytes() []byte {
-	slices.SortFunc(f.edits, func(a, b edit) int { return a.start - b.start })
+	slices.SortFunc(f.edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	var out []byte
 	done := 0
 	for _, e := range f.edits {

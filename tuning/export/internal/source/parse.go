@@ -15,13 +15,20 @@ type node struct {
 	first, next int    // its first token, and the one after its last
 	number      *number
 	isList      bool
+	open        int // a list's opening bracket
 	items       []node
+	// times is the count of a list that is written as [item; count] or [item] * count.
+	times int
+	// missing are the zeros that a list leaves out, after its items.
+	missing []node
+	pack    string // the function that a missing pair is written with
 }
 
 // number is the sign and digits of a whole number, without a suffix such as "i16" or ".0".
 type number struct {
 	start, end, line int
-	value            int
+	value, now       int  // as it is written, and as it is to be
+	implied          bool // it is a missing zero, and its text is that of another number
 }
 
 var wholeNumber = regexp.MustCompile(`^(0|[1-9](?:[_']?[0-9]){0,17})(?:\.0*)?_?(?:[iuf](?:8|16|32|64|size)|[fFdDlLuU]{0,3})$`)
@@ -41,11 +48,15 @@ func (p *parser) value(i, depth int) node {
 		p.tooDeep = p.tooDeep || ok
 		return node{first: i, next: i}
 	}
-	list := node{first: i, next: p.after(open), isList: true}
+	list := node{first: i, next: p.after(open), isList: true, open: open}
 	for at, end := open+1, list.next-1; at < end; {
 		key, start := p.key(at)
 		item := p.value(start, depth+1)
 		next := item.next
+		if at == open+1 && p.is(next, ";") && next+2 == end && p.length(next+1) > 0 {
+			list.items, list.times = []node{item}, p.length(next+1)
+			return list
+		}
 		for next < end && !p.is(next, ",") {
 			next = p.after(next)
 		}
@@ -54,6 +65,11 @@ func (p *parser) value(i, depth int) node {
 		}
 		item.key = key
 		list.items, at = append(list.items, item), next+1
+	}
+	if len(list.items) == 1 && open == i && p.is(list.next, "*") && (p.is(open, "[") || p.is(list.next-2, ",")) {
+		if list.times = p.length(list.next + 1); list.times > 0 {
+			list.next += 2
+		}
 	}
 	return list
 }
@@ -80,6 +96,7 @@ func (f *File) numberAt(i int) (n *number, next int) {
 	if f.is(i, "-") {
 		n.value = -n.value
 	}
+	n.now = n.value
 	return n, digits + 1
 }
 

@@ -15,32 +15,55 @@ type field struct {
 	text   string // what it becomes
 }
 
-// Replace gives each of the table's entries the values at the same index, which
-// are as many as it has, or none to leave it alone. Columns that line up stay lined up.
-func (t *Table) Replace(entries []Entry, values [][]int) error {
+// Replace gives each entry that Entries returned the values at the same index,
+// which are as many as it has, or none to leave it alone. Columns that line up stay lined up.
+func (t *Table) Replace(values [][]int) error {
 	f := t.file
-	var fields []field
-	changed := false
-	for i, e := range entries {
-		for j, n := range e.numbers {
-			next := field{number: n, text: string(f.text[n.start:n.end])}
-			next.spaces = n.start - len(bytes.TrimRight(f.text[:n.start], " "))
-			if values[i] != nil && values[i][j] != n.value {
-				changed = true
-				if next.text = strconv.Itoa(values[i][j]); f.text[n.start] == '+' && values[i][j] >= 0 {
-					next.text = "+" + next.text
-				}
-			}
-			fields = append(fields, next)
+	for i, e := range t.entries {
+		for j, value := range values[i] {
+			e.numbers[j].now = value
 		}
 	}
-	if !changed {
+	if !t.tree.changed() {
 		return nil
 	}
-	slices.SortFunc(fields, func(a, b field) int { return a.start - b.start })
-	if slices.ContainsFunc(f.edits, func(e edit) bool { return e.end > fields[0].start && e.start < fields[len(fields)-1].end }) {
+	start, end := f.span(t.tree)
+	if slices.ContainsFunc(f.edits, func(e edit) bool { return e.end > start && e.start < end }) {
 		return errors.New("overlaps another table that the profile names")
 	}
+	f.replaceFields(f.rewrite(nil, t.tree))
+	return nil
+}
+
+// rewrite writes out what a changed list implies, and returns the numbers that stand for themselves.
+func (f *File) rewrite(fields []field, n node) []field {
+	switch start, end := f.span(n); {
+	case n.number != nil:
+		spaces := n.number.start - len(bytes.TrimRight(f.text[:n.number.start], " "))
+		return append(fields, field{n.number, spaces, f.digits(n.number)})
+	case n.times > 0:
+		f.edits = append(f.edits, edit{start, end, f.render(n, f.indentAt(start))})
+		return fields
+	}
+	for _, item := range n.items {
+		fields = f.rewrite(fields, item)
+	}
+	f.addMissing(n)
+	return fields
+}
+
+// digits spells a number's new value.
+func (f *File) digits(n *number) string {
+	switch {
+	case n.now == n.value:
+		return string(f.text[n.start:n.end])
+	case f.text[n.start] == '+' && n.now >= 0:
+		return "+" + strconv.Itoa(n.now)
+	}
+	return strconv.Itoa(n.now)
+}
+
+func (f *File) replaceFields(fields []field) {
 	var rows [][]field
 	for i, next := range fields {
 		if i == 0 || next.line != fields[i-1].line {
@@ -50,12 +73,11 @@ func (t *Table) Replace(entries []Entry, values [][]int) error {
 	}
 	if f.linedUp(rows) {
 		f.replaceInColumns(rows)
-		return nil
+		return
 	}
 	for _, next := range fields {
 		f.edits = append(f.edits, edit{next.start, next.end, next.text})
 	}
-	return nil
 }
 
 // linedUp reports whether spaces make most rows as long as the one before.

@@ -21,10 +21,10 @@ func patch(t *testing.T, path string, content []byte, pairs bool, keys []string,
 		t.Fatal(err)
 	}
 	tables, err := f.Find("t", len(numbers) <= 2)
-	if err != nil || len(tables) != 1 {
+	if tables = Likeliest(tables); err != nil || len(tables) != 1 {
 		t.Fatalf("%d tables in %q, %v", len(tables), content, err)
 	}
-	entries, err := tables[0].Entries(pairs, keys)
+	entries, err := tables[0].Entries(Form{Pairs: pairs, Keys: [][]string{keys}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +32,7 @@ func patch(t *testing.T, path string, content []byte, pairs bool, keys []string,
 	for i, e := range entries {
 		values[i], numbers = numbers[:len(e.Values)], numbers[len(e.Values):]
 	}
-	if err := tables[0].Replace(entries, values); err != nil || len(numbers) > 0 {
+	if err := tables[0].Replace(values); err != nil || len(numbers) > 0 {
 		t.Fatalf("%q: %v, with %v left over", content, err, numbers)
 	}
 	return f
@@ -95,6 +95,68 @@ func TestPairsKeysAndColumns(t *testing.T) {
 	}
 }
 
+// Each table gets the numbers 1, 2, 3 and so on, unless others are given.
+func TestImpliedEntriesAndArguments(t *testing.T) {
+	axes := [][]string{{"A", "B"}, {"X", "Y"}}
+	for _, c := range []struct {
+		path, name, before, after string
+		form                      Form
+		numbers                   []int
+	}{
+		{"a.rs", "t", "const N: usize = 3; let t = vec![0i16; N];", "const N: usize = 3; let t = vec![1i16, 2i16, 3i16];", Form{Count: 3}, nil},
+		{"a.rs", "t", "t = [[S(0, 0); 2]; 2];", "t = [[S(5, 6); 2], [S(0, 0), S(0, 7)]];", Form{Count: 4, Pairs: true}, []int{5, 6, 5, 6, 0, 0, 0, 7}},
+		{"a.rs", "t", "t = [0; 9];\r\n", "t = [\r\n    1, 2, 3, 4, 5, 6, 7, 8,\r\n    9,\r\n];\r\n", Form{Count: 9}, nil},
+		{"a.rs", "t", "let t = [0; 2]; let t = [7, 7];", "let t = [0; 2]; let t = [1, 2];", Form{Count: 2}, nil},
+		{"a.rs", "t.1", "t = [[0; 64], [7, 7]];", "t = [[0; 64], [1, 2]];", Form{Count: 2}, nil},
+		{"a.py", "t", "t = [(0,) * 2, [9] * 2]", "t = [(1, 2), [3, 4]]", Form{Count: 4}, nil},
+		{"a.c", "t", "#define N 3\nint t[N] = {0};", "#define N 3\nint t[N] = {1, 2, 3};", Form{Count: 3}, nil},
+		{"a.c", "t", "int t[3][2] = {{9}, {}};", "int t[3][2] = {{1, 2}, {3, 4}, {5, 6}};", Form{Count: 6}, nil},
+		{"a.c", "t", "int t[2][2] = {9, 9, 9};", "int t[2][2] = {1, 2, 3, 4};", Form{Count: 4}, nil},
+		{"a.c", "t", "int t[2][3] = {{9, 9}, {9, 9}};", "int t[2][3] = {{1, 2}, {3, 4}};", Form{Count: 4}, nil},
+		{"a.c", "t", "int t[4] = {9, 9};", "int t[4] = {1, 2};", Form{Count: 4}, []int{1, 2, 0, 0}},
+		{"a.c", "t", "int t[2] = {};", "int t[2] = {S(1, 2), S(3, 4)};", Form{Count: 2, Pairs: true, Pack: "S"}, nil},
+		{"a.cpp", "t", "std::array<int, 3> t{{9}};", "std::array<int, 3> t{{1, 2, 3}};", Form{Count: 3}, nil},
+		{"a.go", "t", "var t = [2]P{{eg: 9, mg: 9}}", "var t = [2]P{{eg: 2, mg: 1}, {eg: 4, mg: 3}}", Form{Count: 2, Pairs: true}, nil},
+		{"a.go", "t", "var t = [4]int{\n\t9, 9, // two\n}", "var t = [4]int{\n\t1, 2, // two\n\t3, 4,\n}", Form{Count: 4}, nil},
+		{"a.cpp", "t", "Score t(9, 9);", "Score t(1, 2);", Form{Count: 1, Pairs: true}, nil},
+		{"a.cpp", "f.B.X", "f(v({9, 9}), A, X); f(v({9, 9}), P::B, X, 50);", "f(v({9, 9}), A, X); f(v({1, 2}), P::B, X, 50);", Form{Count: 2}, nil},
+		{"a.py", "t", "t = {B: {Y: 9, X: 9}, A: {X: 9, Y: 9}}", "t = {B: {Y: 4, X: 3}, A: {X: 1, Y: 2}}", Form{Count: 4, Keys: axes}, nil},
+		{"a.py", "t", "t = [{Y: 9, X: 9}, (9, 9)]", "t = [{Y: 2, X: 1}, (3, 4)]", Form{Count: 2, Pairs: true, PairKeys: axes[1]}, nil},
+	} {
+		f, _ := Parse(c.path, []byte(c.before))
+		tables, err := f.Find(c.name, c.form.Count == 1)
+		if tables = Likeliest(tables); err != nil || len(tables) != 1 {
+			t.Errorf("%q: %d tables, %v", c.before, len(tables), err)
+			continue
+		}
+		entries, err := tables[0].Entries(c.form)
+		if err != nil || len(entries) != c.form.Count {
+			t.Errorf("%q: %d entries, %v", c.before, len(entries), err)
+			continue
+		}
+		if c.numbers == nil {
+			c.numbers = []int{1, 2, 3, 4, 5, 6, 7, 8, 9}
+		}
+		if err := tables[0].Replace(slices.Collect(slices.Chunk(c.numbers, len(entries[0].Values)))); err != nil || string(f.Bytes()) != c.after {
+			t.Errorf("got  %q, %v\nwant %q", f.Bytes(), err, c.after)
+		}
+	}
+}
+
+func TestEntriesRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"t = [{early: 1, late: 2}, {mg: 1, eg: 2}]":          "has the keys early and late on line 1",
+		"t = {X: {A: 1, B: 2, C: 3}, Y: {A: 1, B: 2, C: 3}}": "has the keys X Y, and the profile has A B C",
+		"t = [[[0; 60000]; 60000]; 60000]":                   "more than",
+	} {
+		f, _ := Parse("a.rs", []byte(text))
+		tables, _ := f.Find("t", false)
+		if _, err := tables[0].Entries(Form{Pairs: true, Keys: [][]string{{"A", "B", "C"}, {"X", "Y"}}}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
 func TestEncodingsSurvive(t *testing.T) {
 	for name, c := range map[string]struct {
 		encoding.Encoding
@@ -153,6 +215,7 @@ func FuzzPatch(f *testing.F) {
 		f.Add(s.path, []byte(fill(s.text, "1", "-20", "3", "0")), false)
 	}
 	f.Add("a.c", []byte("t = {\n  S(1,  2),\n  S(3, -4),\n}"), true)
+	f.Add("a.rs", []byte("t = [[S(1, 2); 3]; 2]"), true)
 	f.Fuzz(func(t *testing.T, path string, content []byte, pairs bool) {
 		read := func(content []byte) (*File, *Table, []Entry) {
 			file, err := Parse(path, content)
@@ -160,10 +223,10 @@ func FuzzPatch(f *testing.F) {
 				return nil, nil, nil
 			}
 			tables, _ := file.Find("t", false)
-			if len(tables) != 1 {
+			if tables = Likeliest(tables); len(tables) != 1 {
 				return nil, nil, nil
 			}
-			entries, _ := tables[0].Entries(pairs, nil)
+			entries, _ := tables[0].Entries(Form{Pairs: pairs})
 			return file, tables[0], entries
 		}
 		file, table, entries := read(content)
@@ -174,7 +237,7 @@ func FuzzPatch(f *testing.F) {
 		for i, e := range entries {
 			values[i] = []int{7 * i, 100 + i}[:len(e.Values)]
 		}
-		if err := table.Replace(entries, values); err != nil {
+		if err := table.Replace(values); err != nil {
 			t.Fatal(err)
 		}
 		file.Diff()

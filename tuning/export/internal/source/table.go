@@ -3,26 +3,45 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Table is a place where a name is given a number or a list of numbers.
 type Table struct {
+	Name string
 	Line int
 	// Type is the declared integer type if it has 8 or 16 bits, and else "".
 	// Low and High are its limits.
 	Type      string
 	Low, High int
 
-	file *File
-	root node
+	file    *File
+	root    node
+	lengths []int // as declared, by axis; 0 where it is not known
+	// plain says that it is assigned, with its numbers spelt out. A call or a
+	// blank of the same name is then more likely some other use of that name.
+	plain bool
+
+	// What Entries found: the part of root that holds them, with all that it implies.
+	tree    node
+	entries []Entry
 }
 
 // Place returns the file and line.
 func (t *Table) Place() string { return fmt.Sprintf("%s:%d", t.file.Path, t.Line) }
 
+// Likeliest returns the tables that are assigned and spelt out, or all if there is none.
+func Likeliest(tables []*Table) []*Table {
+	if !slices.ContainsFunc(tables, func(t *Table) bool { return t.plain }) {
+		return tables
+	}
+	return slices.DeleteFunc(tables, func(t *Table) bool { return !t.plain })
+}
+
 // Find returns the definitions of a name that are mostly numbers: lists, or
-// with single set, lone numbers and pairs. "a.b" is the item of a with the key b.
+// with single set, lone numbers and pairs. "a.b" is the item of a with the key
+// b or at the index b, or the call of a that has the argument b.
 func (f *File) Find(name string, single bool) ([]*Table, error) {
 	path := strings.Split(name, ".")
 	spellings := []string{path[0], `"` + path[0] + `"`, "'" + path[0] + "'"}
@@ -31,131 +50,92 @@ func (f *File) Find(name string, single bool) ([]*Table, error) {
 		if !f.is(i, spellings...) {
 			continue
 		}
-		start, ok := f.initialiser(i)
-		if !ok {
-			continue
+		t, err := f.tableAt(i, path, single)
+		if err != nil {
+			return nil, err
 		}
-		p := parser{File: f}
-		root := p.value(start, 0)
-		if p.tooDeep {
-			return nil, fmt.Errorf("%s:%d: %s nests deeper than the limit of %d", f.Path, f.token(i).line, name, MaxDepth)
+		if t != nil {
+			found = append(found, t)
 		}
-		if f.continues(root.next) && f.is(root.next, "+", "-", "*", "/", "<", "|") {
-			continue
-		}
-		for _, key := range path[1:] {
-			root = root.item(key)
-		}
-		numbers, others := root.census()
-		if single && (numbers == 0 || numbers > 2 || others > 0) || !single && (!root.isList || numbers+others < 2 || numbers < others) {
-			continue
-		}
-		t := &Table{Line: int(f.token(i).line), file: f, root: root}
-		first := i
-		for first > max(i-maxPrefix, 0) && f.continues(first) && !f.is(first-1, ";") {
-			first--
-		}
-		open, _ := f.opening(start)
-		t.Type, t.Low, t.High = f.integerType(first, min(max(start, open), i+maxPrefix))
-		found = append(found, t)
 	}
 	return found, nil
 }
 
-func (n node) item(key string) node {
+// tableAt returns the table that the name at token i is given, or nil.
+func (f *File) tableAt(i int, path []string, single bool) (*Table, error) {
+	start, assigned := f.initialiser(i)
+	if !assigned {
+		if start = i + 1; !f.is(start, "(") {
+			return nil, nil
+		}
+	}
+	p := parser{File: f}
+	t := &Table{Name: strings.Join(path, "."), Line: int(f.token(i).line), file: f, root: p.value(start, 0)}
+	if p.tooDeep {
+		return nil, fmt.Errorf("%s: %s nests deeper than the limit of %d", t.Place(), t.Name, MaxDepth)
+	}
+	if f.continues(t.root.next) && f.is(t.root.next, "+", "-", "*", "/", "<", "|") {
+		return nil, nil
+	}
+	first := i
+	for first > max(i-maxPrefix, 0) && f.continues(first) && !f.is(first-1, ";") {
+		first--
+	}
+	open, _ := f.opening(start)
+	t.Type, t.Low, t.High = f.integerType(first, min(max(start, open), i+maxPrefix))
+	t.lengths = f.declaredLengths(first, i, start, t.root)
+	for _, key := range path[1:] {
+		t.root, t.lengths = f.item(t.root, key), t.lengths[min(1, len(t.lengths)):]
+	}
+	t.plain = assigned && t.root.holdsNumbers(single, false)
+	// A call's numbers are a table only in a list, or where a variable is declared with them.
+	listed := assigned || slices.ContainsFunc(t.root.items, func(n node) bool { return n.isList }) || f.token(i-1).kind == word && !f.is(i-1, "return")
+	_, others := t.root.census(true)
+	blank := !single && t.root.isList && len(t.lengths) > 0 && others == 0
+	if t.plain || listed && t.root.holdsNumbers(single, true) || blank {
+		return t, nil
+	}
+	return nil, nil
+}
+
+func (f *File) item(n node, key string) node {
 	if i := slices.IndexFunc(n.items, func(item node) bool { return item.key == key }); i >= 0 {
+		return n.items[i]
+	}
+	if i := slices.IndexFunc(n.items, func(item node) bool {
+		return !item.isList && item.number == nil && strings.Trim(f.spelling(item.next-1), `"'`) == key
+	}); i >= 0 && f.is(n.open, "(") {
+		n.items = slices.Concat(n.items[:i], n.items[i+1:])
+		return n
+	}
+	keyed := slices.ContainsFunc(n.items, func(item node) bool { return item.key != "" })
+	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(n.items) && n.times == 0 && !keyed {
 		return n.items[i]
 	}
 	return node{}
 }
 
-func (n node) census() (numbers, others int) {
+// holdsNumbers reports whether a node is mostly numbers, or with single set, one or two alone.
+func (n node) holdsNumbers(single, repeats bool) bool {
+	numbers, others := n.census(repeats)
+	if single {
+		return numbers > 0 && numbers <= 2 && others == 0
+	}
+	return n.isList && numbers+others >= 2 && numbers >= others
+}
+
+// census counts numbers and other expressions. A repeat is one of the latter unless repeats is set.
+func (n node) census(repeats bool) (numbers, others int) {
 	switch {
 	case n.number != nil:
 		return 1, 0
-	case !n.isList:
+	case !n.isList || n.times > 0 && !repeats:
 		return 0, 1
 	}
 	for _, item := range n.items {
-		a, b := item.census()
+		a, b := item.census(repeats)
 		numbers, others = numbers+a, others+b
 	}
-	return numbers, others
-}
-
-// Entry is one place in a table.
-type Entry struct {
-	// Values holds a number or a pair, or nothing if the entry is some other expression.
-	Values []int
-	Line   int
-	Text   string // the start of it, for messages
-
-	numbers []*number
-}
-
-// Entries lists the table's entries, however they are nested. With pairs set,
-// two numbers in brackets of their own are one entry. If the items of the
-// outermost list have keys, they come in the order of the given ones.
-func (t *Table) Entries(pairs bool, keys []string) ([]Entry, error) {
-	root := t.root
-	for len(root.items) == 1 && root.items[0].isList && root.items[0].key == "" {
-		root = root.items[0]
-	}
-	var have []string
-	for _, item := range root.items {
-		if item.key != "" {
-			have = append(have, item.key)
-		}
-	}
-	if len(have) > 0 && len(keys) > 0 {
-		if len(have) != len(root.items) || !slices.Equal(slices.Sorted(slices.Values(have)), slices.Sorted(slices.Values(keys))) {
-			return nil, fmt.Errorf("has the keys %.200s, and the profile has %s", strings.Join(have, " "), strings.Join(keys, " "))
-		}
-		ordered := node{isList: true}
-		for _, key := range keys {
-			item := root.item(key)
-			item.key = ""
-			ordered.items = append(ordered.items, item)
-		}
-		root = ordered
-	}
-	return t.flatten(nil, root, pairs)
-}
-
-func (t *Table) flatten(entries []Entry, n node, pairs bool) ([]Entry, error) {
-	if pairs && len(n.items) == 2 && n.items[0].number != nil && n.items[1].number != nil {
-		first, second := n.items[0].number, n.items[1].number
-		if strings.HasPrefix(strings.ToLower(n.items[0].key), "e") { // {eg: 1, mg: 2}
-			first, second = second, first
-		}
-		return append(entries, t.entry(n, first, second)), nil
-	}
-	if n.number != nil {
-		return append(entries, t.entry(n, n.number)), nil
-	}
-	if !n.isList {
-		return append(entries, t.entry(n)), nil
-	}
-	for _, item := range n.items {
-		if item.key != "" {
-			return nil, fmt.Errorf("has keys, such as %.40q on line %d; say what they mean with `keys`, or name one item as NAME.KEY",
-				item.key, t.file.token(item.first).line)
-		}
-		var err error
-		if entries, err = t.flatten(entries, item, pairs); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
-func (t *Table) entry(n node, numbers ...*number) Entry {
-	const shown = 40
-	first := t.file.token(n.first)
-	end := min(max(first.start, t.file.token(n.next-1).end), first.start+shown)
-	e := Entry{Line: int(first.line), numbers: numbers, Text: strings.Join(strings.Fields(string(t.file.text[first.start:end])), " ")}
-	for _, number := range numbers {
-		e.Values = append(e.Values, number.value)
-	}
-	return e
+	times := max(n.times, 1)
+	return min(numbers*times, maxNodes), min(others*times, maxNodes)
 }

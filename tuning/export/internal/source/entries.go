@@ -1,0 +1,161 @@
+package source
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Entry is one place in a table.
+type Entry struct {
+	// Values holds a number or a pair, or nothing if the entry is some other expression.
+	Values []int
+	Line   int
+	Text   string // the start of it, for messages
+
+	numbers []*number
+}
+
+// Form is what a table is expected to hold.
+type Form struct {
+	Count int // of entries; 0 takes them as they are written
+	// Pairs makes two numbers in brackets of their own one entry. Pack names
+	// the function that a pair is written with, if the table shows none.
+	Pairs bool
+	Pack  string
+	// Keys give the order of the items that have keys, by axis, and PairKeys that within a pair.
+	Keys     [][]string
+	PairKeys []string
+}
+
+// Entries lists the table's entries, however they are nested. If they are not as
+// many as the form wants, it tries them with the zeros that their declared
+// length implies, and then the one argument of a call that has so many.
+func (t *Table) Entries(form Form) ([]Entry, error) {
+	err := t.read(t.root, nil, form)
+	if form.Count == 0 || err == nil && len(t.entries) == form.Count {
+		return t.entries, err
+	}
+	if err == nil && len(t.lengths) > 0 {
+		err = t.read(t.root, t.lengths, form)
+	}
+	if !t.file.is(t.root.open, "(") || len(t.root.items) < 2 {
+		return t.entries, err
+	}
+	var fitting []Table
+	for _, argument := range t.root.items {
+		if alone := *t; argument.isList && alone.read(argument, nil, form) == nil && len(alone.entries) == form.Count {
+			fitting = append(fitting, alone)
+		}
+	}
+	if len(fitting) == 1 {
+		*t, err = fitting[0], nil
+	}
+	return t.entries, err
+}
+
+// read sets the table's tree and entries.
+func (t *Table) read(root node, lengths []int, form Form) (err error) {
+	x := expander{File: t.file, Form: form, left: maxNodes}
+	if t.tree = x.copyOf(root); lengths != nil {
+		x.pair = lastPair(t.tree)
+		x.pad(&t.tree, lengths)
+	}
+	if t.entries = nil; x.left < 0 {
+		return fmt.Errorf("has more than %d numbers and lists", maxNodes)
+	}
+	return t.flatten(t.tree, 0, form)
+}
+
+func (t *Table) flatten(n node, axis int, form Form) error {
+	items := slices.Concat(n.items, n.missing)
+	switch {
+	case n.number != nil:
+		t.entries = append(t.entries, t.entry(n, n.number))
+		return nil
+	case !n.isList:
+		t.entries = append(t.entries, t.entry(n))
+		return nil
+	case form.Pairs && isPair(items):
+		items, err := t.inPhaseOrder(items, form.PairKeys)
+		if err == nil {
+			t.entries = append(t.entries, t.entry(n, items[0].number, items[1].number))
+		}
+		return err
+	case len(items) == 1 && items[0].isList && items[0].key == "":
+		return t.flatten(items[0], axis, form) // brackets around brackets make no axis
+	}
+	var keys []string
+	if axis < len(form.Keys) {
+		keys = form.Keys[axis]
+	}
+	items, err := t.inOrder(items, keys)
+	for i := 0; err == nil && i < len(items); i++ {
+		err = t.flatten(items[i], axis+1, form)
+	}
+	return err
+}
+
+func isPair(items []node) bool {
+	return len(items) == 2 && items[0].number != nil && items[1].number != nil
+}
+
+// inOrder sorts items that have keys as the given ones are.
+func (t *Table) inOrder(items []node, keys []string) ([]node, error) {
+	first := slices.IndexFunc(items, func(item node) bool { return item.key != "" })
+	if first < 0 {
+		return items, nil
+	}
+	if len(keys) == 0 {
+		return nil, fmt.Errorf("has keys, such as %.40q on line %d; say what they mean with `keys`, which takes a list for each axis, or name one item as NAME.KEY",
+			items[first].key, t.file.token(items[first].first).line)
+	}
+	var have []string
+	for _, item := range items {
+		have = append(have, item.key)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(have)), slices.Sorted(slices.Values(keys))) {
+		return nil, fmt.Errorf("has the keys %.200s, and the profile has %s", strings.Join(have, " "), strings.Join(keys, " "))
+	}
+	ordered := make([]node, len(keys))
+	for i, key := range keys {
+		ordered[i] = items[slices.Index(have, key)]
+	}
+	return ordered, nil
+}
+
+// The keys that can mean only the middlegame, or only the endgame.
+var (
+	middlegameKey = regexp.MustCompile(`^(?i:0|(phase_?)?(m|mg|mid|middle|mid_?game|middle_?game|o|op|open|opening)(_?(score|value|val))?)$`)
+	endgameKey    = regexp.MustCompile(`^(?i:1|(phase_?)?(e|eg|end|ending|end_?game)(_?(score|value|val))?)$`)
+)
+
+// inPhaseOrder puts the middlegame's number of a pair first.
+func (t *Table) inPhaseOrder(pair []node, keys []string) ([]node, error) {
+	switch a, b := pair[0].key, pair[1].key; {
+	case len(keys) > 0:
+		return t.inOrder(pair, keys)
+	case a == "" && b == "", (a == "" || middlegameKey.MatchString(a)) && endgameKey.MatchString(b):
+		return pair, nil
+	case endgameKey.MatchString(a) && middlegameKey.MatchString(b):
+		return []node{pair[1], pair[0]}, nil
+	default:
+		return nil, fmt.Errorf("has the keys %.40s and %.40s on line %d; give them as the last list of `keys`, the middlegame's first",
+			a, b, t.file.token(pair[0].first).line)
+	}
+}
+
+func (t *Table) entry(n node, numbers ...*number) Entry {
+	const shown = 40
+	if n.isMade() {
+		n.first, n.next = t.root.first, t.root.next
+	}
+	first := t.file.token(n.first)
+	end := min(max(first.start, t.file.token(n.next-1).end), first.start+shown)
+	e := Entry{Line: int(first.line), numbers: numbers, Text: strings.Join(strings.Fields(string(t.file.text[first.start:end])), " ")}
+	for _, number := range numbers {
+		e.Values = append(e.Values, number.stands())
+	}
+	return e
+}

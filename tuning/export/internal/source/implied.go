@@ -1,0 +1,159 @@
+package source
+
+import (
+	"slices"
+)
+
+// maxNodes is how many numbers and lists a table may have, with all that it implies.
+const maxNodes = 1 << 18
+
+// length returns the value of token i, if it is a positive number or the name of one, and else 0.
+func (f *File) length(i int) int {
+	if n, _ := f.numberAt(i); n != nil {
+		return min(max(n.value, 0), maxNodes+1)
+	}
+	name := f.spelling(i)
+	if _, known := f.constants[name]; known || f.token(i).kind != word {
+		return f.constants[name]
+	}
+	f.constants[name] = 0
+	for at := range f.tokens {
+		if !f.is(at, name) {
+			continue
+		}
+		start, ok := f.initialiser(at)
+		if n, next := f.numberAt(start); ok && n != nil && (!f.continues(next) || f.is(next, ";", ",", "}", ")")) {
+			f.constants[name] = f.length(start)
+			break
+		}
+	}
+	return f.constants[name]
+}
+
+// declaredLengths reads the lengths of a list in braces, which may have fewer
+// entries: t[2][64] = {, t = [2][64]int{, or array<int, 64> t{. The declaration
+// begins at token first, its name is token name, and its value begins at start.
+func (f *File) declaredLengths(first, name, start int, list node) (lengths []int) {
+	if !list.isList || !f.is(list.open, "{") {
+		return nil
+	}
+	at := name + 1
+	if f.is(start, "[") {
+		at = start
+	}
+	for ; f.is(at, "[") && len(lengths) < MaxDepth; at = f.after(at) {
+		if lengths = append(lengths, 0); f.after(at) == at+len("[n]") {
+			lengths[len(lengths)-1] = f.length(at + 1)
+		}
+	}
+	const typeTokens = 6 // array < int , 64 >
+	if lengths == nil && name-typeTokens >= first && f.is(name-typeTokens, "array") && f.is(name-1, ">") {
+		lengths = []int{f.length(name - 2)}
+	}
+	if !slices.ContainsFunc(lengths, func(n int) bool { return n > 0 }) {
+		return nil
+	}
+	return lengths
+}
+
+// expander gives each entry that a table implies a node of its own.
+type expander struct {
+	*File
+	Form
+	left int   // of maxNodes
+	pair *node // one that is written, as a pattern for those that are not
+}
+
+// copyOf returns a node with numbers of its own, and with an item for each repetition.
+func (x *expander) copyOf(n node) node {
+	if x.left--; n.number != nil {
+		own := *n.number
+		n.number = &own
+	}
+	items := n.items
+	n.items = nil
+	for i := 0; i < max(n.times, len(items)) && x.left >= 0; i++ {
+		n.items = append(n.items, x.copyOf(items[i%len(items)]))
+	}
+	return n
+}
+
+func lastPair(n node) *node {
+	for _, item := range slices.Backward(n.items) {
+		if isPair(item.items) {
+			return &item
+		} else if pair := lastPair(item); pair != nil {
+			return pair
+		}
+	}
+	return nil
+}
+
+// made marks a node that has no text in the file.
+const made = -1
+
+func (n node) isMade() bool { return n.first == made }
+
+// pad adds the zeros that a list of the given lengths leaves out.
+func (x *expander) pad(n *node, lengths []int) {
+	if !n.isList || slices.ContainsFunc(n.items, func(item node) bool { return item.key != "" }) {
+		return
+	}
+	braced := func(item node) bool { return item.isList && (item.isMade() || x.is(item.open, "{")) }
+	count := lengths[0]
+	switch all := !slices.ContainsFunc(n.items, func(item node) bool { return !braced(item) }); {
+	case len(lengths) > 1 && all:
+		for len(n.items)+len(n.missing) < count && x.left >= 0 {
+			n.missing, x.left = append(n.missing, node{first: made, isList: true}), x.left-1
+		}
+		for _, items := range [][]node{n.items, n.missing} {
+			for i := range items {
+				x.pad(&items[i], lengths[1:])
+			}
+		}
+		return
+	case all && len(n.items) == 1 && !(x.Pairs && isPair(n.items[0].items)): // the double braces of C++
+		x.pad(&n.items[0], lengths)
+		return
+	case len(lengths) > 1 && slices.ContainsFunc(n.items, braced):
+		return
+	}
+	for _, length := range lengths[1:] { // C lets the inner braces be left out
+		count = min(count*length, maxNodes+1)
+	}
+	lists := slices.ContainsFunc(n.items, func(item node) bool { return item.isList })
+	pairs := x.Pairs && (lists || count != 2 || x.Count == count && x.Pack != "")
+	for len(n.items)+len(n.missing) < count && x.left >= 0 && (pairs || !lists) {
+		n.missing = append(n.missing, x.zero(pairs))
+	}
+}
+
+// zero returns a missing entry. A pair with no pattern to follow is left as an expression, which cannot be patched.
+func (x *expander) zero(pair bool) node {
+	switch x.left--; {
+	case !pair:
+		return node{first: made, number: &number{}}
+	case x.pair != nil:
+		n := x.copyOf(*x.pair)
+		for _, item := range n.items {
+			item.number.now, item.number.implied = 0, true
+		}
+		return n
+	case x.Pack != "":
+		return node{first: made, isList: true, pack: x.Pack, items: []node{x.zero(false), x.zero(false)}}
+	}
+	return node{first: made}
+}
+
+// stands returns the value that a number has in the program.
+func (n *number) stands() int {
+	if n.implied {
+		return 0
+	}
+	return n.value
+}
+
+func (n node) changed() bool {
+	return n.number != nil && n.number.now != n.number.stands() ||
+		slices.ContainsFunc(n.items, node.changed) || slices.ContainsFunc(n.missing, node.changed)
+}
