@@ -55,11 +55,7 @@ func (e *Export) bind(s arraySettings) (array, error) {
 	if !isList {
 		items = []any{s.Holds}
 	}
-	keys, err := s.keysByAxis()
-	if err != nil {
-		return array{}, err
-	}
-	a := array{name: s.Name, keys: keys, occurrence: s.Occurrence}
+	a := array{name: s.Name, keys: append([][]string{s.Keys}, s.InnerKeys...), occurrence: s.Occurrence}
 	for _, item := range items {
 		switch item := item.(type) {
 		case int64:

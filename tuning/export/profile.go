@@ -53,29 +53,9 @@ type arraySettings struct {
 	Name       string
 	Holds      any // a selector, or a list of selectors and numbers
 	Shape      []int
-	Keys       []any // those of the first axis, or a list for each axis
+	Keys       []string
+	InnerKeys  [][]string `toml:"inner_keys"`
 	Occurrence int
-}
-
-func (s arraySettings) keysByAxis() (keys [][]string, err error) {
-	axes := s.Keys
-	if len(axes) > 0 {
-		if _, nested := axes[0].([]any); !nested {
-			axes = []any{s.Keys}
-		}
-	}
-	for _, axis := range axes {
-		items, ok := axis.([]any)
-		names := make([]string, len(items))
-		for i := 0; ok && i < len(items); i++ {
-			names[i], ok = items[i].(string)
-		}
-		if !ok {
-			return nil, errors.New(`keys wants names in quotes, or a list of them for each axis, such as [["P", "N"], ["MG", "EG"]]`)
-		}
-		keys = append(keys, names)
-	}
-	return keys, nil
 }
 
 // The values of "phases" and of "material".

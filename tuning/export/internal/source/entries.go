@@ -108,7 +108,7 @@ func (t *Table) inOrder(items []node, keys []string) ([]node, error) {
 		return items, nil
 	}
 	if len(keys) == 0 {
-		return nil, fmt.Errorf("has keys, such as %.40q on line %d; say what they mean with `keys`, which takes a list for each axis, or name one item as NAME.KEY",
+		return nil, fmt.Errorf("has keys, such as %.40q on line %d; say what they mean with `keys`, or `inner_keys` within an item, or name one item as NAME.KEY",
 			items[first].key, t.file.token(items[first].first).line)
 	}
 	var have []string
@@ -141,7 +141,7 @@ func (t *Table) inPhaseOrder(pair []node, keys []string) ([]node, error) {
 	case endgameKey.MatchString(a) && middlegameKey.MatchString(b):
 		return []node{pair[1], pair[0]}, nil
 	default:
-		return nil, fmt.Errorf("has the keys %.40s and %.40s on line %d; give them as the last list of `keys`, the middlegame's first",
+		return nil, fmt.Errorf("has the keys %.40s and %.40s on line %d; give them as the last list of `inner_keys` (or as `keys`, for a lone pair), the middlegame's first",
 			a, b, t.file.token(pair[0].first).line)
 	}
 }
