@@ -208,6 +208,7 @@ func TestBookMadeByPolyglotGivesItsGamesBack(t *testing.T) {
 	want := []string{
 		"1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5. O-O-O O-O-O",
 		"1. e4 Nf6 2. e5 d5 3. exd6 a6 4. dxc7 a5 5. cxb8=N",
+		"1. e4 e5 2. Nc3 Qe7 3. d4 exd4 4. e5 d5 5. Nf3", // exd6 would bare the king, yet the key counts the file
 		"1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. O-O O-O",
 	}
 	folder := t.TempDir()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/corentings/chess/v2"
 
@@ -37,31 +38,54 @@ func (b *builder) readPolyglot(r io.Reader) error {
 		return fmt.Errorf("%s: %w", b.name, err)
 	}
 	next := book.moves
-	if book.isOneSided(b.usual) {
+	if book.isOneSided(node{position: b.usual}) {
 		next = book.movesOrReplies
 	}
-	if len(next(&b.usual)) == 0 {
+	if len(next(node{position: b.usual})) == 0 {
 		return fmt.Errorf("%s is no text, and no Polyglot book with a move from the start position", b.name)
 	}
 	reached := map[uint64]bool{b.usual.Hash(): true}
 	for queue := [][]board.Move{nil}; len(queue) > 0; queue = queue[1:] {
 		o := Opening{Start: b.usual, Moves: queue[0]}
-		p := o.Game().Position()
+		n := node{position: b.usual}
+		for _, m := range o.Moves {
+			n = n.play(m)
+		}
 		var moves []board.Move
 		if len(o.Moves) < bookPlies {
-			moves = next(p)
+			moves = next(n)
 		}
 		if len(moves) == 0 {
 			_ = b.add(o) // a line that ends in mate is no fault in a book of best moves
 		}
 		for _, m := range moves {
-			if after := p.Play(m); !reached[after.Hash()] {
+			if after := n.position.Play(m); !reached[after.Hash()] {
 				reached[after.Hash()] = true
 				queue = append(queue, append(slices.Clip(o.Moves), m))
 			}
 		}
 	}
 	return nil
+}
+
+// A node is a position with the move that led to it. Polyglot's key counts the en
+// passant file whenever a pawn stands ready to take, while a position forgets it
+// if the capture is illegal.
+type node struct {
+	position board.Position
+	last     board.Move
+}
+
+func (n node) play(m board.Move) node { return node{n.position.Play(m), m} }
+
+// epd names the square that a pawn has just skipped. The hasher looks for a taker.
+func (n node) epd() string {
+	text := n.position.EPD()
+	from, to := n.last.From(), n.last.To()
+	if n.last == board.NoMove || n.position.At(to).Kind() != board.Pawn || (from.Rank()-to.Rank())%2 != 0 {
+		return text
+	}
+	return text[:strings.LastIndexByte(text, ' ')+1] + ((from + to) / 2).String()
 }
 
 type polyglot struct {
@@ -84,8 +108,8 @@ func loadPolyglot(r io.Reader) (polyglot, error) {
 }
 
 // moves returns the legal moves that the book gives a weight, in a fixed order.
-func (book polyglot) moves(p *board.Position) (moves []board.Move) {
-	key, err := book.hasher.HashPosition(p.EPD())
+func (book polyglot) moves(n node) (moves []board.Move) {
+	key, err := book.hasher.HashPosition(n.epd())
 	if err != nil {
 		return nil
 	}
@@ -93,7 +117,7 @@ func (book polyglot) moves(p *board.Position) (moves []board.Move) {
 	if len(entries) == 0 {
 		return nil
 	}
-	for _, m := range p.Moves() {
+	for _, m := range n.position.Moves() {
 		if slices.ContainsFunc(entries, func(e chess.PolyglotEntry) bool { return e.Weight > 0 && names(e.Move, m) }) {
 			moves = append(moves, m)
 		}
@@ -114,16 +138,16 @@ func names(code uint16, m board.Move) bool {
 }
 
 // isOneSided reports whether the book holds the moves of one colour only.
-func (book polyglot) isOneSided(start board.Position) bool {
-	return !slices.ContainsFunc(book.moves(&start), func(m board.Move) bool {
-		return len(book.moves(new(start.Play(m)))) > 0
+func (book polyglot) isOneSided(start node) bool {
+	return !slices.ContainsFunc(book.moves(start), func(m board.Move) bool {
+		return len(book.moves(start.play(m))) > 0
 	})
 }
 
 // movesOrReplies returns the book's moves, or else those that lead back into it.
-func (book polyglot) movesOrReplies(p *board.Position) []board.Move {
-	if moves := book.moves(p); len(moves) > 0 {
+func (book polyglot) movesOrReplies(n node) []board.Move {
+	if moves := book.moves(n); len(moves) > 0 {
 		return moves
 	}
-	return slices.DeleteFunc(p.Moves(), func(m board.Move) bool { return len(book.moves(new(p.Play(m)))) == 0 })
+	return slices.DeleteFunc(n.position.Moves(), func(m board.Move) bool { return len(book.moves(n.play(m))) == 0 })
 }
