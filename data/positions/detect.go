@@ -20,7 +20,7 @@ const (
 var (
 	errNoPositions = errors.New("no line holds a position in FEN")
 	errNoLabels    = errors.New(`the positions have no labels; want a result on each line, as in "FEN [1.0]", or a score`)
-	errJSON        = errors.New("the positions are in JSON, which is not read; save them as CSV")
+	errJSON        = errors.New("the positions are in JSON, which is read only as Lichess's evaluations, one a line; save them as CSV")
 )
 
 // A row is a line of the sample from which a layout is detected.
@@ -32,6 +32,9 @@ type row struct {
 // detect finds the layout of a file from its first lines. A view that is not ""
 // is taken as given. If the result is not settled, more lines may change it.
 func detect(lines []string, view View) (l *layout, settled bool, err error) {
+	if l = dialectLayout(lines); l != nil {
+		return l, true, nil
+	}
 	l = &layout{format: commonFormat(lines), scale: unitScale, unit: 1, result: column{index: absent}, score: column{index: absent}}
 	if l.format == "" {
 		return nil, true, errNoPositions
@@ -44,17 +47,19 @@ func detect(lines []string, view View) (l *layout, settled bool, err error) {
 		return nil, false, err
 	}
 	names := l.findHeader(lines)
+	l.findStyles(rows)
+	l.findCompounds(rows, names)
+	for _, r := range rows {
+		l.tidy(r.cells)
+	}
 	l.chooseResult(rows, names)
 	l.chooseScore(rows, names)
 	if l.result.index == absent && l.score.index == absent {
 		return nil, true, errNoLabels
 	}
 	settled, err = l.chooseViews(rows, names, view)
-	// A set sorted by result shows its scale only where the results change.
-	varied := l.result.index == absent || slices.ContainsFunc(rows, func(r row) bool {
-		return cell(r.cells, l.result.index) != cell(rows[0].cells, l.result.index)
-	})
-	return l, settled && varied, err
+	l.sorted = l.isSorted(rows)
+	return l, settled, err
 }
 
 // commonest returns the most frequent value; of several, the first to get there.
@@ -89,7 +94,11 @@ func commonFormat(lines []string) Format {
 			labelled = append(labelled, formats[len(formats)-1])
 		}
 	}
-	return cmp.Or(commonest(labelled), commonest(formats))
+	format := cmp.Or(commonest(labelled), commonest(formats))
+	if format == EPD && hasSemicolonHeader(lines) { // a column of moves looks like an operation
+		return Semicolon
+	}
+	return format
 }
 
 // measure finds the shape of the lines: where the FEN is, and how many cells there are.
@@ -148,7 +157,7 @@ func (l *layout) rows(lines []string) ([]row, error) {
 // that looks most like it. Of equals, the last is taken.
 func (l *layout) chooseResult(rows []row, names []string) {
 	if l.format == EPD {
-		names = []string{epdResultCell: "result", epdScoreCell: "score"}
+		names = []string{resultCell: "result", scoreCell: "score"}
 	}
 	var best []int
 	namesScore := slices.ContainsFunc(names, func(name string) bool { return roleOf(name) == scoreRole })
@@ -210,8 +219,8 @@ func readScores(rows []row, index int, unit float64) (scores []float64) {
 // of numbers that follows the material best.
 func (l *layout) chooseScore(rows []row, names []string) {
 	if l.format == EPD {
-		if len(readScores(rows, epdScoreCell, 1)) > 0 {
-			l.score.index = epdScoreCell
+		if len(readScores(rows, scoreCell, 1)) > 0 {
+			l.score.index = scoreCell
 		}
 		return
 	}

@@ -156,9 +156,9 @@ func appendColumns(cells []string, line string, delimiter byte) []string {
 		}
 		end := strings.IndexByte(line[from:], delimiter)
 		if end < 0 {
-			return append(cells, bare(line))
+			return append(cells, bareColumn(line))
 		}
-		cells, line = append(cells, bare(line[:from+end])), line[from+end+1:]
+		cells, line = append(cells, bareColumn(line[:from+end])), line[from+end+1:]
 	}
 }
 
@@ -214,11 +214,21 @@ func closerOf(opener byte) byte {
 
 // bare strips from a cell its blanks, a closing semicolon, and any pairs of
 // quotes or brackets.
-func bare(cell string) string {
+func bare(cell string) string { return strip(cell, 0) }
+
+// bareColumn keeps round brackets about a number, which a [numberStyle] reads.
+func bareColumn(cell string) string {
+	if kept := strip(cell, '('); len(kept) < 2 || kept[0] != '(' || isUnsigned(strings.TrimLeft(bare(kept), "+-")) {
+		return kept
+	}
+	return bare(cell)
+}
+
+func strip(cell string, keep byte) string {
 	for {
 		cell = strings.TrimSuffix(strings.TrimSpace(cell), ";")
 		n := len(cell)
-		if n < 2 || closerOf(cell[0]) == 0 || cell[n-1] != closerOf(cell[0]) {
+		if n < 2 || cell[0] == keep || closerOf(cell[0]) == 0 || cell[n-1] != closerOf(cell[0]) {
 			return cell
 		}
 		cell = cell[1 : n-1]

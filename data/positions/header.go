@@ -37,13 +37,14 @@ func roleOf(name string) role {
 		return otherRole // labels are never for Black
 	}
 	for _, word := range words {
+		if slices.Contains(scoreWords, word) {
+			found = scoreRole
+		}
 		switch word {
 		case "result", "results", "outcome", "wdl", "winner":
 			return resultRole
-		case "score", "scores", "eval", "evaluation", "cp", "centipawns", "ce":
-			found = scoreRole
 		case "id", "index", "game", "ply", "plies", "move", "depth", "nodes", "elo", "rating", "turn", "side", "stm",
-			"color", "colour", "phase", "weight", "count", "time", "clock", "material", "check":
+			"color", "colour", "phase", "weight", "count", "time", "clock", "material", "check", "mate":
 			if found == unknownRole {
 				found = otherRole
 			}
@@ -98,6 +99,21 @@ func (l *layout) findHeader(lines []string) []string {
 		l.width = len(names)
 	}
 	return names
+}
+
+// hasSemicolonHeader reports whether a line above the positions names them as one
+// of several columns that semicolons part.
+func hasSemicolonHeader(lines []string) bool {
+	for _, line := range lines {
+		if findBoard(line) >= 0 {
+			break
+		}
+		names := appendColumns(nil, line, ';')
+		if !isIgnored(line) && len(names) > 2 && slices.ContainsFunc(names, func(name string) bool { return roleOf(name) == fenRole }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *layout) headerCells(line string) []string {

@@ -11,7 +11,7 @@ import (
 )
 
 var typography = strings.NewReplacer("½", "1/2", "–", "-", "—", "-", "‑", "-", "−", "-",
-	"“", `"`, "”", `"`, "‘", "'", "’", "'", "\u00a0", " ")
+	"“", `"`, "”", `"`, "‘", "'", "’", "'", "\u00a0", " ", "\u202f", " ")
 
 // plain turns typographic signs into ASCII.
 func plain(text string) string {
@@ -166,4 +166,32 @@ func readMate(cell string) (eval.Score, bool) {
 		return -eval.Mate - eval.Score(2*moves), true
 	}
 	return eval.Mate - eval.Score(max(2*moves-1, 0)), true
+}
+
+// EPD's ce gives a mate as ceMate less the plies, and all beyond eval.Mate is one.
+// Farsight once wrote its own scores there, which readScore still reads as mates.
+const ceMate = 32767
+
+// mateOfCE returns the mate that a value of ce stands for, or 0.
+func mateOfCE(cell string) eval.Score {
+	value, _ := parseNumber(cell)
+	switch size := math.Abs(value); {
+	case value == -ceMate-1: // the standard's mark of an illegal position
+		return eval.NoScore
+	case size > float64(eval.Mate) && size <= ceMate:
+		return eval.Score(math.Copysign(size-(ceMate-float64(eval.Mate)), value))
+	}
+	return 0
+}
+
+// ceOf returns the value of ce for the mover's score.
+func ceOf(score eval.Score) int {
+	const shift = ceMate - int(eval.Mate)
+	switch {
+	case !score.IsMate() || int(max(score, -score))+shift <= int(eval.Mate): // too long a mate for the standard
+		return int(score)
+	case score < 0:
+		return int(score) - shift
+	}
+	return int(score) + shift
 }

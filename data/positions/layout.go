@@ -1,6 +1,7 @@
 package positions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,10 +13,10 @@ import (
 // absent is the index of a column that a file does not have.
 const absent = -1
 
-// The cells into which a line of EPD is split.
+// The cells into which a line of EPD or of a dialect is split, after the position.
 const (
-	epdResultCell = iota + 1
-	epdScoreCell
+	resultCell = iota + 1
+	scoreCell
 )
 
 // A layout is all that is needed to read the lines of one file.
@@ -32,6 +33,11 @@ type layout struct {
 	score      column
 	scale      scale   // of the results
 	unit       float64 // of the scores, in centipawns
+	sorted     bool    // the sample's results cannot show their scale
+	dialect    *dialect
+	styles     []numberStyle // of each column
+	mergers    []merger
+	merged     string // what the mergers join, for people
 }
 
 // A column is a cell that holds a label on each line.
@@ -47,6 +53,7 @@ func (l *layout) String() string {
 	if l.header != "" {
 		text += " with a header"
 	}
+	text += l.merged
 	if l.result.index != absent {
 		text += "; results"
 		if l.scale == doubleScale || l.scale == signedScale {
@@ -78,6 +85,10 @@ func (l *layout) skips(line string, number int) bool {
 
 // split appends the cells of a line. Without columns, the FEN is the first.
 func (l *layout) split(cells []string, line string) []string {
+	if l.dialect != nil {
+		fen, result, score := l.dialect.split(line)
+		return append(cells, fen, result, score)
+	}
 	if delimiter := l.format.delimiter(); delimiter != 0 {
 		return appendColumns(cells, line, delimiter)
 	}
@@ -115,6 +126,7 @@ func (l *layout) parse(line string, e *Example) error {
 	// Sets get joined end to end. A lone result for White means the same in any format.
 	other := *l
 	other.format, other.resultCode, other.width = formatOf(line), "c9", 2
+	other.styles, other.mergers = nil, nil
 	if other.format == l.format || other.format == "" || other.format == CSV {
 		return err
 	}
@@ -127,8 +139,10 @@ func (l *layout) parse(line string, e *Example) error {
 
 func (l *layout) parseStrictly(line string, e *Example) (err error) {
 	var room [16]string
-	cells := l.split(room[:0], line)
-	if cell(cells, l.fen) == "" {
+	cells := l.tidy(l.split(room[:0], line))
+	if cell(cells, l.fen) == "" && l.dialect != nil {
+		return fmt.Errorf("the line is no whole record of %s", l.format)
+	} else if cell(cells, l.fen) == "" {
 		return errors.New("the position is missing")
 	}
 	if e.Position, err = board.ParseFEN(cells[l.fen]); err != nil {
@@ -170,11 +184,16 @@ func (l *layout) readScore(text string, blackMoves bool) (eval.Score, error) {
 		return eval.NoScore, nil
 	}
 	score, ok := readScore(text, l.unit)
+	if l.format == EPD {
+		score = cmp.Or(mateOfCE(text), score)
+	}
 	switch {
 	case !ok:
 		return 0, fmt.Errorf("the score is %.40q, want a number, or a mate such as #-3", text)
 	case blackMoves && l.score.view == MoverView:
-		return -score, nil
+		return score.ForWhite(board.Black), nil
+	case blackMoves && score.MateMoves() != 0 && strings.ContainsAny(text, "#M"):
+		return score - 1, nil // White's mate takes a ply more than the mover's, and Black's a ply less
 	}
 	return score, nil
 }

@@ -3,7 +3,6 @@ package positions
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -12,18 +11,13 @@ import (
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
-const (
-	// chunkSize is how much text one goroutine parses at a time.
-	chunkSize = 64 << 10
-	// Detection looks at the first chunks of a file, and at more, up to the
-	// second figure, for as long as it is in doubt.
-	firstSample, largestSample = 16, 256
-)
+// chunkSize is how much text one goroutine parses at a time.
+const chunkSize = 64 << 10
 
 // Options are the settings of a [Reader]. All are optional.
 type Options struct {
 	// View, if set, is the point of view of the labels. It does not apply to
-	// labels that state their own: "1-0" and EPD's ce.
+	// labels that state their own: "1-0", EPD's ce, and one program's own format.
 	View View
 	// Skip is told of each line that cannot be read, in the order of the file.
 	Skip func(*LineError)
@@ -38,6 +32,9 @@ type Reader struct {
 	layout *layout
 	sample []chunk // read for detection, and yet to be parsed
 	skip   func(*LineError)
+
+	holdLimit int  // chunks
+	unproven  bool // a sorted set's scale is only assumed
 }
 
 // A chunk is a run of lines, each with its end.
@@ -49,6 +46,10 @@ type chunk struct {
 // NewReader detects the format and the point of view from the start of r, which
 // may be compressed. Name is for errors. Among these is [ErrUnknownView].
 func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
+	return newReader(r, name, options, sortedSample)
+}
+
+func newReader(r io.Reader, name string, options Options, holdLimit int) (*Reader, error) {
 	if options.View != "" && options.View != WhiteView && options.View != MoverView {
 		return nil, fmt.Errorf("the point of view is %q, want %s or %s", options.View, WhiteView, MoverView)
 	}
@@ -56,7 +57,7 @@ func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	reader := &Reader{name: name, text: text, lines: textfile.NewScanner(text), skip: options.Skip}
+	reader := &Reader{name: name, text: text, lines: textfile.NewScanner(text), skip: options.Skip, holdLimit: holdLimit}
 	if reader.skip == nil {
 		reader.skip = func(*LineError) {}
 	}
@@ -64,31 +65,8 @@ func NewReader(r io.Reader, name string, options Options) (*Reader, error) {
 		text.Close()
 		return nil, err
 	}
+	reader.unproven = reader.layout.sorted && len(reader.sample) >= holdLimit
 	return reader, nil
-}
-
-func (r *Reader) detect(view View) (err error) {
-	var lines []string
-	for size, more, settled := firstSample, true, false; more && !settled && size <= largestSample; size *= 4 {
-		for more && len(r.sample) < size {
-			var c chunk
-			if c, more = r.readChunk(); more {
-				r.sample = append(r.sample, c)
-				lines = append(lines, strings.Split(plain(cleaned(c.text[:len(c.text)-1])), "\n")...)
-			}
-		}
-		r.layout, settled, err = detect(lines, view)
-	}
-	if err == nil {
-		return nil
-	}
-	if readErr := r.readError(); readErr != nil {
-		return readErr
-	}
-	if lineErr, ok := errors.AsType[*LineError](err); ok {
-		return fmt.Errorf("%s:%d: %w; no other line holds a legal position", r.name, lineErr.Line, lineErr.Err)
-	}
-	return fmt.Errorf("%s: %w", r.name, err)
 }
 
 // readChunk takes the next lines from the file, and reports whether there were any.
@@ -97,7 +75,7 @@ func (r *Reader) readChunk() (chunk, bool) {
 	first := r.lines.Line() + 1
 	var text strings.Builder
 	text.Grow(chunkSize)
-	for text.Len() < chunkSize-lastLine && r.lines.Scan() {
+	for (text.Len() < chunkSize-lastLine || text.Len() < 2*chunkSize && insidePlainRecord(r.lines.Bytes())) && r.lines.Scan() {
 		text.Write(r.lines.Bytes())
 		text.WriteByte('\n')
 	}
@@ -122,7 +100,8 @@ func (r *Reader) readError() error {
 	return nil
 }
 
-// Format returns the format that was detected.
+// Format returns the format that was detected. For one that is only read, such as
+// Stockfish's .plain, it is a name that [Formats] does not list.
 func (r *Reader) Format() Format { return r.layout.format }
 
 // View returns the point of view of the file's results, or of its scores if it
@@ -160,10 +139,11 @@ func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(th
 		skipped []*LineError
 	}
 	buffers := make([][]Example, pool.Size(threads))
-	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (b batch, _ error) {
-		buffers[thread], b.skipped = r.parse(c, buffers[thread][:0])
-		b.value = convert(thread, buffers[thread])
-		return b, nil
+	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (b batch, err error) {
+		if buffers[thread], b.skipped, err = r.parse(c, buffers[thread][:0]); err == nil {
+			b.value = convert(thread, buffers[thread])
+		}
+		return b, err
 	}, func(b batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -177,9 +157,12 @@ func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(th
 }
 
 // parse appends the examples of a chunk, and returns its bad lines.
-func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*LineError) {
-	number := c.firstLine - 1
-	for line := range strings.Lines(plain(cleaned(c.text))) {
+func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*LineError, _ error) {
+	number, text := c.firstLine-1, plain(cleaned(c.text))
+	if d := r.layout.dialect; d != nil && d.fold != nil {
+		text = d.fold(text)
+	}
+	for line := range strings.Lines(text) {
 		line, number = line[:len(line)-1], number+1
 		if r.layout.skips(line, number) {
 			continue
@@ -187,7 +170,12 @@ func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*Lin
 		examples = append(examples, Example{})
 		if err := r.layout.parse(line, &examples[len(examples)-1]); err != nil {
 			examples, skipped = examples[:len(examples)-1], append(skipped, &LineError{r.name, number, err})
+			if r.unproven {
+				if err := r.checkSorted(line, number); err != nil {
+					return nil, nil, err
+				}
+			}
 		}
 	}
-	return examples, skipped
+	return examples, skipped, nil
 }

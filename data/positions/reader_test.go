@@ -2,6 +2,7 @@ package positions_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -156,6 +157,22 @@ func TestLayouts(t *testing.T) {
 		{"$E [1.0]", "1"},
 		{"$W,1\n$E,0.5", "1 0.5"},
 		{"$W,20,1-0\n$E,300,0-1", "1:+0.20 0:-3.00"},
+
+		{"fen;score;result\n$W;1.310;1\n$B;-650;0", "1:+13.10 0:-6.50"},
+		{"fen;score;result\n$W;1 310,0;1\n$B;650-;0", "1:+13.10 0:-6.50"},
+		{"fen;score;result\n$W;1,310;1\n$B;-0,650;0", "1:+1.31 0:-0.65"},
+		{"fen,score,result\n$W,\"1,310\",1\n$B,\"(1,650)\",(1)", "1:+13.10 0:-16.50"},
+		{"fen,score,result\n$W,1.310,1\n$B,-6.500,0", "1:+1.31 0:-6.50"},
+		{"$W,(310),(1.0)\n$B,(-650),(0.0)", both},
+		{"$W;(1)\n$B;(0.5)", "1 0.5"},
+		{"fen,cp,mate\n$W,0,2.0\n$B,-650,0\n$B,,-1", "-1:#2 -1:-6.50 -1:#-1"},
+		{"fen;line;cp\n$w;c2c4 e8e7;310\n$b;d8d2 e1f1;-650", "-1:+3.10 -1:-6.50"},
+		{"fen,score,mate\n$W,1,0\n$B,0,1", results},
+		{"fen,white,draws,black\n$W,3,1,0\n$E,0,2,2\n$E,0,0,0", "0.875 0.25 !4"},
+		{"fen,w,d,l\n$W,900,100,0\n$B,500,500,0", "0.95 0.25"},
+		{"fen,wins,draws,losses,result\n$W,1,1,1,1\n$B,1,1,1,0", results},
+		{"$w ce 31999; c9 \"1-0\";\n$b ce -31996; c9 \"0-1\";\n$b ce -32768; c9 \"0-1\";", "1:#1 0:#2 0"},
+		{"fen $W\nscore 310\nresult 1\ne\n\nfen $B\nscore 650\ne\nfen $B\nscore 32002\nresult 1\ne\nfen $B\nsco", "1:+3.10 0 !6 !13 !14"},
 
 		// A label that cannot be read costs its line, and is never guessed.
 		{"$W [1.0]\n$B [0.0]\n$B [2.0]\n$B [-1]\n$B []\n$B [NaN]\n$B [*]\n$B [draw]\n$B [0.\n$B", "1 0 !3 !4 !5 !6 !7 !8 !9 !10"},
@@ -396,5 +413,59 @@ func BenchmarkReader(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.N*copies*len(examples))/b.Elapsed().Seconds(), "lines/s")
 		})
+	}
+}
+
+func TestSamplesOfOtherPrograms(t *testing.T) {
+	var expected map[string]struct {
+		Scores  []any     `json:"white_scores"`
+		Results []float64 `json:"white_results"`
+		Repeat  int
+	}
+	raw, err := os.ReadFile("testdata/scores/expected.json")
+	if err != nil || json.Unmarshal(raw, &expected) != nil || len(expected) == 0 {
+		t.Fatal("cannot read expected.json:", err)
+	}
+	for name, want := range expected {
+		if raw, err = os.ReadFile("testdata/scores/" + name); err != nil {
+			t.Fatal(err)
+		}
+		var text strings.Builder
+		repeat := max(want.Repeat, 1)
+		for line := range strings.Lines(string(raw)) {
+			text.WriteString(strings.Repeat(line, max(1, repeat*min(1, strings.Count(line, "/")))))
+		}
+		got := read(t, text.String())
+		if len(got.examples) != repeat*max(len(want.Scores), len(want.Results)) || got.skipped != nil {
+			t.Errorf("%s: %d examples, skipped %.200v (%s)", name, len(got.examples), got.skipped, got.description)
+			continue
+		}
+		for i, e := range got.examples {
+			score := fmt.Sprint(int(e.Score))
+			if e.Score.IsMate() {
+				score = fmt.Sprintf("mate%+d", e.Score.MateMoves())
+			}
+			if want.Scores != nil && score != fmt.Sprint(want.Scores[i/repeat]) || want.Results != nil && math.Abs(e.Result-want.Results[i/repeat]) > 1e-9 {
+				t.Errorf("%s: example %d has %s and %v (%s)", name, i+1, score, e.Result, got.description)
+				break
+			}
+		}
+	}
+}
+
+func TestPlainRecordsStayWholeAcrossChunks(t *testing.T) {
+	const records = 3000
+	got := read(t, strings.Repeat(fill("fen $B\nmove d8d1\nscore 650\nply 17\nresult 1\ne\n"), records))
+	if want := strings.Repeat(" 0:-6.50", records)[1:]; got.String() != want {
+		t.Errorf("%d examples, skipped %v", len(got.examples), got.skipped)
+	}
+}
+
+func TestMatesInMovesCountTheRightPlies(t *testing.T) {
+	got := read(t, fill("fen,white_score\n$W,#1\n$B,#1\n$W,#-1\n$B,#-1"))
+	for i, want := range []eval.Score{eval.Mate - 1, eval.Mate - 2, 2 - eval.Mate, 1 - eval.Mate} {
+		if got.examples[i].Score != want {
+			t.Errorf("line %d: got %d, want %d", i+2, got.examples[i].Score, want)
+		}
 	}
 }

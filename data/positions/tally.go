@@ -1,6 +1,9 @@
 package positions
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // A resultTally counts the spellings in a column that may hold results.
 type resultTally struct {
@@ -9,10 +12,12 @@ type resultTally struct {
 	zeros, halves, ones  int
 	shares               int // other numbers between 0 and 1
 	twos, minusOnes      int
-	pointed, pointedOdds int // numbers from 0 to 1, and twos and minus ones, written with a decimal point
+	pointed, pointedOdds int  // numbers from 0 to 1, and twos and minus ones, written with a decimal point
+	rises, falls         bool // whether a number is ever above, or below, the one before
 }
 
 func tallyResults(rows []row, index int) (t resultTally) {
+	last := math.NaN()
 	for _, r := range rows {
 		text := cell(r.cells, index)
 		if text == "" {
@@ -23,6 +28,7 @@ func tallyResults(rows []row, index int) (t resultTally) {
 			t.pgn++
 		} else if value, ok := parseNumber(text); ok {
 			t.addNumber(value, strings.ContainsAny(text, ".,"))
+			t.rises, t.falls, last = t.rises || value > last, t.falls || value < last, value
 		} else if _, _, ok := wordResult(text); ok {
 			t.words++
 		}
@@ -54,7 +60,8 @@ func (t *resultTally) addNumber(value float64, pointed bool) {
 }
 
 // scale returns the scale that the column is on, and how many cells hold an
-// exact win, draw or loss on it. A few stray values do not change the scale.
+// exact win, draw or loss on it. A few stray values do not change the scale,
+// unless they are where sorting would put them.
 func (t *resultTally) scale(format Format) (s scale, exact int) {
 	const rarestResult = 50 // one line in so many
 	wholes, odd := t.pgn+t.zeros+t.ones, max(t.twos, t.minusOnes)
@@ -65,7 +72,7 @@ func (t *resultTally) scale(format Format) (s scale, exact int) {
 	switch {
 	case t.words > wholes+t.halves+t.shares+odd:
 		return wordScale, t.words + t.pgn
-	case odd <= against || odd*rarestResult < t.filled:
+	case odd <= against || odd*rarestResult < t.filled && (t.rises == t.falls || t.zeros == 0 || t.ones == 0):
 		return unitScale, wholes + t.halves
 	case t.twos >= t.minusOnes:
 		return doubleScale, wholes + t.twos

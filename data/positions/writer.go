@@ -84,7 +84,7 @@ func appendEPD(out []byte, e *Example) []byte {
 	out = append(append(out, p.EPD()...), ` c9 "`...)
 	out = append(appendResult(out, e.Result), `";`...)
 	if e.Score != eval.NoScore {
-		out = fmt.Appendf(out, " ce %d;", int(e.Score)*p.Turn().Sign())
+		out = fmt.Appendf(out, " ce %d;", ceOf(e.Score.ForWhite(p.Turn())))
 	}
 	return fmt.Appendf(out, " fmvn %d; hmvc %d;", p.MoveNumber(), p.HalfMoveClock())
 }

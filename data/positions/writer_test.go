@@ -127,3 +127,11 @@ func TestWriterRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestEPDGivesMatesAsTheStandardDoes(t *testing.T) {
+	for score, want := range map[eval.Score]string{1 - eval.Mate: " ce 32766;", eval.Mate - 2: " ce -32765;"} {
+		if got := write(t, positions.EPD, example(t, fill("$B"), score, 0)); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
+	}
+}
