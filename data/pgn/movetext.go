@@ -198,7 +198,7 @@ func (d *draft) play(word string) {
 		if d.plies++; d.game.Moves == nil {
 			d.game.Moves = make([]board.Move, 0, usualPlies)
 		}
-		d.game.Moves = append(d.game.Moves, m)
+		d.game.Moves, d.lastComment = append(d.game.Moves, m), ""
 		d.position.PlayInto(m, &d.position)
 	}
 }

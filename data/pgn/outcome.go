@@ -8,23 +8,13 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data"
 )
 
 const (
-	terminationTag     = "Termination"
 	shortestRepetition = 8 // plies
+	// matchEvent is the Event tag of the games that "farsight match" writes.
+	matchEvent = "Farsight match"
 )
-
-// terminations gives the Termination tag of each ending that the moves do not
-// show, in the words of cutechess and fastchess.
-var terminations = map[board.Ending]string{
-	data.Adjudication: "adjudication",
-	data.TimeForfeit:  "time forfeit",
-	data.IllegalMove:  "illegal move",
-	data.Crash:        "abandoned",
-	data.Stall:        "stalled connection",
-}
 
 var (
 	resultDashes = []string{"-", ":", "–", "—", "‑", "−"}
@@ -117,7 +107,8 @@ func (d *draft) terminate(text string) {
 	}
 }
 
-// checkComplete looks for signs that a game without a result was cut short.
+// checkComplete looks for signs that a game without a result was cut short. One
+// is that the file stops in the middle of a line, and all other games had a result.
 func (d *draft) checkComplete() {
 	if d.terminated {
 		return
@@ -130,6 +121,9 @@ func (d *draft) checkComplete() {
 		d.failAt(d.line, errors.New("the game is cut off after its tags"))
 	case d.plies < promised:
 		d.failAt(d.line, fmt.Errorf("the game is cut off after %d of its %d plies", d.plies, promised))
+	case d.plies == promised, d.resultTag == "":
+	case tag(&d.game, "Event") == matchEvent, d.afterResults && d.src.rest == "" && d.src.breaks == 0:
+		d.failAt(d.line, fmt.Errorf("the game is cut off after %d plies: no result follows its moves", d.plies))
 	}
 }
 
@@ -150,31 +144,10 @@ func (d *draft) settleOutcome() {
 	case ending == board.Checkmate && result != g.Result:
 		d.failf("%v is checkmated, but the result is %v", d.position.Turn(), g.Result)
 	}
-	if g.Ending = takeTermination(g); g.Ending == "" && result == g.Result {
+	if ending == board.Checkmate {
+		d.lastComment = ""
+	}
+	if g.Ending = takeTermination(g, d.lastComment); g.Ending == "" && result == g.Result {
 		g.Ending = ending
 	}
-}
-
-// takeTermination returns the ending that the Termination tag names, and drops
-// the tag if Write would give it back word for word.
-func takeTermination(g *data.Game) board.Ending {
-	value := tag(g, terminationTag)
-	if value == "" {
-		return ""
-	}
-	for ending, words := range terminations {
-		if value == words {
-			g.Tags = slices.DeleteFunc(g.Tags, func(t data.Tag) bool { return t.Name == terminationTag })
-			return ending
-		}
-	}
-	switch value = strings.ToLower(value); {
-	case strings.Contains(value, "adjudicat"):
-		return data.Adjudication
-	case strings.Contains(value, "time forfeit"), strings.HasSuffix(value, " on time"):
-		return data.TimeForfeit
-	case strings.Contains(value, "illegal move"):
-		return data.IllegalMove
-	}
-	return ""
 }

@@ -32,44 +32,49 @@ type Reader struct {
 	name    string
 	input   io.Reader // until the first Read
 	src     source
-	view    viewFinder
 	draft   draft // kept for its buffers
 	sawGame bool
 	sawText bool
+	sawOpen bool // a game without a result after its moves
+
+	queue    []reading
+	queued   int // bytes
+	views    viewFinder
+	forWhite *bool // if the caller has said
+	summary  Summary
 }
 
 // NewReader returns a Reader of r, which errors call name. The text may be UTF-8,
 // Latin-1 or UTF-16 with a byte-order mark, and plain or compressed with gzip,
 // zstd or bzip2.
 func NewReader(r io.Reader, name string) *Reader {
-	return &Reader{name: name, input: r, src: source{line: 1, breaks: 2}}
+	summary := Summary{Dialects: map[string]int{}, ForWhite: map[string]int{}, ForMover: map[string]int{}}
+	return &Reader{name: name, input: r, src: source{line: 1, breaks: 2}, views: viewFinder{}, summary: summary}
 }
 
-// Read returns the next game, or io.EOF after the last. After a [*GameError] it
-// can be called again. Any other error is final: the file is damaged, or holds
-// text without a single game.
-func (r *Reader) Read() (data.Game, error) {
+// readGame reads the next game in the text.
+func (r *Reader) readGame() reading {
 	if r.input != nil {
 		// Only decoders hang on the text's Close, and they need none.
 		r.src.r, r.src.err = textfile.NewReader(r.input)
 		r.input = nil
 	}
 	d := &r.draft
-	*d = draft{src: &r.src, view: &r.view, tagNames: d.tagNames[:0], scores: d.scores[:0]}
+	*d = draft{src: &r.src, afterResults: r.sawGame && !r.sawOpen, tagNames: d.tagNames[:0], scores: d.scores[:0]}
 	if !r.seekGame(d) {
-		return data.Game{}, r.end()
+		return reading{err: r.end()}
 	}
-	r.sawGame = true
 	if d.err == nil {
 		d.read()
 	}
+	r.sawGame, r.sawOpen = true, r.sawOpen || !d.terminated
 	switch {
 	case !d.terminated && r.src.rest == "" && r.src.err != io.EOF:
-		return data.Game{}, r.end()
+		return reading{err: r.end()}
 	case d.err != nil:
-		return data.Game{}, &GameError{File: r.name, Line: d.errLine, Err: d.err}
+		return reading{err: &GameError{File: r.name, Line: d.errLine, Err: d.err}}
 	}
-	return d.game, nil
+	return r.finish(d)
 }
 
 // end returns the error that stands for the end of the text.
@@ -147,7 +152,6 @@ func (s *source) skipText() {
 // without playing the moves.
 type draft struct {
 	src        *source
-	view       *viewFinder
 	game       data.Game
 	position   board.Position
 	line       int // where the game begins
@@ -161,6 +165,10 @@ type draft struct {
 	scores     []rawScore
 	err        error
 	errLine    int
+
+	afterResults bool // games came before, and each ended in its result
+	profile      []rawScore
+	lastComment  string // after the last move so far
 }
 
 func (d *draft) read() {

@@ -115,14 +115,23 @@ func TestEndings(t *testing.T) {
 	const shuffle = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 "
 	for text, want := range map[string]board.Ending{
 		`[Termination "Normal"] 1. f3 e5 2. g4 Qh4# 0-1`: board.Checkmate,
-		shuffle + "1/2-1/2":                       board.Repetition,
-		shuffle + "1-0":                           "",
-		`[FEN "k7/8/8/1Q6/8/8/8/K7 w - -"] Qb6 *`: board.Stalemate,
-		`[Termination "Time forfeit"] 1-0`:        data.TimeForfeit,
-		`[Termination "anna won on time"] 1-0`:    data.TimeForfeit,
-		`[Termination "GUI adjudication"] 1-0`:    data.Adjudication,
-		`[Termination "stalled connection"] 1-0`:  data.Stall,
-		`[Termination "Abandoned"] 1-0`:           "",
+		shuffle + "1/2-1/2":                                                         board.Repetition,
+		shuffle + "1-0":                                                             "",
+		`[FEN "k7/8/8/1Q6/8/8/8/K7 w - -"] Qb6 *`:                                   board.Stalemate,
+		`[Termination "Time forfeit"] 1-0`:                                          data.TimeForfeit,
+		`[Termination "anna won on time"] 1-0`:                                      data.TimeForfeit,
+		`[Termination "GUI adjudication"] 1-0`:                                      data.Adjudication,
+		`[Termination "stalled connection"] 1-0`:                                    data.Stall,
+		`[Termination "abandoned"] 1-0`:                                             data.Crash,
+		`[Site "https://lichess.org/x"] [Termination "abandoned"] 1-0`:              "",
+		`[Termination "crash won by resignation"] 1-0`:                              "",
+		`[Termination "time loss"] 1-0`:                                             data.TimeForfeit,
+		`[Termination "rules infraction"] 1-0`:                                      data.IllegalMove,
+		`[Termination "adjudication"] [TerminationDetails "Black disconnects"] 1-0`: data.Crash,
+		"1. e4 {+0.31/9 0.1s, Black loses\non time} 1-0":                            data.TimeForfeit,
+		"1. e4 {White is short on time} e5 1-0":                                     "",
+		"1. e4 {White was getting very short on time here and did not see it} 0-1":  "",
+		`[Termination "Abandoned"] 1-0`:                                             "",
 	} {
 		if got := readOne(t, text).Ending; got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -243,6 +252,21 @@ func TestDetect(t *testing.T) {
 	} {
 		if Detect([]byte(text)) != want {
 			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
+
+func TestAFileThatStopsInsideItsLastGame(t *testing.T) {
+	const whole, tags = "[Result \"0-1\"]\n\n1. d4 0-1\n\n", "[Result \"1-0\"]\n\n"
+	for text, isCut := range map[string]bool{
+		whole + tags + "1. e4 e5":                        true,
+		`[Event "Farsight match"]` + tags + "1. e4 e5\n": true,
+		whole + tags + "1. e4 e5\n":                      false,
+		whole + `[PlyCount "2"]` + tags + "1. e4 e5":     false,
+		tags + "1. d4\n\n" + tags + "1. e4 e5":           false,
+	} {
+		if _, skipped, err := readAll(text); err != nil || (len(skipped) == 1 && strings.Contains(skipped[0], "cut off")) != isCut {
+			t.Errorf("%q: skipped %q, %v", text, skipped, err)
 		}
 	}
 }

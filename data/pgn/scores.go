@@ -1,7 +1,6 @@
 package pgn
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,179 +10,184 @@ import (
 )
 
 const (
-	bookWord = "book"
-	evalWord = "[%eval"
+	bookWord     = "book"
+	unknownDepth = -1
 	// longestMate is the most plies that an eval.Score can count.
 	longestMate = int(eval.Mate-eval.MaxCentipawns) - 1
-	// chessBaseMate is the score of a mate on the board in ChessBase's centipawns.
-	chessBaseMate = 32767
+	// chessBaseMate is the score of a mate on the board in ChessBase's "[%eval]".
+	// In its profile that number is no score, and a mate is profileMate.
+	chessBaseMate                = 32767
+	profileMate, profileLongMate = 30000, 29000
+	// shortestRun is how many scores close together bear out a weak form.
+	shortestRun = 3
 )
 
 // mateUnit is what the number of a mate score counts.
 type mateUnit uint8
 
 const (
-	noMate      mateUnit = iota
-	pliesBefore          // plies, from the position before the move
-	movesBefore          // the winner's moves, from the position before the move
-	movesAfter           // the winner's moves, from the position after the move
+	pliesBefore mateUnit = iota // plies, from the position before the move
+	pliesAfter                  // plies, from the position after the move
+	movesBefore                 // the winner's moves, from the position before the move
+	movesAfter                  // the winner's moves, from the position after the move
 )
 
 // rawScore is a score as a comment gives it.
 type rawScore struct {
-	ply      int
-	size     int // centipawns, or the distance of a mate
-	sign     int
-	mate     mateUnit
-	forWhite bool // false if it is the mover's, by convention
+	dialect        *dialect
+	ply            int
+	size           int // centipawns, or the distance of a mate
+	depth          int
+	negative, mate bool
+	weak           bool // its form also occurs in prose
 }
 
-// noteComment takes from a comment what it says about the last move.
+func (s *rawScore) sign() int {
+	if s.negative {
+		return -1
+	}
+	return 1
+}
+
+// noteComment takes from a comment what it says about the last move, or about all.
 func (d *draft) noteComment(text string) {
+	if d.depth > 0 || d.err != nil {
+		return
+	}
+	if _, list, found := strings.Cut(text, "[%evp"); found {
+		d.profile = readProfile(list)
+	}
 	ply := len(d.game.Moves) - 1
-	if d.depth > 0 || d.err != nil || ply < 0 {
+	if ply < 0 {
 		return
 	}
 	text = strings.TrimSpace(text)
+	d.lastComment = text
 	if word, _ := firstWord(text); d.game.Opening == ply && strings.EqualFold(word, bookWord) {
 		d.game.Opening++
 	}
-	score, found := readScore(text)
-	score.ply = ply
 	last := len(d.scores) - 1
+	var before *dialect
+	if last >= 0 {
+		before = d.scores[last].dialect
+	}
+	score, found := readScore(text, before)
+	score.ply = ply
 	switch {
 	case !found:
 	case last < 0 || d.scores[last].ply != ply:
 		d.scores = append(d.scores, score)
-	case score.forWhite && !d.scores[last].forWhite:
+	case score.dialect.view == alwaysWhite && before.view != alwaysWhite, d.scores[last].weak && !score.weak:
 		d.scores[last] = score
 	}
 }
 
-func readScore(comment string) (score rawScore, found bool) {
-	if _, text, ok := strings.Cut(comment, evalWord); ok {
-		return readEval(strings.TrimSpace(text))
+// readProfile reads what follows "[%evp": the first and the last ply, and then
+// White's centipawns after each. Ply 0 is the start.
+func readProfile(text string) (scores []rawScore) {
+	text, _, _ = strings.Cut(text, "]")
+	var numbers []int
+	for field := range strings.SplitSeq(strings.Join(strings.Fields(text), ""), ",") {
+		n, err := strconv.ParseInt(field, 10, 16)
+		if err != nil {
+			return nil
+		}
+		numbers = append(numbers, int(n))
 	}
-	if _, text, ok := strings.Cut(comment, "wv="); ok { // TCEC's "white value"
-		score, _, found = cutScore(text, pliesBefore)
-		score.forWhite = true
-		return score, found && !strings.Contains(comment, " n=0,") // no search stands behind a book move
+	const bounds = 2
+	for i := bounds; i < len(numbers); i++ {
+		n := numbers[i]
+		s := rawScore{dialect: profile, ply: numbers[0] + i - bounds - 1, size: max(n, -n), negative: n < 0, depth: unknownDepth}
+		if s.ply < 0 || s.size > profileMate {
+			continue
+		}
+		if s.size > profileLongMate {
+			s.size, s.mate = profileMate-s.size, true
+		}
+		scores = append(scores, s)
 	}
-	return readEngineScore(comment)
+	return scores
 }
 
-// readEval reads what follows "[%eval": pawns or a mate, and perhaps a depth.
-func readEval(text string) (score rawScore, found bool) {
-	number, depth, hasDepth := strings.Cut(text[:max(0, strings.IndexByte(text, ']'))], ",")
-	if centipawns, err := strconv.Atoi(number); err == nil && hasDepth { // as ChessBase writes it
-		score = rawScore{size: max(centipawns, -centipawns), sign: 1, forWhite: true}
-		if centipawns < 0 {
-			score.sign = -1
-		}
-		if score.size > int(eval.Mate) && score.size <= chessBaseMate {
-			score.size, score.mate = (chessBaseMate-score.size+1)/2, movesAfter
-		}
-		return score, score.size >= 0 && (centipawns != 0 || depth != "0")
+// settleScores leaves one score at most for each move, in order, and only those
+// that a search stands behind.
+func (d *draft) settleScores() {
+	d.scores = withoutProse(d.scores, len(d.game.Moves))
+	d.dropUnsearched()
+	if d.profile != nil {
+		d.scores = append(d.scores, slices.DeleteFunc(d.profile, func(s rawScore) bool { return s.ply >= len(d.game.Moves) })...)
+		slices.SortStableFunc(d.scores, func(a, b rawScore) int { return a.ply - b.ply })
+		d.scores = slices.CompactFunc(d.scores, func(a, b rawScore) bool { return a.ply == b.ply })
 	}
-	score, rest, found := cutScore(number, movesAfter)
-	score.forWhite = true
-	return score, found && strings.TrimSpace(rest) == ""
 }
 
-// readEngineScore reads "+0.31/12 0.1s" and its relatives: with a line of play in
-// brackets first (Arena), or "+0.31 12/18" (OpenBench).
-func readEngineScore(text string) (score rawScore, found bool) {
-	unit := pliesBefore
-	if strings.Contains(text, "(") && !hasSeconds(text) {
-		unit = movesBefore // Arena
+// withoutProse drops the scores of a weak form that are in no run. An engine
+// comments on each of its moves, and a person does not.
+func withoutProse(scores []rawScore, plies int) []rawScore {
+	const ownMoves = 2 // plies apart
+	kept := scores[:0]
+	for len(scores) > 0 {
+		n := 1
+		for n < len(scores) && scores[n].ply-scores[n-1].ply <= ownMoves {
+			n++
+		}
+		for _, s := range scores[:n] {
+			if !s.weak || n >= min(shortestRun, plies) {
+				kept = append(kept, s)
+			}
+		}
+		scores = scores[n:]
 	}
-	if strings.HasPrefix(text, "(") {
-		_, text, _ = strings.Cut(text, ")")
-		text = strings.TrimSpace(text)
-	}
-	score, rest, found := cutScore(text, unit)
-	if !found || score.mate == noMate && !strings.ContainsAny(text[:len(text)-len(rest)], ".,") {
-		return score, false
-	}
-	if after := strings.TrimLeft(rest, " \n"); after != rest {
-		rest = after[countDigits(after):]
-	}
-	return score, len(rest) > 1 && rest[0] == '/' && isDigit(rest[1])
+	return kept
 }
 
-// hasSeconds reports whether text holds a time such as "0.1s".
-func hasSeconds(text string) bool {
-	for i := 1; i < len(text); i++ {
-		if text[i] == 's' && isDigit(text[i-1]) {
-			return true
+// dropUnsearched drops the zeros at depth 0 or 1 that programs write for book
+// moves and forced ones, unless the whole game was played at depth 1. Those at
+// the start are the opening.
+func (d *draft) dropUnsearched() {
+	idle := func(s rawScore) bool { return s.size == 0 && !s.mate && (s.depth == 0 || s.depth == 1) }
+	if !slices.ContainsFunc(d.scores, func(s rawScore) bool { return s.depth > 1 }) &&
+		slices.ContainsFunc(d.scores, func(s rawScore) bool { return s.depth == 1 && !idle(s) }) {
+		return
+	}
+	if d.game.Opening == 0 {
+		for _, s := range d.scores {
+			if s.ply != d.game.Opening || !idle(s) || s.dialect.mates == movesAfter { // analysis skips what it likes
+				break
+			}
+			d.game.Opening++
 		}
 	}
-	return false
-}
-
-// cutScore reads pawns ("-0.31") or a mate ("-M4", "#-2") at the start of text.
-func cutScore(text string, unit mateUnit) (score rawScore, rest string, found bool) {
-	score.sign = 1
-	cutSign := func() {
-		if rest, found = cutAny(text, "-", "−"); found {
-			score.sign = -1
-		}
-		text = strings.TrimPrefix(rest, "+")
-	}
-	cutSign()
-	if text, found = cutAny(text, "M", "#"); found {
-		score.mate = unit
-		cutSign()
-	}
-	n := countDigits(text)
-	if score.mate == noMate && n+1 < len(text) && (text[n] == '.' || text[n] == ',') && isDigit(text[n+1]) {
-		n += 1 + countDigits(text[n+1:])
-	}
-	number, err := strconv.ParseFloat(strings.Replace(text[:n], ",", ".", 1), 64)
-	if score.mate == noMate {
-		number *= 100
-	}
-	score.size = int(math.Round(min(number, float64(eval.MaxCentipawns))))
-	return score, text[n:], err == nil
+	d.scores = slices.DeleteFunc(d.scores, idle)
 }
 
 // value returns the score for White of the position before the move.
-func (s rawScore) value(mover board.Color) eval.Score {
-	if !s.forWhite {
-		s.sign *= mover.Sign()
+func (s *rawScore) value(mover board.Color, forWhite bool) eval.Score {
+	sign, unit := s.sign(), s.dialect.mates
+	if !forWhite {
+		sign *= mover.Sign()
 	}
-	if s.mate == noMate {
-		return eval.Score(s.sign * min(s.size, int(eval.MaxCentipawns)))
+	if !s.mate {
+		return eval.Score(sign * min(s.size, int(eval.MaxCentipawns)))
 	}
-	if s.mate == movesAfter && s.size == 0 {
-		s.sign = mover.Sign() // the move itself mates
+	if unit == movesAfter && s.size == 0 {
+		sign = mover.Sign() // the move itself mates
 	}
 	moverWins := 0
-	if s.sign == mover.Sign() {
+	if sign == mover.Sign() {
 		moverWins = 1
 	}
-	plies := s.size
+	plies := min(s.size, longestMate)
 	switch {
-	case s.mate == movesAfter:
-		plies = 2*s.size + moverWins
-	case s.mate == movesBefore, plies%2 != moverWins: // a count of plies is odd just if the mover wins
-		plies = 2*s.size - moverWins
+	case unit == movesAfter:
+		plies = 2*plies + moverWins
+	case unit == pliesAfter:
+		plies += 1 + (plies+1+moverWins)%2
+	case unit == movesBefore, plies%2 != moverWins: // a count of plies is odd just if the mover wins
+		plies = 2*plies - moverWins
 	}
 	plies = max(2-moverWins, min(plies, longestMate-1+moverWins))
-	return eval.Score(s.sign) * (eval.Mate - eval.Score(plies))
-}
-
-func (d *draft) settleScores() {
-	if len(d.scores) == 0 {
-		return
-	}
-	g := &d.game
-	allForWhite := d.view.forWhite(tag(g, "Event"), d.scores)
-	g.Scores = slices.Repeat([]eval.Score{eval.NoScore}, len(g.Moves))
-	for _, score := range d.scores {
-		score.forWhite = score.forWhite || allForWhite
-		g.Scores[score.ply] = score.value(moverAt(&g.Start, score.ply))
-	}
+	return eval.Score(sign) * (eval.Mate - eval.Score(plies))
 }
 
 func moverAt(start *board.Position, ply int) board.Color {
@@ -197,11 +201,11 @@ func moverAt(start *board.Position, ply int) board.Color {
 // the move.
 func evalCommand(score eval.Score) string {
 	if !score.IsMate() {
-		return evalWord + " " + strconv.FormatFloat(float64(score)/100, 'f', 2, 64) + "]"
+		return "[%eval " + strconv.FormatFloat(float64(score)/100, 'f', 2, 64) + "]"
 	}
 	moves := int(eval.Mate-max(score, -score)) / 2
 	if score < 0 {
 		moves = -moves
 	}
-	return evalWord + " #" + strconv.Itoa(moves) + "]"
+	return "[%eval #" + strconv.Itoa(moves) + "]"
 }

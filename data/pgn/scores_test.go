@@ -1,6 +1,9 @@
 package pgn
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +51,22 @@ func TestScoreComments(t *testing.T) {
 		"[%eval #2]":                       {mate - 5, mate - 4},
 		"[%eval #-2,30]":                   {4 - mate, 5 - mate},
 		"[%eval #0]":                       {mate - 1, 1 - mate},
+		"[%eval 0.19/10]":                  {19, 19},
+		"[%eval #-2/10]":                   {4 - mate, 5 - mate},
+		"d=9, n=0, wv=-0.\n58,":            {-58, -58},
+		"d=9, sd=1, w \nv=\n0.00,":         {0, 0},
+		"ev=-7.\n09, d=27,":                {-709, -709},
+		"-44/9 87ms":                       {-44, 44},
+		"-44/9":                            {-44, 44},
+		"0.3/12":                           {30, -30},
+		"+0.00/1 0s":                       {none, none},
+		"+0.00/2 0s":                       {0, 0},
+		"+0.10/1 0s":                       {10, -10},
+		"13:-0.31":                         {-31, -31},
+		"Heron 2: 13:M-2":                  {4 - mate, 5 - mate},
+		"#3":                               {none, none},
+		"3.5/4 so far":                     {none, none},
+		"12:30":                            {none, none},
 		"[%eval NaN]":                      {none, none},
 		"1/2 a point would do":             {none, none},
 		"0.5 was enough, as in 1999/2000":  {none, none},
@@ -86,5 +105,111 @@ func TestWhitesScoresInTheMoversForm(t *testing.T) {
 	}
 	if want := []eval.Score{210, 30, 220, -40}; !slices.Equal(got, want) {
 		t.Errorf("Black's first scores are %d, want %d", got, want)
+	}
+}
+
+func TestSamplesOfOtherPrograms(t *testing.T) {
+	var expected map[string]struct {
+		Games []struct {
+			Result, Ending string
+			Board          string `json:"final_board"`
+			Scores         []any  `json:"white_scores"`
+		}
+	}
+	if err := json.Unmarshal([]byte(readFile(t, "testdata/scores/expected.json")), &expected); err != nil || len(expected) == 0 {
+		t.Fatal(err)
+	}
+	for name, want := range expected {
+		for _, lineEnd := range []string{"\n", " \r\n"} {
+			games, skipped, err := readAll(strings.ReplaceAll(readFile(t, "testdata/scores/"+name), "\n", lineEnd))
+			if len(games) != len(want.Games) || skipped != nil || err != nil {
+				t.Fatalf("%s: %d games, skipped %q, %v", name, len(games), skipped, err)
+			}
+			for i, want := range want.Games {
+				g := &games[i]
+				if g.Result.String() != want.Result || want.Ending != "" && string(g.Ending) != want.Ending ||
+					!strings.HasPrefix(g.Until(len(g.Moves)).Position().FEN(), want.Board) {
+					t.Errorf("%s: game %d ends %v by %q", name, i+1, g.Result, g.Ending)
+				}
+				for ply, score := range want.Scores {
+					if got := spelt(g.Score(ply)); got != fmt.Sprint(score) {
+						t.Errorf("%s: game %d, ply %d: got %s, want %v", name, i+1, ply, got, score)
+					}
+				}
+				if again := readOne(t, written(t, g, nil)); again.Ending != g.Ending || again.Opening != g.Opening || !slices.Equal(again.Scores, g.Scores) {
+					t.Errorf("%s: game %d changed in being written", name, i+1)
+				}
+			}
+		}
+	}
+}
+
+// spelt gives a score as expected.json does.
+func spelt(s eval.Score) string {
+	switch {
+	case s == none:
+		return "<nil>"
+	case s.IsMate():
+		return fmt.Sprintf("mate%+d", s.MateMoves())
+	}
+	return fmt.Sprint(int(s))
+}
+
+func TestLoneFractionsAreProse(t *testing.T) {
+	if g := readOne(t, "1. e4 {3.5/4} e5 2. Nf3 Nc6 {1/2} 3. Bb5 a6 4. Ba4 {Better was Bxc6: +0.30} *"); g.Scores != nil {
+		t.Errorf("got %d", g.Scores)
+	}
+}
+
+func TestZerosThatMarkNoSearch(t *testing.T) {
+	g := readOne(t, "1. e4 {+0.00/1 0s} e5 {+0.00/1 0s} 2. Nf3 {+0.40/19 9s} Nc6 {+0.00/1 0s} *")
+	if g.Opening != 2 || !slices.Equal(g.Scores, []eval.Score{none, none, 40, none}) {
+		t.Errorf("an opening of %d, and %d", g.Opening, g.Scores)
+	}
+	if g = readOne(t, "1. e4 {+0.00/1 0s} e5 {+0.10/1 0s} *"); g.Opening != 0 || g.Score(0) != 0 {
+		t.Errorf("a game at depth 1 has an opening of %d, and %d", g.Opening, g.Scores)
+	}
+}
+
+// shuffle is a game of twelve plies in which each side always gives the same score.
+func shuffle(black, whiteScore, blackScore string) string {
+	moves := strings.NewReplacer("W", whiteScore, "B", blackScore).Replace("Nf3 {W/9 1s} Nf6 {B/9 1s} Ng1 {W/9 1s} Ng8 {B/9 1s} ")
+	return `[Black "` + black + `"] ` + strings.Repeat(moves, 3) + "*\n"
+}
+
+func blacksScores(r *Reader) (scores []eval.Score) {
+	for g, err := r.Read(); err == nil; g, err = r.Read() {
+		scores = append(scores, g.Score(1))
+	}
+	return scores
+}
+
+func TestEachPlayerHasItsOwnView(t *testing.T) {
+	// The level games come first. In the fourth the engines disagree about who leads.
+	text := shuffle("Plover", "+0.20", "+0.30") + shuffle("Heron", "+0.20", "-0.30") + shuffle("Wren", "+0.20", "-0.30") +
+		shuffle("Heron", "+1.10", "+1.10") + shuffle("Plover", "+2.00", "+2.10") + strings.Repeat(shuffle("Heron", "+2.00", "-2.10"), 5)
+	r := NewReader(strings.NewReader(text), "f")
+	if got, want := blacksScores(r), []eval.Score{30, 30, 30, -110, 210, 210, 210, 210, 210, 210}; !slices.Equal(got, want) {
+		t.Errorf("got %d, want %d", got, want)
+	}
+	if s := r.Summary(); s.Moves != 120 || s.Dialects["cutechess"] != 120 || s.Assumed != 1 || !maps.Equal(s.ForWhite, map[string]int{"Plover": 2}) {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestGivenView(t *testing.T) {
+	for forWhite, want := range map[bool][]eval.Score{true: {30, 40, 50}, false: {-30, -40, 50}} {
+		r := NewReader(strings.NewReader(shuffle("", "+0.20", "+0.30")+"1. e4 e5 {+0.40} * 1. e4 e5 {[%eval 0.5]} *"), "f")
+		r.SetView(forWhite)
+		if got := blacksScores(r); !slices.Equal(got, want) || r.Summary().Assumed != 0 {
+			t.Errorf("for White %v: got %d, %+v", forWhite, got, r.Summary())
+		}
+	}
+}
+
+func TestALoneEngineThatGivesTheMoversScores(t *testing.T) {
+	text := readFile(t, "testdata/scores/one-side-scores.pgn")
+	if want, got := readOne(t, text), readOne(t, strings.NewReplacer(") +", ") -", "\n+", "\n-").Replace(text)); !slices.Equal(got.Scores, want.Scores) {
+		t.Errorf("got %d, want %d", got.Scores, want.Scores)
 	}
 }

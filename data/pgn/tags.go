@@ -7,6 +7,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/positions"
 )
 
 // roster holds the tags that every game begins with, before the players and the
@@ -175,6 +176,11 @@ func (d *draft) setStart(fen string) {
 		return
 	}
 	start, err := board.ParseFEN(fen)
+	if strings.Contains(fen, ";") { // a runner copied the whole line of an EPD book
+		var record positions.Record
+		record, err = positions.ParseRecord(fen)
+		start = record.Position
+	}
 	if err != nil {
 		d.failf("the FEN tag: %w", err)
 		return

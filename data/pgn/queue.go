@@ -1,0 +1,112 @@
+package pgn
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/eval"
+)
+
+// While a game does not show whose its scores are, the reader looks at up to so
+// many later games, or bytes of them.
+const gamesAhead, bytesAhead = 500, 8 << 20
+
+// A reading is a game whose scores are not filled in yet, or an error.
+type reading struct {
+	game   data.Game
+	err    error
+	scores []rawScore
+	ballot *ballot // nil if the point of view is not in question
+	bytes  int
+}
+
+// Summary tells what a [Reader] made of the scores in the games that it returned.
+type Summary struct {
+	Moves int
+	// Dialects counts the moves that have a score, by the program whose way of
+	// writing it follows, such as "cutechess".
+	Dialects map[string]int
+	// ForWhite and ForMover count, by Black's name, the games whose scores proved
+	// to be for that side, against the custom of their dialect.
+	ForWhite, ForMover map[string]int
+	// Assumed counts the games in which nothing showed the point of view, so that
+	// the custom decided. [Reader.SetView] settles them.
+	Assumed int
+}
+
+// Summary returns the summary so far. Later calls of Read change its maps.
+func (r *Reader) Summary() Summary { return r.summary }
+
+// SetView says, before the first Read, whether scores are White's or the mover's.
+// It does not apply to "[%eval]" and the other forms that are White's by definition.
+func (r *Reader) SetView(forWhite bool) { r.forWhite = &forWhite }
+
+// Read returns the next game, or io.EOF after the last. After a [*GameError] it
+// can be called again. Any other error is final: the file is damaged, or holds
+// text without a single game.
+func (r *Reader) Read() (data.Game, error) {
+	for r.needsMore() {
+		next := r.readGame()
+		r.queue, r.queued = append(r.queue, next), r.queued+next.bytes
+	}
+	first := r.queue[0]
+	r.queued -= first.bytes
+	if r.queue[0] = (reading{}); len(r.queue) == 1 {
+		r.queue = r.queue[:0] // keeps its room
+	} else {
+		r.queue = r.queue[1:]
+	}
+	r.fillScores(&first)
+	return first.game, first.err
+}
+
+func (r *Reader) needsMore() bool {
+	if len(r.queue) == 0 {
+		return true
+	}
+	if b := r.queue[0].ballot; b == nil || b.isSettled() || len(r.queue) > gamesAhead || r.queued > bytesAhead {
+		return false
+	}
+	err := r.queue[len(r.queue)-1].err
+	_, skipped := errors.AsType[*GameError](err)
+	return err == nil || skipped
+}
+
+// finish makes a reading of a game that was read without fault.
+func (r *Reader) finish(d *draft) reading {
+	const bytesPerPly = 48 // a move and its raw score
+	next := reading{game: d.game, scores: slices.Clone(d.scores), bytes: d.tagBytes + bytesPerPly*d.plies}
+	if r.forWhite == nil {
+		next.ballot = r.views.enter(&d.game, d.scores)
+	}
+	return next
+}
+
+func (r *Reader) fillScores(first *reading) {
+	g := &first.game
+	r.summary.Moves += len(g.Moves)
+	if len(first.scores) == 0 {
+		return
+	}
+	forWhite := r.forWhite != nil && *r.forWhite
+	if b := first.ballot; b != nil {
+		var shown bool
+		switch forWhite, shown = b.decide(); {
+		case !shown:
+			r.summary.Assumed++
+		case forWhite && !b.usuallyWhite:
+			r.summary.ForWhite[cmp.Or(g.Black, "?")]++
+		case !forWhite && b.usuallyWhite:
+			r.summary.ForMover[cmp.Or(g.Black, "?")]++
+		}
+	}
+	g.Scores = slices.Repeat([]eval.Score{eval.NoScore}, len(g.Moves))
+	for i := range first.scores {
+		s := &first.scores[i]
+		mover := moverAt(&g.Start, s.ply)
+		g.Scores[s.ply] = s.value(mover, forWhite || s.dialect.view == alwaysWhite)
+		r.summary.Dialects[s.dialect.name]++
+	}
+}
