@@ -50,38 +50,44 @@ var profile = &dialect{name: "ChessBase profile", view: alwaysWhite, mates: plie
 
 // readScore reads the score in a comment, if there is one. Dialects that spell a
 // mate alike may count it differently, so the last score's dialect has the say.
-func readScore(comment string, last *dialect) (rawScore, bool) {
-	joined := comment
-	if strings.Contains(comment, "\n") && strings.Contains(comment, "=") {
-		joined = strings.Join(strings.Fields(comment), "")
-	}
-	read := func(d *dialect) (rawScore, bool) {
-		if d.wraps {
-			return d.read(joined)
-		}
-		return d.read(comment)
+func readScore(comment string, last *dialect) (score rawScore, found bool) {
+	c := remark{text: comment, joined: comment, marks: marksIn(comment)}
+	if c.marks&markOf['='] != 0 && strings.Contains(comment, "\n") {
+		c.joined = strings.Join(strings.Fields(comment), "")
 	}
 	for _, d := range dialects {
-		if score, found := read(d); found {
-			if score.mate && last != nil && last.view == d.view {
-				if same, found := read(last); found {
-					same.weak = same.weak && score.weak
-					return same, true
-				}
-			}
-			return score, true
+		if !d.read(&c, &score) {
+			continue
 		}
+		if same := (rawScore{}); score.mate && last != nil && last.view == d.view && last.read(&c, &same) {
+			same.weak = same.weak && score.weak
+			return same, true
+		}
+		return score, true
 	}
-	return rawScore{}, false
+	return score, false
 }
 
-func (d *dialect) read(comment string) (rawScore, bool) {
-	for i, list := range [...][]form{d.forms, d.weakForms} {
-		for _, f := range list {
-			if score := (rawScore{dialect: d, weak: i == 1, depth: unknownDepth}); f.match(comment, &score) {
-				return score, true
+// A remark is a comment that is ready to be matched.
+type remark struct {
+	text, joined string // the latter without spaces, if a line breaks in it
+	marks        marks
+}
+
+func (d *dialect) read(c *remark, score *rawScore) bool {
+	text := c.text
+	if d.wraps {
+		text = c.joined
+	}
+	fits := func(list []form, weak bool) bool {
+		for i := range list {
+			if list[i].marks&^c.marks == 0 {
+				if *score = (rawScore{dialect: d, weak: weak, depth: unknownDepth}); list[i].match(text, score) {
+					return true
+				}
 			}
 		}
+		return false
 	}
-	return rawScore{}, false
+	return fits(d.forms, false) || fits(d.weakForms, true)
 }

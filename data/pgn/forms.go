@@ -11,8 +11,23 @@ import (
 
 // A form is a pattern for the start of a comment. In its text, a space stands for
 // any spaces or none, "*" for any text, "$" for the end, and a name in angle
-// brackets for a field. A regular expression would double the time of an import.
-type form [][]piece // the runs of pieces between stars
+// brackets for a field. This is much quicker than a regular expression.
+type form struct {
+	runs  [][]piece // between the stars
+	marks marks     // of its literal text
+}
+
+// marks is a set of the punctuation in a text. It rules out most forms at a glance.
+type marks uint8
+
+var markOf = [256]marks{'[': 1, '=': 2, '(': 4, '/': 8, ':': 16}
+
+func marksIn(text string) (m marks) {
+	for i := range len(text) {
+		m |= markOf[text[i]]
+	}
+	return m
+}
 
 // A piece is a field, a spaces, the end, or else literal text.
 type piece struct {
@@ -45,13 +60,13 @@ var (
 // forms compiles patterns. Literal text must follow each star.
 func forms(patterns ...string) (compiled []form) {
 	for _, pattern := range patterns {
-		var f form
+		f := form{marks: marksIn(pattern)}
 		for run := range strings.SplitSeq(pattern, "*") {
 			var pieces []piece
 			for _, text := range piecePattern.FindAllString(run, -1) {
 				pieces = append(pieces, piece{text, pieceKinds[text]})
 			}
-			f = append(f, pieces)
+			f.runs = append(f.runs, pieces)
 		}
 		compiled = append(compiled, f)
 	}
@@ -59,9 +74,9 @@ func forms(patterns ...string) (compiled []form) {
 }
 
 // match fills in a score from a comment of this form. A star takes as little as it can.
-func (f form) match(text string, score *rawScore) bool {
-	text, found := matchRun(f[0], text, score)
-	for _, run := range f[1:] {
+func (f *form) match(text string, score *rawScore) bool {
+	text, found := matchRun(f.runs[0], text, score)
+	for _, run := range f.runs[1:] {
 		if !found {
 			break
 		}
