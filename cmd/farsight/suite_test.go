@@ -86,3 +86,13 @@ func TestSuiteRefusals(t *testing.T) {
 	mustFail(t, exitUsage, "positive time", "suite", "x", "--time", "0s")
 	mustFail(t, exitUsage, "no clock", "suite", "x", "--weights", "default,tc=1+0")
 }
+
+func TestSuiteOfMates(t *testing.T) {
+	got := runJSON[suiteOutput](t, "suite", "testdata/mate-suite.epd", "--nodes", "50000")
+	if got.Total != 6 || got.Solved != 5 || got.Skipped != 0 || got.Positions[5].Solved {
+		t.Errorf("got %+v", got)
+	}
+	const mateInTwo = "6k1/3Q4/b3p1pR/2P3B1/Pp3rP1/2P5/2P2PP1/R3K3 w Q - "
+	path := suiteFile(t, mateInTwo+"dm 2;\n"+mateInTwo+"bm #1;\n"+mateInTwo+"bm #-2;\n")
+	wantPhrases(t, strings.Join(strings.Fields(mustRun(t, "suite", path, "--depth", "6")), " "), "line 2 #1", "line 3 #-2", "Solved 1 of 3")
+}

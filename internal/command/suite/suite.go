@@ -1,5 +1,5 @@
-// Package suite runs EPD test suites: positions with best moves (bm) to find,
-// and moves to avoid (am).
+// Package suite runs EPD test suites: positions with best moves or a mate (bm) to
+// find, and moves to avoid (am).
 package suite
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -30,11 +31,15 @@ type Problem struct {
 	Line        int
 	Position    board.Position
 	Best, Avoid []board.Move
+	Mate        int // in so many moves, negative if the mover is mated, or 0
 }
 
 // Accepts reports whether a move is among the best, if any are given, and is
-// none to avoid.
-func (p *Problem) Accepts(m board.Move) bool {
+// none to avoid, and whether the mover's score shows any mate that is asked for.
+func (p *Problem) Accepts(m board.Move, score eval.Score) bool {
+	if found := score.MateMoves(); p.Mate != 0 && (found*p.Mate <= 0 || found*found > p.Mate*p.Mate) {
+		return false
+	}
 	return (len(p.Best) == 0 || slices.Contains(p.Best, m)) && !slices.Contains(p.Avoid, m)
 }
 
@@ -63,13 +68,40 @@ func Read(r io.Reader, name string) (problems []Problem, skipped []error, err er
 
 func problemOf(record *positions.Record) (p Problem, err error) {
 	p = Problem{ID: cmp.Or(record.Text("id"), fmt.Sprint("line ", record.Line)), Line: record.Line, Position: record.Position}
+	p.Mate = takeMate(record)
 	if p.Best, err = record.Moves("bm"); err != nil {
 		return p, err
 	}
-	if p.Avoid, err = record.Moves("am"); err == nil && len(p.Best)+len(p.Avoid) == 0 {
-		err = errors.New("the position has neither bm nor am")
+	if p.Avoid, err = record.Moves("am"); err == nil && len(p.Best)+len(p.Avoid) == 0 && p.Mate == 0 {
+		if p.Mate = mateIn(record.Text("dm")); p.Mate == 0 {
+			err = errors.New("the position has neither bm nor am")
+		}
 	}
 	return p, err
+}
+
+// takeMate removes an operand such as "#3" from bm, and returns its moves or 0.
+func takeMate(record *positions.Record) (moves int) {
+	for i := range record.Operations {
+		if op := &record.Operations[i]; strings.EqualFold(op.Code, "bm") {
+			op.Operands = slices.DeleteFunc(op.Operands, func(word string) bool {
+				number, isMate := strings.CutPrefix(word, "#")
+				if isMate = isMate && mateIn(number) != 0; isMate {
+					moves = mateIn(number)
+				}
+				return isMate
+			})
+		}
+	}
+	return moves
+}
+
+func mateIn(number string) int {
+	moves, err := strconv.ParseInt(number, 10, 16)
+	if err != nil {
+		return 0
+	}
+	return int(moves)
 }
 
 // Attempt is what a player made of a problem.
@@ -114,7 +146,7 @@ func attempt(ctx context.Context, searcher search.Searcher, limit search.Limit, 
 	if err != nil {
 		return Attempt{}, fmt.Errorf("%s: %w", texttable.Printable(p.ID), err)
 	}
-	return Attempt{p, found.Move, found.Score.ForWhite(p.Position.Turn()), found.Depth, found.Nodes, p.Accepts(found.Move)}, nil
+	return Attempt{p, found.Move, found.Score.ForWhite(p.Position.Turn()), found.Depth, found.Nodes, p.Accepts(found.Move, found.Score)}, nil
 }
 
 // WriteMisses prints a table of the problems that were not solved, if there are any.
@@ -140,6 +172,9 @@ func (p *Problem) wanted() string {
 	}
 	for _, m := range p.Avoid {
 		moves = append(moves, "not "+p.Position.SAN(m))
+	}
+	if p.Mate != 0 {
+		moves = append(moves, fmt.Sprintf("#%d", p.Mate))
 	}
 	return strings.Join(moves, ", ")
 }
