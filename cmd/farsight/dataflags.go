@@ -33,19 +33,28 @@ func sourceFlags(cmd *cobra.Command) func(files []string) (teach.Source, error) 
 	var run, last int
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt, "take only the stored games of this run")
 	intFlag(cmd, &last, "last", 0, 1, math.MaxInt, "take only the newest stored games")
-	pov := cmd.Flags().String("pov", "", "the `SIDE` that labels are for, white or mover (default: detected)")
+	readView := viewFlag(cmd, "labels")
 	return func(files []string) (source teach.Source, err error) {
 		source = teach.Source{
-			Files: files, Stdin: cmd.InOrStdin(), View: positions.View(*pov), Notef: notes(cmd),
+			Files: files, Stdin: cmd.InOrStdin(), Notef: notes(cmd),
 			Games: store.Filter{Run: int64(run), Limit: last, ByIndex: true, NewestFirst: last > 0},
 		}
-		switch {
-		case *pov != "" && source.View != positions.WhiteView && source.View != positions.MoverView:
-			err = usagef("--pov is %q, want white or mover", *pov)
-		case len(files) > 0 && (run != 0 || last != 0):
+		if source.View, err = readView(); err == nil && len(files) > 0 && (run != 0 || last != 0) {
 			err = usagef("--run and --last choose stored games, and cannot go with files")
 		}
 		return source, err
+	}
+}
+
+// viewFlag adds --pov, and returns the function that reads it.
+func viewFlag(cmd *cobra.Command, what string) func() (positions.View, error) {
+	pov := cmd.Flags().String("pov", "", "the `SIDE` that "+what+" are for, white or mover (default: detected)")
+	return func() (positions.View, error) {
+		view := positions.View(*pov)
+		if view != "" && view != positions.WhiteView && view != positions.MoverView {
+			return "", usagef("--pov is %q, want white or mover", view)
+		}
+		return view, nil
 	}
 }
 

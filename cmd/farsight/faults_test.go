@@ -76,6 +76,9 @@ func TestSIGTERM(t *testing.T) {
 		seen := waitForMore(t, job.folder, job.rows, nil)
 		p.terminate().ends(exitFailed, "farsight: interrupted")
 		soundRows(t, job.folder, job.rows, seen)
+		if job.folder != source {
+			wantPhrases(t, launch(t, job.folder, "status", "--json").succeeds().stdout.String(), `"finished": false`)
+		}
 	}
 }
 
@@ -207,4 +210,15 @@ func TestTwoWritersAtOnce(t *testing.T) {
 	first.terminate().ends(exitFailed, "interrupted")
 	soundRows(t, folder, ofSeed+`'2')`, seen)
 	wantSameRows(t, committed(folder, ofSeed+`'1')`), committed(folderWithGames(t, 10), gameRows))
+}
+
+func TestAMatchOnAFullDiskWritesNoPartOfAGame(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	newProcess(t, withFullDisk, folder, "match", "zero", "zero", "--games", "20", "--nodes", "30", "--seed", "1", "--pgn", "games.pgn").
+		start().ends(exitFailed, "file too large")
+	text, err := os.ReadFile(filepath.Join(folder, "games.pgn"))
+	if err != nil || len(text) > 0 && !strings.HasSuffix(string(text), "\n\n") {
+		t.Errorf("the file holds %q, %v", text, err)
+	}
 }

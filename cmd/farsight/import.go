@@ -26,13 +26,17 @@ func importCommand() *cobra.Command {
 	}
 	dbFlag(cmd, &dbPath)
 	intFlag(cmd, &job.MaxWarnings, "warnings", defaultImportWarnings, 0, math.MaxInt32, "how many skipped games of each file to name")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	readView := viewFlag(cmd, "scores")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if job.View, err = readView(); err != nil {
+			return err
+		}
 		if err := checkImportPaths(args); err != nil {
 			return err
 		}
 		job.Paths, job.Stdin, job.Log = args, cmd.InOrStdin(), cmd.ErrOrStderr()
 		result, err := job.Run(cmd.Context(), dbPath)
-		if err != nil && result == (transfer.Imported{}) {
+		if err != nil && result.Empty() {
 			return err
 		}
 		return errors.Join(err, report(cmd, result, result.Print))

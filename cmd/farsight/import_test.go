@@ -129,3 +129,40 @@ func TestImportOfCarlsenAgreesWithPGNExtract(t *testing.T) {
 		t.Error("pgn-extract finds other tags or moves in the dump")
 	}
 }
+
+func TestImportAndTuneSayWhatTheyMadeOfTheScores(t *testing.T) {
+	const games = pgnSamples + "scores/one-engine-white-view.pgn"
+	level, db := pgnFile(t, "1. e4 {+0.30/9 1s} e5 {+0.20/9 1s} 1-0")
+	for _, args := range [][]string{{"import", games, "--db", db}, {"tune", games, "--terms", "material", "--out", db + ".json"}} {
+		mustFail(t, exitDone, "51 of 63 moves have scores, in the style of cutechess", args...)
+		mustFail(t, exitDone, `are White's, not the mover's: "Plover" in 1 of`, args...)
+	}
+	got := runJSON[struct {
+		Scored   int `json:"scored_moves"`
+		Dialects map[string]int
+	}](t, "import", games, pgnSamples+"scores/tcec-ev.pgn", "--db", db)
+	if got.Scored != 77 || got.Dialects["cutechess"] != 51 || got.Dialects["early TCEC"] != 26 {
+		t.Errorf("got %+v", got)
+	}
+
+	mustFail(t, exitDone, "say which with --pov white or --pov mover", "import", level, "--db", db)
+	if _, warnings, _ := farsight(t, "import", level, "--db", db+"2", "--pov", "white"); strings.Contains(warnings, "--pov") {
+		t.Errorf("still in doubt: %s", warnings)
+	}
+	wantPhrases(t, mustRun(t, "dump", "--db", db+"2"), "e5 {[%eval 0.20]}")
+	mustFail(t, exitUsage, "want white or mover", "import", level, "--pov", "black")
+}
+
+func TestForfeitsInARunnersWordsAreNotTrainedOn(t *testing.T) {
+	mustFail(t, exitDone, "3 of the 4 games gave no position",
+		"tune", pgnSamples+"scores/forfeit-wording.pgn", "--terms", "material", "--out", filepath.Join(t.TempDir(), "w.json"))
+}
+
+func TestAMatchFileThatWasCutOffInAGame(t *testing.T) {
+	path, db := pgnFile(t, "")
+	mustRun(t, "match", "material", "zero", "--games", "2", "--nodes", "30", "--seed", "1", "--pgn", path)
+	text := string(testkit.Must(os.ReadFile(path)))
+	last := strings.LastIndex(text, "[Event")
+	path, _ = pgnFile(t, text[:last+strings.Index(text[last:], "4. ")]+"\n")
+	mustFail(t, exitDone, "cut off after 6 of its", "import", path, "--db", db)
+}

@@ -133,6 +133,9 @@ func (s *Source) file(ctx context.Context, l *Loader, path string) error {
 func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name string) error {
 	s.Notef("%s: PGN; fitting its quiet positions", name)
 	games := pgn.NewReader(text, name)
+	if s.View != "" {
+		games.SetView(s.View == positions.WhiteView)
+	}
 	for ctx.Err() == nil {
 		g, err := games.Read()
 		if err == nil {
@@ -141,6 +144,9 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 		if _, bad := errors.AsType[*pgn.GameError](err); bad {
 			s.Skip(l, err)
 		} else if err == io.EOF {
+			for _, note := range ScoreNotes(games.Summary()) {
+				s.Notef("%s: %s", name, note)
+			}
 			break
 		} else if err != nil {
 			return err

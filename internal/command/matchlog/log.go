@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -116,7 +117,7 @@ func (l *Log) beginRun(ctx context.Context) (err error) {
 func (l *Log) Add(game match.Game) error {
 	game.Tags = tags(l.plan.Config, game, time.Now())
 	if l.pgn != nil {
-		if err := pgn.Write(l.pgn, &game.Game); err != nil {
+		if err := appendWhole(l.pgn, &game.Game); err != nil {
 			return err
 		}
 	}
@@ -196,12 +197,23 @@ func prepareToAppend(file *os.File) error {
 	return err
 }
 
+// appendWhole adds a game, and takes back any part of it if the rest cannot be written.
+func appendWhole(file *os.File, game *data.Game) error {
+	before, statErr := file.Stat()
+	err := pgn.Write(file, game)
+	if err != nil && statErr == nil && before.Mode().IsRegular() {
+		err = errors.Join(err, file.Truncate(before.Size()))
+	}
+	return err
+}
+
 // tags returns the PGN tags of a game in a match.
 func tags(config match.Config, game match.Game, day time.Time) []data.Tag {
 	tags := []data.Tag{
 		{Name: "Event", Value: "Farsight match"},
 		{Name: "Date", Value: day.Format("2006.01.02")},
 		{Name: "Round", Value: fmt.Sprintf("%d.%d", game.Index/2+1, game.Index%2+1)},
+		{Name: "PlyCount", Value: strconv.Itoa(len(game.Moves))}, // so that a reader can tell a game that was cut off
 	}
 	if clock := config.A.TimeControl; clock.Base > 0 && clock == config.B.TimeControl {
 		tags = append(tags, data.Tag{Name: "TimeControl", Value: clock.String()})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -22,12 +23,13 @@ const (
 type batch struct {
 	games   []data.Game
 	skipped []*pgn.GameError
-	share   float64 // of the file, read so far
-	end     error   // io.EOF or a failure, in the last batch
+	share   float64     // of the file, read so far
+	end     error       // io.EOF or a failure, in the last batch
+	scores  pgn.Summary // of the file, in the last batch
 }
 
 // readBatches sends the batches of a file, until its end or that of the context.
-func readBatches(ctx context.Context, path string, stdin io.Reader, out chan<- batch) {
+func (job Import) readBatches(ctx context.Context, path string, out chan<- batch) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -37,7 +39,7 @@ func readBatches(ctx context.Context, path string, stdin io.Reader, out chan<- b
 		case <-ctx.Done():
 		}
 	}
-	input := &gauge{r: stdin}
+	input := &gauge{r: job.Stdin}
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -51,12 +53,18 @@ func readBatches(ctx context.Context, path string, stdin io.Reader, out chan<- b
 		input.r = file
 	}
 	r := pgn.NewReader(input, textfile.Name(path))
+	if job.View != "" {
+		r.SetView(job.View == positions.WhiteView)
+	}
 	for ctx.Err() == nil {
 		b := readBatch(r)
 		b.share = input.share()
-		if send(b); b.end != nil {
+		if b.end != nil {
+			b.scores = r.Summary()
+			send(b)
 			return
 		}
+		send(b)
 	}
 }
 

@@ -2,17 +2,24 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
@@ -25,8 +32,9 @@ const ballastBytes = 10 << 20
 type Import struct {
 	Paths       []string // "-" is Stdin
 	Stdin       io.Reader
-	Log         io.Writer // for progress and warnings
-	MaxWarnings int       // about skipped games, for each file
+	Log         io.Writer      // for progress and warnings
+	MaxWarnings int            // about skipped games, for each file
+	View        positions.View // of the scores, if the user has said
 }
 
 // Imported is the result of an import.
@@ -36,12 +44,19 @@ type Imported struct {
 	Skipped    int   `json:"skipped"`
 	Run        int64 `json:"run"` // 0 if no game was new
 	// The rest count the games read, new or not.
-	WhiteWins  int `json:"white_wins"`
-	Draws      int `json:"draws"`
-	BlackWins  int `json:"black_wins"`
-	Unfinished int `json:"unfinished"`
-	Scored     int `json:"scored"`
+	WhiteWins   int `json:"white_wins"`
+	Draws       int `json:"draws"`
+	BlackWins   int `json:"black_wins"`
+	Unfinished  int `json:"unfinished"`
+	Scored      int `json:"scored"`
+	Moves       int `json:"moves"`
+	ScoredMoves int `json:"scored_moves"`
+	// Dialects counts the scored moves by the program whose style they follow.
+	Dialects map[string]int `json:"dialects"`
 }
+
+// Empty reports whether no game was met at all.
+func (t *Imported) Empty() bool { return t.read()+t.Skipped == 0 }
 
 func (t *Imported) read() int { return t.WhiteWins + t.Draws + t.BlackWins + t.Unfinished }
 
@@ -59,6 +74,12 @@ func (t *Imported) count(g *data.Game) {
 	if g.Scores != nil {
 		t.Scored++
 	}
+	t.Moves += len(g.Moves)
+	for _, score := range g.Scores {
+		if score != eval.NoScore {
+			t.ScoredMoves++
+		}
+	}
 }
 
 // Print writes the result for a person to read.
@@ -71,6 +92,9 @@ func (t *Imported) Print(w io.Writer) {
 	if t.read() > 0 {
 		fmt.Fprintf(w, "Of those read, White won %d, %d were drawn, Black won %d and %d have no result; %d have scores.\n",
 			t.WhiteWins, t.Draws, t.BlackWins, t.Unfinished, t.Scored)
+	}
+	if t.ScoredMoves > 0 {
+		fmt.Fprintf(w, "%d of %d moves have scores (%s).\n", t.ScoredMoves, t.Moves, strings.Join(slices.Sorted(maps.Keys(t.Dialects)), ", "))
 	}
 }
 
@@ -85,7 +109,7 @@ func (job Import) Run(ctx context.Context, dbPath string) (Imported, error) {
 	batches := make(chan batch, batchesAhead)
 	go func() {
 		for _, path := range job.Paths {
-			readBatches(reading, path, job.Stdin, batches)
+			job.readBatches(reading, path, batches)
 		}
 	}()
 	db, err := store.Open(ctx, dbPath, store.Create)
@@ -104,7 +128,7 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 	if err != nil {
 		return Imported{}, err
 	}
-	im := importer{Import: job, writer: db.NewWriter(), meter: progress.New(job.Log), total: Imported{Run: run.ID}}
+	im := importer{Import: job, writer: db.NewWriter(), meter: progress.New(job.Log), total: Imported{Run: run.ID, Dialects: map[string]int{}}}
 	defer im.meter.Close()
 	var errs []error
 	for index := range job.Paths {
@@ -116,14 +140,13 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 		im.storeErr = err
 	}
 	im.total.Games, im.total.Duplicates = im.writer.Counts()
-	finish := db.FinishRun
-	if im.total.Games == 0 {
-		finish, im.total.Run = db.DiscardRun, 0
+	switch {
+	case im.total.Games == 0:
+		err, im.total.Run = db.DiscardRun(context.WithoutCancel(ctx), run.ID), 0
+	case im.ended == len(job.Paths) && im.storeErr == nil:
+		err = db.FinishRun(context.WithoutCancel(ctx), run.ID)
 	}
-	if err := finish(context.WithoutCancel(ctx), run.ID); im.storeErr == nil {
-		im.storeErr = err
-	}
-	return im.total, errors.Join(append(errs, im.storeErr, ctx.Err())...)
+	return im.total, errors.Join(append(errs, cmp.Or(im.storeErr, err), ctx.Err())...)
 }
 
 type importer struct {
@@ -132,6 +155,7 @@ type importer struct {
 	meter    *progress.Meter
 	storeErr error
 	total    Imported
+	ended    int // files
 }
 
 // file imports one file, and returns what is wrong with it as a whole.
@@ -149,8 +173,21 @@ func (im *importer) file(ctx context.Context, index int, batches <-chan batch) e
 			}
 			im.meter.Update((float64(index)+b.share)/float64(len(im.Paths)), "%s read", texttable.Counted(im.total.read(), "game"))
 			if b.end != nil {
+				im.ended++
+				im.noteScores(skips.name, b.scores)
 				return skips.close(b.end)
 			}
+		}
+	}
+}
+
+func (im *importer) noteScores(name string, s pgn.Summary) {
+	for dialect, moves := range s.Dialects {
+		im.total.Dialects[dialect] += moves
+	}
+	if len(s.Dialects) > 0 {
+		for _, note := range teach.ScoreNotes(s) {
+			im.meter.Printf("%s: %s", name, note)
 		}
 	}
 }
