@@ -121,8 +121,8 @@ func (s *server) dispatch(ctx context.Context, command, rest string) (known bool
 	case "uci":
 		s.introduce()
 	case "isready":
-		if len(s.jobs) == 0 { // slow work belongs here, off the clock
-			s.engine.get(s.settings)
+		if len(s.jobs) == 0 || s.jobs[len(s.jobs)-1].searched.Load() { // slow work belongs here, off the clock
+			s.engine.prepare(s.settings)
 		}
 		s.out.println("readyok")
 	case "setoption":

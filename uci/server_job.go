@@ -1,8 +1,10 @@
 package uci
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/search"
@@ -23,6 +25,7 @@ type job struct {
 
 	waits           bool // for a "stop" or "ponderhit" that has not come
 	stop, endPonder context.CancelFunc
+	searched        atomic.Bool // set before the move is sent, and so before done
 	done            chan struct{}
 }
 
@@ -53,7 +56,9 @@ func (s *server) startJob(ctx context.Context, words []string) {
 		if previous != nil {
 			<-previous
 		}
-		j.out.println(j.run(ctx, pondering))
+		answer := j.run(ctx, pondering)
+		j.searched.Store(true)
+		j.out.println(answer)
 	}()
 }
 
@@ -115,20 +120,26 @@ func (j *job) search(ctx context.Context, settings settings, limit search.Limit)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	request := search.Request{Limit: limit, Moves: j.Moves, Lines: settings.lines}
+	lines := ranking{size: min(settings.lines, cmp.Or(len(j.Moves), len(j.game.Position().Moves())))}
 	var shown search.Result
 	request.Progress = func(r search.Result) {
-		shown = r
-		j.out.println(formatInfo(r))
-		if j.mates(r) {
-			cancel()
+		if lines.add(r) {
+			shown = r
+			j.out.println(lines.info(r))
+			if j.mates(lines.last[0]) {
+				cancel()
+			}
 		}
 	}
-	found, err := j.engine.get(settings).Search(ctx, j.game, request)
+	found, err := j.engine.use(settings).Search(ctx, j.game, request)
 	j.out.complain(err)
-	if err == nil && (found.Nodes != shown.Nodes || shown.Depth == 0) { // it ended within an iteration
-		j.out.println(formatInfo(found))
+	if len(lines.last) <= 1 { // alone, a line of an unfinished iteration counts too
+		lines.last = []search.Result{found}
 	}
-	return found
+	if err == nil && (found.Nodes != shown.Nodes || shown.Depth == 0) { // it ended within an iteration
+		j.out.println(lines.info(found))
+	}
+	return lines.last[0]
 }
 
 func formatBestMove(r search.Result) string {

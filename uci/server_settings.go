@@ -109,15 +109,35 @@ type engineCache struct {
 	engine  *search.Engine
 	options search.Options
 	resets  int
+	used    bool // since it was made or reset
+	mapped  bool // the system has supplied the table's memory, which it does on first touch
 }
 
-func (c *engineCache) get(s settings) *search.Engine {
+// use returns the engine for a search.
+func (c *engineCache) use(s settings) *search.Engine {
+	c.update(s)
+	c.used = true
+	return c.engine
+}
+
+// prepare does all that would otherwise delay the next search.
+func (c *engineCache) prepare(s settings) {
+	if c.update(s); !c.mapped && !c.used {
+		c.reset()
+	}
+}
+
+func (c *engineCache) update(s settings) {
 	if c.engine == nil || c.options != s.engine {
-		c.engine = nil // so that the old table can be freed for the new
+		*c = engineCache{} // so that the old table can be freed for the new
 		c.engine = search.New(s.engine)
-	} else if c.resets != s.resets {
-		c.engine.Reset()
+	} else if c.resets != s.resets && c.used {
+		c.reset()
 	}
 	c.options, c.resets = s.engine, s.resets
-	return c.engine
+}
+
+func (c *engineCache) reset() {
+	c.engine.Reset()
+	c.used, c.mapped = false, true
 }

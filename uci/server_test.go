@@ -5,9 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -141,4 +145,40 @@ func FuzzCommands(f *testing.F) {
 			t.Errorf("got %+v", o)
 		}
 	})
+}
+
+func TestMultiPVComesTogetherAndBestFirst(t *testing.T) {
+	const lines = 5
+	text := transcript(t, "setoption name MultiPV value 5", "position startpos moves e2e4 c7c5", "go nodes 60000")
+	infos := regexp.MustCompile(`info depth (\d+) .*multipv (\d+) score cp (-?\d+) nodes (\d+) pv (\w+)`).FindAllStringSubmatch(text, -1)
+	if len(infos) < 3*lines || len(infos)%lines != 0 || !strings.Contains(text, "bestmove "+infos[len(infos)-lines][5]) {
+		t.Fatal(text)
+	}
+	for i, info := range infos {
+		before := infos[i-min(1, i%lines)]
+		score, _ := strconv.Atoi(info[3])
+		if above, _ := strconv.Atoi(before[3]); info[2] != strconv.Itoa(i%lines+1) || score > above || info[1] != before[1] || info[4] != before[4] {
+			t.Errorf("%q follows %q", info[0], before[0])
+		}
+	}
+}
+
+func TestTheTableIsInMemoryBeforeReadyOK(t *testing.T) {
+	residentMB := func() (pages int) {
+		text, _ := os.ReadFile("/proc/self/statm")
+		if _, err := fmt.Sscan(string(text), &pages, &pages); err != nil {
+			t.Skip("this system does not tell the memory in use")
+		}
+		return pages * os.Getpagesize() >> 20
+	}
+	// The session stays reachable, so that its table is not freed before it is measured.
+	s := &server{out: &output{w: io.Discard}, settings: defaultSettings()}
+	debug.FreeOSMemory()
+	before := residentMB()
+	s.execute(t.Context(), "setoption name Hash value 200")
+	s.execute(t.Context(), "isready")
+	if grown := residentMB() - before; grown < 150 {
+		t.Errorf("the memory grew by %d MiB", grown)
+	}
+	runtime.KeepAlive(s)
 }
