@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -19,7 +20,7 @@ type Mode int
 
 const (
 	// ReadOnly needs an existing database. It never holds up a writer, and
-	// works in a folder that cannot be written.
+	// works in a folder that cannot be written and on a full disk.
 	ReadOnly Mode = iota
 	// ReadWrite needs an existing database.
 	ReadWrite
@@ -61,23 +62,32 @@ func open(ctx context.Context, path string, mode Mode, schema fs.FS, patience ti
 		return nil, errors.New("the path of the database is empty")
 	}
 	db := &DB{name: path, patience: patience, claims: map[int64]*sql.DB{}}
-	if err := db.connect(context.WithoutCancel(ctx), mode, schema); err != nil {
+	err := db.connect(context.WithoutCancel(ctx), mode, schema, nil)
+	if mode == ReadOnly && errors.Is(plainError(err), errDiskFull) { // even a reader makes an index of the log, if it may write
+		db.Close()
+		db.read, db.write = nil, nil
+		err = db.connect(context.WithoutCancel(ctx), mode, schema, errDiskFull)
+	}
+	if err != nil {
 		db.Close()
 		return nil, db.explain(err)
 	}
 	return db, nil
 }
 
-func (db *DB) connect(ctx context.Context, mode Mode, schema fs.FS) (err error) {
+// connect writes nothing if it is given a reason not to.
+func (db *DB) connect(ctx context.Context, mode Mode, schema fs.FS, full error) (err error) {
 	if db.path, err = locate(db.name, mode); err != nil {
 		return err
 	}
 	// Even readers ask for write access if they can have it, because only then
 	// does SQLite remove its -wal and -shm files afterwards.
-	access, denied := "mode=rw", checkWritable(db.path)
+	access, denied := "mode=rw", cmp.Or(full, checkWritable(db.path))
 	switch {
 	case denied != nil && mode != ReadOnly:
 		return denied
+	case full != nil && fileSize(db.path+"-wal") > 0:
+		access = "mode=ro&readonly_shm=1"
 	case denied != nil && fileSize(db.path+"-wal") > 0:
 		access = "mode=ro"
 	case denied != nil:
