@@ -4,11 +4,14 @@ package teach
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
 )
@@ -22,6 +25,8 @@ type Loader struct {
 	Unique  bool
 	Threads int
 	Add     func(*board.Position, tuning.Label) error
+	// Memory bounds what the examples may take.
+	Memory sysmem.Budget
 	Tally
 
 	groups   int64 // numbered so far
@@ -46,6 +51,12 @@ func (l *Loader) add(p *board.Position, label tuning.Label) error {
 			return nil
 		}
 		l.seen[p.Hash()] = true
+	}
+	const checkEvery = 1 << 13
+	if l.Positions%checkEvery == 0 {
+		if err := l.Memory.Check(); err != nil {
+			return fmt.Errorf("after %d positions, %w", l.Positions, err)
+		}
 	}
 	if l.Positions++; label.HasScore {
 		l.Scored++
@@ -97,8 +108,16 @@ func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method 
 			err = l.game(&g.Game, int64(g.Generation)<<32|int64(g.Index), g.Generation == w.Generation && l.Games < w.Judged)
 		}
 		if err != nil {
-			return l.Games, err
+			return l.Games, advise(err, fmt.Sprintf("give a --window below %d", l.Games))
 		}
 	}
 	return l.Games, l.AddPairs(ctx, set, w.Player)
+}
+
+// advise adds the way out to an error that says that the memory is full.
+func advise(err error, wayOut string) error {
+	if _, full := errors.AsType[*sysmem.FullError](err); full {
+		return fmt.Errorf("%w; %s", err, wayOut)
+	}
+	return err
 }

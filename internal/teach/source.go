@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/tuning"
 )
@@ -41,10 +42,11 @@ type Source struct {
 func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 	if len(s.Files) == 0 {
 		err = s.stored(ctx, l)
+		err = advise(err, fmt.Sprintf("take fewer than %d games, with --last", l.Games))
 	}
 	for _, path := range s.Files {
 		if err == nil {
-			err = s.file(ctx, l, path)
+			err = advise(s.file(ctx, l, path), "give a part of the file, or import games and take the newest with --last")
 		}
 	}
 	switch {
@@ -119,7 +121,7 @@ func (s *Source) file(ctx context.Context, l *Loader, path string) error {
 		if s.Trace == nil {
 			return fmt.Errorf("%s is a trace, which has no positions; fit it with 'farsight tune', and export the result", name)
 		}
-		return s.Trace(text, name)
+		return s.Trace(budgeted{text, l.Memory}, name)
 	}
 	if err := s.prepare(); err != nil {
 		return err
@@ -128,6 +130,19 @@ func (s *Source) file(ctx context.Context, l *Loader, path string) error {
 		return s.games(ctx, l, text, name)
 	}
 	return s.labelled(ctx, l, text, name)
+}
+
+// budgeted ends a text when the memory is full.
+type budgeted struct {
+	io.Reader
+	memory sysmem.Budget
+}
+
+func (b budgeted) Read(p []byte) (int, error) {
+	if err := b.memory.Check(); err != nil {
+		return 0, err
+	}
+	return b.Reader.Read(p)
 }
 
 func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name string) error {

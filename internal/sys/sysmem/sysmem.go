@@ -1,18 +1,26 @@
-// Package sysmem says how much memory a table may take. Go cannot recover from
-// an allocation that the system refuses, so the size has to be checked first.
+// Package sysmem says how much memory a table or a set of data may take. Go cannot
+// recover from an allocation that the system refuses, so the size has to be checked first.
 package sysmem
 
-import "github.com/KimMachineGun/automemlimit/memlimit"
+import (
+	"math"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
 
 const ceilingMB = 1 << 16
 
+var limits = []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup}
+
 // MaxTableMB returns the largest sensible table, in MiB: three quarters of the
 // machine's memory or of a container's limit, and never more than 64 GiB.
-func MaxTableMB() int { return maxTableMB(memlimit.FromSystem, memlimit.FromCgroup) }
+func MaxTableMB() int { return maxTableMB(limits...) }
 
-// maxTableMB heeds the least of the limits that are known.
-func maxTableMB(limits ...memlimit.Provider) int {
-	most := uint64(ceilingMB)
+func maxTableMB(limits ...memlimit.Provider) int { return min(roomMB(limits...), ceilingMB) }
+
+// roomMB heeds the least of the limits that are known.
+func roomMB(limits ...memlimit.Provider) int {
+	most := uint64(math.MaxInt32)
 	for _, limit := range limits {
 		if bytes, err := limit(); err == nil {
 			most = min(most, bytes>>20*3/4)
