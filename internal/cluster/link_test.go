@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -63,6 +64,7 @@ func TestServersThatCannotServe(t *testing.T) {
 	t.Parallel()
 	plain := testkit.StartNATS(t)
 	wantEntry(t, Server{URL: plain.Address}, "start it with -js")
+	wantEntry(t, Server{URL: plain.Address}, "systemctl disable --now nats-server")
 	wantEntry(t, Server{URL: "tls://" + plain.Address}, "secure connection not available")
 	plain.Kill()
 	wantEntry(t, Server{URL: "me:s3cr@" + plain.Address}, plain.Address+": nothing answers there")
@@ -132,4 +134,19 @@ func TestCredentialsFiles(t *testing.T) {
 	wantEntry(t, Server{URL: address, Creds: creds}, "")
 	wantEntry(t, Server{URL: address}, "Authorization Violation")
 	wantEntry(t, Server{URL: address, Creds: creds + ".missing"}, "file.missing")
+}
+
+func TestAStrictAccountWithThePermissionsInTheManual(t *testing.T) {
+	t.Parallel()
+	permissions := regexp.MustCompile(`(?s)permissions \{.*?\n\}`).Find(testkit.Must(os.ReadFile("../../docs/cluster.md")))
+	config := file(t, "accounts { chess {\njetstream { max_file: 64MB, max_bytes_required: true }\nusers [{ user: me, password: s3cr, %s }]\n} }\n", permissions)
+	if permissions == nil {
+		t.Fatal("the manual gives no permissions")
+	}
+	server := Server{URL: testkit.StartNATS(t, "-js", "-c", config).Address, User: "me", Password: "s3cr"}
+	c, _ := coordinator(t, server)
+	startWorker(t, server, testEngine, 1, honestly)
+	job := newJob(t, 2, 1)
+	job.wantLocalGames(t, job.start(t, c)())
+	testkit.Eventually(t, "the queue to be empty", func() bool { return queued(t, c) == 0 })
 }

@@ -58,6 +58,9 @@ const (
 
 	// keepBatches bounds what abandoned runs leave on a server without workers.
 	keepBatches = time.Hour
+	// queueBytes is the limit that some accounts demand of a stream. A batch that
+	// it pushes out is published again.
+	queueBytes  = 32 << 20
 	mostThreads = 1 << 16 // of all workers together
 )
 
@@ -131,6 +134,9 @@ func (e engine) objection(other engine) string {
 	return ""
 }
 
+var errNoJetStream = errors.New("it has no JetStream; start it with -js. If it is the service that Debian's package starts, " +
+	"end that with 'sudo systemctl disable --now nats-server', or start yours on another port with -p")
+
 // openQueue returns the queue that all workers share, and creates it if need be.
 // One that exists is left as it is, so an operator may add replicas.
 func (l *link) openQueue(ctx context.Context) (jetstream.Consumer, error) {
@@ -140,11 +146,11 @@ func (l *link) openQueue(ctx context.Context) (jetstream.Consumer, error) {
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = l.jet.CreateStream(ctx, jetstream.StreamConfig{
 			Name: streamName, Subjects: []string{batchPrefix + ">"}, Retention: jetstream.WorkQueuePolicy,
-			MaxAge: keepBatches, MaxMsgsPerSubject: 1, // a batch published again replaces itself
+			MaxAge: keepBatches, MaxBytes: queueBytes, MaxMsgsPerSubject: 1, // a batch published again replaces itself
 		})
 	}
 	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
-		err = errors.New("it has no JetStream; start it with -js")
+		err = errNoJetStream
 	}
 	if err != nil {
 		return nil, err
