@@ -4,7 +4,7 @@
 //	default
 //	weights.json,nodes=3000,quiescence=false
 //	material,algo=minimax,depth=3
-//	uci:stockfish,option.Use NNUE=false,tc=10+0.1
+//	uci:stockfish,option.Skill Level=5,tc=10+0.1
 package player
 
 import (

@@ -63,7 +63,7 @@ func TestHorizonShow(t *testing.T) {
 }
 
 func TestHorizonWithStockfish(t *testing.T) {
-	referee := "uci:" + testkit.Program(t, "stockfish") + ",nodes=3000,option.Use NNUE=false"
+	referee := "uci:" + testkit.Program(t, "stockfish") + ",nodes=3000"
 	if f := runJSON[shownFinding](t, "horizon", "show", hangingQueen, "--move", "Qxd5", "--depth", "1", "--quiescence=false", "--referee", referee); f.Kind != "exchange" {
 		t.Errorf("got %+v", f)
 	}
