@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/farsight/farsight/internal/sys/suspension"
 )
 
 // The ways in which an engine fails, for [errors.Is].
@@ -32,6 +34,9 @@ type Config struct {
 	Options []Option
 	// Timeout is how long an answer that is due may take: 10 seconds if zero.
 	Timeout time.Duration
+	// OnWrongDepth, if set, is told of a search in which the engine did not keep to
+	// the depth that it was asked for. Reported is 0 if it gave none.
+	OnWrongDepth func(asked, reported int)
 }
 
 // Client is an engine in another process. It serves one goroutine at a time.
@@ -42,6 +47,7 @@ type Client struct {
 	timeout       time.Duration
 	declared      declarations
 	process       *process
+	onWrongDepth  func(asked, reported int)
 	lines         int   // the MultiPV that searches have asked for
 	err           error // set when the process has been ended
 }
@@ -52,7 +58,7 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 	if len(config.Command) == 0 {
 		return nil, fmt.Errorf("engine %w: no command was given", ErrMissing)
 	}
-	c := &Client{program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout), lines: 1}
+	c := &Client{program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout), lines: 1, onWrongDepth: config.OnWrongDepth}
 	var err error
 	if c.process, err = startProcess(config.Command); err != nil {
 		return nil, fmt.Errorf("engine %s %w: %w", c.program, ErrMissing, err)
@@ -146,13 +152,18 @@ func (c *Client) ask(ctx context.Context, command, answer string, hear func(word
 	if err := c.send(command); err != nil {
 		return err
 	}
-	deadline := time.NewTimer(c.timeout)
+	awake, deadline := suspension.Now(), time.NewTimer(c.timeout)
 	defer deadline.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-deadline.C:
+			if awake.Excuses() {
+				awake = suspension.Now()
+				deadline.Reset(c.timeout)
+				continue
+			}
 			return fmt.Errorf("%w: no %q within %v of %q", ErrSilent, answer, c.timeout, command)
 		case line, open := <-c.process.lines:
 			switch words := strings.Fields(line); {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/suspension"
 	"github.com/farsight/farsight/search"
 )
 
@@ -69,7 +70,21 @@ func (c *Client) searchOnce(ctx context.Context, game *board.Game, request searc
 	if err != nil {
 		return search.Result{}, c.fail(err)
 	}
+	if c.onWrongDepth != nil && ctx.Err() == nil && s.missedDepth() {
+		c.onWrongDepth(request.Depth, s.deepest)
+	}
 	return s.best, nil
+}
+
+// missedDepth reports whether the engine went beyond its depth, or fell short of it
+// for no reason: engines stop early at a mate, a dead draw or a forced move.
+func (s *remoteSearch) missedDepth() bool {
+	limit, score := s.request.Limit, s.best.Score
+	if limit.Depth == 0 || s.best.Depth > limit.Depth {
+		return limit.Depth > 0
+	}
+	return s.deepest < limit.Depth && limit == search.Limit{Depth: limit.Depth} &&
+		!score.IsMate() && score != 0 && len(s.position.Moves()) > 1
 }
 
 // remoteSearch follows one search of a client's engine.
@@ -110,6 +125,7 @@ func (s *remoteSearch) begin(game *board.Game) error {
 
 // listen follows the engine's output and returns the text of its move.
 func (s *remoteSearch) listen(ctx context.Context) (string, error) {
+	awake := suspension.Now()
 	s.watchdog = time.NewTimer(s.patience())
 	defer s.watchdog.Stop()
 	cancelled := ctx.Done()
@@ -120,6 +136,11 @@ func (s *remoteSearch) listen(ctx context.Context) (string, error) {
 			cancelled = nil
 			err = s.stop(min(s.client.timeout, cancelGrace))
 		case <-s.watchdog.C:
+			if awake.Passed() || s.stopped && awake.Excuses() { // its answer may be waiting
+				awake = suspension.Now()
+				s.watchdog.Reset(min(s.client.timeout, cancelGrace))
+				continue
+			}
 			if s.stopped {
 				return "", fmt.Errorf("%w: no move in %v, though told to stop %v ago",
 					ErrSilent, time.Since(s.began).Round(time.Millisecond), s.grace)

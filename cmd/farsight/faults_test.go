@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
-	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/internal/testkit/fakeengine"
 )
 
 // The faults of the database itself are tested in data/store. These tests are
@@ -39,7 +42,9 @@ func TestAClosedPipe(t *testing.T) {
 	for _, args := range [][]string{quickGames(2), {"dump"}, {"status", "--json"}, {"export"}, {"horizon", "list"}} {
 		p := newProcess(t, asUsual, folder, args...)
 		p.Stdout = closed
-		p.start().ends(exitFailed, "farsight: the pipe was closed")
+		if said := p.start().succeeds().stderr.String(); strings.Contains(said, "farsight:") {
+			t.Errorf("%s said %q", args[0], said)
+		}
 	}
 
 	// Nobody reading the progress is no reason to stop.
@@ -106,10 +111,6 @@ func TestAnOutputThatCannotBeWrittenLeavesTheOldFile(t *testing.T) {
 	mustWork(t, os.Mkdir(folder, 0o755))
 	mustWork(t, os.WriteFile(old, []byte("old"), 0o644))
 	defer os.Chmod(folder, 0o755)
-	// SQLite needs room even to read, unless another process has the database open.
-	db, err := store.Open(t.Context(), filepath.Join(top, "farsight.db"), store.ReadWrite)
-	mustWork(t, err)
-	defer db.Close()
 
 	for _, args := range outputCommands("../farsight.db") {
 		args = append(args, "out.svg")
@@ -220,5 +221,44 @@ func TestAMatchOnAFullDiskWritesNoPartOfAGame(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(folder, "games.pgn"))
 	if err != nil || len(text) > 0 && !strings.HasSuffix(string(text), "\n\n") {
 		t.Errorf("the file holds %q, %v", text, err)
+	}
+}
+
+func TestReadingOnAFullDisk(t *testing.T) {
+	t.Parallel()
+	closed, killed := folderWithGames(t, 2), t.TempDir()
+	writer := launch(t, killed, quickGames(1e6, "--threads", "1")...)
+	waitForMore(t, killed, gameRows, nil)
+	writer.kill() // its games are in the log alone
+	for _, folder := range []string{closed, killed} {
+		got := newProcess(t, withFullDisk, folder, "dump").start().succeeds().stdout.String()
+		if want := launch(t, folder, "dump").succeeds().stdout.String(); got != want || want == "" {
+			t.Errorf("read %d bytes of %d", len(got), len(want))
+		}
+	}
+}
+
+func TestASuspendedMatchForfeitsNoGame(t *testing.T) {
+	t.Parallel()
+	// The engines shuffle a knight to a draw. At its first cue each stops the match,
+	// and stays silent until the test has continued it, after the time is up.
+	for cue, limit := range map[string]string{"isready": "nodes=1,timeout=2", "go*": "tc=2+0"} {
+		engine := fakeengine.New(t, cue+`)
+			if mkdir "$0.once" 2>/dev/null; then kill -STOP $PPID; echo stopped >> "$0.log"; until [ -e "$0.go" ]; do sleep 0.05; done; fi
+			case "$line" in isready) echo readyok ;; *) echo bestmove $move ;; esac ;;
+			position*) set -- $line; move=$(echo g1f3 g8f6 f3g1 f6g8 | cut -d' ' -f$(($# < 4 ? 1 : ($# - 3) % 4 + 1))) ;;
+			go*) echo bestmove $move ;;`)
+		folder, side := t.TempDir(), `uci:sh "`+string(engine)+`",`+limit
+		mustWork(t, os.WriteFile(filepath.Join(folder, "start.epd"), []byte("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"), 0o644))
+		t.Run(limit, func(t *testing.T) {
+			t.Parallel()
+			p := launch(t, folder, "match", side, side, "--games", "2", "--threads", "1", "--openings", "start.epd")
+			testkit.Eventually(t, "the match to be stopped", func() bool { return strings.Contains(engine.Heard(), "stopped") })
+			time.Sleep(2500 * time.Millisecond)
+			mustWork(t, p.Process.Signal(syscall.SIGCONT))
+			time.Sleep(200 * time.Millisecond)
+			mustWork(t, os.WriteFile(string(engine)+".go", nil, 0o644))
+			wantPhrases(t, p.succeeds().stdout.String(), "0 won, 2 drawn, 0 lost")
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -70,9 +71,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
+	for _, warning := range takeWarnings(cmd) {
+		notef(cmd, "Warning: %s", warning)
+	}
 	var usage usageError
 	switch {
-	case err == nil:
+	case err == nil, isUnread(err, stdout):
 		return exitDone
 	case !started || errors.As(err, &usage):
 		message := err.Error()
@@ -88,6 +92,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	fmt.Fprintf(stderr, "farsight: %v\n", err)
 	return exitFailed
+}
+
+// isUnread reports whether all that went wrong is that the reader of standard
+// output, such as head, has had enough.
+func isUnread(err error, stdout io.Writer) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(err error) bool { return !isUnread(err, stdout) })
+	}
+	file, isFile := stdout.(*os.File)
+	cause, hasPath := errors.AsType[*os.PathError](err)
+	return errors.Is(err, syscall.EPIPE) && (!isFile || hasPath && cause.Path == file.Name())
 }
 
 // prepare makes every command note that it began, since any error before that

@@ -41,6 +41,7 @@ A side's own limit replaces that of the match. With no limit at all, each move g
 		if summary.Games == 0 {
 			return err
 		}
+		summary.Warnings = takeWarnings(cmd)
 		return errors.Join(err, report(cmd, summary, summary.Print))
 	}
 	return cmd

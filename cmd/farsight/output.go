@@ -22,6 +22,9 @@ func report(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 	return writeOutput(cmd, "", func(w io.Writer) error {
 		if !wantsJSON(cmd) {
 			text(w)
+			for _, warning := range takeWarnings(cmd) {
+				fmt.Fprintln(w, "Warning:", warning)
+			}
 			return nil
 		}
 		return jsonview.Write(w, result)

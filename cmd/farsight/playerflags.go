@@ -21,6 +21,9 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	} else if err != nil {
 		return spec, err
 	}
+	if spec.IsUCI() {
+		watchDepth(cmd, &spec)
+	}
 	files := append([]string{spec.Source}, spec.Engine.Command...)
 	for _, option := range spec.Engine.Options {
 		files = append(files, option.Value)

@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/internal/sys/suspension"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
@@ -193,27 +194,40 @@ func (w *worker) playPair(ctx context.Context, index int) (p pair, err error) {
 	if err != nil {
 		return p, err
 	}
-	for white := range p {
-		if err := w.seat(ctx); err != nil {
-			return p, err
-		}
-		game, black := &p[white], 1-white
-		game.Index = 2*index + white
-		game.Game, game.Stats, err = selfplay.Play(ctx, w.players[white], w.players[black], opening, w.config.Rules)
-		if err != nil {
-			return p, err
-		}
-		if game.Stats.Fault != nil && game.Ending != data.TimeForfeit { // a slow engine is still sound
-			loser := white
-			if game.Result == board.WhiteWins {
-				loser = black
-			}
-			player.Close(w.players[loser].Searcher)
-			w.players[loser].Searcher = nil
+	for white := 0; white < len(p) && err == nil; white++ {
+		p[white].Index = 2*index + white
+		for again := true; again && err == nil; {
+			again, err = w.play(ctx, &p[white], white, opening)
 		}
 	}
-	return p, nil
+	return p, err
 }
+
+// play plays a game, and reports whether it has to be played again because we were
+// suspended while time counted.
+func (w *worker) play(ctx context.Context, game *Game, white int, opening openings.Opening) (again bool, err error) {
+	if err := w.seat(ctx); err != nil {
+		return false, err
+	}
+	awake, black := suspension.Now(), 1-white
+	game.Game, game.Stats, err = selfplay.Play(ctx, w.players[white], w.players[black], opening, w.config.Rules)
+	switch {
+	case err != nil:
+		return false, err
+	case game.Stats.Fault == nil:
+		return awake.Passed() && slices.ContainsFunc(w.players[:], isTimed), nil
+	case game.Ending != data.TimeForfeit: // a slow engine is still sound
+		loser := white
+		if game.Result == board.WhiteWins {
+			loser = black
+		}
+		player.Close(w.players[loser].Searcher)
+		w.players[loser].Searcher = nil
+	}
+	return (game.Ending == data.TimeForfeit || game.Ending == data.Stall) && awake.Excuses(), nil
+}
+
+func isTimed(p selfplay.Player) bool { return p.TimeControl.Base > 0 || p.Limit.Time > 0 }
 
 // seat makes the searchers that are lacking.
 func (w *worker) seat(ctx context.Context) error {

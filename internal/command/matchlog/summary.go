@@ -32,7 +32,8 @@ type Summary struct {
 	Seed        uint64            `json:"seed,string"`
 	Seconds     float64           `json:"seconds"`
 	// Complete is false if an error or Ctrl-C cut the match short.
-	Complete bool `json:"complete"`
+	Complete bool     `json:"complete"`
+	Warnings []string `json:"warnings"`
 }
 
 // Side is what one player spent, and the games that it lost by faults.
@@ -105,5 +106,8 @@ func (s Summary) Print(w io.Writer) {
 			fmt.Fprintf(w, "Faults  %s: crashes %d, stalls %d, illegal moves %d, time forfeits %d\n",
 				side.Name, side.Crashes, side.Stalls, side.IllegalMoves, side.TimeForfeits)
 		}
+	}
+	for _, warning := range s.Warnings {
+		fmt.Fprintln(w, "Warning:", warning)
 	}
 }

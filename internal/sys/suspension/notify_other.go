@@ -1,0 +1,7 @@
+//go:build !unix
+
+package suspension
+
+import "os"
+
+func notify(chan<- os.Signal) {}
