@@ -36,7 +36,8 @@ func exportCommand() *cobra.Command {
 			"  a language, for every term:  " + strings.Join(export.Languages(), ", ") + "\n" +
 			"  a ready profile:             " + strings.Join(export.Targets(), ", ") + "\n" +
 			"  a profile file; --show-profile prints a ready one to start from.\n" +
-			"--refit fits the target's own model to the files, or to the database's games if none is named.",
+			"--refit fits the target's own model to the files, or to the database's games if none is named.\n" +
+			"With --patch, it starts from the tables that it finds, unless --weights is given.",
 		Example: "  farsight export --target pesto --out tables.h\n  farsight export --target sunfish --refit --patch sunfish.py",
 		RunE:    f.execute,
 	}
@@ -71,14 +72,21 @@ func (f *exportFlags) chooseTarget() (err error) {
 		job.Style.Language = cmp.Or(job.Style.Language, "json")
 		return nil
 	}
-	_, missing := os.Stat(f.target)
-	if ready := strings.ToLower(f.target); missing != nil && slices.Contains(export.Targets(), ready) {
-		f.target = ready
-	}
-	if job.Profile, err = export.LoadProfile(f.target); err != nil && missing != nil {
-		return usageError{err}
-	}
+	job.Profile, err = loadProfile(f.target)
 	return err
+}
+
+// loadProfile returns a ready profile, in whatever case it is named, or that of a file.
+func loadProfile(target string) (*export.Profile, error) {
+	_, missing := os.Stat(target)
+	if ready := strings.ToLower(target); missing != nil && slices.Contains(export.Targets(), ready) {
+		target = ready
+	}
+	profile, err := export.LoadProfile(target)
+	if err != nil && missing != nil {
+		return nil, usageError{err}
+	}
+	return profile, err
 }
 
 // settle checks the flags and completes the job.
@@ -88,8 +96,10 @@ func (f *exportFlags) settle() error {
 		return err
 	}
 	switch {
+	case job.Weights == "":
+		return usagef("--weights is empty")
 	case f.showProfile && job.Profile == nil:
-		return usagef("--show-profile needs a --target that has one, such as pesto")
+		return usagef("--show-profile needs a --target that has one, such as pesto; 'farsight weights read FILE...' drafts one for your source")
 	case f.showProfile && len(job.Patch) > 0:
 		return usagef("--show-profile cannot go with --patch")
 	case len(job.Patch) == 0 && (job.DryRun || job.Force):
@@ -121,6 +131,11 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("%s is the extension of no known language, so the file is in %s; --language chooses another",
 			ext, cmp.Or(f.job.Style.Language, "that of the profile")))
 	}
+	return reportExport(cmd, result)
+}
+
+// reportExport keeps standard output for the text, if that went to no file.
+func reportExport(cmd *cobra.Command, result *exporting.Report) error {
 	for _, warning := range result.Warnings {
 		notef(cmd, "warning: %s", warning)
 	}
@@ -146,6 +161,8 @@ const (
 	refitBlend = 0.5
 	// The cut weights were made for another model, so they deserve less trust than in tune.
 	refitRidge = tuning.DefaultRidge / 10
+	// An engine's own tables suit its search and its other terms, which the fit does not see.
+	ownRidge = tuning.DefaultRidge * 10
 )
 
 // refitFlags say what export --refit fits to.
@@ -161,7 +178,7 @@ func (f *refitFlags) add(cmd *cobra.Command, job *exporting.Job) {
 	dbFlag(cmd, &f.db)
 	f.readSource = sourceFlags(cmd)
 	flags.Float64Var(&job.Options.Blend, "blend", refitBlend, "the search score's `SHARE` of the label")
-	flags.Float64Var(&job.Options.Ridge, "ridge", refitRidge, "the `STRENGTH` of the pull toward --weights")
+	flags.Float64Var(&job.Options.Ridge, "ridge", refitRidge, fmt.Sprintf("the `STRENGTH` of the pull toward the start; toward an engine's own tables it is %g unless given", ownRidge))
 	flags.Float64Var(&job.Options.Holdout, "holdout", 0.1, "the `SHARE` of games held out")
 	threadsFlag(cmd, &job.Threads)
 }
@@ -178,11 +195,17 @@ func (f *refitFlags) settle(cmd *cobra.Command, job *exporting.Job, files []stri
 	case !f.wanted:
 		return nil
 	case job.Profile == nil:
-		return usagef("--refit needs a --target with a profile, such as pesto; to fit every term, use 'farsight tune'")
+		return usagef("--refit needs a --target with a profile, such as pesto, or one that 'farsight weights read FILE...' drafts; to fit every term, use 'farsight tune'")
 	case job.Options.Check() != nil:
 		return usageError{job.Options.Check()}
 	}
-	job.Feed = func(add func(*board.Position, tuning.Label) error) error {
+	if len(job.Patch) > 0 && !cmd.Flags().Changed("weights") {
+		if job.Weights = ""; !cmd.Flags().Changed("ridge") {
+			job.Options.Ridge = ownRidge
+		}
+	}
+	job.Feed = func(addExtra func(*board.Position, tuning.Label, float64) error) error {
+		add := func(p *board.Position, label tuning.Label) error { return addExtra(p, label, 0) }
 		load := func(db *store.DB) error {
 			source.DB = db
 			return source.Load(cmd.Context(), &teach.Loader{Threads: job.Threads, Add: add})

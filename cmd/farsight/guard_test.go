@@ -29,6 +29,7 @@ var outputCases = map[string][]string{
 	"train --out":        {"train --openings input", "train --nats-creds input"},
 	"tree --out":         {"tree --draw svg --file input"},
 	"tune --out":         {"tune input"},
+	"weights read --out": {"weights read input", "weights read a.c --target input"},
 	"weights show --out": {"weights show input"},
 }
 

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"math"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
@@ -16,11 +18,11 @@ const weightsSourcesHelp = "Weights are default, material, zero, a weights file,
 func weightsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "weights",
-		Short:   "List, show and compare weights",
-		Long:    "List, show and compare weights.\n" + weightsSourcesHelp,
+		Short:   "List, show and compare weights, or read them from an engine's source",
+		Long:    "List, show and compare weights, or read them from an engine's source.\n" + weightsSourcesHelp,
 		Example: "  farsight weights show default --terms material,pins",
 	}
-	cmd.AddCommand(weightsListCommand(), weightsShowCommand(), weightsCompareCommand())
+	cmd.AddCommand(weightsListCommand(), weightsShowCommand(), weightsCompareCommand(), weightsReadCommand())
 	return cmd
 }
 
@@ -35,6 +37,52 @@ func findWeights(cmd *cobra.Command, dbPath, name string) (found store.Weights, 
 		return found, err
 	}
 	return weightsview.Load(name)
+}
+
+const modelsHelp = " A model that tune fitted to a trace will do too."
+
+// findSubject is findWeights for the commands that also take a model.
+func findSubject(cmd *cobra.Command, dbPath, name string) (weightsview.Subject, error) {
+	if _, err := strconv.ParseInt(name, 10, 64); err != nil {
+		return weightsview.LoadSubject(name)
+	}
+	w, err := findWeights(cmd, dbPath, name)
+	return weightsview.Own(w), err
+}
+
+func weightsReadCommand() *cobra.Command {
+	var job exporting.Reading
+	var target string
+	cmd := &cobra.Command{
+		Use:   "read SOURCE...",
+		Short: "Turn the tables in an engine's source into a weights file, or draft their profile",
+		Long: "Turn the tables in an engine's source files into a weights file, through the engine's profile.\n" +
+			"Without --target, list the arrays that look like tables, in the draft of a profile with its guesses marked.",
+		Example: "  farsight weights read src/eval.c --out mine.toml\n  farsight weights read src/eval.c --target mine.toml --out mine.json",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	cmd.Flags().StringVar(&target, "target", "", "a ready profile or a profile `FILE` (default: draft one)")
+	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output)")
+	cmd.Flags().BoolVar(&job.Force, "force", false, "read the tables even if they do not look as the profile says")
+	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
+		if job.Sources = sources; job.Out == "-" {
+			job.Out = ""
+		}
+		if target != "" {
+			job.Profile, err = loadProfile(target)
+		} else if filepath.Ext(job.Out) == ".json" {
+			err = usagef("weights need a --target; without one, --out takes the draft of a profile, such as mine.toml")
+		}
+		if err != nil {
+			return err
+		}
+		result, err := job.Run()
+		if err != nil {
+			return err
+		}
+		return reportExport(cmd, result)
+	}
+	return cmd
 }
 
 func weightsListCommand() *cobra.Command {
@@ -70,7 +118,7 @@ func weightsShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show [WEIGHTS]",
 		Short:   "Show each term with its meaning and values",
-		Long:    "Show each term with its meaning, its values and any stored standard errors.\n" + weightsSourcesHelp,
+		Long:    "Show each term with its meaning, its values and any stored standard errors.\n" + weightsSourcesHelp + modelsHelp,
 		Example: "  farsight weights show default --terms material,passers\n  farsight weights show 3 --out generation2.json",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -78,20 +126,20 @@ func weightsShowCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&names, "terms", nil, "only these groups or terms, as `NAME,...`")
 	outputFlag(cmd, &out, "out", "", "also write all the weights to a weights `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		terms, err := weightsview.Select(names)
-		if err != nil {
-			return usageError{err}
-		}
-		w, err := findWeights(cmd, path, append(args, "default")[0])
+		w, err := findSubject(cmd, path, append(args, "default")[0])
 		if err != nil {
 			return err
 		}
+		terms, err := w.Select(names)
+		if err != nil {
+			return usageError{err}
+		}
 		if out != "" {
-			if err := writeOutput(cmd, out, w.Weights.Write); err != nil || out == "-" {
+			if err := writeOutput(cmd, out, w.WriteFile); err != nil || out == "-" {
 				return err
 			}
 		}
-		sheet := weightsview.NewSheet(w, terms)
+		sheet := w.Sheet(terms)
 		return report(cmd, sheet, sheet.Write)
 	}
 	return cmd
@@ -105,25 +153,28 @@ func weightsCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "compare A B",
 		Short:   "Show how two sets of weights differ",
-		Long:    "Show how weights B differ from A, by group and by largest change.\n" + weightsSourcesHelp,
+		Long:    "Show how weights B differ from A, by group and by largest change.\n" + weightsSourcesHelp + modelsHelp,
 		Example: "  farsight weights compare material default",
 		Args:    cobra.ExactArgs(2),
 	}
 	dbFlag(cmd, &path)
 	cmd.Flags().StringSliceVar(&names, "terms", nil, "only these groups or terms, as `NAME,...`")
 	intFlag(cmd, &top, "top", defaultTop, 1, math.MaxInt32, "how many of the largest changes to list")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		terms, err := weightsview.Select(names)
-		if err != nil {
-			return usageError{err}
-		}
-		var sides [2]store.Weights
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var sides [2]weightsview.Subject
 		for i, name := range args {
-			if sides[i], err = findWeights(cmd, path, name); err != nil {
+			if sides[i], err = findSubject(cmd, path, name); err != nil {
 				return err
 			}
 		}
-		comparison := weightsview.Compare(sides[0], sides[1], terms, top)
+		terms, err := sides[0].Select(names)
+		if err != nil {
+			return usageError{err}
+		}
+		if err := sides[0].CheckAlike(sides[1]); err != nil {
+			return err
+		}
+		comparison := sides[0].Compare(sides[1], terms, top)
 		return report(cmd, comparison, comparison.Write)
 	}
 	return cmd

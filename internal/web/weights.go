@@ -99,7 +99,7 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 			return err
 		}
 		const largestChanges = 10
-		base, view.Comparison = other.Weights, new(weightsview.Compare(other, view.Weights, eval.Terms(), largestChanges))
+		base, view.Comparison = other.Weights, new(weightsview.Own(other).Compare(weightsview.Own(view.Weights), eval.Terms(), largestChanges))
 	}
 	for _, t := range eval.Terms() {
 		if t.Group == view.Group || t.Group == "material" && view.Group == "psqt" {

@@ -264,6 +264,12 @@ func FuzzProfile(f *testing.F) {
 		if _, err := e.Write(&out, export.Style{Language: "json"}); err == nil && !json.Valid([]byte(out.String())) {
 			t.Errorf("not JSON: %s", out.String())
 		}
-		_, _ = e.Patch(export.File{Path: "a.json", Content: []byte(out.String())})
+		file := export.File{Path: "a.json", Content: []byte(out.String())}
+		_, _ = e.Patch(file)
+		if read, err := export.Read(p, file); err == nil {
+			if again, err := read.Patch(file); err != nil || again.Diff != "" {
+				t.Errorf("what was read is not patched back: %v", err)
+			}
+		}
 	})
 }

@@ -1,5 +1,6 @@
 // Package exporting is the work of the export command: it loads weights of
-// either kind, fits them again if asked, and writes or patches files.
+// either kind, fits them again if asked, and writes or patches files. It also
+// reads weights out of an engine's source.
 package exporting
 
 import (
@@ -8,25 +9,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/view/weightsview"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/export"
 )
 
 // Job says what to export, and where to.
 type Job struct {
-	Weights string
+	Weights string          // "" for the tables in the files to patch
 	Profile *export.Profile // nil for every term
 	Style   export.Style
 	Out     string // "" leaves new source in the report, and patches in place
 
-	Feed    export.Feed // nil for no refit
+	Feed    export.ExtraFeed // nil for no refit
 	Options tuning.Options
 	Threads int
 
@@ -52,11 +52,11 @@ func LanguageOf(path string) string { return Language(strings.TrimPrefix(filepat
 
 // Run does the job. Whatever can be refused is refused before a fit begins.
 func (j *Job) Run(ctx context.Context) (*Report, error) {
-	e, err := j.load()
+	files, err := j.read()
 	if err != nil {
 		return nil, err
 	}
-	files, err := j.read()
+	e, err := j.load(files)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +65,9 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 		if err := j.rehearse(e, files); err != nil {
 			return nil, err
 		}
-		var result *tuning.Result
-		if e, result, err = e.Refit(ctx, j.Feed, j.Options, j.Threads); err != nil {
+		if e, err = j.refit(ctx, e, r); err != nil {
 			return nil, err
 		}
-		r.Losses = lossesOf(result)
 	}
 	if len(j.Patch) > 0 {
 		return r, j.patch(e, r)
@@ -78,42 +76,49 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	if r.Summary, err = e.Write(&text, j.Style); err != nil {
 		return nil, err
 	}
-	if j.Out == "" {
-		r.Source = text.String()
-		return r, nil
-	}
-	return r, r.save(j.Out, []byte(text.String()))
+	return r, r.deliver(j.Out, text.String())
 }
 
-func (j *Job) load() (*export.Export, error) {
-	w, err := eval.Load(j.Weights)
-	if err == nil {
-		return export.New(w, j.Profile)
+// deliver saves new text, or leaves it in the report if there is no path.
+func (r *Report) deliver(path, text string) error {
+	if path == "" {
+		r.Source = text
+		return nil
 	}
-	model, modelErr := tuning.LoadModel(j.Weights)
-	switch {
-	case modelErr == nil && j.Feed != nil:
-		return nil, fmt.Errorf("%s was fitted to its own engine's terms, so there is nothing to refit", j.Weights)
-	case modelErr == nil:
-		return export.FromModel(model, j.Profile)
-	case errors.Is(modelErr, tuning.ErrNotModel) || errors.Is(modelErr, os.ErrNotExist):
+	return r.save(path, []byte(text))
+}
+
+// refit keeps the scale of tables that were read, and notes what speaks against the result.
+func (j *Job) refit(ctx context.Context, start *export.Export, r *Report) (*export.Export, error) {
+	own := j.Weights == ""
+	e, result, err := start.RefitWith(ctx, j.Feed, export.Refitting{Options: j.Options, KeepScale: own, Threads: j.Threads})
+	if err != nil {
 		return nil, err
 	}
-	return nil, modelErr
+	r.Losses = lossesOf(result, map[bool]string{true: "as read", false: "cut down"}[own])
+	return e, nil
+}
+
+func (j *Job) load(files []export.File) (*export.Export, error) {
+	if j.Weights == "" {
+		return export.Read(j.Profile, files...)
+	}
+	w, model, err := weightsview.LoadEither(j.Weights)
+	switch {
+	case err != nil:
+		return nil, err
+	case model == nil:
+		return export.New(w.Weights, j.Profile)
+	case j.Feed != nil:
+		return nil, fmt.Errorf("%s was fitted to its own engine's terms, so there is nothing to refit", j.Weights)
+	}
+	return export.FromModel(model, j.Profile)
 }
 
 // read returns the files to patch, and makes sure that the results can be saved.
 func (j *Job) read() (files []export.File, err error) {
-	for _, path := range j.Patch {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		content, err := io.ReadAll(io.LimitReader(file, export.MaxSourceBytes+1))
-		if err = errors.Join(err, file.Close()); err != nil {
-			return nil, err
-		}
-		files = append(files, export.File{Path: path, Content: content})
+	if files, err = ReadSources(j.Patch); err != nil {
+		return nil, err
 	}
 	outputs := j.Patch
 	if j.Out != "" {
@@ -143,10 +148,11 @@ func (j *Job) rehearse(e *export.Export, files []export.File) error {
 func (j *Job) try(e *export.Export, files []export.File) (*export.Patched, error) {
 	p, err := e.Patch(files...)
 	if err != nil && j.Profile == nil && !errors.Is(err, export.ErrValue) {
-		return nil, fmt.Errorf("%w\nWithout a profile, every term is sought under its own name. Give one with --target, such as pesto", err)
+		return nil, fmt.Errorf("%w\nWithout a profile, every term is sought under its own name. "+
+			"Give one with --target, such as pesto; 'farsight weights read FILE...' lists the tables in your files and drafts one", err)
 	}
 	if err == nil && len(p.Doubts) > 0 && !j.Force {
-		err = fmt.Errorf("%s\nNothing was changed. If the profile is right all the same, add --force", strings.Join(p.Doubts, "\n"))
+		err = doubted(p)
 	}
 	return p, err
 }
@@ -186,62 +192,4 @@ func (r *Report) save(path string, content []byte) error {
 	}
 	r.Written = append(r.Written, path)
 	return err
-}
-
-// Report is the outcome of a job.
-type Report struct {
-	export.Summary
-	*Losses
-	Source   string   `json:"source,omitempty"` // if it went to no file
-	Diff     *string  `json:"diff,omitempty"`
-	Written  []string `json:"written"`
-	Warnings []string `json:"warnings"`
-
-	dryRun bool
-}
-
-// Losses compares the weights merely cut down to the target with those fitted for it.
-type Losses struct {
-	Positions        int      `json:"positions"`
-	HeldOut          int      `json:"held_out"`
-	Parameters       int      `json:"parameters"`
-	CutLoss          float64  `json:"cut_loss"`
-	RefitLoss        float64  `json:"refit_loss"`
-	CutHoldoutLoss   *float64 `json:"cut_holdout_loss"`
-	RefitHoldoutLoss *float64 `json:"refit_holdout_loss"`
-}
-
-func lossesOf(r *tuning.Result) *Losses {
-	l := &Losses{Positions: r.Positions, HeldOut: r.HeldOut, Parameters: r.Parameters, CutLoss: r.StartLoss, RefitLoss: r.TrainLoss}
-	if r.HeldOut > 0 {
-		l.CutHoldoutLoss, l.RefitHoldoutLoss = &r.StartHoldoutLoss, &r.HoldoutLoss
-	}
-	return l
-}
-
-// Print writes all but the source and the warnings. A patched file has no room
-// for provenance and check positions, so they follow its difference.
-func (r *Report) Print(w io.Writer) {
-	if r.Diff != nil {
-		fmt.Fprintf(w, "%s\n%s\n", *r.Diff, strings.Join(r.Notes, "\n"))
-		for _, c := range r.Checks {
-			fmt.Fprintf(w, "%7d  %s\n", c.Score, c.FEN)
-		}
-		fmt.Fprintln(w)
-	}
-	if l := r.Losses; l != nil {
-		fmt.Fprintf(w, "Fitted %d numbers to %d positions, with %d of them held out.\n", l.Parameters, l.Positions, l.HeldOut)
-		fmt.Fprintf(w, "Training loss: %.6f cut down, %.6f refitted\n", l.CutLoss, l.RefitLoss)
-		if l.HeldOut > 0 {
-			fmt.Fprintf(w, "Held-out loss: %.6f cut down, %.6f refitted\n", *l.CutHoldoutLoss, *l.RefitHoldoutLoss)
-		}
-	}
-	switch {
-	case r.dryRun:
-		fmt.Fprintln(w, "Dry run: nothing was written.")
-	case len(r.Written) > 0:
-		fmt.Fprintf(w, "Wrote %s.\n", strings.Join(r.Written, " and "))
-	case r.Diff != nil:
-		fmt.Fprintln(w, "Nothing to change: the tables hold these weights already.")
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
@@ -38,9 +37,9 @@ type change struct {
 
 func (c change) size() int { return max(c.B-c.A, c.A-c.B) }
 
-// Compare compares the given terms, and keeps the top largest changes.
-func Compare(a, b store.Weights, terms []eval.Term, top int) Comparison {
-	result := Comparison{A: Entry(a.WeightsInfo), B: Entry(b.WeightsInfo), Largest: []change{}}
+// Compare compares the given terms, and keeps the top largest changes. The two must be alike.
+func (s Subject) Compare(b Subject, terms []eval.Term, top int) Comparison {
+	result := Comparison{A: Entry(s.WeightsInfo), B: Entry(b.WeightsInfo), Largest: []change{}}
 	squares := map[string]float64{}
 	for _, t := range terms {
 		at := slices.IndexFunc(result.Groups, func(g group) bool { return g.Name == t.Group })
@@ -48,7 +47,7 @@ func Compare(a, b store.Weights, terms []eval.Term, top int) Comparison {
 			at, result.Groups = len(result.Groups), append(result.Groups, group{Name: t.Group})
 		}
 		g := &result.Groups[at]
-		for _, c := range pairValues(a.Weights, b.Weights, t) {
+		for _, c := range s.pairValues(b, t) {
 			result.Values++
 			g.Values++
 			if c.size() > 0 {
@@ -65,9 +64,13 @@ func Compare(a, b store.Weights, terms []eval.Term, top int) Comparison {
 	return result
 }
 
-func pairValues(a, b *eval.Weights, t eval.Term) (pairs []change) {
+func (s Subject) pairValues(b Subject, t eval.Term) (pairs []change) {
 	for i := range t.Size {
-		before, after := a.Values[t.Offset+i], b.Values[t.Offset+i]
+		before, after := s.Weights.Weights.Values[t.Offset+i], b.Weights.Weights.Values[t.Offset+i]
+		if s.untapered[t.Name] {
+			pairs = append(pairs, change{t.Label(i), "both", before.MG, after.MG})
+			continue
+		}
 		if t.Kind != eval.Scale {
 			pairs = append(pairs, change{t.Label(i), "mg", before.MG, after.MG})
 		}

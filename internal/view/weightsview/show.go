@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/finite"
 	"github.com/farsight/farsight/internal/view/texttable"
@@ -19,6 +18,8 @@ type Sheet struct {
 	K          float64         `json:"k"`
 	Provenance eval.Provenance `json:"provenance"`
 	Terms      []term          `json:"terms"`
+
+	isModel bool
 }
 
 // term holds flat lists, in which the last axis runs fastest.
@@ -29,7 +30,7 @@ type term struct {
 	Meaning string     `json:"meaning"`
 	Axes    []axis     `json:"axes"`
 	MG      []int      `json:"mg,omitempty"` // scale terms have none
-	EG      []int      `json:"eg"`
+	EG      []int      `json:"eg,omitempty"` // a model's untapered terms have none
 	MGError []*float64 `json:"mg_error,omitempty"`
 	EGError []*float64 `json:"eg_error,omitempty"`
 
@@ -41,9 +42,10 @@ type axis struct {
 	Labels []string `json:"labels"`
 }
 
-// NewSheet describes the given terms of some weights.
-func NewSheet(w store.Weights, terms []eval.Term) Sheet {
-	sheet := Sheet{Entry: Entry(w.WeightsInfo), K: w.Weights.K, Provenance: w.Weights.Provenance}
+// Sheet describes the given terms.
+func (s Subject) Sheet(terms []eval.Term) Sheet {
+	w := s.Weights
+	sheet := Sheet{Entry: Entry(w.WeightsInfo), K: w.Weights.K, Provenance: w.Weights.Provenance, isModel: s.model != nil}
 	for _, t := range terms {
 		shown := term{Name: t.Name, Group: t.Group, Kind: t.Kind.String(), Meaning: t.Meaning, Axes: []axis{}, rows: RowNames(t)}
 		for _, a := range t.Axes {
@@ -58,6 +60,9 @@ func NewSheet(w store.Weights, terms []eval.Term) Sheet {
 		if t.Kind == eval.Scale {
 			shown.MG, shown.MGError = nil, nil
 		}
+		if s.untapered[t.Name] {
+			shown.EG = nil
+		}
 		sheet.Terms = append(sheet.Terms, shown)
 	}
 	return sheet
@@ -68,6 +73,12 @@ func (s Sheet) Write(w io.Writer) {
 	fmt.Fprintf(w, "%v, K = %v\n", s.Entry, s.K)
 	if s.Provenance.Source != "" {
 		fmt.Fprintf(w, "Source: %s\n", texttable.Printable(s.Provenance.Source))
+	}
+	if s.isModel {
+		for _, t := range s.Terms {
+			t.writeNumbered(w)
+		}
+		return
 	}
 	fmt.Fprintln(w, "mg is the middlegame and eg the endgame; values are centipawns unless a term says otherwise.")
 	unused := 0
@@ -130,6 +141,44 @@ func (t term) writeRows(w io.Writer) {
 		addRow("eg", t.EG, t.EGError)
 	}
 	table.Write(w, "  ")
+}
+
+// writeNumbered prints a model's term, whose axes have no meaning that we know. Long rows are wrapped.
+func (t term) writeNumbered(w io.Writer) {
+	const wrapped, longest = 8, 16
+	length := len(t.MG) / len(t.rows)
+	width := length
+	if width > longest {
+		width = wrapped
+	}
+	headings := []string{"<" + t.Name}
+	for i := range width {
+		headings = append(headings, fmt.Sprint("+", i))
+	}
+	if len(t.Axes) == 0 {
+		headings[1] = "value"
+	}
+	table := texttable.New(headings...)
+	for half, values := range [][]int{t.MG, t.EG} {
+		for row := 0; row < len(values)/length; row++ {
+			for from := 0; from < length; from += width {
+				name := ""
+				if len(t.Axes) > 0 {
+					name = "[" + strings.TrimPrefix(fmt.Sprintf("%s, %d]", t.rows[row], from), ", ")
+				}
+				if t.EG != nil {
+					name = strings.TrimSpace([]string{"mg ", "eg "}[half] + name)
+				}
+				cells := slices.Repeat([]any{""}, width)
+				for i, v := range values[row*length+from : row*length+min(from+width, length)] {
+					cells[i] = v
+				}
+				table.Add(append([]any{name}, cells...)...)
+			}
+		}
+	}
+	fmt.Fprintln(w)
+	table.Write(w, "")
 }
 
 // writeBoards prints the two phases side by side, with the owner at the bottom.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
@@ -46,8 +45,10 @@ func Load(name string) (store.Weights, error) {
 }
 
 // Groups lists the groups of terms, in the order of the term table.
-func Groups() (groups []string) {
-	for _, t := range eval.Terms() {
+func Groups() []string { return groupsOf(eval.Terms()) }
+
+func groupsOf(terms []eval.Term) (groups []string) {
+	for _, t := range terms {
 		if !slices.Contains(groups, t.Group) {
 			groups = append(groups, t.Group)
 		}
@@ -91,18 +92,4 @@ func idOrDash(id int64) string {
 		return "-"
 	}
 	return fmt.Sprint(id)
-}
-
-// Select returns the terms that have one of the names or are in a group that
-// has, or all terms if there are no names.
-func Select(names []string) ([]eval.Term, error) {
-	terms := eval.Terms()
-	for _, name := range names {
-		if !slices.ContainsFunc(terms, func(t eval.Term) bool { return name == t.Name || name == t.Group }) {
-			return nil, fmt.Errorf("no term or group is called %q; the groups are %s", name, strings.Join(Groups(), ", "))
-		}
-	}
-	return slices.DeleteFunc(terms, func(t eval.Term) bool {
-		return len(names) > 0 && !slices.Contains(names, t.Name) && !slices.Contains(names, t.Group)
-	}), nil
 }

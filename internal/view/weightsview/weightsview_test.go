@@ -12,7 +12,9 @@ import (
 	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
-func terms(names ...string) []eval.Term { return testkit.Must(weightsview.Select(names)) }
+var own = weightsview.Own(store.Weights{})
+
+func terms(names ...string) []eval.Term { return testkit.Must(own.Select(names)) }
 
 // set changes the weight at an index of a term.
 func set(w store.Weights, term string, index, mg, eg int) {
@@ -27,7 +29,7 @@ func TestSelectTakesTermsAndGroupsOnce(t *testing.T) {
 	if group, both := terms("imbalance"), terms("imbalance", "rook_pair"); len(group) < 2 || len(both) != len(group) {
 		t.Errorf("the group has %d terms, and %d with one of them named", len(group), len(both))
 	}
-	if _, err := weightsview.Select([]string{"tempo", "tmepo"}); err == nil || !strings.Contains(err.Error(), `"tmepo"`) {
+	if _, err := own.Select([]string{"tempo", "tmepo"}); err == nil || !strings.Contains(err.Error(), `"tmepo"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -38,7 +40,7 @@ func TestComparisonRanksChangesBySize(t *testing.T) {
 	set(b, "tempo", 0, 11, 3) // the root of (1 + 49) / 2 is 5
 	set(b, "scale_one_wing", 0, 0, 4)
 	// A scale term has no middlegame value, so there are five values in all.
-	comparison := weightsview.Compare(a, b, terms("tempo", "rook_pair", "scale_one_wing"), 2)
+	comparison := weightsview.Own(a).Compare(weightsview.Own(b), terms("tempo", "rook_pair", "scale_one_wing"), 2)
 	text := testkit.Shows(t, comparison.Write, "3 of 5 values differ", "tempo 2 2 5.0 imbalance 2 0 0.0 scale 1 1 4.0")
 	if !strings.HasSuffix(text, "B - A tempo eg 10 3 -7 scale_one_wing eg 0 4 +4") {
 		t.Errorf("got %s", text)
@@ -54,7 +56,7 @@ func TestSheetPutsEachValueInItsPlace(t *testing.T) {
 	w.Errors = make([][2]float64, len(w.Weights.Values))
 	w.Errors[terms("tempo")[0].Offset] = [2]float64{2.6, math.NaN()}
 
-	sheet := weightsview.NewSheet(w, terms("psqt", "tempo", "rook_pair", "scale_one_wing"))
+	sheet := weightsview.Own(w).Sheet(terms("psqt", "tempo", "rook_pair", "scale_one_wing"))
 	text := testkit.Shows(t, sheet.Write, "value mg 14±3 eg 8 ", "in 128ths", "value eg -20", "all zero, and not shown: 1")
 	_, boards, _ := strings.Cut(text, "knight mg")
 	if knights, _, _ := strings.Cut(boards, "bishop mg"); !strings.Contains(knights, "7 0 17 0 0 0 0 0 0 7 0 -9 0 0 0 0 0 0 6") {

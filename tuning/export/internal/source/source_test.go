@@ -222,6 +222,7 @@ func FuzzPatch(f *testing.F) {
 			if err != nil {
 				return nil, nil, nil
 			}
+			file.Survey()
 			tables, _ := file.Find("t", false)
 			if tables = Likeliest(tables); len(tables) != 1 {
 				return nil, nil, nil

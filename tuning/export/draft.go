@@ -1,0 +1,101 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/farsight/farsight/tuning/export/internal/emit"
+	"github.com/farsight/farsight/tuning/export/internal/guess"
+	"github.com/farsight/farsight/tuning/export/internal/source"
+)
+
+// Draft returns the text of a profile for an engine's source files. Its comments
+// list the arrays that look like tables, mark each guess, and say whether the
+// files can be read with it.
+func Draft(files ...File) (string, error) {
+	var sightings []source.Sighting
+	var paths []string
+	for _, file := range files {
+		f, err := source.Parse(file.Path, file.Content)
+		if err != nil {
+			return "", err
+		}
+		sightings, paths = append(sightings, f.Survey()...), append(paths, file.Path)
+	}
+	sightings = slices.DeleteFunc(sightings, func(s source.Sighting) bool { return !arrayName.MatchString(s.Name) })
+	g := guess.From(sightings)
+	if len(g.Arrays) == 0 {
+		return "", fmt.Errorf("%s: nothing looks like piece values or a piece-square table; name the files that hold the engine's evaluation", strings.Join(paths, ", "))
+	}
+	body := draftBody(g)
+	return comment("A draft for "+strings.Join(paths, ", ")+". Check each GUESS against the engine's evaluation.") + verdict(body, files) + body, nil
+}
+
+func comment(text string) string { return "# " + emit.Plain(text) + "\n" }
+
+func draftBody(g guess.Layout) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "version = %d\n", profileVersion)
+	for _, s := range g.Settings {
+		fmt.Fprintf(&text, "%s = %s  # GUESS: %s\n", s.Key, s.Value, s.Why)
+	}
+	var others strings.Builder
+	text.WriteString("\narray = [\n")
+	for _, a := range g.Arrays {
+		if a.Holds == nil {
+			others.WriteString(comment(fmt.Sprintf("  %s, %s: %s", a.Name, a.Place, a.Why)))
+			continue
+		}
+		holds := strings.Join(a.Holds, ", ")
+		if len(a.Holds) > 1 {
+			holds = "[" + holds + "]"
+		}
+		fmt.Fprintf(&text, "  { name = %q, holds = %s", a.Name, holds)
+		if a.Keys != nil {
+			var keys []string
+			for _, key := range a.Keys {
+				keys = append(keys, strconv.Quote(key))
+			}
+			fmt.Fprintf(&text, ", keys = [%s]", strings.Join(keys, ", "))
+		}
+		if a.Occurrence > 0 {
+			fmt.Fprintf(&text, ", occurrence = %d", a.Occurrence)
+		}
+		text.WriteString(" },  " + comment(fmt.Sprintf("GUESS: %s (%s)", a.Why, a.Place)))
+	}
+	text.WriteString("]\n\n" + comment("Add the engine's other terms where they mean what ours do: 'farsight weights show default' lists them."))
+	if others.Len() > 0 {
+		text.WriteString(comment("These look like tables too, and are left out:") + others.String())
+	}
+	return text.String()
+}
+
+// verdict tries a draft on its files.
+func verdict(text string, files []File) string {
+	doubts, err := func() ([]string, error) {
+		profile, err := ParseProfile("the draft", text)
+		if err != nil {
+			return nil, err
+		}
+		e, err := Read(profile, files...)
+		if err != nil {
+			return nil, err
+		}
+		p, err := e.Patch(files...)
+		if err != nil {
+			return nil, err
+		}
+		return p.Doubts, nil
+	}()
+	if err != nil {
+		doubts = strings.Split(err.Error(), "\n")
+	}
+	var lines strings.Builder
+	for _, doubt := range doubts {
+		lines.WriteString(comment("MEND: " + doubt))
+	}
+	return cmp.Or(lines.String(), comment("The files can be read with it as it stands."))
+}

@@ -1,0 +1,203 @@
+// Package guess says what the arrays in an engine's source are likely to hold,
+// going by their names, sizes and numbers.
+package guess
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/tuning/export/internal/source"
+)
+
+// Layout is a guess at a profile.
+type Layout struct {
+	Settings []Setting
+	Arrays   []Array
+}
+
+// Setting is a line of a profile, with its value in TOML.
+type Setting struct{ Key, Value, Why string }
+
+// Array is something that looks like a table.
+type Array struct {
+	source.Sighting
+	Holds []string // the selectors and constants, in TOML; nil if it is to be left out
+	Why   string
+
+	runs []run
+}
+
+// run is a stretch of an array with one meaning.
+type run struct {
+	term    string     // "psqt" or "material", or "" for a constant
+	kind    board.Kind // 0 for all five values
+	phase   string     // "", mg, eg or pair
+	sign    string
+	black   bool
+	entries []source.Entry
+}
+
+const mg, eg, pair = ".mg", ".eg", ".pair"
+
+// From guesses at the arrays of all of an engine's files.
+func From(sightings []source.Sighting) (l Layout) {
+	size := boardSize(sightings)
+	for _, s := range sightings {
+		if a, ok := asTables(s, size); ok {
+			l.Arrays = append(l.Arrays, a)
+		} else if a, ok := asValues(s); ok {
+			l.Arrays = append(l.Arrays, a)
+		}
+	}
+	l.dropRivals()
+	l.guessBoard(size)
+	l.guessMaterial()
+	l.guessPhases()
+	for i, a := range l.Arrays {
+		for _, r := range a.runs {
+			l.Arrays[i].Holds = append(l.Arrays[i].Holds, r.String())
+		}
+	}
+	return l
+}
+
+// weights names what a run holds, without its phase.
+func (r run) weights() string {
+	if r.kind == 0 {
+		return r.term
+	}
+	return fmt.Sprintf("%s[%v]", r.term, r.kind)
+}
+
+func (r run) String() string {
+	switch {
+	case r.term != "" && r.black:
+		return strconv.Quote(r.sign + r.weights() + r.phase + ".black")
+	case r.term != "":
+		return strconv.Quote(r.sign + r.weights() + r.phase)
+	case len(r.entries[0].Values) == 1:
+		return strconv.Itoa(r.entries[0].Values[0])
+	}
+	return "0"
+}
+
+func (l *Layout) set(key, value, why string) {
+	l.Settings = append(l.Settings, Setting{key, value, why})
+}
+
+// runs returns those of a term, or of all terms, in the arrays that are kept.
+func (l *Layout) runs(term string) (runs []*run) {
+	for _, a := range l.Arrays {
+		for i, r := range a.runs {
+			if r.term != "" && (term == "" || r.term == term) {
+				runs = append(runs, &a.runs[i])
+			}
+		}
+	}
+	return runs
+}
+
+// dropRivals leaves out each array that would hold what an earlier one does.
+func (l *Layout) dropRivals() {
+	type claim struct {
+		run
+		name string
+	}
+	var claims []claim
+	for i, a := range l.Arrays {
+		rival := slices.IndexFunc(claims, func(c claim) bool { return slices.ContainsFunc(a.runs, c.clashes) })
+		if rival >= 0 {
+			l.Arrays[i].runs, l.Arrays[i].Why = nil, "it would hold what "+claims[rival].name+" does"
+		}
+		for _, r := range l.Arrays[i].runs {
+			claims = append(claims, claim{r, a.Name})
+		}
+	}
+}
+
+func (r run) clashes(other run) bool {
+	return r.term != "" && r.term == other.term && r.black == other.black && (r.kind == other.kind || r.kind == 0 || other.kind == 0) &&
+		(r.phase == other.phase || r.phase == pair || other.phase == pair)
+}
+
+// guessPhases completes the halves, and says how they combine.
+func (l *Layout) guessPhases() {
+	has, all := map[string]bool{}, l.runs("")
+	for _, r := range all {
+		has[r.weights()+r.phase] = true
+	}
+	for _, r := range all {
+		for half, other := range map[string]string{mg: eg, eg: mg} {
+			if r.phase == "" && has[r.weights()+other] && !has[r.weights()+half] { // such as king and king_endgame
+				r.phase, has[r.weights()+half] = half, true
+			}
+		}
+	}
+	var zero []string
+	kingAlone, phased := true, false
+	for _, r := range all {
+		if other := map[string]string{mg: eg, eg: mg}[r.phase]; other != "" && !has[r.weights()+other] {
+			zero = append(zero, strconv.Quote(r.weights()+other))
+		}
+		phased, kingAlone = phased || r.phase != "", kingAlone && (r.phase == "" || r.kind == board.King)
+	}
+	switch {
+	case phased && kingAlone:
+		l.set("phases", `"queens"`, `only the king has an endgame table; see also "enemy-pieces" and "enemy-material"`)
+	case phased:
+		l.set("phases", `"tapered"`, "by 1/1/2/4; if the engine sums its piece values for the phase, give them as phase_values")
+	}
+	if zero != nil {
+		l.set("zero", "["+strings.Join(zero, ", ")+"]", "no array was found for these")
+	}
+}
+
+var wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+
+// words splits a name at its punctuation and its capitals, and returns them in lower case between spaces.
+func words(name string) string {
+	return " " + strings.ToLower(strings.Join(wordPattern.FindAllString(name, -1), " ")) + " "
+}
+
+var (
+	middlegameName = regexp.MustCompile(` (mg\w*|\w*mg|mid|middle|midgame|middlegame|op|opening|early|o) `)
+	endgameName    = regexp.MustCompile(` (eg\w*|\w*eg|end|ending|endgame|late|e) `)
+)
+
+func phaseOf(s source.Sighting) string {
+	switch name := words(s.Name); {
+	case s.Pairs:
+		return pair
+	case endgameName.MatchString(name):
+		return eg
+	case middlegameName.MatchString(name):
+		return mg
+	}
+	return ""
+}
+
+// kindOf returns the piece that a name or a key speaks of, or 0.
+func kindOf(name string) board.Kind {
+	for kind := board.Pawn; kind <= board.King; kind++ {
+		letter := "pnbrqk"[kind-board.Pawn:][:1]
+		if name := strings.ToLower(name); strings.Contains(name, kind.String()) || name == letter || strings.HasSuffix(name, "."+letter) {
+			return kind
+		}
+	}
+	return 0
+}
+
+// mean returns that of the entries' first numbers.
+func mean(entries []source.Entry) float64 {
+	var sum, count float64
+	for _, e := range entries {
+		if e.Values != nil {
+			sum, count = sum+float64(e.Values[0]), count+1
+		}
+	}
+	return sum / max(count, 1)
+}
