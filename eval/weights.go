@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -115,6 +116,17 @@ func (w *Weights) Clone() *Weights {
 	clone := *w
 	clone.Values = slices.Clone(w.Values)
 	return &clone
+}
+
+// Toward returns the weights that lie a share of the way from w to other, rounded.
+// They have other's K and provenance.
+func (w *Weights) Toward(other *Weights, share float64) *Weights {
+	between := func(a, b int) int { return a + int(math.Round(share*float64(b-a))) }
+	mixed := other.Clone()
+	for i, to := range other.Values {
+		mixed.Values[i] = Weight{between(w.Values[i].MG, to.MG), between(w.Values[i].EG, to.EG)}
+	}
+	return mixed
 }
 
 // Hash identifies the values in 16 hexadecimal digits. It ignores K, the

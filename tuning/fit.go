@@ -20,6 +20,9 @@ const DefaultRidge = 1.0
 type Options struct {
 	// K is the steepness of the expected score. Zero takes that of the starting weights.
 	K float64
+	// KeepScale leaves K to the labels' scores alone. The weights get the K at which
+	// the starting ones predict the labels best, so their scores stay about as large.
+	KeepScale bool
 	// Blend is the score's share of the label, where a position has both.
 	Blend float64
 	// Ridge is the strength of the pull toward Prior, and toward changes that
@@ -89,6 +92,12 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 	if err != nil {
 		return nil, err
 	}
+	k := options.K
+	if options.KeepScale {
+		if k, err = data.MatchScale(ctx, l.start); err != nil {
+			return nil, err
+		}
+	}
 	before, err := data.Loss(ctx, l.start)
 	if err != nil {
 		return nil, err
@@ -96,7 +105,7 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 	if before.Train.Rows+before.TrainPairs.Rows == 0 {
 		return nil, errors.New("every position is held out: lower the holdout")
 	}
-	r := &Result{K: options.K, StartLoss: before.Train.Mean(), StartHoldoutLoss: before.Held.Mean(), layout: l, options: options}
+	r := &Result{K: k, StartLoss: before.Train.Mean(), StartHoldoutLoss: before.Held.Mean(), layout: l, options: options}
 	if r.presence, err = data.Presence(ctx); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package tuning
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -189,13 +191,26 @@ func (s *Set) BestK(ctx context.Context) (float64, error) {
 	return s.bestK(ctx, s.flush())
 }
 
+// At returns the result as it would be had the fit of a [Set] ended at other weights,
+// such as those part of the way. They may differ only in terms that were fitted.
+func (r *Result) At(ctx context.Context, weights *eval.Weights) (*Result, error) {
+	at := *r
+	var err error
+	if at.weights, err = vectorsOf(weights); err != nil || !r.layout.own {
+		return nil, cmp.Or(err, errors.New("the fit was of a model"))
+	}
+	loss, err := r.problem.Loss(ctx, at.weights)
+	at.TrainLoss, at.HoldoutLoss, at.PairLoss = loss.Train.Mean(), loss.Held.Mean(), loss.TrainPairs.Mean()
+	return &at, err
+}
+
 // Fit returns the fitted weights, without a provenance.
 func (s *Set) Fit(ctx context.Context, options Options) (*eval.Weights, *Result, error) {
 	result, err := s.fit(ctx, s.flush(), options)
 	if err != nil {
 		return nil, nil, err
 	}
-	fitted := &eval.Weights{K: result.K}
+	fitted := &eval.Weights{K: result.options.K}
 	for _, w := range result.weights {
 		fitted.Values = append(fitted.Values, eval.Weight{MG: int(w[solver.MG]), EG: int(w[solver.EG])})
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/farsight/farsight/internal/command/exporting"
@@ -19,6 +21,20 @@ func TestExportRefitsToStoredGames(t *testing.T) {
 	}
 	mustFail(t, exitUsage, "needs a --target with a profile", "export", "--target", "c", "--refit")
 	mustFail(t, exitUsage, "goes with --refit", "export", "--blend", "0")
+}
+
+func TestARefitWarns(t *testing.T) {
+	dir := t.TempDir()
+	profile := exportFile(t, dir, "p.toml", `array = [{name = "v", holds = "material"}]`)
+	const knightDown = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR w KQkq - 0 1 [%.1f]\n"
+	book := exportFile(t, dir, "odd.book", strings.Repeat(fmt.Sprintf(knightDown, 1.0), 20)+fmt.Sprintf(knightDown, 0.0))
+	args := []string{"export", "--target", profile, "--refit", book, "--pov", "white", "--ridge", "0", "--holdout", "0"}
+	for _, want := range []string{"too little data", "a piece value is negative"} {
+		if got := runJSON[exporting.Report](t, args...).Warnings; !strings.Contains(strings.Join(got, "\n"), want) {
+			t.Errorf("the warnings are %q, want %q", got, want)
+		}
+		mustFail(t, exitDone, "warning: "+want, args...)
+	}
 }
 
 // The losses are those that texel-tuner reports for this model, before and after 5,000 epochs.

@@ -23,8 +23,9 @@ func trainCommand() *cobra.Command {
 		Use:   "train",
 		Short: "Learn weights by generations of self-play, fit and match",
 		Long: "Each generation plays games against itself, fits all weights to the recent games, and plays the result\n" +
-			"against its parent. A candidate that measures worse is not promoted. The run ends at --time or after\n" +
-			"--generations, whichever comes first. Ctrl-C saves, and the same command resumes.",
+			"against its parent. One that loses is tried in part, or not promoted. Trained weights are replaced only if\n" +
+			"a last match proves a gain. The run ends at --time or after --generations, whichever comes first.\n" +
+			"Ctrl-C saves, and the same command resumes.",
 		Example: "  farsight train\n  farsight train --from default --time 1h --nodes 5000 --out better.json",
 		Args:    cobra.NoArgs,
 	}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"math"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/farsight/farsight/tuning"
 )
 
+const proveTime, proveNodes = 2 * time.Minute, 1000
+
 // tuneFlags holds the job, and the flags that have no field in it.
 type tuneFlags struct {
 	job            tune.Job
@@ -23,6 +26,10 @@ type tuneFlags struct {
 	k              string
 	readSource     func([]string) (teach.Source, error)
 	errors, ablate bool
+	proving        tune.Proving
+	proveTime      *time.Duration
+	book           string
+	readSeed       func() (uint64, bool)
 }
 
 func tuneCommand() *cobra.Command {
@@ -32,8 +39,10 @@ func tuneCommand() *cobra.Command {
 		Short: "Fit weights to labelled positions, games or another engine's trace",
 		Long: "Fit weights to the files, or to the games in the database if none is named. A file can hold labelled\n" +
 			"positions in any usual format, PGN, or the trace of another engine's terms; - is standard input.\n" +
-			"The fit is recorded in the database if the games came from it, or if --db is given.",
-		Example: "  farsight tune quiet.epd --out weights.json\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
+			"The fit is recorded in the database if the games came from it, or if --db is given.\n" +
+			"Trained weights are moved with care: they keep their scale and the terms that act on the search, and go\n" +
+			"only as far as the data warrants. A lower loss can still play worse, so let --prove decide by games.",
+		Example: "  farsight tune quiet.epd --prove --out weights.json\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
 		RunE:    f.execute,
 	}
 	flags, job := cmd.Flags(), &f.job
@@ -42,14 +51,21 @@ func tuneCommand() *cobra.Command {
 	flags.BoolVar(&job.Unique, "unique", false, "drop repeated positions")
 	flags.StringVar(&job.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
-	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values")
-	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that of --from)")
+	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
+	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that which keeps the scale of --from)")
 	job.Method = teach.Texel
 	flags.Var(&job.Method, "method", "texel; horizon corrects each score of a game by what followed it; ranking also learns from each blunder")
 	flags.Float64Var(&job.Options.Blend, "blend", 0, "the search score's `SHARE` of the label (default: 0 for texel, else 1)")
 	flags.Float64Var(&job.Options.Ridge, "ridge", tuning.DefaultRidge, "the `STRENGTH` of the pull toward --from")
 	flags.Float64Var(&job.Options.Holdout, "holdout", 0.1, "the `SHARE` of games held out")
 	flags.Float64Var(&job.Options.StopAt, "stop-at", 0, "stop at this training `LOSS`")
+	flags.Float64Var(&job.Step, "step", 1, "go this `SHARE` of the way from --from to the fit (default: as the data warrants; 1 with --prove, --ridge or --stop-at)")
+	flags.Lookup("step").DefValue = "0" // which the help leaves out
+	flags.BoolVar(&job.Proves, "prove", false, "play the fit against --from, and write it, a part of it or --from, as the games decide")
+	f.proveTime = timeFlag(cmd, "prove-time", proveTime, "how long --prove plays")
+	intFlag(cmd, &f.proving.Nodes, "prove-nodes", proveNodes, 1, math.MaxInt32, "nodes a move in those games; the iteration that reaches them is finished")
+	flags.StringVar(&f.book, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings for those games (default: random ones)")
+	f.readSeed = runSeedFlag(cmd)
 	flags.BoolVar(&f.errors, "errors", false, "give standard errors and occurrences, and name terms that the data confuses")
 	flags.BoolVar(&f.ablate, "ablate", false, "measure each group's worth by fitting again without it")
 	outputFlag(cmd, &f.out, "out", "", "the `FILE` for the weights (default: tuned.json, or tuned-2.json if that exists, and so on)", "from")
@@ -68,30 +84,32 @@ func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 			return usagef("--k is %q, want a positive number or fit", f.k)
 		}
 	}
-	if job.Method.Rescores() && !cmd.Flags().Changed("blend") {
+	given := func(names ...string) bool { return firstChanged(cmd, names...) != "" }
+	job.Given = tune.Given{K: given("k"), Terms: given("terms", "freeze"), Step: given("step", "ridge", "stop-at"), Blend: given("blend")}
+	if name := firstChanged(cmd, "prove-time", "prove-nodes", "openings", "seed"); name != "" && !job.Proves {
+		return usagef("--%s goes with --prove", name)
+	}
+	f.proving.Time = *f.proveTime
+	f.proving.Openings.Seed, _ = f.readSeed()
+	if f.proving.Openings.Book, err = loadBook(cmd, f.book); err != nil {
+		return err
+	}
+	if job.Method.Rescores() && !job.Given.Blend {
 		job.Options.Blend = job.Method.Blend()
 	}
 	switch {
 	case job.Options.Check() != nil:
 		return usageError{job.Options.Check()}
+	case !(job.Step > 0 && job.Step <= 1):
+		return usagef("--step is %v, want a share above 0 and up to 1", job.Step)
 	case f.out == "-" && wantsJSON(cmd):
 		return usagef("--out - and --json both need standard output")
 	case f.out == "-":
 		return nil
 	case f.out == "":
-		f.out = unusedTunedName()
+		f.out = atomicfile.Unused("tuned", ".json")
 	}
 	return atomicfile.Check(f.out)
-}
-
-func unusedTunedName() string {
-	name := "tuned.json"
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
-		name = fmt.Sprintf("tuned-%d.json", n)
-	}
 }
 
 func (f *tuneFlags) execute(cmd *cobra.Command, files []string) (err error) {
@@ -114,6 +132,17 @@ func (f *tuneFlags) execute(cmd *cobra.Command, files []string) (err error) {
 		return usageError{err}
 	} else if err != nil {
 		return err
+	}
+
+	if job.Proves {
+		if err := result.Prove(ctx, f.proving, newMeter(cmd)); err != nil {
+			return fmt.Errorf("the proof was cut short, so nothing was written: %v", err)
+		}
+	} else if wantsJSON(cmd) {
+		notef(cmd, "The result is %s", result.Verdict())
+	}
+	for _, warning := range result.Warnings {
+		notef(cmd, "warning: %s", warning)
 	}
 
 	// The weights are saved and reported even if a study of them fails or is interrupted.

@@ -34,7 +34,7 @@ type Weights struct {
 
 // SaveWeights stores weights and returns their id. ID, Hash and Created are
 // ignored. Saving the same values again under the same name, parent, run and
-// generation returns the same id.
+// generation returns the same id, and stores any errors there.
 func (db *DB) SaveWeights(ctx context.Context, w Weights) (id int64, err error) {
 	if w.Weights == nil {
 		return 0, fmt.Errorf("the weights %q have no values", w.Name)
@@ -53,6 +53,9 @@ func (db *DB) SaveWeights(ctx context.Context, w Weights) (id int64, err error) 
 	identity := []any{w.Weights.Hash(), w.Name, orNull(w.Parent), orNull(w.Run), w.Generation}
 	err = db.update(ctx, func(tx *sql.Tx) error {
 		err := tx.QueryRow(`SELECT id FROM weights WHERE (hash, name, parent, run, generation) IS (?, ?, ?, ?, ?)`, identity...).Scan(&id)
+		if err == nil && w.Errors != nil {
+			_, err = tx.Exec(`UPDATE weights SET errors = ? WHERE id = ?`, standardErrors, id)
+		}
 		if !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}

@@ -21,6 +21,8 @@ type Loader struct {
 	Method Method
 	// K is that of the fit.
 	K float64
+	// ResultsFirst drops the score of a labelled position that has a result.
+	ResultsFirst bool
 	// Unique drops repeated positions.
 	Unique  bool
 	Threads int

@@ -187,6 +187,8 @@ func (s *Source) labelled(ctx context.Context, l *Loader, text io.Reader, name s
 			label := tuning.Label{Result: e.Result, Score: float64(e.Score), HasScore: e.Score != eval.NoScore}
 			if e.Result == positions.NoResult {
 				label.Result = math.NaN()
+			} else if l.ResultsFirst {
+				label.HasScore = false
 			}
 			label.Group = l.groups + tuning.BlockGroup(count)
 			count++

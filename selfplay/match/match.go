@@ -86,6 +86,12 @@ type Tally struct {
 // Games returns the number of games played.
 func (r Result) Games() int { return r.Wins + r.Draws + r.Losses }
 
+// Standing gives the Elo so far in words, such as "+12 ± 30 Elo in 400 games".
+func (r Result) Standing() string {
+	e := r.Pentanomial.Elo()
+	return fmt.Sprintf("%+.0f ± %.0f Elo in %d games", e.Elo, e.Error, r.Games())
+}
+
 // Run plays a match. Pairs count in the order of their index, whichever ends
 // first, so under limits of depth and nodes neither the result nor the point at
 // which an SPRT stops depends on the number of threads.

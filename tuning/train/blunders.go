@@ -42,9 +42,7 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 		return err
 	}
 
-	summary.BlunderPositions = rates.Positions
-	summary.Before, summary.BeforeError = rateOf(rates.Subjects[0])
-	summary.After, summary.AfterError = summary.Before, summary.BeforeError
+	summary.Blunders = NewBlunders(rates.Positions, rates.Subjects[0], rates.Subjects[0])
 	for i, g := range rated {
 		if g.BlunderRate, g.BlunderError = rateOf(rates.Subjects[i+1]); g.Weights == t.Best {
 			summary.After, summary.AfterError = g.BlunderRate, g.BlunderError

@@ -15,7 +15,6 @@ import (
 	"github.com/farsight/farsight/internal/batch"
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 	"github.com/farsight/farsight/tuning"
 )
@@ -40,18 +39,24 @@ func (t *trainer) generation(ctx context.Context) error {
 		return err
 	}
 	fitted := t.now()
-	result, err := t.match(ctx, candidate, t.best, matchGames(games), t.openings(forMatch, number), func(r match.Result) {
-		t.show(games, "Generation %d: %d match games", number, r.Games())
-	})
+	gate := t.gate(matchGames(games), func(r match.Result) { t.show(games, "Generation %d: %d match games", number, r.Games()) })
+	trials, err := gate.Choose(ctx, t.player(t.best), func(share float64) (player.Player, error) {
+		return t.player(t.best.Toward(candidate, share)), nil
+	}, t.openings(forMatch, number))
 	if err != nil {
 		return err
+	}
+	last := trials[len(trials)-1]
+	candidate, result := t.best.Toward(candidate, last.Share), last.Result
+	if last.Share < 1 {
+		t.log("Generation %d: the fit lost, so %g of it was tried", number, last.Share)
 	}
 
 	elo := result.Pentanomial.Elo()
 	record := store.Generation{
 		Run: t.run, Number: number, Games: games, Positions: fit.Positions,
 		TrainLoss: fit.TrainLoss, HoldoutLoss: fit.HoldoutLoss,
-		Elo: elo.Elo, EloError: elo.Error, Promoted: result.Wins >= result.Losses, Seconds: (t.now() - began).Seconds(),
+		Elo: elo.Elo, EloError: elo.Error, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
 	}
 	next := t.state
 	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.Played+games, t.now(), fitted-played
@@ -123,10 +128,8 @@ func (t *trainer) champion() player.Player {
 	return p
 }
 
-func (t *trainer) match(ctx context.Context, a, b *eval.Weights, games int, openings selfplay.Openings, progress func(match.Result)) (match.Result, error) {
-	config := match.NewConfig(t.player(a), t.player(b), games, openings)
-	config.Threads, config.OnProgress = t.config.Threads, progress
-	return match.Run(ctx, config)
+func (t *trainer) gate(games int, progress func(match.Result)) match.Gate {
+	return match.Gate{Games: games, Threads: t.config.Threads, OnProgress: progress}
 }
 
 func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, result match.Result) error {
@@ -164,13 +167,20 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 	if err != nil {
 		return nil, store.Fit{}, fmt.Errorf("fitting generation %d: %w", generation, err)
 	}
+	evidence := teach.Evidence(t.config.Start)
+	if evidence > 0 {
+		weights = teach.Step(t.config.Start, weights, teach.Share(t.config.Start, result.Positions))
+		if result, err = result.At(ctx, weights); err != nil {
+			return nil, store.Fit{}, err
+		}
+	}
 	heldOutLoss := result.HoldoutLoss
 	if result.HeldOut == 0 { // too few games
 		heldOutLoss = math.NaN()
 	}
 	weights.Provenance = eval.Provenance{
 		Source: fmt.Sprintf("farsight train --from %s --nodes %d --method %s", t.config.StartName, t.Nodes, t.Method),
-		Parent: t.best.Hash(), Seed: t.config.Seed, Generation: generation, Games: t.Played + games, Positions: result.Positions,
+		Parent: t.best.Hash(), Seed: t.config.Seed, Generation: generation, Games: t.Played + games, Positions: result.Positions + evidence,
 		Created: time.Now().UTC().Format(time.RFC3339),
 	}
 	record := map[string]any{

@@ -66,6 +66,9 @@ func (s *settings) plan(done *state) plan {
 		return p
 	}
 	end := s.Time - min(time.Duration(closingShare*float64(s.Time)), longestClosing)
+	if s.trained { // the proof grows with the run
+		end = s.Time - time.Duration(closingShare*float64(s.Time))
+	}
 	left := float64(end - done.Elapsed - max(done.Fitting, firstOverhead))
 	playing := 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
 	if s.Method == teach.Ranking {

@@ -7,6 +7,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/sys/finite"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -19,22 +20,37 @@ type Summary struct {
 	Generations int     `json:"generations"`
 	Games       int     `json:"games"`
 	Seconds     float64 `json:"seconds"`
-	// Elo is that of the final weights against the starting ones.
-	Elo      *float64 `json:"elo"`
-	EloError *float64 `json:"elo_error"`
-	EloGames int      `json:"elo_games"`
-	// Blunder rates are per 1,000 positions of games that no fit saw.
-	Before           *float64 `json:"blunder_rate_before"`
-	BeforeError      *float64 `json:"blunder_rate_before_error"`
-	After            *float64 `json:"blunder_rate_after"`
-	AfterError       *float64 `json:"blunder_rate_after_error"`
-	BlunderPositions int      `json:"blunder_positions"`
+	// Proof is the closing match, of the last weights that were promoted against the
+	// starting ones. Unless they are kept, Weights are the starting ones. Elo repeats it.
+	Proof    *match.Proof `json:"proof"`
+	Elo      *float64     `json:"elo"`
+	EloError *float64     `json:"elo_error"`
+	EloGames int          `json:"elo_games"`
+	Blunders
 
 	History     []Generation `json:"history"`
 	PieceValues []PieceValue `json:"piece_values"`
 
 	Weights   *eval.Weights `json:"-"`
 	WeightsID int64         `json:"weights_id"`
+}
+
+// Blunders compares a player before and after training. What was not measured is nil.
+type Blunders struct {
+	// Rates are per 1,000 positions of games that no fit saw.
+	Before           *float64 `json:"blunder_rate_before"`
+	BeforeError      *float64 `json:"blunder_rate_before_error"`
+	After            *float64 `json:"blunder_rate_after"`
+	AfterError       *float64 `json:"blunder_rate_after_error"`
+	BlunderPositions int      `json:"blunder_positions"`
+}
+
+// NewBlunders takes the two from a result of [horizon.Rate] on some positions.
+func NewBlunders(positions int, before, after horizon.SubjectRate) (b Blunders) {
+	b.Before, b.BeforeError = rateOf(before)
+	b.After, b.AfterError = rateOf(after)
+	b.BlunderPositions = positions
+	return b
 }
 
 // Generation is one row of the history. Elo is the candidate's against the
@@ -62,7 +78,10 @@ type PieceValue struct {
 func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 	s.From, s.Generations, s.Seconds = t.config.StartName, t.Done, t.Elapsed.Seconds()
 	s.Weights, s.WeightsID, s.History = t.best, t.Best, []Generation{}
-	for i, value := range t.best.Term("material") {
+	if s.Proof != nil && !s.Proof.Kept {
+		s.Weights, s.WeightsID = t.config.Start, t.startID
+	}
+	for i, value := range s.Weights.Term("material") {
 		s.PieceValues = append(s.PieceValues, PieceValue{(board.Pawn + board.Kind(i)).String(), value.MG, value.EG})
 	}
 	generations, err := t.config.DB.Generations(ctx, t.run)
@@ -76,20 +95,28 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 	return err
 }
 
-// The closing match has one game for this many of the run's.
-const gamesPerRatingGame = 25
+const (
+	// The closing match has one game for this many of the run's.
+	gamesPerRatingGame = 25
+	// Gains on trained weights are small, so proving one takes more.
+	gamesPerProofGame, mostProofGames = 8, 4000
+)
 
-// measureElo compares the final weights with those that the run began with.
-func (t *trainer) measureElo(ctx context.Context, summary *Summary) error {
-	games := min(max(t.Played/gamesPerRatingGame, fewestMatchGames), mostMatch)
-	result, err := t.match(ctx, t.best, t.config.Start, games, t.openings(forRating, 0), func(r match.Result) {
-		t.show(0, "Against %s: %d games", t.config.StartName, r.Games())
-	})
+// confirm compares the final weights with those that the run began with. Trained ones
+// stay unless a gain is proved; others have nothing to lose, and stay only if they win.
+func (t *trainer) confirm(ctx context.Context, summary *Summary) error {
+	games := min(t.Played/gamesPerRatingGame, mostMatch)
+	if t.trained {
+		games = min(t.Played/gamesPerProofGame, mostProofGames)
+	}
+	gate := t.gate(max(games, fewestMatchGames), func(r match.Result) { t.show(0, "Against %s: %d games", t.config.StartName, r.Games()) })
+	proof, result, err := gate.Confirm(ctx, t.player(t.config.Start), t.player(t.best), t.openings(forRating, 0))
 	if err != nil {
 		return err
 	}
-	elo := result.Pentanomial.Elo()
-	summary.Elo, summary.EloError, summary.EloGames = &elo.Elo, &elo.Error, result.Games()
+	proof.Kept = proof.Kept || !t.trained && t.Best != t.startID && proof.Elo >= 0
+	summary.Proof, summary.Elo, summary.EloError, summary.EloGames = &proof, &proof.Elo, &proof.EloError, proof.Games
+
 	// A run that was killed just after this step has stored the same match.
 	stored, err := t.config.DB.Matches(ctx, t.run)
 	if err != nil || slices.ContainsFunc(stored, func(m store.Match) bool {

@@ -34,6 +34,8 @@ type settings struct {
 	Method   teach.Method `json:"method"`
 	Blend    float64      `json:"blend"`
 	Openings string       `json:"openings,omitempty"` // the hash of the book
+
+	trained bool // the starting weights are
 }
 
 // Config describes a run. Only DB is needed; the rest have the defaults of `farsight train`.
@@ -121,7 +123,7 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 		err = t.countBlunders(ctx, summary)
 	}
 	if err == nil {
-		err = t.measureElo(ctx, summary)
+		err = t.confirm(ctx, summary)
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		return nil, err
@@ -133,7 +135,7 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 		return nil, err
 	}
 	if err == nil && config.Save != nil {
-		err = config.Save(t.best)
+		err = config.Save(summary.Weights)
 	}
 	if err == nil {
 		err = config.DB.FinishRun(ctx, t.run)
@@ -148,7 +150,7 @@ func newTrainer(c Config) (*trainer, error) {
 	c.StartName = cmp.Or(c.StartName, c.Start.Provenance.Source, c.Start.Hash())
 	s := settings{
 		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games,
-		Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
+		trained: teach.Evidence(c.Start) > 0, Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
 	}
 	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Ranking))); err != nil {
 		return nil, fmt.Errorf("the method is %q, %w", c.Method, err)

@@ -67,9 +67,23 @@ func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
 		t.Errorf("one generation has %d fits and %d matches", len(fits), len(matches))
 	}
 	for range 2 {
-		testkit.Check(t, run.measureElo(t.Context(), &Summary{}))
+		testkit.Check(t, run.confirm(t.Context(), &Summary{}))
 	}
 	if matches := testkit.Must(db.Matches(t.Context(), 0)); len(matches) != 2 {
 		t.Errorf("with the closing one played twice, the run has %d matches", len(matches))
+	}
+}
+
+func TestTrainedWeightsStayUnlessAGainIsProved(t *testing.T) {
+	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
+	defer db.Close()
+	var saved *eval.Weights
+	start := eval.Default()
+	start.Provenance.Positions = 4000 // few enough for four games to move them
+	summary := testkit.Must(Run(t.Context(), Config{
+		DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Save: func(w *eval.Weights) error { saved = w; return nil },
+	}))
+	if summary.Proof.Kept || !summary.History[0].Promoted || saved.Hash() != start.Hash() || summary.WeightsID != 1 {
+		t.Errorf("%+v with %+v saved %s", summary, summary.Proof, saved.Hash())
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/view/weightsview"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/export"
@@ -96,6 +96,12 @@ func (j *Job) refit(ctx context.Context, start *export.Export, r *Report) (*expo
 		return nil, err
 	}
 	r.Losses = lossesOf(result, map[bool]string{true: "as read", false: "cut down"}[own])
+	r.Warnings = append(r.Warnings, result.Warnings()...)
+	if w, err := e.Weights(); err != nil {
+		r.Warnings = append(r.Warnings, err.Error())
+	} else {
+		r.Warnings = append(r.Warnings, teach.PieceWarnings(w.Term("material"))...)
+	}
 	return e, nil
 }
 
@@ -183,10 +189,7 @@ func (r *Report) save(path string, content []byte) error {
 	if r.dryRun {
 		return nil
 	}
-	err := atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	err := atomicfile.WriteBytes(path, content)
 	if err != nil && len(r.Written) > 0 {
 		return fmt.Errorf("%w; %s had been patched already", err, strings.Join(r.Written, " and "))
 	}

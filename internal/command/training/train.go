@@ -75,13 +75,21 @@ func (s *Report) Print(w io.Writer) {
 	if s.Elo != nil {
 		fmt.Fprintf(w, "Against %s: %+.0f ± %.0f Elo over %d games.\n", s.From, *s.Elo, *s.EloError, s.EloGames)
 	}
-	if s.After != nil {
-		fmt.Fprintf(w, "Blunders per 1,000 positions: %.0f ± %.0f before, %.0f ± %.0f after, on %d positions of fresh games.\n",
-			*s.Before, *s.BeforeError, *s.After, *s.AfterError, s.BlunderPositions)
+	if s.Proof != nil && !s.Proof.Kept {
+		fmt.Fprintf(w, "That proves no gain, so %s stays. 'farsight weights list' has each generation's weights.\n", s.From)
 	}
+	WriteBlunders(w, s.Blunders)
 	if s.Out != "" {
 		fmt.Fprintf(w, "The weights are in %s, and in the database as number %d.\n", s.Out, s.WeightsID)
 	} else if s.Generations > 0 {
 		fmt.Fprintf(w, "The best weights so far are in the database as number %d.\n", s.WeightsID)
+	}
+}
+
+// WriteBlunders prints the rates, if they were measured.
+func WriteBlunders(w io.Writer, s train.Blunders) {
+	if s.After != nil {
+		fmt.Fprintf(w, "Blunders per 1,000 positions: %.0f ± %.0f before, %.0f ± %.0f after, on %d positions of fresh games.\n",
+			*s.Before, *s.BeforeError, *s.After, *s.AfterError, s.BlunderPositions)
 	}
 }

@@ -3,14 +3,17 @@
 package tune
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/internal/teach"
@@ -26,8 +29,12 @@ type Job struct {
 	Selection tuning.Selection
 	Options   tuning.Options
 	FitK      bool
-	Unique    bool
-	Threads   int
+	// What the user left open is settled with care if the start is trained: see care.go.
+	Given   Given
+	Step    float64 // the share of the way from the start to the fit, if given
+	Proves  bool    // [Report.Prove] is to follow
+	Unique  bool
+	Threads int
 }
 
 // UsageError is a setting that does not suit the data.
@@ -50,6 +57,10 @@ type Report struct {
 	Stop             string   `json:"stop"`
 	LoadSeconds      float64  `json:"load_seconds"`
 	FitSeconds       float64  `json:"fit_seconds"`
+	Step             float64  `json:"step"`
+	Held             []string `json:"held"` // the terms that were left to play
+	Warnings         []string `json:"warnings"`
+	Proof            *Proof   `json:"proof"`
 	Out              string   `json:"out"`
 	WeightsID        int64    `json:"weights_id,omitempty"`
 
@@ -58,9 +69,9 @@ type Report struct {
 	Ablations  []tuning.Ablation  `json:"ablations,omitzero"`
 
 	job            *Job
-	result         *tuning.Result
-	start, weights *eval.Weights // nil if a trace was fitted
-	model          *tuning.Model // nil if not
+	whole, result  *tuning.Result // at the end of the fit, and at the weights that are written
+	start, weights *eval.Weights  // nil if a trace was fitted
+	model          *tuning.Model  // nil if not
 }
 
 // Run loads the data and fits it.
@@ -71,7 +82,12 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 
 	began := time.Now()
-	l := &loader{Job: j, report: &Report{job: j}}
+	if j.FitK && j.Method.Rescores() {
+		if err := j.findK(ctx); err != nil {
+			return nil, err
+		}
+	}
+	l := &loader{Job: j, report: &Report{job: j, Step: 1, Held: []string{}}}
 	if err := l.load(ctx); err != nil {
 		return nil, err
 	}
@@ -80,19 +96,84 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	if err := l.fit(ctx); err != nil {
 		return nil, err
 	}
+	if stopAt := j.Options.StopAt; stopAt > 0 && r.whole.TrainLoss > stopAt {
+		j.Notef("the fit ended above the loss of --stop-at")
+	}
+	r.result = r.whole
+	var err error
+	if r.weights != nil {
+		err = r.moveTo(ctx, teach.Step(r.start, r.weights, r.Step))
+	} else {
+		r.describe()
+	}
 	r.FitSeconds = time.Since(began).Seconds()
+	return r, err
+}
 
+// findK reads the data once for K alone, since a method's labels already depend on it.
+func (j *Job) findK(ctx context.Context) (err error) {
+	first := *j
+	first.Method, first.Notef = teach.Texel, func(string, ...any) {}
+	if slices.Contains(j.Files, "-") {
+		var copied bytes.Buffer
+		first.Stdin, j.Stdin = io.TeeReader(j.Stdin, &copied), &copied
+	}
+	l := &loader{Job: &first, report: &Report{job: &first}}
+	if err = l.load(ctx); err == nil {
+		j.Options.K, err = l.bestK(ctx)
+	}
+	j.FitK = false
+	return err
+}
+
+func (l *loader) bestK(ctx context.Context) (float64, error) {
+	if l.rows != nil {
+		return l.rows.BestK(ctx)
+	}
+	return l.set.BestK(ctx)
+}
+
+// moveTo makes the report that of other weights.
+func (r *Report) moveTo(ctx context.Context, weights *eval.Weights) (err error) {
+	if weights.Hash() != r.weights.Hash() {
+		if r.result, err = r.whole.At(ctx, weights); err != nil {
+			return err
+		}
+	}
+	r.weights = weights
+	r.describe()
+	return nil
+}
+
+// describe fills in what follows from the result.
+func (r *Report) describe() {
 	fit := r.result
 	r.Positions, r.HeldOut, r.Parameters, r.K, r.Passes, r.Stop = fit.Positions, fit.HeldOut, fit.Parameters, fit.K, fit.Passes, fit.Stop
 	r.StartLoss, r.TrainLoss = fit.StartLoss, fit.TrainLoss
 	if fit.HeldOut > 0 {
 		r.StartHoldoutLoss, r.HoldoutLoss = &fit.StartHoldoutLoss, &fit.HoldoutLoss
 	}
-	if stopAt := j.Options.StopAt; stopAt > 0 && r.TrainLoss > stopAt {
-		j.Notef("the fit ended above the loss of --stop-at")
+	r.Warnings = append([]string{}, fit.Warnings()...)
+	if values := r.pieceValues(); values != nil {
+		r.Warnings = append(r.Warnings, teach.PieceWarnings(values)...)
 	}
 	r.stamp()
-	return r, nil
+}
+
+// pieceValues returns those of the weights, or those of a model that calls them material.
+func (r *Report) pieceValues() (values []eval.Weight) {
+	if r.weights != nil {
+		return r.weights.Term("material")
+	}
+	for _, t := range r.model.Terms {
+		for i := 0; t.Name == "material" && t.Size() == int(board.Queen-board.Pawn)+1 && i < t.Size(); i++ {
+			values = append(values, eval.Weight{MG: t.MG[i], EG: t.MG[i]})
+			if t.Tapered {
+				values[i].EG = t.EG[i]
+			}
+		}
+	}
+	return values
 }
 
 func (l *loader) fit(ctx context.Context) (err error) {
@@ -105,18 +186,16 @@ func (l *loader) fit(ctx context.Context) (err error) {
 			shown = time.Now()
 		}
 	}
-	if bestK := l.set.BestK; l.FitK {
-		if l.rows != nil {
-			bestK = l.rows.BestK
-		}
-		if options.K, err = bestK(ctx); err != nil {
+	if l.FitK {
+		if options.K, err = l.bestK(ctx); err != nil {
 			return err
 		}
 	}
 	if l.rows != nil {
-		r.model, r.result, err = l.rows.Fit(ctx, options)
+		r.model, r.whole, err = l.rows.Fit(ctx, options)
 	} else {
-		r.weights, r.result, err = l.set.Fit(ctx, options)
+		r.weights, r.whole, err = l.set.Fit(ctx, options)
+		r.Step = l.step()
 	}
 	return err
 }
@@ -134,8 +213,12 @@ func (r *Report) stamp() {
 		r.model.Provenance = fmt.Sprintf("%s, %d positions", source, r.Positions)
 		return
 	}
+	positions := r.Positions
+	if r.Step < 1 { // the start's own still stand behind them
+		positions += teach.Evidence(r.start)
+	}
 	r.weights.Provenance = eval.Provenance{
-		Source: source, Parent: r.start.Hash(), Games: r.Games, Positions: r.Positions,
+		Source: source, Parent: r.start.Hash(), Games: r.Games, Positions: positions,
 		Created: time.Now().UTC().Format(time.RFC3339),
 	}
 }
@@ -160,16 +243,17 @@ func (r *Report) Study(ctx context.Context, errors, ablate bool) (err error) {
 	}
 	if ablate {
 		r.job.Notef("fitting again without each group")
-		r.Ablations, err = r.result.Ablate(ctx)
+		r.Ablations, err = r.whole.Ablate(ctx)
 	}
 	return err
 }
 
 // settings is how the database records a job.
-func (j *Job) settings(k float64) (json.RawMessage, error) {
+func (r *Report) settings() (json.RawMessage, error) {
+	j := r.job
 	return json.Marshal(map[string]any{
 		"method": j.Method, "files": j.Files, "run": j.Games.Run, "last": j.Games.Limit, "unique": j.Unique,
-		"terms": j.Selection.Terms, "freeze": j.Selection.Freeze, "k": k,
+		"terms": j.Selection.Terms, "freeze": j.Selection.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
 		"blend": j.Options.Blend, "ridge": j.Options.Ridge, "holdout": j.Options.Holdout, "stop_at": j.Options.StopAt,
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/farsight/farsight/eval"
@@ -46,6 +47,10 @@ func (l *loader) load(ctx context.Context) error {
 	return err
 }
 
+// resultsFirst reports whether the blend is 1 only for the sake of a method that puts
+// the result into a game's scores. The scores of other positions hold no result.
+func (l *loader) resultsFirst() bool { return l.Method.Rescores() && !l.Given.Blend }
+
 // prepare makes the set for Farsight's own terms.
 func (l *loader) prepare() (err error) {
 	if l.rows != nil {
@@ -57,10 +62,12 @@ func (l *loader) prepare() (err error) {
 	if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
 		return err
 	}
+	l.beCareful()
 	if l.set, err = tuning.NewSet(l.report.start, l.Selection, l.Threads); err != nil {
 		return UsageError{err}
 	}
 	l.examples = teach.Loader{Method: l.Method, K: cmp.Or(l.Options.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
+	l.examples.ResultsFirst = l.resultsFirst()
 	return nil
 }
 
@@ -69,6 +76,9 @@ var errMixed = UsageError{errors.New("a trace has terms of its own, and cannot b
 func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) error {
 	if l.set != nil {
 		return errMixed
+	}
+	if l.Proves {
+		return UsageError{errors.New("--prove plays Farsight's own weights, and a trace has another engine's; export the fit and use 'farsight match'")}
 	}
 	if l.Unique || l.View != "" {
 		return UsageError{errors.New("--unique and --pov need positions, and a trace has only counts")}
@@ -95,6 +105,7 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		row.HasScore = row.HasScore && (math.IsNaN(row.Result) || !l.resultsFirst())
 		if row.Group += l.traces * groupsPerFile; row.HasScore {
 			l.examples.Scored++
 		}

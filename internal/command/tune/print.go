@@ -37,6 +37,18 @@ func (r *Report) Print(w io.Writer) {
 		table.Add("Held-out loss", fmt.Sprintf("%.6f, from %.6f", *r.HoldoutLoss, *r.StartHoldoutLoss))
 	}
 	table.Add("Fit", fmt.Sprintf("%d values at K = %g, %d passes; reason to stop: %s", r.Parameters, r.K, r.Passes, r.Stop))
+	if r.Step < 1 && r.Step > 0 {
+		table.Add("Step", fmt.Sprintf("%.2f of the way from the start to the fit", r.Step))
+	}
+	if len(r.Held) > 0 {
+		table.Add("Left to play", fmt.Sprintf("%s that depend on whose move it is, such as %s", texttable.Counted(len(r.Held), "term"), r.Held[0]))
+	}
+	if r.Proof != nil {
+		for _, t := range r.Proof.Trials {
+			table.Add("Tried", fmt.Sprintf("%s: %+.0f ± %.0f Elo in %d games", part(t.Share), t.Elo, t.EloError, t.Games))
+		}
+	}
+	table.Add("Proof", r.Verdict())
 	table.Add("Time", fmt.Sprintf("%.2f s to load, %.2f s to fit", r.LoadSeconds, r.FitSeconds))
 	table.Add("Written to", written)
 	table.Write(w, "")

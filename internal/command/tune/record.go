@@ -36,7 +36,7 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 	if r.HoldoutLoss != nil {
 		fit.HoldoutLoss = *r.HoldoutLoss
 	}
-	if fit.Settings, err = r.job.settings(r.K); err == nil {
+	if fit.Settings, err = r.settings(); err == nil {
 		_, err = db.SaveFit(ctx, fit)
 	}
 	return err

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/tune"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/tuning"
+)
+
+// labelledBy writes the quiet positions of random games, with a
+// score that is some weights' own times a factor.
+func labelledBy(t *testing.T, weights *eval.Weights, factor float64) string {
+	text, evaluator := "fen,cp\n", eval.NewEvaluator(weights)
+	for _, g := range gamesToTune() {
+		for p := range tuning.QuietPositions(&g, 0) {
+			text += fmt.Sprintf("%s,%.0f\n", p.FEN(), factor*float64(evaluator.Evaluate(p).ForWhite(p.Turn())))
+		}
+	}
+	return textToTune(t, text)
+}
+
+func tuneTo(t *testing.T, args ...string) (tune.Report, *eval.Weights) {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "w.json")
+	return runJSON[tune.Report](t, append([]string{"tune", "--out", out}, args...)...), testkit.Must(eval.Load(out))
+}
+
+func TestAFitKeepsTheScaleOfTrainedWeights(t *testing.T) {
+	start := eval.Default()
+	args := []string{labelledBy(t, start, 1.5), "--pov", "white", "--terms", "material", "--step", "1"}
+	r, kept := tuneTo(t, args...)
+	if math.Abs(r.K-1.5*start.K) > 0.02 || kept.K != start.K || math.Abs(float64(kept.Term("material")[1].MG-start.Term("material")[1].MG)) > 3 {
+		t.Errorf("K is %v in the fit and %v in the file, and the pieces are %v", r.K, kept.K, kept.Term("material"))
+	}
+	if _, grown := tuneTo(t, append(args, "--k", "2.5")...); grown.Term("material")[1].MG < start.Term("material")[1].MG*5/4 {
+		t.Errorf("with --k the pieces are %v", grown.Term("material"))
+	}
+}
+
+func TestAPlainFitLeavesTempoToPlayAndGoesPartOfTheWay(t *testing.T) {
+	start, truth := eval.Material(), eval.Material()
+	start.Term("tempo")[0], start.Term("bishop_pair")[0] = eval.Weight{MG: 10, EG: 10}, eval.Weight{MG: 10, EG: 10}
+	truth.Term("tempo")[0], truth.Term("bishop_pair")[0] = eval.Weight{MG: 60, EG: 60}, eval.Weight{MG: 90, EG: 90}
+	start.Provenance.Positions = 9000
+	from, data := filepath.Join(t.TempDir(), "from.json"), labelledBy(t, truth, 1)
+	mustWork(t, atomicfile.Write(from, start.Write))
+	r, plain := tuneTo(t, data, "--pov", "white", "--from", from)
+	if share := float64(r.Positions) / float64(r.Positions+9000); math.Abs(r.Step-share) > 1e-9 || plain.Provenance.Positions != r.Positions+9000 ||
+		!slices.Equal(r.Held, []string{"tempo"}) || plain.Term("tempo")[0] != start.Term("tempo")[0] || r.Proof != nil {
+		t.Errorf("%+v, with a tempo of %v", r, plain.Term("tempo"))
+	}
+	few := []string{data, "--pov", "white", "--from", from, "--terms", "tempo,bishop_pair"}
+	_, part := tuneTo(t, few...)
+	_, whole := tuneTo(t, append(few, "--ridge", "1")...)
+	if tempo := whole.Term("tempo")[0].MG; tempo < 40 || part.Hash() != start.Toward(whole, r.Step).Hash() {
+		t.Errorf("tempo is %v part of the way, and %v with --ridge", part.Term("tempo"), whole.Term("tempo"))
+	}
+}
+
+func TestTuneWarnsOfWhatSpeaksAgainstAFit(t *testing.T) {
+	upsideDown := eval.Material()
+	upsideDown.Term("material")[0] = eval.Weight{MG: -200, EG: 400}
+	out := filepath.Join(t.TempDir(), "w.json")
+	for phrase, args := range map[string][]string{
+		"warning: a piece value is negative in the middlegame": {labelledBy(t, upsideDown, 1), "--pov", "white", "--terms", "material"},
+		"out of order in the endgame":                          {labelledBy(t, upsideDown, 1), "--pov", "white", "--terms", "material"},
+		"warning: the held-out loss got worse":                 {fileToTune(t, "pgn"), "--terms", "material,mobility,pawns", "--holdout", "0.2"},
+		"warning: too little data":                             {fileToTune(t, "pgn"), "--terms", "mobility"},
+	} {
+		stdout, stderr, _ := farsight(t, append([]string{"tune", "--from", "material", "--ridge", "0", "--out", out, "--json"}, args...)...)
+		if !strings.Contains(stderr, phrase) || !strings.Contains(stdout, strings.TrimPrefix(phrase, "warning: ")) || !strings.Contains(stderr, "add --prove") {
+			t.Errorf("want %q in %s and %s", phrase, stderr, stdout)
+		}
+	}
+	if r, _ := tuneTo(t, labelledBy(t, eval.Material(), 1.2), "--pov", "white", "--from", "material", "--terms", "material"); r.Warnings == nil || len(r.Warnings) > 0 {
+		t.Errorf("a sound fit has the warnings %#v", r.Warnings)
+	}
+}
+
+func TestProveKeepsAGainAndElseTheStart(t *testing.T) {
+	// With no time, each match has its fewest games.
+	prove := []string{"--pov", "white", "--terms", "material", "--prove", "--prove-time", "1ns", "--prove-nodes", "20", "--seed", "1"}
+	r, weights := tuneTo(t, append(prove, labelledBy(t, eval.Material(), 1), "--from", "zero")...)
+	if p := r.Proof; !p.Kept || p.Elo < 200 || p.Games != 20 || len(p.Trials) != 1 || weights.Term("material")[4].MG < 500 {
+		t.Errorf("%+v, %v", p, weights.Term("material"))
+	}
+	r, weights = tuneTo(t, append(prove, labelledBy(t, eval.Material(), -4), "--from", "material", "--ridge", "0")...)
+	if p := r.Proof; p.Kept || p.Elo > -200 || len(p.Trials) != 3 || weights.Hash() != eval.Material().Hash() || r.TrainLoss != r.StartLoss {
+		t.Errorf("%+v, %+v, %v", r, p, weights.Term("material"))
+	}
+	mustFail(t, exitUsage, "--prove-time goes with --prove", "tune", "--prove-time", "1s")
+}
+
+func TestAMethodForGamesKeepsTheResultsOfLabelledPositions(t *testing.T) {
+	file := fileToTune(t, "epd")
+	_, plain := tunePieces(t, file)
+	_, horizon := tunePieces(t, file, "--method", "horizon")
+	_, scores := tunePieces(t, file, "--method", "horizon", "--blend", "1")
+	if horizon.Hash() != plain.Hash() || scores.Hash() == plain.Hash() {
+		t.Errorf("plain %s, horizon %s, scores alone %s", plain.Hash(), horizon.Hash(), scores.Hash())
+	}
+}
+
+func TestAFittedKServesTheLabelsTooAndErrorsAreStoredAgain(t *testing.T) {
+	db := filepath.Join(t.TempDir(), "t.db")
+	mustRun(t, "selfplay", "--db", db, "--games", "30", "--depth", "1", "--seed", "1")
+	r, fitted := tunePieces(t, "--db", db, "--method", "horizon", "--k", "fit")
+	again, given := tunePieces(t, "--db", db, "--method", "horizon", "--k", fmt.Sprint(r.K), "--errors")
+	if r.K == eval.DefaultK || fitted.Hash() != given.Hash() {
+		t.Errorf("with K fitted as %v the weights are %s, and with it given %s", r.K, fitted.Hash(), given.Hash())
+	}
+	if shown := mustRun(t, "weights", "show", fmt.Sprint(again.WeightsID), "--db", db, "--terms", "material"); !strings.Contains(shown, "±") {
+		t.Errorf("weights %d, first stored as %d, have no errors:\n%s", again.WeightsID, r.WeightsID, shown)
+	}
+}

@@ -1,0 +1,28 @@
+package tune
+
+import "github.com/farsight/farsight/internal/teach"
+
+// Given says which of the settings that have careful defaults the user has chosen.
+type Given struct {
+	K, Terms, Step, Blend bool
+}
+
+// beCareful protects trained weights from what a loss cannot see. It keeps their
+// scale, on which the search's margins depend, and leaves to play what acts on the search.
+func (l *loader) beCareful() {
+	if teach.Evidence(l.report.start) == 0 {
+		return
+	}
+	if l.Options.KeepScale = !l.Given.K; !l.Given.Terms {
+		l.Selection.Freeze = teach.SetByPlay(l.report.start)
+		l.report.Held = append(l.report.Held, l.Selection.Freeze...)
+	}
+}
+
+// step returns the share of the way from the start to the fit.
+func (l *loader) step() float64 {
+	if l.Given.Step || l.Proves { // games judge better than any rule
+		return l.Step
+	}
+	return teach.Share(l.report.start, l.set.Len())
+}

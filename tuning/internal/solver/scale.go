@@ -1,0 +1,38 @@
+package solver
+
+import (
+	"context"
+	"math"
+)
+
+// MatchScale changes the K of the weights' scores, but not that of the labels, to
+// the one at which the weights predict the labels best, and returns it. A fit then
+// has no reason to stretch or shrink them all. Weights that predict nothing keep their K.
+func (d *Data) MatchScale(ctx context.Context, weights []Vec) (float64, error) {
+	const mostSteps, settled, longestStep = 8, 0.002, 1.0
+	given := d.slope
+	for range mostSteps { // Gauss-Newton on the logarithm of K
+		sums, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
+			d.compare(s, at, weights)
+			for i := 0; i < len(d.blocks[at].labels) && !d.blocks[at].paired; i++ {
+				slope := s.gains[i] * s.scores[i]
+				totals[0][0] += slope * s.errors[i]
+				totals[0][1] += slope * slope
+			}
+		})
+		if err != nil || sums[0][1] == 0 {
+			return d.slope * CentipawnsPerLogit, err
+		}
+		step := min(max(-sums[0][0]/sums[0][1], -longestStep), longestStep)
+		if d.slope *= math.Exp(step); math.Abs(step) < settled {
+			break
+		}
+	}
+	const mostFactor, digits = 20, 1000
+	if d.slope < given/mostFactor || d.slope > given*mostFactor {
+		d.slope = given
+	}
+	k := math.Round(d.slope*CentipawnsPerLogit*digits) / digits
+	d.slope = k / CentipawnsPerLogit
+	return k, nil
+}
