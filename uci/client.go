@@ -29,6 +29,8 @@ type Config struct {
 	// Command is the program and its arguments; no shell reads it. A bare name
 	// is looked for on PATH and then in /usr/games.
 	Command []string
+	// Dir, if set, is the engine's working folder, from which a relative path to it starts.
+	Dir string
 	// Options are set in this order. One that the engine does not declare, or
 	// a value outside its range, is an error.
 	Options []Option
@@ -60,7 +62,7 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 	}
 	c := &Client{program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout), lines: 1, onWrongDepth: config.OnWrongDepth}
 	var err error
-	if c.process, err = startProcess(config.Command); err != nil {
+	if c.process, err = startProcess(config.Command, config.Dir); err != nil {
 		return nil, fmt.Errorf("engine %s %w: %w", c.program, ErrMissing, err)
 	}
 	if err := c.greet(ctx, config.Options); err != nil {

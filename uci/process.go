@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/farsight/farsight/internal/sys/child"
 )
 
 const (
@@ -48,8 +50,12 @@ func findProgram(name string) (string, error) {
 	return "", fmt.Errorf("no such program on PATH or in %s; for a file in this folder write ./%s", gamesFolder, name)
 }
 
-func startProcess(command []string) (*process, error) {
-	path, err := findProgram(command[0])
+func startProcess(command []string, dir string) (*process, error) {
+	program := command[0]
+	if dir != "" && !filepath.IsAbs(program) && filepath.Base(program) != program {
+		program, _ = filepath.Abs(filepath.Join(dir, program))
+	}
+	path, err := findProgram(program)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +76,8 @@ func startProcess(command []string) (*process, error) {
 	}
 	defer theirStdout.Close()
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirStdin, theirStdout, &p.stderr
-	p.cmd.WaitDelay = exitGrace
-	isolate(p.cmd)
+	p.cmd.Dir, p.cmd.WaitDelay = dir, exitGrace
+	child.Isolate(p.cmd)
 
 	started := make(chan error)
 	go p.run(started)
@@ -93,7 +99,7 @@ func (p *process) run(started chan<- error) {
 	started <- err
 	if err == nil {
 		p.cmd.Wait() // the status is kept in ProcessState
-		killFamily(p.cmd.Process)
+		child.Kill(p.cmd.Process)
 		close(p.exited)
 	}
 }
@@ -123,7 +129,7 @@ func (p *process) end(grace time.Duration) {
 	select {
 	case <-p.exited:
 	case <-time.After(grace):
-		killFamily(p.cmd.Process)
+		child.Kill(p.cmd.Process)
 		<-p.exited
 	}
 	p.stdout.Close()

@@ -23,12 +23,13 @@ var outputCases = map[string][]string{
 	"export --patch":     {"export --target pesto --weights input", "export --target input"},
 	"horizon list --out": {"horizon list --db input"},
 	"horizon show --svg": {"horizon show startpos --weights input", "horizon show startpos --weights input,depth=1", "horizon show startpos --referee input"},
+	"improve --patch":    {"improve --target input", "improve --openings input"},
 	"lab --csv":          {"lab input", "lab --weights input"},
 	"lab --plot":         {"lab input"},
 	"match --pgn":        {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
 	"train --out":        {"train --openings input", "train --nats-creds input"},
 	"tree --out":         {"tree --draw svg --file input"},
-	"tune --out":         {"tune input"},
+	"tune --out":         {"tune input", "tune --openings input"},
 	"weights read --out": {"weights read input", "weights read a.c --target input"},
 	"weights show --out": {"weights show input"},
 }
@@ -36,7 +37,7 @@ var outputCases = map[string][]string{
 // notOutputs are the flags that take text and write no file that it names.
 const notOutputs = `addr algo allow-host db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
-	subject target tc terms to weights freeze`
+	subject target tc terms to weights build engine teacher freeze`
 
 func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 	var walk func(path string, cmd *cobra.Command)

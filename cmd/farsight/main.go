@@ -26,7 +26,7 @@ const (
 
 // commands holds a constructor for each command.
 var commands = []func() *cobra.Command{
-	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand,
+	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand, improveCommand,
 	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
 	statusCommand, suiteCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
 	workerCommand,

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
@@ -69,10 +68,7 @@ func addMatchFlags(cmd *cobra.Command) *matchFlags {
 	f, flags := &matchFlags{}, cmd.Flags()
 	flags.SortFlags = false
 	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames, "the most games to play (default 400, or 2000 with --sprt)")
-	intFlag(cmd, new(int), "nodes", 0, 1, math.MaxInt, "nodes for each move, a hard limit")
-	intFlag(cmd, new(int), "depth", 0, 1, search.MaxDepth, "plies for each move")
-	flags.String("movetime", "", "`TIME` for each move, such as 100ms")
-	flags.String("tc", "", "a clock, as `[MOVES/]SECONDS[+INCREMENT]`")
+	matchLimitFlags(cmd)
 	flags.StringVar(&f.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` (default: random moves, screened for balance)")
 	f.readSeed = runSeedFlag(cmd)
 	threadsFlag(cmd, &f.Config.Threads)

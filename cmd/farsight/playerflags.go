@@ -88,3 +88,11 @@ func applyFlags(cmd *cobra.Command, spec *player.Player, names ...string) error 
 	}
 	return nil
 }
+
+// matchLimitFlags adds the limits of a match, for applyFlags to read.
+func matchLimitFlags(cmd *cobra.Command) {
+	intFlag(cmd, new(int), "nodes", 0, 1, math.MaxInt, "nodes for each move, a hard limit")
+	intFlag(cmd, new(int), "depth", 0, 1, search.MaxDepth, "plies for each move")
+	cmd.Flags().String("movetime", "", "`TIME` for each move, such as 100ms")
+	cmd.Flags().String("tc", "", "a clock, as `[MOVES/]SECONDS[+INCREMENT]`")
+}

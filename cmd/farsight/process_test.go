@@ -97,7 +97,7 @@ func launch(t testing.TB, folder string, args ...string) *process {
 func (p *process) ends(wantStatus int, wantMessage string) *process {
 	p.t.Helper()
 	if err := p.Wait(); p.ProcessState.ExitCode() != wantStatus || !strings.Contains(p.stderr.String(), wantMessage) {
-		p.t.Fatalf("farsight %q: %v, %q; want status %d and %q", p.Args[1:], err, &p.stderr, wantStatus, wantMessage)
+		p.t.Fatalf("farsight %q: %v, %q; want status %d and %q\n%.500s", p.Args[1:], err, &p.stderr, wantStatus, wantMessage, &p.stdout)
 	}
 	return p
 }

@@ -19,6 +19,7 @@ const (
 	TrainRun    RunKind = "train"
 	ImportRun   RunKind = "import"
 	MatchRun    RunKind = "match"
+	ImproveRun  RunKind = "improve"
 )
 
 // Run is one job, which may have been interrupted and resumed.

@@ -1,6 +1,6 @@
-package uci
+package child
 
 import "syscall"
 
-// dieWithParent ends the engine even if we are killed without warning.
+// dieWithParent ends the child even if we are killed without warning.
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }

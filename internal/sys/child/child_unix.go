@@ -1,6 +1,6 @@
 //go:build unix
 
-package uci
+package child
 
 import (
 	"os"
@@ -8,16 +8,16 @@ import (
 	"syscall"
 )
 
-// isolate gives the engine a process group of its own. Ctrl-C then reaches us
+// Isolate gives the child a process group of its own. Ctrl-C then reaches us
 // alone, and the children of a wrapper script can be ended with it.
-func isolate(cmd *exec.Cmd) {
+func Isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 }
 
-// killFamily kills the process and its group. Those that are gone already are
+// Kill kills the process and its group. Those that are gone already are
 // no error.
-func killFamily(p *os.Process) {
+func Kill(p *os.Process) {
 	syscall.Kill(-p.Pid, syscall.SIGKILL)
 	p.Kill()
 }

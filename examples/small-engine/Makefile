@@ -1,0 +1,4 @@
+CFLAGS = -O2 -Wall -Wextra
+
+small: small.c tables.h
+	$(CC) $(CFLAGS) -o $@ small.c
