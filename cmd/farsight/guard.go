@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -34,14 +35,29 @@ func filesOf(flag *pflag.Flag) []string {
 	}
 	notFiles := []string{"", "-"}
 	switch {
+	case flag.Name == "db": // even one that is yet to be made
+		return atomicfile.DatabaseFiles(values[0])
 	case kind == "WEIGHTS":
-		notFiles = append(notFiles, weightsview.BuiltIn...)
+		values = withoutBuiltIn(values...)
 	case flag.Name == "target":
 		notFiles = slices.Concat(notFiles, export.Languages(), export.Targets())
 	case kind != "FILE":
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(notFiles, v) })
+}
+
+// withoutBuiltIn drops the names of weights that need no file.
+func withoutBuiltIn(names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(weightsview.BuiltIn, name) })
+}
+
+// filesAmong returns the arguments that may name files, going by what the command's form calls them.
+func filesAmong(cmd *cobra.Command, args []string) []string {
+	if strings.Contains(cmd.Use, "FILE") || strings.Contains(cmd.Use, "SOURCE") {
+		return args
+	}
+	return withoutBuiltIn(args...)
 }
 
 // guard refuses an output that would destroy a database, a file that another flag

@@ -92,6 +92,8 @@ func TestNoOutputDestroysADatabaseOrAnInput(t *testing.T) {
 		}
 	}
 	mustFail(t, exitUsage, "would overwrite", "train", "--db", "new.db", "--out", "sub/../new.db")
+	mustFail(t, exitUsage, "would overwrite", "train", "--db", "new.db", "--out", "new.db-wal")
+	mustFail(t, exitUsage, "would overwrite", "tune", "default", "--out", "default")
 	mustFail(t, exitUsage, "would overwrite", "lab", "--csv", "new.svg", "--plot", "new.svg")
 }
 
@@ -102,6 +104,8 @@ func TestAnEarlierResultMayBeReplaced(t *testing.T) {
 	if got := testkit.Must(eval.Load("./default")); got.Hash() != eval.Default().Hash() {
 		t.Errorf("the file holds %s", got.Hash())
 	}
+	mustRun(t, "weights", "show", "default", "--out", "default")
+	mustRun(t, "match", "zero", "material", "--games", "2", "--depth", "1", "--pgn", "zero")
 	mustRun(t, "export", "--target", "pesto", "--out", "pesto")
 	mustRun(t, "export", "--target", "json", "--out", "json")
 	mustRun(t, "train", "--from", "./default", "--out", "./default", "--generations", "1", "--games", "2", "--nodes", "1")

@@ -119,7 +119,7 @@ func prepare(cmd *cobra.Command, started *bool) {
 	if action := cmd.RunE; action != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
-			if err := guard(cmd, args...); err != nil {
+			if err := guard(cmd, filesAmong(cmd, args)...); err != nil {
 				return err
 			}
 			return action(cmd, args)

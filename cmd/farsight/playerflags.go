@@ -24,7 +24,7 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	if spec.IsUCI() {
 		watchDepth(cmd, &spec)
 	}
-	files := append([]string{spec.Source}, spec.Engine.Command...)
+	files := append(withoutBuiltIn(spec.Source), spec.Engine.Command...)
 	for _, option := range spec.Engine.Options {
 		files = append(files, option.Value)
 	}

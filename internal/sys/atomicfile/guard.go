@@ -22,7 +22,7 @@ func Guard(path string, stdin io.Reader, others ...string) error {
 		}
 	}
 	target, _ := resolve(path)
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+	for _, suffix := range DatabaseFiles("") {
 		if name, found := strings.CutSuffix(target, suffix); found && isDatabase(name) {
 			return fmt.Errorf("would overwrite the database %s", strings.TrimSuffix(path, suffix))
 		}
@@ -33,6 +33,11 @@ func Guard(path string, stdin io.Reader, others ...string) error {
 		}
 	}
 	return nil
+}
+
+// DatabaseFiles returns the path of an SQLite database, and those of its journals.
+func DatabaseFiles(path string) []string {
+	return []string{path, path + "-wal", path + "-shm", path + "-journal"}
 }
 
 // Same reports whether two paths lead to one file, even one that is yet to be made.
