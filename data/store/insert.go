@@ -7,6 +7,9 @@ import (
 
 // insertGames commits a batch and returns how many of its games were new.
 func (db *DB) insertGames(ctx context.Context, batch []*packedGame, known nameIDs) (added int, err error) {
+	for _, row := range batch {
+		row.nameOpening()
+	}
 	err = db.update(ctx, func(tx *sql.Tx) error {
 		in, err := newInserter(tx, known)
 		if err != nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -32,7 +33,8 @@ type packedGame struct {
 	startFEN, finalFEN string
 	tags, san          string
 	moves, scores      []byte
-	digest             []byte // nil unless imported
+	digest             []byte   // nil unless imported
+	line               eco.Line // names the opening where the tags do not
 }
 
 // pack checks a game and turns it into a row.
@@ -52,8 +54,7 @@ func pack(g *data.Game) (*packedGame, error) {
 	}
 	const usualSANBytes = 5
 	san, p := make([]byte, 0, usualSANBytes*len(g.Moves)), g.Start
-	var opening eco.Opening
-	opening.Reach(&p, 0)
+	row.line.Reach(&p)
 	for ply, m := range g.Moves {
 		if !p.IsLegal(m) {
 			return nil, illegalMove(ply, m)
@@ -62,11 +63,17 @@ func pack(g *data.Game) (*packedGame, error) {
 			san = append(san, ' ')
 		}
 		san = p.PlaySAN(san, m)
-		opening.Reach(&p, ply+1)
+		row.line.Reach(&p)
 	}
 	row.san, row.finalFEN = string(san), p.FEN()
-	row.eco, row.openingName = tagOr(g.Tags, "ECO", opening.Code), tagOr(g.Tags, "Opening", opening.Name)
+	row.eco, row.openingName = knownTag(g.Tags, "ECO"), knownTag(g.Tags, "Opening")
 	return row, nil
+}
+
+// nameOpening is left to the commit, so that games are read while the table of names is built.
+func (row *packedGame) nameOpening() {
+	opening := row.line.Opening()
+	row.eco, row.openingName = cmp.Or(row.eco, opening.Code), cmp.Or(row.openingName, opening.Name)
 }
 
 func illegalMove(ply int, m board.Move) error { return fmt.Errorf("ply %d, %v, is illegal", ply, m) }
@@ -200,16 +207,16 @@ func (row *packedGame) contentDigest() []byte {
 
 // size estimates the memory that the row takes.
 func (row *packedGame) size() int {
-	const fixedBytes = 384
+	const fixedBytes = 720
 	return fixedBytes + len(row.white) + len(row.black) + len(row.tags) + len(row.san) + len(row.moves) + len(row.scores)
 }
 
-// tagOr returns the value of a tag, or the fallback if it is missing or unknown.
-func tagOr(tags []data.Tag, name, fallback string) string {
+// knownTag returns the value of a tag, or "" if it is missing or unknown.
+func knownTag(tags []data.Tag, name string) string {
 	for _, tag := range tags {
 		if tag.Name == name && tag.Value != "" && tag.Value != "?" {
 			return tag.Value
 		}
 	}
-	return fallback
+	return ""
 }

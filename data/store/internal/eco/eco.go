@@ -4,6 +4,7 @@
 package eco
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,12 +37,30 @@ var byHash = sync.OnceValue(func() map[uint64]Opening {
 	return openings
 })
 
-// Reach takes each position of a game in turn, with the plies played before it.
-func (o *Opening) Reach(p *board.Position, plies int) {
-	if plies > maxPlies {
-		return
+// Prepare builds the table in the background, so that less of that is waited for.
+func Prepare() { go byHash() }
+
+// Line is the early positions of a game. Gathering them needs no table.
+type Line struct {
+	hashes [maxPlies + 1]uint64
+	count  int
+}
+
+// Reach takes each position of a game in turn, from its start.
+func (l *Line) Reach(p *board.Position) {
+	if l.count < len(l.hashes) {
+		l.hashes[l.count] = p.Hash()
+		l.count++
 	}
-	if named, ok := byHash()[p.Hash()]; ok {
-		*o = named
+}
+
+// Opening names the line. It waits for the table.
+func (l *Line) Opening() Opening {
+	openings := byHash()
+	for _, hash := range slices.Backward(l.hashes[:l.count]) {
+		if named, ok := openings[hash]; ok {
+			return named
+		}
 	}
+	return Opening{}
 }

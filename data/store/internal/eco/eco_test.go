@@ -14,16 +14,16 @@ func TestName(t *testing.T) {
 		"c4 e6 Nc3 Nf6 d4 Bb4":                       "E20 Nimzo-Indian Defense",
 		"Nf3 Nc6 e4 e5 Bb5":                          "C60 Ruy Lopez",
 	} {
-		g, o := board.NewGame(board.Start()), Opening{}
-		for ply, text := range strings.Fields(line) {
+		g, early := board.NewGame(board.Start()), Line{}
+		for text := range strings.FieldsSeq(line) {
 			m, err := g.Position().ParseMove(text)
 			if err != nil {
 				t.Fatal(err)
 			}
 			g.Play(m)
-			o.Reach(g.Position(), ply+1)
+			early.Reach(g.Position())
 		}
-		if o.Code+" "+o.Name != want {
+		if o := early.Opening(); o.Code+" "+o.Name != want {
 			t.Errorf("%s is %v, want %s", line, o, want)
 		}
 	}
