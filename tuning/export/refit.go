@@ -19,16 +19,13 @@ type Feed func(add func(*board.Position, tuning.Label) error) error
 // for White, which is not fitted: that of the terms that the profile does not name.
 type ExtraFeed func(add func(p *board.Position, label tuning.Label, extra float64) error) error
 
-// Refitting is the settings of a refit.
+// Refitting is the settings of a refit. With KeepScale, a lead in material stays
+// worth as much as at the start, since a search's margins depend on it.
 type Refitting struct {
 	tuning.Options
 	// Anchor is what Ridge pulls toward: an export of the same profile, or nil for the start.
-	Anchor *Export
-	// KeepScale makes a lead in material worth as much as at the start, whatever
-	// the scale of the labels, since a search's margins depend on it. K is then
-	// that of the labels' scores alone, and the result has the engine's own.
-	KeepScale bool
-	Threads   int // 0 means all cores
+	Anchor  *Export
+	Threads int // 0 means all cores
 }
 
 // Refit is [Export.RefitWith] for positions without an extra score.
@@ -56,17 +53,9 @@ func (e *Export) RefitWith(ctx context.Context, feed ExtraFeed, how Refitting) (
 	}
 	how.K = cmp.Or(how.K, e.weights.K, eval.DefaultK)
 	if err := feed(func(p *board.Position, label tuning.Label, extra float64) error {
-		if how.KeepScale {
-			label = asResult(label, how.Options)
-		}
 		return set.Add(f.row(p, label, extra))
 	}); err != nil {
 		return nil, nil, err
-	}
-	if how.KeepScale {
-		// A start that predicts nothing has no scale to keep, and Fit reports all other trouble.
-		k, err := set.BestK(ctx)
-		how.KeepScale, how.K = err == nil, cmp.Or(k, how.K)
 	}
 	model, result, err := set.Fit(ctx, how.Options)
 	if err != nil {
@@ -80,17 +69,6 @@ func (e *Export) RefitWith(ctx context.Context, feed ExtraFeed, how Refitting) (
 	fitted.centre(e, f.seen)
 	fitted.snap()
 	return fitted, result, nil
-}
-
-// asResult blends a label's score into its result, so that the score's K need not be the fit's.
-func asResult(l tuning.Label, o tuning.Options) tuning.Label {
-	if expected := eval.Score(math.Round(l.Score)).Expected(o.K); l.HasScore && math.IsNaN(l.Result) {
-		l.Result = expected
-	} else if l.HasScore {
-		l.Result += o.Blend * (expected - l.Result)
-	}
-	l.HasScore = false
-	return l
 }
 
 func (e *Export) refitNote(result *tuning.Result) string {

@@ -95,7 +95,8 @@ func TestRefitOfWhatWasRead(t *testing.T) {
 			taught(teacher, none), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}, Anchor: read("90, 280, 310, 520, 950")}, "90, 280, 310, 520, 950",
 		},
 		"labels of another scale": {
-			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }, none), export.Refitting{Options: free, KeepScale: true}, "100, 300, 300, 500, 900",
+			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }, none),
+			export.Refitting{Options: tuning.Options{K: 0.5, KeepScale: true}}, "100, 300, 300, 500, 900",
 		},
 	} {
 		fitted, _, err := start.RefitWith(t.Context(), c.feed, c.how)

@@ -61,7 +61,7 @@ func TestPatchedProgramsGiveTheCheckScores(t *testing.T) {
 	} {
 		layout := profileOf(name)
 		read := testkit.Must(export.Read(layout, sample(name)))
-		refitted, result, err := read.RefitWith(t.Context(), feed, export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1}, KeepScale: true, Threads: 1})
+		refitted, result, err := read.RefitWith(t.Context(), feed, export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1, KeepScale: true}, Threads: 1})
 		if err != nil || result.TrainLoss >= result.StartLoss {
 			t.Fatalf("%s: %+v, %v", name, result, err)
 		}

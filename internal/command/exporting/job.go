@@ -91,7 +91,9 @@ func (r *Report) deliver(path, text string) error {
 // refit keeps the scale of tables that were read, and notes what speaks against the result.
 func (j *Job) refit(ctx context.Context, start *export.Export, r *Report) (*export.Export, error) {
 	own := j.Weights == ""
-	e, result, err := start.RefitWith(ctx, j.Feed, export.Refitting{Options: j.Options, KeepScale: own, Threads: j.Threads})
+	how := export.Refitting{Options: j.Options, Threads: j.Threads}
+	how.KeepScale = own
+	e, result, err := start.RefitWith(ctx, j.Feed, how)
 	if err != nil {
 		return nil, err
 	}
