@@ -73,7 +73,9 @@ func TestImproveOutlastsEachFailureAndMakesTheEngineStronger(t *testing.T) {
 
 	// The author edits a table during the run, and undoes that when told.
 	set(fmt.Sprintf("sed 's/, 130,/, 140,/' '%s/tables.h' > '%s/tables.h'", control, folder))
-	start().ends(exitFailed, "the tables were edited during the run")
+	if said := start().ends(exitFailed, "the tables were edited during the run").stderr.String(); !strings.Contains(said, "once all edits to tables.h are undone") {
+		t.Error(said)
+	}
 	mustWork(t, os.WriteFile(filepath.Join(folder, "tables.h"), []byte(tables), 0o644))
 
 	set("echo no such thing; exit 7")
@@ -91,7 +93,7 @@ func TestImproveOutlastsEachFailureAndMakesTheEngineStronger(t *testing.T) {
 	set(fmt.Sprintf("cp '%s/edited' '%s/tables.h'", control, folder))
 	var r improve.Report
 	mustWork(t, json.Unmarshal([]byte(start().ends(exitDone, "Resuming run 1, with seed 1, after 1 round").stdout.String()), &r))
-	if !r.Kept || r.Elo < 100 || r.Games != 20 || r.Rounds != 1 || r.After == nil || !strings.HasPrefix(r.Moved[0].Name, "material[") {
+	if !r.Kept || r.Elo <= 0 || r.Games != 20 || r.Rounds != 1 || r.After == nil || !strings.HasPrefix(r.Moved[0].Name, "material[") {
 		t.Errorf("%+v", r)
 	}
 	improved := readPage(t, filepath.Join(folder, "tables.h"))

@@ -50,7 +50,10 @@ horizon audit filter: --games 1 --referee material,nodes=200
 horizon audit scale: --positions 40 --referee material,nodes=100 --standard default,nodes=100
 tune: --terms material,mobility,tempo --errors --ablate --holdout 0.2 --k fit
 tune: games.book --terms material --unique --out book.json
+tune: games.book --terms material --step 0.5 --prove --prove-time 1ns --prove-nodes 1 --seed 1 --out proved.json
 tune: toy.trace --out toy.json
+weights show: toy.json
+weights compare: toy.json toy.json
 train: --generations 1 --games 30 --nodes 1 --seed 1 --db train.db --out trained.json
 weights show: trained.json
 weights list: --db train.db
@@ -63,6 +66,10 @@ export: --target pesto --show-profile
 export: --target c --out all.text
 export: --weights weights.json --target profile.toml --patch tables.h --dry-run
 export: games.book --target profile.toml --refit --holdout 0.5 --out refitted.h
+export: games.book --target profile.toml --refit --patch refitted.h --dry-run --force
+export: --target pesto --out pesto.h
+weights read: pesto.h
+weights read: pesto.h --target pesto --out read.json
 `
 
 func jsonSurface(t *testing.T) (s surface) {

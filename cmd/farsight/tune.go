@@ -135,8 +135,10 @@ func (f *tuneFlags) execute(cmd *cobra.Command, files []string) (err error) {
 	}
 
 	if job.Proves {
-		if err := result.Prove(ctx, f.proving, newMeter(cmd)); err != nil {
-			return fmt.Errorf("the proof was cut short, so nothing was written: %v", err)
+		if err := result.Prove(ctx, f.proving, newMeter(cmd)); errors.Is(err, context.Canceled) {
+			return errors.New("interrupted; the proof was cut short, so nothing was written")
+		} else if err != nil {
+			return fmt.Errorf("the proof was cut short, so nothing was written: %w", err)
 		}
 	} else if wantsJSON(cmd) {
 		notef(cmd, "The result is %s", result.Verdict())

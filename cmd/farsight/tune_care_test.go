@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -119,5 +120,37 @@ func TestAFittedKServesTheLabelsTooAndErrorsAreStoredAgain(t *testing.T) {
 	}
 	if shown := mustRun(t, "weights", "show", fmt.Sprint(again.WeightsID), "--db", db, "--terms", "material"); !strings.Contains(shown, "±") {
 		t.Errorf("weights %d, first stored as %d, have no errors:\n%s", again.WeightsID, r.WeightsID, shown)
+	}
+}
+
+func TestKIsFittedToGamesFromAPipe(t *testing.T) {
+	db, games := filepath.Join(t.TempDir(), "t.db"), filepath.Join(t.TempDir(), "games.pgn")
+	mustRun(t, "selfplay", "--db", db, "--games", "30", "--depth", "1", "--seed", "1")
+	mustRun(t, "dump", "--db", db, "--out", games)
+	text := readPage(t, games)
+	pipe, feed, err := os.Pipe()
+	mustWork(t, err)
+	defer pipe.Close()
+	path := fmt.Sprint("/dev/fd/", pipe.Fd())
+	if _, err := os.Stat(path); err != nil {
+		t.Skip("pipes have no paths here")
+	}
+	go func() {
+		defer feed.Close()
+		fmt.Fprint(feed, text)
+	}()
+	mustFail(t, exitUsage, "only one pipe", "tune", "-", path, "--method", "horizon", "--k", "fit")
+	_, piped := tunePieces(t, path, "--method", "horizon", "--k", "fit")
+	if _, saved := tunePieces(t, games, "--method", "horizon", "--k", "fit"); piped.Hash() != saved.Hash() {
+		t.Errorf("the pipe gives %s, and the file %s", piped.Hash(), saved.Hash())
+	}
+}
+
+func TestAProofThatOutrunsItsBookIsWarnedOf(t *testing.T) {
+	book := filepath.Join(t.TempDir(), "book.epd")
+	mustWork(t, os.WriteFile(book, []byte("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n"), 0o600))
+	r, _ := tunePieces(t, fileToTune(t, "epd"), "--prove", "--prove-time", "1ns", "--prove-nodes", "1", "--openings", book)
+	if said := strings.Join(r.Warnings, "\n"); !strings.Contains(said, "openings for 2 games, and the confirming match had 20") {
+		t.Errorf("the warnings are %q", said)
 	}
 }

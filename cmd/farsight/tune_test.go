@@ -161,6 +161,7 @@ func TestTuneRefusals(t *testing.T) {
 	mustFail(t, exitUsage, "overwrite", "tune", book, "--out", book)
 	mustFail(t, exitUsage, "together", "tune", book, trace)
 	mustFail(t, exitUsage, "Farsight's terms", "tune", trace, "--from", "default")
+	mustFail(t, exitUsage, "--step moves", "tune", trace, "--step", "0.5")
 	mustFail(t, exitFailed, "no K fits", "tune", book, "--from", "zero", "--k", "fit")
 	mustFail(t, exitFailed, "differ", "tune", trace, textToTune(t, "farsight-trace 1\nterm b\n"))
 	mustFail(t, exitFailed, "no database", "tune")

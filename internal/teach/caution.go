@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 )
 
@@ -53,6 +54,15 @@ func SetByPlay(weights *eval.Weights) (names []string) {
 		}
 	}
 	return names
+}
+
+// BookWarning says if a confirming match has outrun its book, which may be nil.
+func BookWarning(book *openings.Book, games int) string {
+	if book == nil || games <= 2*book.Len() {
+		return ""
+	}
+	return fmt.Sprintf("the book has openings for %d games, and the confirming match had %d. Games that repeat make its interval too narrow, "+
+		"and can pass for a proof; give a larger book, or none", 2*book.Len(), games)
 }
 
 // PieceWarnings says what is wrong with the values of pawn to queen. Knight and

@@ -9,6 +9,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/sys/finite"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/selfplay/match"
 )
 
@@ -113,6 +114,9 @@ func (t *trainer) confirm(ctx context.Context, summary *Summary) error {
 	proof, result, err := gate.Confirm(ctx, t.player(t.config.Start), t.player(t.best), t.openings(forRating, 0))
 	if err != nil {
 		return err
+	}
+	if warning := teach.BookWarning(t.config.Book, proof.Games); warning != "" {
+		t.log("warning: %s", warning)
 	}
 	proof.Kept = proof.Kept || !t.trained && t.Best != t.startID && proof.Elo >= 0
 	summary.Proof, summary.Elo, summary.EloError, summary.EloGames = &proof, &proof.Elo, &proof.EloError, proof.Games

@@ -13,6 +13,7 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/tuning/export"
 	"github.com/farsight/farsight/tuning/train"
@@ -35,6 +36,9 @@ func (r *run) close(ctx context.Context) (_ *Report, err error) {
 		if err := r.confirm(ctx, final); err != nil {
 			return nil, err
 		}
+	}
+	if warning := teach.BookWarning(r.Openings.Book, r.Proof.Games); warning != "" {
+		r.warn("%s", warning)
 	}
 	report := &Report{
 		Proof: *r.Proof, Rounds: len(r.Rounds), History: r.Rounds, Run: r.id, Seed: r.Openings.Seed,
@@ -142,7 +146,7 @@ func (r *run) deliver(final *version, report *Report) error {
 	if report.Diff = patched.Diff; r.DryRun {
 		return nil
 	}
-	var changed []export.File
+	var changed, old []export.File
 	for i, file := range patched.Files {
 		if bytes.Equal(file.Content, current[i].Content) {
 			continue
@@ -151,12 +155,17 @@ func (r *run) deliver(final *version, report *Report) error {
 		if err := atomicfile.WriteBytes(backup, current[i].Content); err != nil {
 			return err
 		}
-		changed, report.Backups = append(changed, file), append(report.Backups, backup)
+		if info, err := os.Stat(file.Path); err == nil {
+			_ = os.Chmod(backup, info.Mode().Perm()) // some file systems have no modes
+		}
+		changed, old, report.Backups = append(changed, file), append(old, current[i]), append(report.Backups, backup)
 	}
 	for i, file := range changed {
 		if err := atomicfile.WriteBytes(file.Path, file.Content); err != nil {
-			for j, done := range changed[:i] {
-				err = errors.Join(err, os.Rename(report.Backups[j], done.Path))
+			for j, done := range old[:i] {
+				if failure := atomicfile.WriteBytes(done.Path, done.Content); failure != nil {
+					r.touched, err = true, errors.Join(err, fmt.Errorf("%s stays patched; its old text is in %s", done.Path, report.Backups[j]))
+				}
 			}
 			return err
 		}

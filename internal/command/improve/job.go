@@ -4,6 +4,7 @@
 package improve
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -86,6 +87,7 @@ type run struct {
 	original, best *version
 	journal
 	warnings []string
+	touched  bool // a patch of the author's files could not be undone
 }
 
 // Run improves the engine, or resumes that. The author's files change only if it succeeds.
@@ -93,13 +95,24 @@ func (j Job) Run(ctx context.Context, meter *progress.Meter) (*Report, error) {
 	defer meter.Close()
 	r := &run{Job: j, meter: meter, warnings: []string{}}
 	report, err := r.run(ctx)
-	if ctx.Err() != nil && err != nil {
+	if ctx.Err() != nil && err != nil && !r.touched {
 		err = errors.New("interrupted")
 	}
-	if err != nil && r.id != 0 {
+	switch {
+	case err == nil, r.id == 0, r.touched:
+	case r.isEdited():
+		err = fmt.Errorf("%w\nYour source is as you left it. The same command resumes once all edits to %s are undone, and else starts anew",
+			err, strings.Join(r.Patch, " and "))
+	default:
 		err = fmt.Errorf("%w\nYour source is untouched, and the same command resumes", err)
 	}
 	return report, err
+}
+
+// isEdited reports whether the files to patch differ from those by which the run is known.
+func (r *run) isEdited() bool {
+	current, _ := exporting.ReadSources(r.Patch)
+	return !slices.EqualFunc(current, r.original.files, func(a, b export.File) bool { return bytes.Equal(a.Content, b.Content) })
 }
 
 func (r *run) run(ctx context.Context) (_ *Report, err error) {

@@ -131,7 +131,7 @@ func (w *workshop) copyFolder(ctx context.Context, from, to string) error {
 		info, err := entry.Info()
 		relative, _ := filepath.Rel(from, path)
 		switch copied := filepath.Join(to, relative); {
-		case path == w.db || strings.HasPrefix(path, w.db+"-"):
+		case path == w.db || strings.HasPrefix(path, w.db+"-"), entry.Name() == ".git" && !entry.IsDir(): // that leads to the real history
 			return nil
 		case err != nil:
 			return err

@@ -3,13 +3,11 @@
 package tune
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -108,29 +106,6 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	}
 	r.FitSeconds = time.Since(began).Seconds()
 	return r, err
-}
-
-// findK reads the data once for K alone, since a method's labels already depend on it.
-func (j *Job) findK(ctx context.Context) (err error) {
-	first := *j
-	first.Method, first.Notef = teach.Texel, func(string, ...any) {}
-	if slices.Contains(j.Files, "-") {
-		var copied bytes.Buffer
-		first.Stdin, j.Stdin = io.TeeReader(j.Stdin, &copied), &copied
-	}
-	l := &loader{Job: &first, report: &Report{job: &first}}
-	if err = l.load(ctx); err == nil {
-		j.Options.K, err = l.bestK(ctx)
-	}
-	j.FitK = false
-	return err
-}
-
-func (l *loader) bestK(ctx context.Context) (float64, error) {
-	if l.rows != nil {
-		return l.rows.BestK(ctx)
-	}
-	return l.set.BestK(ctx)
 }
 
 // moveTo makes the report that of other weights.

@@ -80,6 +80,9 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	if l.Proves {
 		return UsageError{errors.New("--prove plays Farsight's own weights, and a trace has another engine's; export the fit and use 'farsight match'")}
 	}
+	if l.Given.Step && l.Step < 1 {
+		return UsageError{errors.New("--step moves Farsight's own weights; to keep a trace's values nearer to their start, raise --ridge")}
+	}
 	if l.Unique || l.View != "" {
 		return UsageError{errors.New("--unique and --pov need positions, and a trace has only counts")}
 	}

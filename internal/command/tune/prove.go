@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
@@ -73,11 +74,15 @@ func (r *Report) Prove(ctx context.Context, how Proving, meter *progress.Meter) 
 		return err
 	}
 	if r.Proof, r.Step = proof, r.Step*proof.Share; proof.Kept {
-		return r.moveTo(ctx, winner.Weights)
+		err = r.moveTo(ctx, winner.Weights)
+	} else {
+		warnings := r.Warnings // they may say why
+		err = r.moveTo(ctx, r.start.Clone())
+		r.weights, r.Step, r.Warnings = r.start, 0, warnings
 	}
-	warnings := r.Warnings // they may say why
-	err = r.moveTo(ctx, r.start.Clone())
-	r.weights, r.Step, r.Warnings = r.start, 0, warnings
+	if warning := teach.BookWarning(how.Openings.Book, proof.Games); warning != "" {
+		r.Warnings = append(r.Warnings, warning)
+	}
 	return err
 }
 
