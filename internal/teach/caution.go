@@ -56,13 +56,12 @@ func SetByPlay(weights *eval.Weights) (names []string) {
 	return names
 }
 
-// BookWarning says if a confirming match has outrun its book, which may be nil.
+// BookWarning says so if a confirming match of some games has used up its book, and is else "".
 func BookWarning(book *openings.Book, games int) string {
-	if book == nil || games <= 2*book.Len() {
+	if book == nil || games < 2*book.Len() {
 		return ""
 	}
-	return fmt.Sprintf("the book has openings for %d games, and the confirming match had %d. Games that repeat make its interval too narrow, "+
-		"and can pass for a proof; give a larger book, or none", 2*book.Len(), games)
+	return fmt.Sprintf("the book has openings for %d games, so the confirming match ended there; a larger one can prove a smaller gain", 2*book.Len())
 }
 
 // PieceWarnings says what is wrong with the values of pawn to queen. Knight and

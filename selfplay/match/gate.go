@@ -84,6 +84,9 @@ func (g Gate) Choose(ctx context.Context, start player.Player, candidate func(sh
 // player such a lead less than one time in twenty. The openings must be fresh ones.
 // The match never stops because of its score, which would bias the Elo.
 func (g Gate) Confirm(ctx context.Context, start, winner player.Player, openings selfplay.Openings) (Proof, Result, error) {
+	if openings.Book != nil { // games that repeat would pass for evidence
+		g.Games = min(g.Games, 2*openings.Book.Len())
+	}
 	result, err := g.play(ctx, NewConfig(winner, start, g.Games, openings), g.Time)
 	e := result.Pentanomial.Elo()
 	return Proof{err == nil && isProof(result.Pentanomial), e.Elo, e.Error, result.Games()}, result, err
