@@ -54,7 +54,7 @@ func tuneCommand() *cobra.Command {
 	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
 	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that which keeps the scale of --from)")
 	job.Method = teach.Texel
-	flags.Var(&job.Method, "method", "texel; horizon corrects each score of a game by what followed it; ranking also learns from each blunder")
+	flags.Var(&job.Method, "method", "texel; horizon corrects each score of a game by what followed it; ranking also learns from each blunder.\nFor trained weights and games with scores, the default is horizon")
 	flags.Float64Var(&job.Options.Blend, "blend", 0, "the search score's `SHARE` of the label (default: 0 for texel, else 1)")
 	flags.Float64Var(&job.Options.Ridge, "ridge", tuning.DefaultRidge, "the `STRENGTH` of the pull toward --from")
 	flags.Float64Var(&job.Options.Holdout, "holdout", 0.1, "the `SHARE` of games held out")
@@ -85,7 +85,7 @@ func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 		}
 	}
 	given := func(names ...string) bool { return firstChanged(cmd, names...) != "" }
-	job.Given = tune.Given{K: given("k"), Terms: given("terms", "freeze"), Step: given("step", "ridge", "stop-at"), Blend: given("blend")}
+	job.Given = tune.Given{K: given("k"), Terms: given("terms", "freeze"), Step: given("step", "ridge", "stop-at"), Blend: given("blend"), Method: given("method")}
 	if name := firstChanged(cmd, "prove-time", "prove-nodes", "openings", "seed"); name != "" && !job.Proves {
 		return usagef("--%s goes with --prove", name)
 	}

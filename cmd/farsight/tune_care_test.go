@@ -118,6 +118,12 @@ func TestAFittedKServesTheLabelsTooAndErrorsAreStoredAgain(t *testing.T) {
 	if r.K == eval.DefaultK || fitted.Hash() != given.Hash() {
 		t.Errorf("with K fitted as %v the weights are %s, and with it given %s", r.K, fitted.Hash(), given.Hash())
 	}
+	_, plain := tunePieces(t, "--db", db, "--from", "default", "--step", "1")
+	for method, same := range map[string]bool{"horizon": true, "texel": false} {
+		if _, chosen := tunePieces(t, "--db", db, "--from", "default", "--step", "1", "--method", method); (chosen.Hash() == plain.Hash()) != same {
+			t.Errorf("trained weights get the method %s by default: %v", method, !same)
+		}
+	}
 	if shown := mustRun(t, "weights", "show", fmt.Sprint(again.WeightsID), "--db", db, "--terms", "material"); !strings.Contains(shown, "±") {
 		t.Errorf("weights %d, first stored as %d, have no errors:\n%s", again.WeightsID, r.WeightsID, shown)
 	}

@@ -4,7 +4,7 @@ import "github.com/farsight/farsight/internal/teach"
 
 // Given says which of the settings that have careful defaults the user has chosen.
 type Given struct {
-	K, Terms, Step, Blend bool
+	K, Terms, Step, Blend, Method bool
 }
 
 // beCareful protects trained weights from what a loss cannot see. It keeps their
@@ -12,6 +12,10 @@ type Given struct {
 func (l *loader) beCareful() {
 	if teach.Evidence(l.report.start) == 0 {
 		return
+	}
+	// Results alone are too noisy to improve on weights that have learned from scores.
+	if l.triesHorizon = !l.Given.Method && !l.Given.Blend && !l.Given.K; l.triesHorizon {
+		l.Method = teach.Horizon
 	}
 	if l.Options.KeepScale = !l.Given.K; !l.Given.Terms {
 		l.Selection.Freeze = teach.SetByPlay(l.report.start)

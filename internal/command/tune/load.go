@@ -20,12 +20,13 @@ const defaultWeights = "default"
 // loader fills one kind of set or the other, as the first file decides.
 type loader struct {
 	*Job
-	examples teach.Loader
-	report   *Report
-	set      *tuning.Set
-	rows     *tuning.ModelSet
-	header   *tuning.Model // of the first trace
-	traces   int64
+	examples     teach.Loader
+	report       *Report
+	set          *tuning.Set
+	rows         *tuning.ModelSet
+	header       *tuning.Model // of the first trace
+	triesHorizon bool          // as the method, if there prove to be games with scores
+	traces       int64
 }
 
 func (l *loader) load(ctx context.Context) error {
@@ -36,6 +37,11 @@ func (l *loader) load(ctx context.Context) error {
 	l.report.Games, l.report.Skipped, l.report.Repeated = examples.Games, examples.Skipped, examples.Repeated
 	switch {
 	case err != nil:
+	case l.triesHorizon && examples.Games > 0 && examples.Scored > 0:
+		l.Options.Blend = l.Method.Blend()
+		l.Notef("the games have scores, so the method is %s; --method texel fits their results alone", l.Method)
+	case l.triesHorizon:
+		l.Method = teach.Texel
 	case l.Method.Rescores() && (examples.Games == 0 || examples.Scored == 0):
 		l.Notef("there are no games with scores, so --method %s corrects nothing", l.Method)
 	case l.Options.Blend > 0 && examples.Scored == 0:
