@@ -148,6 +148,7 @@ func (r *run) fit(ctx context.Context) (*export.Export, *tuning.Result, error) {
 	r.show("Round %d: fitting", len(r.Rounds)+1)
 	how := export.Refitting{Anchor: r.original.tables, Threads: r.Threads}
 	how.K, how.Ridge, how.Holdout, how.KeepScale = focus*engineK, ridge, holdout, true
+	how.Blend = 1 // scores are the whole label; and so a few held-out games cannot end the fit at its start
 	if !r.Teacher.IsUCI() {
 		how.K = focus * r.Teacher.Weights.K
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/farsight/farsight/data"
@@ -100,7 +101,7 @@ func (r *run) choose(ctx context.Context, fitted *export.Export, end time.Durati
 		if err == nil {
 			last, err = r.build(ctx, tables)
 		}
-		if err == nil && len(r.Rounds) == 0 && share == 1 {
+		if err == nil && len(r.Rounds) == 0 && share == 1 && !reflect.DeepEqual(last.files, r.original.files) {
 			err = r.checkDiffers(ctx, last)
 		}
 		if err != nil {
