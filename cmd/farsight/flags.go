@@ -51,8 +51,10 @@ func threadsFlag(cmd *cobra.Command, threads *int) {
 	intFlag(cmd, threads, "threads", runtime.GOMAXPROCS(0), 1, maxThreads, "threads to use")
 }
 
+const defaultDB = "farsight.db"
+
 func dbFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", "farsight.db", "the database `FILE`")
+	cmd.Flags().StringVar(path, "db", defaultDB, "the database `FILE`")
 }
 
 // withDB opens a database for the length of a call.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +17,7 @@ import (
 // parsePlayer reads a side, subject or referee, and guards the files that it names.
 // A mistake in its text is one of usage.
 func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
-	spec, err := player.Parse(text)
+	spec, err := loadPlayer(cmd, text)
 	if _, ok := errors.AsType[*player.SyntaxError](err); ok {
 		return spec, usageError{err}
 	} else if err != nil {
@@ -29,6 +31,28 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 		files = append(files, option.Value)
 	}
 	return spec, guard(cmd, files...)
+}
+
+// loadPlayer is [player.Parse], and also takes the id of weights in the command's
+// database, unless a file has that name.
+func loadPlayer(cmd *cobra.Command, text string) (player.Player, error) {
+	id, _, _ := strings.Cut(text, ",")
+	_, noNumber := strconv.ParseUint(id, 10, 63)
+	if _, noFile := os.Stat(id); noNumber != nil || noFile == nil {
+		return player.Parse(text)
+	}
+	spec, err := player.Parse("zero" + text[len(id):])
+	if mistake, ok := errors.AsType[*player.SyntaxError](err); ok {
+		mistake.Text = text
+	}
+	if err != nil {
+		return spec, err
+	}
+	path, _ := cmd.Flags().GetString("db")
+	path = cmp.Or(path, defaultDB)
+	stored, err := findWeights(cmd, path, id)
+	spec.Source, spec.Weights = id, stored.Weights
+	return spec, cmp.Or(err, guard(cmd, path))
 }
 
 // parseUnclocked is parsePlayer for a command that plays no match.
@@ -45,7 +69,7 @@ func parseUnclocked(cmd *cobra.Command, text string) (player.Player, error) {
 // limit applies only if neither they nor the text of --weights give one.
 func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Player, error) {
 	flags := cmd.Flags()
-	weights := flags.String("weights", "default", "the `PLAYER`: a weights file, default, material, zero or uci:COMMAND, then any ,KEY=VALUE")
+	weights := flags.String("weights", "default", "the `PLAYER`: a weights file, a stored id, default, material, zero or uci:COMMAND, then any ,KEY=VALUE")
 	flags.String("algo", player.OwnAlgo, "the search, by `NAME`: "+strings.Join(player.Algos(), ", "))
 	intFlag(cmd, new(int), "depth", fallback.Depth, 1, search.MaxDepth, "plies to search for each move")
 	intFlag(cmd, new(int), "nodes", int(fallback.Nodes), 1, math.MaxInt, "nodes to search for each move")
