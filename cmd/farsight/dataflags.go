@@ -17,7 +17,7 @@ func gameFlags(cmd *cobra.Command) func() store.Filter {
 	var run, generation int
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only the games of this run")
 	intFlag(cmd, &generation, "generation", 0, 0, math.MaxInt32, "only the games of this generation")
-	name := cmd.Flags().String("player", "", "only games in which a player's name contains `TEXT`")
+	name := cmd.Flags().String("player", "", "only games in which a player's name has `TEXT`, or its words in any order")
 	return func() store.Filter {
 		filter := store.Filter{Run: int64(run), Player: *name}
 		if cmd.Flags().Changed("generation") {

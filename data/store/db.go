@@ -36,6 +36,10 @@ const (
 	writeOptions = "&_txlock=immediate&_synchronous=FULL&_foreign_keys=on&_cache_size=-8192"
 )
 
+// driverName is SQLite with the functions that find names. No view uses them, so
+// that any program can read the database.
+const driverName = "farsight-sqlite3"
+
 // DB is an open database.
 type DB struct {
 	name     string // as the user gave it, for messages
@@ -162,7 +166,7 @@ func connectTo(path, options string, patience time.Duration) *sql.DB {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, patience.Milliseconds()),
 	}
-	pool, _ := sql.Open("sqlite3", address.String()) // fails only for an unknown driver
+	pool, _ := sql.Open(driverName, address.String()) // fails only for an unknown driver
 	return pool
 }
 

@@ -3,14 +3,26 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"syscall"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/farsight/farsight/data/store/internal/names"
 )
 
 var errNoDriver error
+
+func init() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(c *sqlite3.SQLiteConn) error {
+		return errors.Join(
+			c.RegisterFunc("finds_player", func(search, name string) bool { return names.New(search).Finds(names.New(name)) }, true),
+			c.RegisterFunc("finds_opening", names.FindsOpening, true),
+			c.RegisterFunc("opening_family", names.Family, true))
+	}})
+}
 
 // plainError replaces an error of SQLite that users can do something about.
 func plainError(err error) error {

@@ -16,9 +16,12 @@ type Filter struct {
 	MaxGeneration *int
 	MinID, MaxID  int64
 	Result        *board.Result
-	Player        string // part of either player's name, ignoring ASCII case
-	Opening       string // the start of an ECO code or part of a name, likewise
-	Limit         int    // 0 for no limit
+	// Player is part of either player's name, or its words in any order. Case and accents do not count.
+	Player string
+	// Opening is the start of an ECO code, or a name likewise. In double quotes it is
+	// exactly a name without its variation, such as "Sicilian Defense".
+	Opening string
+	Limit   int // 0 for no limit
 	// ByIndex orders by run, generation and index. Unlike the order of ids, this
 	// does not depend on which thread or machine finished its game first.
 	ByIndex     bool
@@ -30,6 +33,14 @@ func (f Filter) limit() int {
 		return math.MaxInt
 	}
 	return f.Limit
+}
+
+// collect adds an id to those found so far, if MaxID and Limit allow.
+func (f Filter) collect(ids []int64, id int64) []int64 {
+	if len(ids) < f.limit() && (f.MaxID == 0 || id <= f.MaxID) {
+		return append(ids, id)
+	}
+	return ids
 }
 
 // conditions is a WHERE clause with its arguments.
@@ -45,22 +56,15 @@ func (c *conditions) addIf(wanted bool, condition string, args ...any) {
 	}
 }
 
-// These queries take the patterns of a filter.
+// These queries take a filter's Player and its Opening.
 const (
-	matchingPlayers  = `SELECT id FROM players WHERE name LIKE ? ESCAPE '\'`
-	matchingOpenings = `SELECT id FROM openings WHERE (eco LIKE ? ESCAPE '\' OR name LIKE ? ESCAPE '\')`
+	matchingPlayers  = `SELECT id FROM players WHERE finds_player(?, name)`
+	matchingOpenings = `SELECT id FROM openings WHERE finds_opening(?, eco, name)`
 )
-
-// patterns returns those for a part of a player's name and the start of an opening's.
-func (f Filter) patterns() (player, opening string) {
-	escape := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace
-	return "%" + escape(f.Player) + "%", escape(f.Opening) + "%"
-}
 
 // where leaves out the conditions that cannot fail.
 func (f Filter) where() conditions {
 	const players, openings = "(" + matchingPlayers + ")", "(" + matchingOpenings + ")"
-	player, opening := f.patterns()
 	c := conditions{text: "WHERE true"}
 	c.addIf(f.Run != 0, "run = ?", f.Run)
 	c.addIf(f.MinGeneration != 0, "generation >= ?", f.MinGeneration)
@@ -68,8 +72,8 @@ func (f Filter) where() conditions {
 	c.addIf(f.Result != nil, "result = ?", f.Result)
 	c.addIf(f.MinID != 0, "id >= ?", f.MinID)
 	c.addIf(f.MaxID != 0, "id <= ?", f.MaxID)
-	c.addIf(f.Player != "", "(white IN "+players+" OR black IN "+players+")", player, player)
-	c.addIf(f.Opening != "", "opening IN "+openings, opening, "%"+opening)
+	c.addIf(f.Player != "", "(white IN "+players+" OR black IN "+players+")", f.Player, f.Player)
+	c.addIf(f.Opening != "", "opening IN "+openings, f.Opening)
 	return c
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -10,7 +11,7 @@ import (
 )
 
 // Finder answers many searches for games from memory, in milliseconds for a
-// million games. It keeps 32 bytes a game, follows the database as games are
+// million games. It keeps 32 bytes a game and the players' names, follows the database as games are
 // added or deleted, and writes nothing. It is safe for many goroutines.
 type Finder struct {
 	db       *DB
@@ -22,8 +23,9 @@ type Finder struct {
 
 // A catalog only grows. If games are deleted, a new one takes its place.
 type catalog struct {
-	games  []listing         // in the order of their ids
-	blocks []*posindex.Block // of the first games; replaced, never changed in place
+	games   []listing         // in the order of their ids
+	players []namedPlayer     // likewise
+	blocks  []*posindex.Block // of the first games; replaced, never changed in place
 }
 
 // listing is what a filter can ask of a game.
@@ -55,7 +57,7 @@ func (f *Finder) Find(ctx context.Context, filter Filter, position *board.Positi
 	if err != nil {
 		return found, err
 	}
-	passes, err := f.db.compile(ctx, filter)
+	passes, err := now.compile(ctx, f.db, filter)
 	if err != nil {
 		return found, err
 	}
@@ -71,9 +73,7 @@ func (f *Finder) Find(ctx context.Context, filter Filter, position *board.Positi
 			continue
 		}
 		found.Results[min(g.result, board.BlackWins)]++
-		if len(found.IDs) < filter.limit() && (filter.MaxID == 0 || g.id <= filter.MaxID) {
-			found.IDs = append(found.IDs, g.id)
-		}
+		found.IDs = filter.collect(found.IDs, g.id)
 	}
 	return found, nil
 }
@@ -90,14 +90,13 @@ func (c *catalog) through(position *board.Position) []bool {
 }
 
 // compile turns a filter, but for its MaxID, into a test.
-func (db *DB) compile(ctx context.Context, f Filter) (passes func(*listing) bool, err error) {
+func (c *catalog) compile(ctx context.Context, db *DB, f Filter) (passes func(*listing) bool, err error) {
 	var players, openings idSet
-	player, opening := f.patterns()
 	if f.Player != "" {
-		players, err = db.idSet(ctx, matchingPlayers, player)
+		players = c.playersFound(f.Player)
 	}
-	if f.Opening != "" && err == nil {
-		openings, err = db.idSet(ctx, matchingOpenings, opening, "%"+opening)
+	if f.Opening != "" {
+		openings, err = db.idSet(ctx, matchingOpenings, f.Opening)
 	}
 	return func(g *listing) bool {
 		return g.id >= f.MinID && (f.Run == 0 || int64(g.run) == f.Run) && (f.Result == nil || g.result == *f.Result) &&
@@ -138,7 +137,7 @@ func (f *Finder) refresh(ctx context.Context) (*catalog, catalog, error) {
 	return f.catalog, *f.catalog, err
 }
 
-// extend adds the games that are newer than its last.
+// extend adds the games that are newer than its last, and their players.
 func (c *catalog) extend(ctx context.Context, db *DB) error {
 	const pageListings = 1 << 14
 	scan := func(row scanner) (g listing, err error) {
@@ -153,7 +152,7 @@ func (c *catalog) extend(ctx context.Context, db *DB) error {
 		page, err := queryAll(ctx, db, scan, `SELECT id, run, generation, white, black, opening, result
 			FROM games INDEXED BY games_listing WHERE id > ? ORDER BY id LIMIT ?`, last, pageListings)
 		if c.games = append(c.games, page...); len(page) < pageListings {
-			return err
+			return cmp.Or(err, c.extendPlayers(ctx, db))
 		}
 	}
 }

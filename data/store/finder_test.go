@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -69,4 +70,36 @@ func TestFinderFollowsTheDatabase(t *testing.T) {
 	testkit.Must(db.write.Exec(`DELETE FROM games WHERE id % 50 != 1`))
 	check(t, f.IndexPositions(t.Context()))
 	wantFound(t, f, Filter{Player: "player"}, early)
+}
+
+func TestACareerAgreesWithAPlainLoop(t *testing.T) {
+	db, games := openWithRun(t), []*Game{}
+	spellings := []string{"Hübner,R", "Huebner, Robert", "Tal,M", "Hubner,A"}
+	for i := range 96 {
+		g := &Game{Run: 1, Index: i}
+		g.Start, g.White, g.Black, g.Result = board.Start(), spellings[i%4], spellings[i/4%4], board.Result(i/7%4)
+		games = append(games, g)
+	}
+	check(t, addGames(db, games...))
+	f := db.NewFinder()
+	if got := fmt.Sprint(testkit.Must(f.Players(t.Context(), "robert hübner"))); got != "[{Huebner, Robert 42} {Hübner,R 42}]" {
+		t.Errorf("the search finds %s", got)
+	}
+	if got := testkit.Must(db.CountGames(t.Context(), Filter{Player: "robert hübner"})); got != 72 {
+		t.Errorf("SQL finds %d games", got)
+	}
+	var losses []int64
+	var asWhite [4]int
+	for i, g := range slices.Backward(games) {
+		if slices.Contains(spellings[:2], g.Black) && g.Result == board.WhiteWins {
+			losses = append(losses, int64(i+1))
+		}
+		if slices.Contains(spellings[:2], g.White) {
+			asWhite[g.Result]++
+		}
+	}
+	got := testkit.Must(f.Career(t.Context(), Standpoint{spellings[:2], new(board.Black), Lost}, Filter{Limit: 5}))
+	if !slices.Equal(got.IDs, losses[:5]) || got.Games != len(losses) || got.Results[board.White] != asWhite {
+		t.Errorf("got %+v, want the losses %v and, as White, %v", got, losses, asWhite)
+	}
 }
