@@ -12,6 +12,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/sys/finite"
+	"github.com/farsight/farsight/internal/view/interval"
 	"github.com/farsight/farsight/internal/view/texttable"
 )
 
@@ -58,6 +59,28 @@ type generation struct {
 	Seconds      float64  `json:"seconds"`
 }
 
+func newGeneration(g store.Generation) generation {
+	return generation{
+		Number: g.Number, Games: g.Games, Positions: g.Positions, TrainLoss: finite.OrNil(g.TrainLoss), HoldoutLoss: finite.OrNil(g.HoldoutLoss),
+		Elo: finite.OrNil(g.Elo), EloError: finite.OrNil(g.EloError), Promoted: g.Promoted, Weights: g.Weights,
+		BlunderRate: g.BlunderRate, BlunderError: g.BlunderError, Seconds: g.Seconds,
+	}
+}
+
+// Figures are a generation's measurements as text, for the terminal and the page alike.
+type Figures struct{ TrainLoss, HoldoutLoss, Elo, Blunders, Seconds string }
+
+// FiguresOf writes out a generation's measurements.
+func FiguresOf(g store.Generation) Figures { return newGeneration(g).figures() }
+
+func (g generation) figures() Figures {
+	blunders := figure("%.0f", g.BlunderRate, nil)
+	if g.BlunderRate != nil && g.BlunderError != nil {
+		blunders = interval.Rate(*g.BlunderRate, *g.BlunderError)
+	}
+	return Figures{figure("%.5f", g.TrainLoss, nil), figure("%.5f", g.HoldoutLoss, nil), figure("%+.0f", g.Elo, g.EloError), blunders, fmt.Sprintf("%.1f", g.Seconds)}
+}
+
 // Read sums up a database without reading its games.
 func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 	totals, totalsErr := db.Totals(ctx)
@@ -81,11 +104,7 @@ func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 	}
 	generationsOf := map[int64][]generation{}
 	for _, g := range generations {
-		generationsOf[g.Run] = append(generationsOf[g.Run], generation{
-			Number: g.Number, Games: g.Games, Positions: g.Positions, TrainLoss: finite.OrNil(g.TrainLoss), HoldoutLoss: finite.OrNil(g.HoldoutLoss),
-			Elo: finite.OrNil(g.Elo), EloError: finite.OrNil(g.EloError), Promoted: g.Promoted, Weights: g.Weights,
-			BlunderRate: g.BlunderRate, BlunderError: g.BlunderError, Seconds: g.Seconds,
-		})
+		generationsOf[g.Run] = append(generationsOf[g.Run], newGeneration(g))
 	}
 	for _, r := range runs {
 		s.Runs = append(s.Runs, run{
@@ -162,9 +181,8 @@ func writeRuns(w io.Writer, runs []run) {
 func writeGenerations(w io.Writer, generations []generation) {
 	table := texttable.New("Gen", "Games", "Positions", "Train loss", "Holdout loss", "Elo vs parent", "<Promoted", "Weights", "Blunders/1000", "Seconds")
 	for _, g := range generations {
-		table.Add(g.Number, g.Games, g.Positions, figure("%.5f", g.TrainLoss, nil), figure("%.5f", g.HoldoutLoss, nil),
-			figure("%+.0f", g.Elo, g.EloError), texttable.YesNo(g.Promoted), g.Weights,
-			figure("%.0f", g.BlunderRate, g.BlunderError), fmt.Sprintf("%.1f", g.Seconds))
+		f := g.figures()
+		table.Add(g.Number, g.Games, g.Positions, f.TrainLoss, f.HoldoutLoss, f.Elo, texttable.YesNo(g.Promoted), g.Weights, f.Blunders, f.Seconds)
 	}
 	table.Write(w, "  ")
 }

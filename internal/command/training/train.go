@@ -9,6 +9,7 @@ import (
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/view/interval"
 	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/internal/view/texttable"
 	"github.com/farsight/farsight/internal/view/weightsview"
@@ -89,7 +90,7 @@ func (s *Report) Print(w io.Writer) {
 // WriteBlunders prints the rates, if they were measured.
 func WriteBlunders(w io.Writer, s train.Blunders) {
 	if s.After != nil {
-		fmt.Fprintf(w, "Blunders per 1,000 positions: %.0f ± %.0f before, %.0f ± %.0f after, on %d positions of fresh games.\n",
-			*s.Before, *s.BeforeError, *s.After, *s.AfterError, s.BlunderPositions)
+		fmt.Fprintf(w, "Blunders per 1,000 positions: %s before, %s after, on %d positions of fresh games.\n",
+			interval.Rate(*s.Before, *s.BeforeError), interval.Rate(*s.After, *s.AfterError), s.BlunderPositions)
 	}
 }
