@@ -42,7 +42,7 @@ func exportCommand() *cobra.Command {
 		RunE:    f.execute,
 	}
 	flags, job := cmd.Flags(), &f.job
-	flags.StringVar(&job.Weights, "weights", "default", "the `WEIGHTS`, or a model that tune fitted to a trace")
+	flags.StringVar(&job.Weights, "weights", "default", "the `WEIGHTS`, their stored id, or a model that tune fitted to a trace")
 	flags.StringVar(&f.target, "target", "", "a language, a ready profile or a profile `FILE` (default: the language of --out, or json)")
 	flags.StringVar(&f.language, "language", "", "the `LANGUAGE` to write a profile's arrays in (default: that of --out, or the profile's)")
 	flags.StringVar(&job.Style.Pack, "pack", "", "write pairs as `NAME`(mg, eg)")
@@ -120,6 +120,10 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 		return f.printProfile(cmd)
 	}
 	if err := f.refit.settle(cmd, &f.job, files); err != nil {
+		return err
+	}
+	stored, err := storedWeights(cmd, f.job.Weights)
+	if f.job.Stored = stored; err != nil {
 		return err
 	}
 	result, err := f.job.Run(cmd.Context())

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/command/lab"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
@@ -37,7 +36,7 @@ func labCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.fen, "fen", "", "search this one position, given as a `FEN`")
-	flags.StringVar(&f.weights, "weights", "default", "the `WEIGHTS`: a file, default, material or zero")
+	flags.StringVar(&f.weights, "weights", "default", "the `WEIGHTS`: "+weightsNames)
 	intFlag(cmd, &f.Depth, "depth", 4, 1, search.MaxDepth, "plies to search")
 	flags.BoolVar(&f.Quiescence, "quiescence", false, "follow captures beyond the depth")
 	flags.StringVar(&f.from, "from", "minimax", "the lowest `RUNG` to run")
@@ -99,7 +98,7 @@ func (f *labFlags) check(cmd *cobra.Command) (err error) {
 }
 
 func (f *labFlags) load(cmd *cobra.Command, args []string) (err error) {
-	if f.Weights, err = eval.Load(f.weights); err != nil {
+	if f.Weights, err = loadWeights(cmd, f.weights); err != nil {
 		return err
 	}
 	switch {

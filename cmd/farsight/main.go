@@ -108,6 +108,7 @@ func isUnread(err error, stdout io.Writer) bool {
 // prepare makes every command note that it began, since any error before that
 // is one of usage, guard its outputs, and show its form when it gets the wrong arguments.
 func prepare(cmd *cobra.Command, started *bool) {
+	addWeightsDB(cmd)
 	if check := cmd.Args; check != nil {
 		cmd.Args = func(cmd *cobra.Command, args []string) error {
 			if err := check(cmd, args); err != nil {

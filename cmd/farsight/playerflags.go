@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,22 +35,18 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 // database, unless a file has that name.
 func loadPlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	id, _, _ := strings.Cut(text, ",")
-	_, noNumber := strconv.ParseUint(id, 10, 63)
-	if _, noFile := os.Stat(id); noNumber != nil || noFile == nil {
+	stored, err := storedWeights(cmd, id)
+	if err != nil {
+		return player.Player{}, err
+	} else if stored == nil {
 		return player.Parse(text)
 	}
 	spec, err := player.Parse("zero" + text[len(id):])
 	if mistake, ok := errors.AsType[*player.SyntaxError](err); ok {
 		mistake.Text = text
 	}
-	if err != nil {
-		return spec, err
-	}
-	path, _ := cmd.Flags().GetString("db")
-	path = cmp.Or(path, defaultDB)
-	stored, err := findWeights(cmd, path, id)
-	spec.Source, spec.Weights = id, stored.Weights
-	return spec, cmp.Or(err, guard(cmd, path))
+	spec.Source, spec.Weights = id, stored
+	return spec, err
 }
 
 // parseUnclocked is parsePlayer for a command that plays no match.

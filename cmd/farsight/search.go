@@ -20,7 +20,6 @@ func searchCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	readPlayer := timedPlayerFlags(cmd, search.Limit{Nodes: searchNodes}, "how long to search, such as 500ms or 10s")
-	dbFlag(cmd, new(string)) // for stored weights
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := parsePosition(args)
 		if err != nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/command/training"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/teach"
@@ -33,7 +32,7 @@ func trainCommand() *cobra.Command {
 	dbFlag(cmd, &dbPath)
 	threadsFlag(cmd, &config.Threads)
 	seed := runSeedFlag(cmd)
-	flags.StringVar(&config.StartName, "from", "material", "the starting `WEIGHTS`: a file, default, material or zero")
+	flags.StringVar(&config.StartName, "from", "material", "the starting `WEIGHTS`: "+weightsNames)
 	outputFlag(cmd, &out, "out", "weights.json", "the `FILE` for the final weights", "from")
 	limit := timeFlag(cmd, "time", train.DefaultTime, "how long to train, such as 90s or 2h; no limit if only --generations is given")
 	intFlag(cmd, &config.Generations, "generations", 0, 1, maxGenerations, "the most generations")
@@ -58,7 +57,7 @@ func trainCommand() *cobra.Command {
 		case flags.Changed("time"):
 			config.Time = *limit
 		}
-		if config.Start, err = eval.Load(config.StartName); err != nil {
+		if config.Start, err = loadWeights(cmd, config.StartName); err != nil {
 			return err
 		}
 		if config.Book, err = loadBook(cmd, bookPath); err != nil {

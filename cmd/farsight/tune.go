@@ -79,6 +79,9 @@ func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 	if job.Source, err = f.readSource(files); err != nil {
 		return err
 	}
+	if job.Stored, err = storedWeights(cmd, job.From); err != nil {
+		return err
+	}
 	if job.FitK = f.k == "fit"; f.k != "" && !job.FitK {
 		if job.Options.K, err = strconv.ParseFloat(f.k, 64); err != nil || job.Options.K == 0 {
 			return usagef("--k is %q, want a positive number or fit", f.k)

@@ -60,3 +60,27 @@ func TestWeightsCompare(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAStoredIDNamesWeightsEverywhere(t *testing.T) {
+	const knightUp = "4k3/8/8/8/8/8/8/1N2K2R w - -"
+	path := madeUpTraining(t)
+	t.Chdir(t.TempDir())
+	mustRun(t, "weights", "show", "2", "--db", path, "--out", "saved.json")
+	score := func(args ...string) any { return runJSON[map[string]any](t, args...)["score"] }
+	for _, command := range [][]string{{"eval", knightUp}, {"search", knightUp, "--depth", "1"}} {
+		byID := score(append(command, "--weights", "2", "--db", path)...)
+		if byFile := score(append(command, "--weights", "saved.json")...); byID != byFile || byID == score(append(command, "--weights", "material")...) {
+			t.Errorf("%s: %v by id, %v by file", command[0], byID, byFile)
+		}
+	}
+	wantPhrases(t, mustRun(t, "export", "--weights", "2", "--db", path, "--target", "c"), "330,")
+	mustRun(t, "lab", "--weights", "2", "--db", path, "--fen", knightUp, "--depth", "1", "--rungs", "minimax", "--time", "0s")
+	mustRun(t, "uci", "--weights", "2", "--db", path)
+	mustFail(t, exitUsage, `"2,depth=x"`, "search", knightUp, "--weights", "2,depth=x", "--db", path)
+	mustFail(t, exitFailed, "weights 9: not in the database", "tune", "--from", "9", "--db", path)
+	mustFail(t, exitFailed, "stored weights 2", "eval", knightUp, "--weights", "2")
+	mustRun(t, "export", "--weights", "zero", "--out", "2")
+	if got := score("eval", knightUp, "--weights", "2", "--db", path); got != 0.0 {
+		t.Errorf("a file called 2 gives %v", got)
+	}
+}

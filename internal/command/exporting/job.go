@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/view/weightsview"
@@ -22,6 +23,7 @@ import (
 // Job says what to export, and where to.
 type Job struct {
 	Weights string          // "" for the tables in the files to patch
+	Stored  *eval.Weights   // those that Weights names, if it is an id
 	Profile *export.Profile // nil for every term
 	Style   export.Style
 	Out     string // "" leaves new source in the report, and patches in place
@@ -110,6 +112,9 @@ func (j *Job) refit(ctx context.Context, start *export.Export, r *Report) (*expo
 func (j *Job) load(files []export.File) (*export.Export, error) {
 	if j.Weights == "" {
 		return export.Read(j.Profile, files...)
+	}
+	if j.Stored != nil {
+		return export.New(j.Stored, j.Profile)
 	}
 	w, model, err := weightsview.LoadEither(j.Weights)
 	switch {

@@ -23,7 +23,8 @@ type Job struct {
 	teach.Source
 	Method teach.Method
 
-	From      string // "" means the default weights, or a trace's own values
+	From      string        // "" means the default weights, or a trace's own values
+	Stored    *eval.Weights // those that From names, if it is an id
 	Selection tuning.Selection
 	Options   tuning.Options
 	FitK      bool

@@ -65,8 +65,10 @@ func (l *loader) prepare() (err error) {
 	if l.set != nil {
 		return nil
 	}
-	if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
-		return err
+	if l.report.start = l.Stored; l.Stored == nil {
+		if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
+			return err
+		}
 	}
 	l.beCareful()
 	if l.set, err = tuning.NewSet(l.report.start, l.Selection, l.Threads); err != nil {
