@@ -4,7 +4,7 @@
 // The subject is the [Player] under study, and the [Referee] is a far deeper
 // search. A [Judge] brings the two together on one position: [Judge.Verdict]
 // says cheaply whether a move is a blunder, and [Judge.Examine] adds the depth
-// that reveals it, its [Kind] and its cures. [Rate] counts the blunders of
+// that reveals it, its [Motif], its [Cause] and its cures. [Rate] counts the blunders of
 // several subjects on a [Sample], and [Scan] collects those of stored games.
 //
 // A position is judged by itself, without the moves that led to it, and every

@@ -3,7 +3,6 @@ package horizon
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/farsight/farsight/board"
@@ -24,29 +23,6 @@ const (
 // Classes returns all classes.
 func Classes() []Class { return []Class{HorizonBlunder, Misjudgement, Unresolved} }
 
-// Cure is one of the standard replies to the horizon effect.
-type Cure string
-
-// The cures.
-const (
-	Depth      Cure = "depth"
-	Quiescence Cure = "quiescence"
-	Weights    Cure = "weights"
-)
-
-// Cures returns all cures.
-func Cures() []Cure { return []Cure{Depth, Quiescence, Weights} }
-
-// Trial is what came of trying a cure.
-type Trial struct {
-	Cure Cure
-	// Move is what the subject plays with the cure, and Depth how deep it then searches.
-	Move  board.Move
-	Depth int
-	// Works reports whether the referee finds that move to be no blunder.
-	Works bool
-}
-
 // TermChange is a term's share of the static score at the ends of two lines.
 type TermChange struct {
 	Term, Meaning    string
@@ -59,25 +35,33 @@ type Finding struct {
 	Verdict
 	// Subject and Referee are the players' names.
 	Subject, Referee string
+	// Player is the subject in the text of package player, which makes it search just
+	// as it did here. It is "" for a searcher or weights that have no such text.
+	Player string
 	// Expected is the subject's view of the move, and the depth that it reached.
 	Expected Choice
-	// Fooled is false if the move was given to the subject, and it sees the
-	// blunder at the depth that it reached.
+	// Fooled says that the subject, asked afresh, plays this very move. Any other
+	// blunder is someone's mistake, with no Class, Cause, Trials or Terms.
 	Fooled bool
 	// Curve has one step for each depth from 1 to the last that was searched.
 	Curve []Step
-	// RevealDepth is the first depth, beyond the one reached, at which the
-	// subject sees the blunder. It is 0 unless Class is HorizonBlunder.
+	// RevealDepth is the depth that the subject needs in order to see the blunder, or 0
+	// if it never did. If it is fooled, only depths beyond the one that it reached count.
 	RevealDepth int
 	Class       Class
 	Kind        Kind
-	// Reason puts the kind in a sentence about this position.
+	// Reason puts the motif in a sentence about this position.
 	Reason string
 	// Trials leaves out the cures that the subject has already.
 	Trials []Trial
 	// Terms holds those of the subject's evaluation that differ between the ends
 	// of the expected line and the refutation, the largest difference first.
 	Terms []TermChange
+
+	Motif Motif
+	Cause Cause
+	// Technique is the pruning at fault if that is the Cause: several if each covers for the others.
+	Technique search.Techniques
 }
 
 // Cures returns the cures that work. It is never nil.
@@ -95,19 +79,43 @@ func (f *Finding) Cures() []Cure {
 // and explains it if it is a blunder.
 func (j *Judge) Examine(ctx context.Context, subject *Player, p *board.Position, move board.Move) (*Finding, error) {
 	f, err := j.judgeChoice(ctx, subject, p, move)
-	if err != nil || !f.Blunder() {
-		return f, err
-	}
-	if err := j.diagnose(ctx, subject, f); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if err := j.tryCures(ctx, subject, f); err != nil {
+	if f.Player = subject.text(); !f.Blunder() {
+		return f, nil
+	}
+	if err := j.explain(ctx, subject, f); err != nil {
 		return nil, err
+	}
+	return f, nil
+}
+
+// explain adds all that the subject's further searches say of a blunder.
+func (j *Judge) explain(ctx context.Context, subject *Player, f *Finding) error {
+	f.describe(false)
+	if err := j.reveal(ctx, subject, f); err != nil || !f.Fooled {
+		return err
+	}
+	d, err := j.findCause(ctx, subject, f)
+	if f.Cause = d.Cause; err == nil && f.Cause == CausePruning {
+		f.Technique, err = j.findTechnique(ctx, subject, f)
+	}
+	if f.describe(d.Hidden); err != nil {
+		return err
 	}
 	if !subject.foreign() {
 		f.Terms = termChanges(subject.weights(), f)
 	}
-	return f, nil
+	return j.tryCures(ctx, subject, f)
+}
+
+// describe sets what follows from the referee's lines.
+func (f *Finding) describe(hiddenByPruning bool) {
+	f.Motif, f.Reason = classify(&f.Verdict)
+	if f.Kind = f.Motif.kind(); hiddenByPruning {
+		f.Kind = Pruning
+	}
 }
 
 func termChanges(weights *eval.Weights, f *Finding) (changes []TermChange) {
@@ -144,76 +152,4 @@ func (j *Judge) judgeChoice(ctx context.Context, subject *Player, p *board.Posit
 	}
 	fooled := verdict.Blunder() && own.Move == expected.Move
 	return &Finding{Verdict: verdict, Subject: subject.Name, Referee: j.referee.Name, Expected: expected, Fooled: fooled}, nil
-}
-
-// diagnose adds the class and the kind of a blunder.
-func (j *Judge) diagnose(ctx context.Context, subject *Player, f *Finding) error {
-	if err := j.reveal(ctx, subject, f); err != nil {
-		return err
-	}
-	hidden, err := j.hiddenByPruning(ctx, subject, f)
-	f.explain(hidden)
-	return err
-}
-
-func (f *Finding) explain(hiddenByPruning bool) {
-	if f.Kind, f.Reason = classify(&f.Verdict); hiddenByPruning {
-		f.Kind = Pruning
-		f.Reason += fmt.Sprintf(" Pruning hid that: a full-width search sees it by depth %d.", f.Expected.Depth)
-	}
-}
-
-func (j *Judge) tryCures(ctx context.Context, subject *Player, f *Finding) error {
-	if err := j.tryDepth(ctx, subject, f); err != nil || subject.foreign() {
-		return err
-	}
-	for _, change := range []struct {
-		cure    Cure
-		role    role
-		applies bool
-	}{
-		{Quiescence, withQuiescence, subject.Options.Off&search.Quiescence != 0},
-		{Weights, withBetterWeights, subject.weights().Hash() != j.referee.weights().Hash()},
-	} {
-		if !change.applies {
-			continue
-		}
-		choice, err := j.search(ctx, subject, change.role, &f.Position, search.Request{Limit: subject.Limit})
-		if err != nil {
-			return err
-		}
-		v, err := j.Verdict(ctx, &f.Position, choice.Move)
-		if err != nil {
-			return err
-		}
-		f.Trials = append(f.Trials, Trial{change.cure, choice.Move, choice.Depth, !v.Blunder()})
-	}
-	return nil
-}
-
-// tryDepth begins where the curve ends. If the subject only trades one blunder
-// for another there, it may use up the rest of its 8 plies.
-func (j *Judge) tryDepth(ctx context.Context, subject *Player, f *Finding) error {
-	if len(f.Curve) <= f.Expected.Depth {
-		return nil
-	}
-	trial, last := Trial{Cure: Depth, Move: f.Curve[len(f.Curve)-1].Best, Depth: len(f.Curve)}, f.lastDepth()
-	deeper := j.deepen(ctx, subject, asItself, &f.Position, search.Request{Limit: search.Limit{Depth: last, Nodes: j.referee.NodeCap}})
-	defer deeper.stop()
-	for {
-		v, err := j.Verdict(ctx, &f.Position, trial.Move)
-		if err != nil {
-			return err
-		}
-		if trial.Works = !v.Blunder(); trial.Works || trial.Depth == last || f.Class != HorizonBlunder {
-			break
-		}
-		result, ok := deeper.at(trial.Depth + 1)
-		if !ok {
-			break
-		}
-		trial.Move, trial.Depth = result.Move, trial.Depth+1
-	}
-	f.Trials = append(f.Trials, trial)
-	return deeper.err
 }

@@ -22,15 +22,15 @@ func checkKinds(t *testing.T, name string, referee Referee) {
 	deeper := referee
 	deeper.Limit.Nodes = max(referee.Limit.Nodes, 10*stockfishNodes)
 	judges, subject := []*Judge{newTestJudge(t, referee), newTestJudge(t, deeper)}, counting(1, search.Quiescence|search.Pruning)
-	eachCase(t, name, "am", func(p *board.Position, move board.Move, kind string) {
+	eachCase(t, name, "am", func(p *board.Position, move board.Move, motif string) {
 		var f *Finding
 		for _, j := range judges {
 			f = testkit.Must(j.judgeChoice(t.Context(), subject, p, move))
-			if err := j.diagnose(t.Context(), subject, f); err == nil && f.Blunder() && f.Kind == Kind(kind) {
+			if f.describe(false); f.Blunder() && f.Motif == Motif(motif) {
 				return
 			}
 		}
-		t.Errorf("%s: %s loses %.2f and is %q, want %q\n%s", p.FEN(), p.SAN(move), f.Loss, f.Kind, kind, p.LineSAN(f.Played.Line))
+		t.Errorf("%s: %s loses %.2f and is %q, want %q\n%s", p.FEN(), p.SAN(move), f.Loss, f.Motif, motif, p.LineSAN(f.Played.Line))
 	})
 }
 
@@ -73,7 +73,7 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 		p := testkit.Must(board.ParseFEN(c.fen))
 		played, better := testkit.Must(readLine(&p, c.played)), testkit.Must(readLine(&p, c.better))
 		v := Verdict{Position: p, Played: Choice{Move: played[0], Line: played}, Best: Choice{Move: better[0], Line: better}}
-		if kind, reason := classify(&v); kind != Threat || reason != c.want {
+		if kind, reason := classify(&v); kind.kind() != Threat || reason != c.want {
 			t.Errorf("got %s, %q; want %q", kind, reason, c.want)
 		}
 	}
@@ -92,14 +92,16 @@ func TestPruningIsWhatOnlyAFullWidthSearchSees(t *testing.T) {
 		for depth := 2; depth <= 3; depth++ {
 			subject := counting(depth, 0)
 			f := testkit.Must(j.judgeChoice(t.Context(), subject, p, move))
-			if err := j.diagnose(t.Context(), subject, f); err != nil {
-				t.Fatal(err)
+			if f.Fooled = !sees(t, subject.Options, p, move, depth); !f.Fooled {
+				continue
 			}
-			want := !sees(t, subject.Options, p, move, depth) && sees(t, counting(depth, search.Pruning).Options, p, move, depth)
-			if got := f.Kind == Pruning; got != want {
-				t.Errorf("%s at depth %d: the kind is %s", p.FEN(), depth, f.Kind)
-			} else if got {
-				found++
+			testkit.Check(t, j.explain(t.Context(), subject, f))
+			hidden := sees(t, counting(depth, search.Pruning).Options, p, move, depth)
+			if (f.Kind == Pruning) != hidden || (f.Cause == CausePruning) != hidden || (f.Technique != 0) != hidden {
+				t.Errorf("%s at depth %d: the kind is %s, and the cause %s (%v)", p.FEN(), depth, f.Kind, f.Cause, f.Technique)
+			}
+			if found += int(one(hidden)); hidden && (f.Technique == search.Pruning || !sees(t, counting(depth, f.Technique).Options, p, move, depth)) {
+				t.Errorf("%s at depth %d: %v is not at fault", p.FEN(), depth, f.Technique)
 			}
 		}
 	})
@@ -132,29 +134,48 @@ func TestRevealDepthAgreesWithFreshSearches(t *testing.T) {
 	}
 }
 
-func TestClassesAndCures(t *testing.T) {
+func TestClassesCausesAndCures(t *testing.T) {
 	p := testkit.Must(board.ParseFEN("6k1/pp3ppp/2p5/3p4/8/8/PP3PPP/3R2K1 w - -"))
-	move := testkit.Must(p.ParseMove("Rxd5"))
-	blind := &Player{Options: search.Options{Weights: eval.Zero()}, Limit: search.Limit{Depth: 1}}
+	greedy, generous := counting(1, search.Quiescence), counting(1, 0)
+	generous.Options.Weights.Term("material")[3] = eval.Weight{} // it would give a rook for any pawn
 	for _, c := range []struct {
 		subject *Player
 		nodeCap int64
 		class   Class
+		cause   Cause
 		cure    Cure
 	}{
-		{counting(1, search.Quiescence), 1e6, HorizonBlunder, Depth},
-		{counting(1, search.Quiescence), 1, Unresolved, Quiescence},
-		{blind, 1e6, Misjudgement, Weights},
+		{greedy, 1e6, HorizonBlunder, CauseQuiescence, Depth},
+		{greedy, 1, Unresolved, CauseQuiescence, Quiescence},
+		{generous, 1e4, Unresolved, CauseEvaluation, Weights},
 	} {
 		referee := countingReferee(2000)
 		referee.NodeCap = c.nodeCap
-		f := testkit.Must(newTestJudge(t, referee).Examine(t.Context(), c.subject, &p, move))
-		if f.Class != c.class || (f.RevealDepth > 0) != (c.class == HorizonBlunder) || !slices.Contains(f.Cures(), c.cure) {
-			t.Errorf("got %s, revealed at %d and cured by %v; want %s and %s", f.Class, f.RevealDepth, f.Cures(), c.class, c.cure)
+		f := testkit.Must(newTestJudge(t, referee).Examine(t.Context(), c.subject, &p, board.NoMove))
+		if p.SAN(f.Played.Move) != "Rxd5" || f.Class != c.class || f.Cause != c.cause || (f.RevealDepth > 0) != (c.class == HorizonBlunder) || !slices.Contains(f.Cures(), c.cure) {
+			t.Errorf("got %v: %s by %s, revealed at %d and cured by %v; want %+v", f.Played.Move, f.Class, f.Cause, f.RevealDepth, f.Cures(), c)
 		}
-		if c.class == Misjudgement && len(f.Curve) != 1+8 {
-			t.Errorf("a misjudgement was followed to depth %d", len(f.Curve))
-		}
+	}
+}
+
+func TestNoDepthShowsAMisjudgement(t *testing.T) {
+	p := testkit.Must(board.ParseFEN("7k/8/8/8/8/1p6/8/R6K w - -"))
+	blind := &Player{Options: search.Options{Weights: eval.Zero()}, Limit: search.Limit{Depth: 1}}
+	f := &Finding{Fooled: true, Expected: Choice{Depth: 1}}
+	f.Position, f.Played.Move = p, testkit.Must(p.ParseMove("Ra2"))
+	j := newTestJudge(t, Referee{})
+	testkit.Check(t, j.reveal(t.Context(), blind, f))
+	if d := testkit.Must(j.findCause(t.Context(), blind, f)); f.Class != Misjudgement || len(f.Curve) != 1+8 || d.Cause != CauseEvaluation {
+		t.Errorf("got %s by %s, followed to depth %d", f.Class, d.Cause, len(f.Curve))
+	}
+}
+
+func TestAMoveThatTheSubjectDoesNotPlayIsOnlyAMistake(t *testing.T) {
+	p, j := testkit.Must(board.ParseFEN("6k1/5ppp/8/8/3n4/8/5PPP/3R2K1 w - -")), newTestJudge(t, countingReferee(3000))
+	move, subject := testkit.Must(p.ParseMove("Rc1")), counting(1, search.Quiescence)
+	f := testkit.Must(j.Examine(t.Context(), subject, &p, move))
+	if !f.Blunder() || f.Fooled || f.Class != "" || f.Cause != "" || f.Trials != nil || f.Motif == "" || f.RevealDepth != 1 || !sees(t, subject.Options, &p, move, 1) {
+		t.Errorf("got %+v", f)
 	}
 }
 

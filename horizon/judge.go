@@ -18,6 +18,7 @@ type Judge struct {
 	referee    Referee
 	searchers  map[seat]search.Searcher
 	identities map[*Player]string
+	guesser    Player // the default one, which names likely moves
 
 	recent  map[store.CacheKey][]byte
 	unsaved map[store.CacheKey][]byte
@@ -125,14 +126,28 @@ func (j *Judge) scoreMove(ctx context.Context, p *board.Position, move board.Mov
 	return Choice{move, score, append([]board.Move{move}, reply.Line...), reply.Depth + 1}, err
 }
 
-// look returns the referee's search of a position, from the cache if it can.
-func (j *Judge) look(ctx context.Context, p *board.Position, limit search.Limit) (Choice, error) {
+// look returns the referee's search of a position, from its set or its cache if it can.
+func (j *Judge) look(ctx context.Context, p *board.Position, limit search.Limit) (choice Choice, err error) {
 	id, err := j.identity(ctx, &j.referee.Player)
 	if err != nil {
 		return Choice{}, fmt.Errorf("the referee: %w", err)
 	}
+	set := j.referee.Set
+	if set == nil {
+		return j.cachedLook(ctx, id, p, limit)
+	}
+	key := setKey(p, limit)
+	if value, err := set.recall(&j.referee, id, key); err != nil || choice.decode(p, []byte(value)) {
+		return choice, err
+	}
+	if choice, err = j.cachedLook(ctx, id, p, limit); err == nil {
+		set.remember(key, string(choice.encode(p)))
+	}
+	return choice, err
+}
+
+func (j *Judge) cachedLook(ctx context.Context, id string, p *board.Position, limit search.Limit) (choice Choice, err error) {
 	key := store.CacheKey{Searcher: id + " " + describeLimit(limit), Position: positionKey(p)}
-	var choice Choice
 	if found, err := j.recall(ctx, key, func(value []byte) bool { return choice.decode(p, value) }); found || err != nil {
 		return choice, err
 	}

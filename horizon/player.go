@@ -3,11 +3,11 @@ package horizon
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
@@ -31,13 +31,21 @@ type Player struct {
 	// Identity tells what New makes from all other searchers, since stored
 	// results are filed under it. If it is empty, Name serves.
 	Identity string
+
+	// who is what NewPlayer was given, for the text of commands.
+	who player.Player
+	// content stands for the files of another engine.
+	content func() string
 }
 
 // NewPlayer returns a player as a subject or a referee.
 func NewPlayer(who player.Player) *Player {
 	p := &Player{
-		Name: who.Label(), Limit: who.Limit,
+		Name: who.Label(), Limit: who.Limit, who: who,
 		Options: search.Options{Weights: who.Weights, Off: who.Off, HashMB: who.HashMB, Threads: who.Threads},
+	}
+	if who.IsUCI() {
+		p.content = sync.OnceValue(func() string { return contentOf(who) })
 	}
 	if who.IsUCI() || who.Algo != "" {
 		p.Identity = who.ID()
@@ -89,17 +97,69 @@ func (p *Player) start(ctx context.Context) (search.Searcher, error) {
 	return search.New(options), nil
 }
 
+// text writes the player as the --weights of a command that searches just as a
+// judge does. It is "" for a searcher that no command can start.
+func (p *Player) text() string {
+	who := p.who
+	if p.New != nil && !who.IsUCI() && who.Algo == "" {
+		return ""
+	}
+	if who.Name, who.Limit = "", p.Limit; !who.IsUCI() {
+		who.Weights, who.Off, who.Threads = p.weights(), p.Options.Off, p.Options.Threads
+		if who.Source = cmp.Or(who.Source, builtInName(who.Weights)); who.Source == "" {
+			return ""
+		}
+	}
+	if p.New == nil {
+		who.HashMB = cmp.Or(p.Options.HashMB, smallHashMB)
+	}
+	return who.String()
+}
+
+var builtIn = []string{"default", "material", "zero"}
+
+// builtInName returns the name that gives just these weights, or "".
+func builtInName(weights *eval.Weights) string {
+	for _, name := range builtIn {
+		if known, err := eval.Load(name); err == nil && slices.Equal(known.Values, weights.Values) {
+			return name
+		}
+	}
+	return ""
+}
+
+// atDepth returns the player with a depth for its only limit.
+func (p Player) atDepth(depth int) *Player {
+	p.Limit = search.Limit{Depth: depth}
+	return &p
+}
+
+// without returns the player with some more techniques off.
+func (p Player) without(techniques search.Techniques) *Player {
+	p.Options.Off |= techniques
+	return &p
+}
+
 // role tells apart the searchers that one player needs.
 type role int
 
 const (
 	asItself role = iota
 	asSecond      // the same again, to follow one move beside the best
-	unpruned
-	unprunedSecond
 	withQuiescence
 	withBetterWeights
 )
+
+// cast returns a player as it is in a role.
+func (j *Judge) cast(p Player, r role) *Player {
+	switch r {
+	case withQuiescence:
+		p.Options.Off &^= search.Quiescence
+	case withBetterWeights:
+		p.Options.Weights, p.who.Source = j.referee.weights(), j.referee.who.Source
+	}
+	return &p
+}
 
 type seat struct {
 	player *Player
@@ -115,16 +175,7 @@ func (j *Judge) searcher(ctx context.Context, player *Player, r role) (search.Se
 		s.Reset()
 		return s, nil
 	}
-	variant := *player
-	switch r {
-	case unpruned, unprunedSecond:
-		variant.Options.Off |= search.Pruning
-	case withQuiescence:
-		variant.Options.Off &^= search.Quiescence
-	case withBetterWeights:
-		variant.Options.Weights = j.referee.weights()
-	}
-	s, err := variant.start(ctx)
+	s, err := j.cast(*player, r).start(ctx)
 	if err == nil {
 		j.searchers[seat{player, r}] = s
 	}
@@ -196,45 +247,4 @@ func checkMove(p *board.Position, move board.Move) error {
 		return fmt.Errorf("%v is illegal in %s", move, p.FEN())
 	}
 	return nil
-}
-
-// identity returns a digest of all that decides a player's results, apart from
-// its limit. A short search stands for the version of Farsight's own engine.
-func (j *Judge) identity(ctx context.Context, player *Player) (string, error) {
-	const probeDepth = 7
-	if id, ok := j.identities[player]; ok {
-		return id, nil
-	}
-	s, err := j.searcher(ctx, player, asItself)
-	if err != nil {
-		return "", err
-	}
-	text := cmp.Or(player.Identity, player.Name)
-	if player.New == nil {
-		weights := player.weights()
-		engine := search.New(search.Options{Weights: weights, HashMB: smallHashMB})
-		probe, err := engine.Search(context.WithoutCancel(ctx), board.NewGame(board.Start()), search.Request{Limit: search.Limit{Depth: probeDepth}})
-		if err != nil {
-			return "", err
-		}
-		text = fmt.Sprint(weights.Hash(), player.Options.Off, player.Options.HashMB, probe.Nodes, probe.Score, probe.PV)
-	} else if named, ok := s.(interface{ Name() string }); ok {
-		text += "\n" + named.Name()
-	}
-	j.identities[player] = digest(text)
-	return j.identities[player], nil
-}
-
-// digest stands for its arguments in 16 hexadecimal digits.
-func digest(parts ...any) string {
-	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
-	return fmt.Sprintf("%.8x", sum[:])
-}
-
-// id tells players apart by their settings alone.
-func (p *Player) id() string {
-	if p.New != nil {
-		return digest(cmp.Or(p.Identity, p.Name), describeLimit(p.Limit))
-	}
-	return digest(p.weights().Hash(), p.Options.Off, describeLimit(p.Limit))
 }

@@ -20,9 +20,12 @@ type RateConfig struct {
 	// undecided. If Positions is zero, all are tried.
 	Sites     []Site
 	Positions int
-	// SumOnly skips the classes and kinds, which cost most of the time. NoKinds
-	// skips only the kinds, which take a full-width search for each blunder.
+	// SumOnly skips the classes, motifs, kinds and causes, which cost most of the time.
+	// NoKinds skips only the last two, which take a full-width search for each blunder.
 	SumOnly, NoKinds bool
+	// Likely is how many other moves the referee judges in each position, for later
+	// subjects to find in its Set or Cache.
+	Likely int
 	// Threads is the number of positions judged at once: all cores if zero.
 	Threads int
 	// Progress, if set, gets the number of positions done, one call at a time.
@@ -44,7 +47,12 @@ type SubjectRate struct {
 	Blunders Frequency           `json:"blunders"`
 	Classes  map[Class]Frequency `json:"classes,omitempty"`
 	// Kinds covers the blunders of all classes.
-	Kinds map[Kind]Frequency `json:"kinds,omitempty"`
+	Kinds  map[Kind]Frequency  `json:"kinds,omitempty"`
+	Motifs map[Motif]Frequency `json:"motifs,omitempty"`
+	Causes map[Cause]Frequency `json:"causes,omitempty"`
+	// MeanLoss is the expected score that a move gives up on average, and LossError half its 95% interval.
+	MeanLoss  float64 `json:"mean_loss"`
+	LossError float64 `json:"mean_loss_error"`
 }
 
 // outcome is what one subject did in one position.
@@ -52,6 +60,9 @@ type outcome struct {
 	blunder bool
 	class   Class
 	kind    Kind
+	motif   Motif
+	cause   Cause
+	loss    float64
 }
 
 // Rate counts the blunders of each subject on the same undecided positions.
@@ -89,6 +100,13 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 		})
 		next += batch
 	}
+	if set := config.Referee.Set; set != nil && set.Sites == nil && err == nil {
+		for i, found := range outcomes {
+			if found != nil {
+				set.Sites = append(set.Sites, config.Sites[i])
+			}
+		}
+	}
 	return summarise(&config, outcomes), err
 }
 
@@ -96,6 +114,9 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 func (j *Judge) rateSite(ctx context.Context, config *RateConfig, p *board.Position) ([]outcome, error) {
 	best, err := j.look(ctx, p, j.referee.Limit)
 	if err != nil || math.Abs(j.expected(best.Score)-0.5) > undecidedMargin {
+		if set := j.referee.Set; set != nil && set.Sites == nil {
+			set.remember(setKey(p, j.referee.Limit), "")
+		}
 		return nil, err
 	}
 	outcomes := make([]outcome, len(config.Subjects))
@@ -104,17 +125,20 @@ func (j *Judge) rateSite(ctx context.Context, config *RateConfig, p *board.Posit
 		if err != nil {
 			return nil, err
 		}
-		if outcomes[i].blunder = f.Blunder(); f.Blunder() && !config.SumOnly {
+		if f.Blunder() && !config.SumOnly {
 			if err := j.diagnoseOnce(ctx, subject, f, !config.NoKinds); err != nil {
 				return nil, err
 			}
-			outcomes[i].class, outcomes[i].kind = f.Class, f.Kind
 		}
+		outcomes[i] = outcome{f.Blunder(), f.Class, f.Kind, f.Motif, f.Cause, f.Loss}
+	}
+	if config.Likely > 0 {
+		return outcomes, j.judgeLikely(ctx, p, config.Likely)
 	}
 	return outcomes, nil
 }
 
-// diagnoseOnce sets the class and, if asked, the kind of the subject's own move.
+// diagnoseOnce sets the class, the motif and, if asked, the kind and cause of the subject's own move.
 // The outcomes of its deeper searches come from the cache if they are there.
 func (j *Judge) diagnoseOnce(ctx context.Context, subject *Player, f *Finding, withKind bool) error {
 	id, err := j.identity(ctx, subject)
@@ -132,18 +156,20 @@ func (j *Judge) diagnoseOnce(ctx context.Context, subject *Player, f *Finding, w
 		if err := answer(); err != nil {
 			return err
 		}
-		text, _ := json.Marshal(value) // a string or a truth value
+		text, _ := json.Marshal(value) // holds nothing that can fail
 		return j.remember(key, text)
 	}
+	f.describe(false)
 	if err := once("class", &f.Class, func() error { return j.reveal(ctx, subject, f) }); err != nil || !withKind {
 		return err
 	}
-	var hidden bool
-	err = once("pruning", &hidden, func() (err error) {
-		hidden, err = j.hiddenByPruning(ctx, subject, f)
+	var d diagnosis
+	err = once("cause "+j.referee.weights().Hash(), &d, func() (err error) {
+		d, err = j.findCause(ctx, subject, f)
 		return err
 	})
-	f.explain(hidden)
+	f.describe(d.Hidden)
+	f.Cause = d.Cause
 	return err
 }
 
@@ -164,38 +190,46 @@ func summarise(config *RateConfig, outcomes [][]outcome) Rates {
 	}
 	rates.Games = len(games)
 
-	sizes := countByGame(games, 0, func(outcome) bool { return true })
-	blunders := make([][]float64, len(config.Subjects))
+	sizes := sumByGame(games, 0, func(outcome) float64 { return 1 })
+	blunders, losses := make([][]float64, len(config.Subjects)), make([][]float64, len(config.Subjects))
 	for s, subject := range config.Subjects {
-		blunders[s] = countByGame(games, s, func(o outcome) bool { return o.blunder })
-		rate := SubjectRate{Name: subject.Name, Blunders: frequency(blunders[s], sizes)}
+		blunders[s] = sumByGame(games, s, func(o outcome) float64 { return one(o.blunder) })
+		losses[s] = sumByGame(games, s, func(o outcome) float64 { return o.loss })
+		mean, variance := clusteredRatio(losses[s], sizes)
+		rate := SubjectRate{Name: subject.Name, Blunders: frequency(blunders[s], sizes), MeanLoss: mean, LossError: z95 * math.Sqrt(variance)}
 		if !config.SumOnly {
-			rate.Classes = map[Class]Frequency{}
-			for _, class := range Classes() {
-				rate.Classes[class] = frequency(countByGame(games, s, func(o outcome) bool { return o.class == class }), sizes)
-			}
+			rate.Classes = tally(games, s, sizes, Classes(), func(o outcome) Class { return o.class })
+			rate.Motifs = tally(games, s, sizes, Motifs(), func(o outcome) Motif { return o.motif })
 		}
 		if !config.SumOnly && !config.NoKinds {
-			rate.Kinds = map[Kind]Frequency{}
-			for _, kind := range Kinds() {
-				rate.Kinds[kind] = frequency(countByGame(games, s, func(o outcome) bool { return o.kind == kind }), sizes)
-			}
+			rate.Kinds = tally(games, s, sizes, Kinds(), func(o outcome) Kind { return o.kind })
+			rate.Causes = tally(games, s, sizes, Causes(), func(o outcome) Cause { return o.cause })
 		}
 		rates.Subjects = append(rates.Subjects, rate)
 		for base := range s {
-			comparison := compare(blunders[s], blunders[base], sizes)
-			comparison.Subject, comparison.Base = s, base
-			rates.Comparisons = append(rates.Comparisons, comparison)
+			c := compare(blunders[s], blunders[base], sizes)
+			c.Subject, c.Base = s, base
+			c.LossRatio, c.LossRatioLow, c.LossRatioHigh = pairedRatio(losses[s], losses[base])
+			rates.Comparisons = append(rates.Comparisons, c)
 		}
 	}
 	return rates
 }
 
-func countByGame(games [][][]outcome, subject int, counts func(outcome) bool) []float64 {
+// tally gives the frequency of each label among a subject's outcomes.
+func tally[L comparable](games [][][]outcome, subject int, sizes []float64, labels []L, of func(outcome) L) map[L]Frequency {
+	all := map[L]Frequency{}
+	for _, label := range labels {
+		all[label] = frequency(sumByGame(games, subject, func(o outcome) float64 { return one(of(o) == label) }), sizes)
+	}
+	return all
+}
+
+func sumByGame(games [][][]outcome, subject int, value func(outcome) float64) []float64 {
 	totals := make([]float64, len(games))
 	for g, positions := range games {
 		for _, outcomes := range positions {
-			totals[g] += one(counts(outcomes[subject]))
+			totals[g] += value(outcomes[subject])
 		}
 	}
 	return totals

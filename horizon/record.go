@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/search"
 )
 
 // Record is a finding with its place in the database. The referee's choices
@@ -18,6 +20,12 @@ type Record struct {
 	Finding
 	ID, Game        int64
 	Ply, Generation int
+	// InGame says that the game went on with the move. If not, the subject would have played it there.
+	InGame bool
+	// StandIn says that the game's player is not known, as with people, and the subject only stands in.
+	StandIn bool
+	// Stale says that another version of Farsight last asked the subject. [Scan] asks it again.
+	Stale bool
 }
 
 // Load returns the stored finding with an id.
@@ -31,17 +39,29 @@ func Load(ctx context.Context, db *store.DB, id int64) (*Record, error) {
 
 // List returns the stored findings that pass a filter.
 func List(ctx context.Context, db *store.DB, filter store.FindingFilter) ([]*Record, error) {
-	rows, err := db.Findings(ctx, filter)
-	if err != nil {
-		return nil, err
-	}
-	records := make([]*Record, len(rows))
-	for i := range rows {
-		if records[i], err = unpack(&rows[i]); err != nil {
+	records := []*Record{}
+	for r, err := range All(ctx, db, filter) {
+		if err != nil {
 			return nil, err
 		}
+		records = append(records, r)
 	}
 	return records, nil
+}
+
+// All is [List] for any number of findings. An error is the last thing that it yields.
+func All(ctx context.Context, db *store.DB, filter store.FindingFilter) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for row, err := range db.EachFinding(ctx, filter) {
+			var r *Record
+			if err == nil {
+				r, err = unpack(&row)
+			}
+			if !yield(r, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // Material lists the men on the board, such as "KRPPvKRP", with White's first.
@@ -63,10 +83,11 @@ type (
 		BestScore eval.Score `json:"best_score"`
 	}
 	storedTrial struct {
-		Cure  Cure   `json:"cure"`
-		Move  string `json:"move"`
-		Depth int    `json:"depth"`
-		Works bool   `json:"works"`
+		Cure   Cure   `json:"cure"`
+		Move   string `json:"move"`
+		Depth  int    `json:"depth"`
+		Works  bool   `json:"works"`
+		Player string `json:"player,omitempty"`
 	}
 	storedTerm struct {
 		Term     string `json:"term"`
@@ -84,7 +105,7 @@ func pack(r *Record, identity string) store.Finding {
 		steps = append(steps, storedStep{sign * s.Score, p.SAN(s.Best), sign * s.BestScore})
 	}
 	for _, t := range r.Trials {
-		trials = append(trials, storedTrial{t.Cure, p.SAN(t.Move), t.Depth, t.Works})
+		trials = append(trials, storedTrial{t.Cure, p.SAN(t.Move), t.Depth, t.Works, t.Player})
 	}
 	for _, t := range r.Terms {
 		terms = append(terms, storedTerm{t.Term, t.Meaning, int(sign) * t.Expected, int(sign) * t.Actual})
@@ -94,13 +115,15 @@ func pack(r *Record, identity string) store.Finding {
 		return string(encoded)
 	}
 	return store.Finding{
-		Game: r.Game, Ply: r.Ply, Identity: identity, FEN: p.FEN(), Phase: eval.Phase(p), Material: r.Material(),
+		ID: r.ID, Game: r.Game, Ply: r.Ply, Identity: identity, FEN: p.FEN(), Phase: eval.Phase(p), Material: r.Material(),
 		Subject: r.Subject, Referee: r.Referee, Depth: r.Expected.Depth, Fooled: r.Fooled,
 		Move: r.Played.Move.String(), Better: r.Best.Move.String(),
 		ExpectedLine: writeLine(p, r.Expected.Line), PlayedLine: writeLine(p, r.Played.Line), BetterLine: writeLine(p, r.Best.Line),
 		ExpectedScore: sign * r.Expected.Score, PlayedScore: sign * r.Played.Score, BetterScore: sign * r.Best.Score,
 		Loss: r.Loss, RevealDepth: r.RevealDepth, Class: string(r.Class), Kind: string(r.Kind), Reason: r.Reason,
 		Curve: text(steps), Trials: text(trials), Terms: text(terms),
+		Motif: string(r.Motif), Cause: string(r.Cause), Technique: r.Technique.String(),
+		Player: r.Player, Engine: thisEngine(), InGame: r.InGame, StandIn: r.StandIn,
 	}
 }
 
@@ -122,7 +145,12 @@ func unpack(row *store.Finding) (*Record, error) {
 		Verdict: Verdict{p, choice(row.PlayedLine, row.PlayedScore, 0), choice(row.BetterLine, row.BetterScore, 0), row.Loss},
 		Subject: row.Subject, Referee: row.Referee, Expected: choice(row.ExpectedLine, row.ExpectedScore, row.Depth),
 		Fooled: row.Fooled, RevealDepth: row.RevealDepth, Class: Class(row.Class), Kind: Kind(row.Kind), Reason: row.Reason,
-	}}
+		Player: row.Player, Motif: Motif(row.Motif), Cause: Cause(row.Cause),
+	}, InGame: row.InGame, StandIn: row.StandIn, Stale: row.Engine != thisEngine()}
+	for name := range strings.FieldsFuncSeq(row.Technique, func(r rune) bool { return r == '+' }) {
+		technique, unknown := search.ParseTechnique(name)
+		r.Technique, err = r.Technique|technique, errors.Join(err, unknown)
+	}
 	var steps []storedStep
 	var trials []storedTrial
 	var terms []storedTerm
@@ -132,13 +160,19 @@ func unpack(row *store.Finding) (*Record, error) {
 		r.Curve = append(r.Curve, Step{i + 1, sign * s.Score, choice(s.Best, 0, 0).Move, sign * s.BestScore})
 	}
 	for _, t := range trials {
-		r.Trials = append(r.Trials, Trial{t.Cure, choice(t.Move, 0, 0).Move, t.Depth, t.Works})
+		r.Trials = append(r.Trials, Trial{t.Cure, choice(t.Move, 0, 0).Move, t.Depth, t.Works, t.Player})
 	}
 	for _, t := range terms {
 		r.Terms = append(r.Terms, TermChange{t.Term, t.Meaning, int(sign) * t.Expected, int(sign) * t.Actual})
 	}
 	if err != nil {
 		return nil, damaged(err)
+	}
+	if r.Motif == "" { // version 1 of the database has none
+		r.Motif, _ = classify(&r.Verdict)
+	}
+	if !r.Fooled { // and gives these to mistakes too
+		r.Class, r.Trials = "", nil
 	}
 	return r, nil
 }

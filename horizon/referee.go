@@ -46,6 +46,8 @@ type Referee struct {
 	NodeCap int64
 	// Cache, if set, keeps the referee's searches for later calls and processes.
 	Cache *store.DB
+	// Set, if not nil, keeps them too, and is asked first.
+	Set *Set
 }
 
 func (r Referee) withDefaults() Referee {

@@ -80,11 +80,11 @@ func (d *deepening) at(depth int) (search.Result, bool) {
 
 // follow returns the subject's opinion of a move at each depth from 1. It ends
 // at last, at the node cap, or at the first depth from first on that sees the blunder.
-func (j *Judge) follow(ctx context.Context, subject *Player, roles [2]role, p *board.Position, move board.Move, first, last int) ([]Step, error) {
+func (j *Judge) follow(ctx context.Context, subject *Player, p *board.Position, move board.Move, first, last int) ([]Step, error) {
 	limit := search.Limit{Depth: last, Nodes: j.referee.NodeCap}
-	free := j.deepen(ctx, subject, roles[0], p, search.Request{Limit: limit})
+	free := j.deepen(ctx, subject, asItself, p, search.Request{Limit: limit})
 	defer free.stop()
-	held := j.deepen(ctx, subject, roles[1], p, search.Request{Limit: limit, Moves: []board.Move{move}})
+	held := j.deepen(ctx, subject, asSecond, p, search.Request{Limit: limit, Moves: []board.Move{move}})
 	defer held.stop()
 
 	var steps []Step
@@ -110,11 +110,19 @@ func (f *Finding) lastDepth() int { return min(f.Expected.Depth+revealPlies, sea
 
 // reveal sets the curve and what follows from it.
 func (j *Judge) reveal(ctx context.Context, subject *Player, f *Finding) (err error) {
-	reached, last := f.Expected.Depth, f.lastDepth()
-	f.Curve, err = j.follow(ctx, subject, [2]role{asItself, asSecond}, &f.Position, f.Played.Move, reached+1, last)
-	f.Fooled = f.Fooled || reached < 1 || reached > len(f.Curve) || !f.Curve[reached-1].Sees()
-	switch depth := len(f.Curve); {
-	case depth > reached && f.Curve[depth-1].Sees():
+	first, last := f.Expected.Depth, f.lastDepth()
+	if f.Fooled {
+		first++
+	}
+	f.Curve, err = j.follow(ctx, subject, &f.Position, f.Played.Move, first, last)
+	depth := len(f.Curve)
+	seen := depth >= max(first, 1) && f.Curve[depth-1].Sees()
+	switch f.Class, f.RevealDepth = "", 0; {
+	case !f.Fooled:
+		for ; seen && depth > 0 && f.Curve[depth-1].Sees(); depth-- {
+			f.RevealDepth = depth
+		}
+	case seen:
 		f.Class, f.RevealDepth = HorizonBlunder, depth
 	case depth == last:
 		f.Class = Misjudgement
@@ -124,14 +132,9 @@ func (j *Judge) reveal(ctx context.Context, subject *Player, f *Finding) (err er
 	return err
 }
 
-// hiddenByPruning reports whether the subject is fooled at its own depth, but
-// not with pruning off. If the node cap comes first, the last full depth decides.
-func (j *Judge) hiddenByPruning(ctx context.Context, subject *Player, f *Finding) (bool, error) {
-	prunes := !subject.foreign() && subject.Options.Off&search.Pruning != search.Pruning
-	if !prunes || !f.Fooled {
-		return false, nil
-	}
-	depth := f.Expected.Depth
-	steps, err := j.follow(ctx, subject, [2]role{unpruned, unprunedSecond}, &f.Position, f.Played.Move, depth, depth)
-	return len(steps) > 0 && steps[len(steps)-1].Sees(), err
+// BrokeOff reports whether the subject turned to the move part of the way through
+// the depth after the one that it reached, and met its limit there.
+func (f *Finding) BrokeOff() bool {
+	reached := f.Expected.Depth
+	return f.Fooled && reached >= 1 && reached <= len(f.Curve) && f.Curve[reached-1].Best != f.Played.Move
 }

@@ -18,8 +18,8 @@ import (
 type ScanConfig struct {
 	Referee Referee
 	Games   store.Filter
-	// Subject, if set, is asked for its own move in each position. Otherwise the
-	// moves of the games are judged.
+	// Subject, if set, is asked for its own move in each position. Otherwise the moves of
+	// the games are judged, and beside each blunder the move that its player makes afresh.
 	Subject *Player
 	// PlayerOf, if set, returns the search that played a game, the same pointer
 	// for the same search, or nil if that is not known, as for people. Farsight
@@ -49,25 +49,38 @@ type ScanTotals struct {
 	Findings   int           `json:"findings"`
 	Classes    map[Class]int `json:"classes"`
 	Kinds      map[Kind]int  `json:"kinds"`
+	// Fooled counts the findings that fool their subject. Only they have a class and a cause.
+	Fooled int           `json:"fooled"`
+	Motifs map[Motif]int `json:"motifs"`
+	Causes map[Cause]int `json:"causes"`
+	// StandIns counts the findings in the games of unknown players, for whom a subject stood in.
+	StandIns int `json:"stand_ins"`
+	// Updated counts the stale findings whose subject was asked again.
+	Updated int `json:"updated"`
 }
 
 // Scan stores the blunders in the games of a database, newest game first, and
-// beginning with the moves after which the score falls furthest. It
-// skips the games that a scan with the same settings has finished, and never
-// stores the same move of the same subject twice. Beside an error, which may be
-// the context's, it returns the totals of what was stored.
+// beginning with the moves after which the score falls furthest. Before that it brings
+// those games' [Record].Stale findings up to date. It skips the games that a scan with the
+// same settings has finished, and never stores the same move of the same subject twice.
+// Beside an error, which may be the context's, it returns the totals of what was stored.
 func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTotals, err error) {
 	s := newScan(db, config)
-	judges := newPanel(config.Referee, config.Threads)
-	defer judges.close(&err)
-
-	referee, subject := &judges[0].referee, "as played"
-	if config.Subject != nil {
-		subject = config.Subject.id()
+	if err := s.storeWeights(ctx); err != nil {
+		return s.totals, err
 	}
-	s.name = digest(subject, referee.id(), referee.K, s.MinLoss, config.Unfiltered)
+	judges := newPanel(s.Referee, config.Threads)
+	defer judges.close(&err)
+	referee, subject := &judges[0].referee, "as played"
+	if s.Subject != nil {
+		subject = s.Subject.id() + s.Subject.build()
+	}
+	s.name = digest(subject, referee.id()+referee.build(), referee.K, s.MinLoss, config.Unfiltered)
 	ids, err := db.UnscannedGames(ctx, s.name, config.Games)
 	if s.totals.GamesLeft = len(ids); err != nil {
+		return s.totals, err
+	}
+	if err := s.refresh(ctx, judges); err != nil {
 		return s.totals, err
 	}
 	for batch := range slices.Chunk(ids, batchGames) {
@@ -86,7 +99,8 @@ func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTota
 const batchGames = 5000
 
 // skim judges only the moves after which the score plunges, the steepest first, so
-// that a scan that is cut short has spent its time where the blunders are thickest.
+// that a scan that is cut short has spent its time where the blunders are thickest. Where
+// the player is known, it takes that player's own move, and leaves the game's for later.
 func (s *scan) skim(ctx context.Context, judges panel, ids []int64) error {
 	if s.Subject != nil {
 		return nil
@@ -105,7 +119,11 @@ func (s *scan) skim(ctx context.Context, judges panel, ids []int64) error {
 			if next.ply != all[i].ply {
 				return nil
 			}
-			err := s.confirm(ctx, j, next)
+			confirm := s.confirmOwn
+			if next.subject == s.standIn {
+				confirm = s.confirmBoth
+			}
+			err := confirm(ctx, j, next)
 			s.count(true, func(t *ScanTotals) { t.Skimmed++ })
 			return err
 		})
@@ -123,7 +141,7 @@ func (s *scan) finish(ctx context.Context, j *Judge, id int64) error {
 			return nil
 		}
 		s.count(false, func(t *ScanTotals) { t.Candidates++ })
-		return s.confirm(ctx, j, next)
+		return s.confirmBoth(ctx, j, next)
 	})
 	if err == nil {
 		err = s.db.MarkScanned(ctx, s.name, id)
@@ -142,12 +160,14 @@ type scan struct {
 
 	mutex  sync.Mutex
 	totals ScanTotals
+	byText map[string]*Player
 }
 
 func newScan(db *store.DB, config ScanConfig) *scan {
 	config.MinLoss = max(config.MinLoss, BlunderLoss)
 	return &scan{
-		ScanConfig: config, db: db, totals: ScanTotals{Classes: map[Class]int{}, Kinds: map[Kind]int{}},
+		ScanConfig: config, db: db, byText: map[string]*Player{},
+		totals:  ScanTotals{Classes: map[Class]int{}, Kinds: map[Kind]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}},
 		standIn: &Player{Name: "default,depth=1", Options: search.Options{Weights: eval.Default()}, Limit: search.Limit{Depth: 1}},
 	}
 }
@@ -229,28 +249,4 @@ func repetitions(g *data.Game) []bool {
 		seen[hash] = true
 	}
 	return marked
-}
-
-// confirm stores a move if the referee finds it a blunder.
-func (s *scan) confirm(ctx context.Context, j *Judge, next suspect) error {
-	identity := digest(next.subject.id(), next.position.EPD(), next.move)
-	if known, err := s.db.HasFinding(ctx, identity); known || err != nil {
-		return err
-	}
-	if v, err := j.verdictAbove(ctx, next.position, next.move, s.MinLoss/2); err != nil || v.Loss < s.MinLoss {
-		return err
-	}
-	f, err := j.Examine(ctx, next.subject, next.position, next.move)
-	if err != nil || !f.Blunder() {
-		return err
-	}
-	added, err := s.db.SaveFinding(ctx, pack(&Record{Finding: *f, Game: next.game.ID, Ply: next.ply}, identity))
-	if added {
-		s.count(false, func(t *ScanTotals) {
-			t.Findings++
-			t.Classes[f.Class]++
-			t.Kinds[f.Kind]++
-		})
-	}
-	return err
 }

@@ -159,7 +159,7 @@ func FuzzClassify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, played, better []byte, score int16) {
 		v := Verdict{Position: start, Played: walk(played, score), Best: walk(better, -score)}
-		if kind, reason := classify(&v); !slices.Contains(Kinds(), kind) || !strings.HasPrefix(reason, start.SAN(v.Played.Move)) {
+		if kind, reason := classify(&v); !slices.Contains(Kinds(), kind.kind()) || !slices.Contains(Motifs(), kind) || !strings.HasPrefix(reason, start.SAN(v.Played.Move)) {
 			t.Errorf("got %q, %q", kind, reason)
 		}
 		var cached Choice

@@ -35,6 +35,10 @@ type Comparison struct {
 	Ratio     float64 `json:"ratio"`
 	RatioLow  float64 `json:"ratio_low"`
 	RatioHigh float64 `json:"ratio_high"`
+	// LossRatio is the same for their mean losses, which vary far less.
+	LossRatio     float64 `json:"loss_ratio"`
+	LossRatioLow  float64 `json:"loss_ratio_low"`
+	LossRatioHigh float64 `json:"loss_ratio_high"`
 }
 
 // clusteredRatio returns Σ counts / Σ sizes and its variance, taking each pair
@@ -77,9 +81,16 @@ func compare(subject, base, sizes []float64) Comparison {
 	if spread := floats.Norm(differences, 2); spread > 0 {
 		c.P = math.Erfc(math.Abs(floats.Sum(differences)) / spread / math.Sqrt2)
 	}
-	if ratio, variance := clusteredRatio(subject, base); ratio > 0 {
-		factor := math.Exp(z95 * math.Sqrt(variance) / ratio)
-		c.Ratio, c.RatioLow, c.RatioHigh = ratio, ratio/factor, ratio*factor
-	}
+	c.Ratio, c.RatioLow, c.RatioHigh = pairedRatio(subject, base)
 	return c
+}
+
+// pairedRatio returns the ratio of two sums over the same games with its 95% interval, or zeros if either sum is.
+func pairedRatio(subject, base []float64) (ratio, low, high float64) {
+	ratio, variance := clusteredRatio(subject, base)
+	if ratio <= 0 {
+		return 0, 0, 0
+	}
+	factor := math.Exp(z95 * math.Sqrt(variance) / ratio)
+	return ratio, ratio / factor, ratio * factor
 }

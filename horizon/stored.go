@@ -3,6 +3,7 @@ package horizon
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"sync"
 
 	"github.com/farsight/farsight/data/store"
@@ -42,7 +43,9 @@ func playerOf(ctx context.Context, db *store.DB, game *store.Game) (*Player, err
 		return nil, err
 	}
 	spec.Source, spec.Weights, spec.HashMB = weights.Name, weights.Weights, 0
-	return NewPlayer(spec), nil
+	p := NewPlayer(spec)
+	p.who.Source = strconv.FormatInt(weights.ID, 10)
+	return p, nil
 }
 
 // searchOf returns the switches and the limit of a run's games.

@@ -7,12 +7,6 @@ import (
 )
 
 const (
-	// An attack on the king takes a queen and either attackChecks checks, or
-	// attackPressure attacks on the squares around it, attackGrowth of them new.
-	attackChecks   = 3
-	attackPressure = 6
-	attackGrowth   = 3
-
 	sixthRank   = 5
 	seventhRank = 6
 
@@ -20,45 +14,6 @@ const (
 	// no name of its own.
 	forcedPlies = 8
 )
-
-// kingAttack describes the winner's mating attack, if the line holds one.
-func kingAttack(l *line) string {
-	winner, checks, start := l.loser.Other(), 0, pressure(&l.positions[0], l.loser)
-	for i := l.first; i < len(l.moves); i += 2 {
-		after := &l.positions[i+1]
-		if after.InCheck() {
-			checks++
-		} else if threatensMate(after) {
-			return fmt.Sprintf("a mating attack, in which %s threatens mate", l.san(i))
-		}
-		now := pressure(after, l.loser)
-		hasQueen := l.positions[0].Pieces(winner, board.Queen) != 0 && after.Pieces(winner, board.Queen) != 0
-		if hasQueen && (checks >= attackChecks || now >= attackPressure && now >= start+attackGrowth) {
-			return fmt.Sprintf("an attack on the king, starting with %s", l.san(l.first))
-		}
-	}
-	return ""
-}
-
-// threatensMate reports whether the mover, who is not in check, would be mated after a pass.
-func threatensMate(p *board.Position) bool {
-	passed := p.Play(board.NoMove)
-	for _, m := range passed.Moves() {
-		if next := passed.Play(m); next.InCheck() && len(next.Moves()) == 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// pressure counts the enemy's attacks on the squares around c's king.
-func pressure(p *board.Position, c board.Color) (attacks int) {
-	enemies := p.ByColor(c.Other()) &^ p.ByKind(board.King)
-	for zone := board.KingAttacks(p.King(c)) | p.King(c).Bitboard(); zone != 0; zone &= zone - 1 {
-		attacks += (p.Attackers(zone.First(), p.Occupied()) & enemies).Count()
-	}
-	return attacks
-}
 
 // runningPawn describes a pawn of the winner's that queens or is about to.
 func runningPawn(l *line) string {
@@ -92,45 +47,45 @@ func passed(p *board.Position, s board.Square) bool {
 }
 
 // tactic names the threat that wins the man taken by the move with the index prize.
-func tactic(l *line, prize int) string {
+func tactic(l *line, prize int) (Motif, string) {
 	target := l.moves[prize].To()
 	if l.moves[prize].IsEnPassant() {
 		target = board.NewSquare(target.File(), l.moves[prize].From().Rank())
 	}
 	for i := l.first; i < prize; i += 2 {
-		switch what := device(l, i, l.origin(target, prize, i+1)); {
+		switch kind, what := device(l, i, l.origin(target, prize, i+1)); {
 		case what == "":
 		case i == l.first:
-			return fmt.Sprintf("%s, which %s", l.san(i), what)
+			return kind, fmt.Sprintf("%s, which %s", l.san(i), what)
 		default:
-			return fmt.Sprintf("%s and later %s, which %s", l.san(l.first), l.san(i), what)
+			return kind, fmt.Sprintf("%s and later %s, which %s", l.san(l.first), l.san(i), what)
 		}
 	}
 	if prize-l.first > forcedPlies {
-		return ""
+		return MotifOther, ""
 	}
-	return fmt.Sprintf("%s, whose threats win %s", l.san(l.first), man(&l.positions[l.first], l.origin(target, prize, l.first)))
+	return MotifThreat, fmt.Sprintf("%s, whose threats win %s", l.san(l.first), man(&l.positions[l.first], l.origin(target, prize, l.first)))
 }
 
 // ambush names what the first reply does to the piece that has just moved. A line
 // can end before a pinned or trapped piece is collected.
-func ambush(l *line) string {
+func ambush(l *line) (Motif, string) {
 	const afterReply = 2
 	if len(l.moves) < afterReply {
-		return ""
+		return MotifOther, ""
 	}
 	p, victim, reply := &l.positions[afterReply], l.moves[0].To(), l.moves[1]
 	if kind := p.At(victim).Kind(); reply.To() == victim || kind <= board.Pawn || kind == board.King {
-		return ""
+		return MotifOther, ""
 	}
-	if what := device(l, 1, victim); what != "" {
-		return fmt.Sprintf("%s, which %s", l.san(1), what)
+	if kind, what := device(l, 1, victim); what != "" {
+		return kind, fmt.Sprintf("%s, which %s", l.san(1), what)
 	}
-	return ""
+	return MotifOther, ""
 }
 
 // device says what the move with an index does to the victim, if it has a name.
-func device(l *line, i int, victim board.Square) string {
+func device(l *line, i int, victim board.Square) (Motif, string) {
 	p, m := &l.positions[i+1], l.moves[i]
 	piece, occupied := p.At(m.To()), p.Occupied()
 	attacks := board.Attacks(piece, m.To(), occupied) & p.ByColor(p.Turn())
@@ -143,28 +98,28 @@ func device(l *line, i int, victim board.Square) string {
 		other := others.First()
 		switch {
 		case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
-			return fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
+			return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
 		case behind(p, m.To(), other).Has(victim) && p.At(other).Kind() >= p.At(victim).Kind():
-			return fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
+			return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
 		}
 	}
 	for sliders := attackers; sliders != 0; sliders &= sliders - 1 {
 		shielded := behind(p, sliders.First(), victim) & p.ByColor(p.Turn())
 		if shielded != 0 && p.At(shielded.First()).Kind() > max(p.At(victim).Kind(), p.At(sliders.First()).Kind()) {
 			if sliders.First() == m.To() {
-				return fmt.Sprintf("pins %s to %s", man(p, victim), man(p, shielded.First()))
+				return MotifPin, fmt.Sprintf("pins %s to %s", man(p, victim), man(p, shielded.First()))
 			} else if attacks.Has(victim) {
-				return fmt.Sprintf("attacks %s, pinned to %s", man(p, victim), man(p, shielded.First()))
+				return MotifPin, fmt.Sprintf("attacks %s, pinned to %s", man(p, victim), man(p, shielded.First()))
 			}
 		}
 		if board.Between(sliders.First(), victim).Has(m.From()) && sliders.First() != m.To() {
-			return "uncovers an attack on " + man(p, victim)
+			return MotifDiscovery, "uncovers an attack on " + man(p, victim)
 		}
 	}
 	if trapped(p, victim) {
-		return "traps " + man(p, victim)
+		return MotifTrap, "traps " + man(p, victim)
 	}
-	return ""
+	return MotifOther, ""
 }
 
 // vulnerable reports whether an attack by a kind of piece on the man on s is a threat.

@@ -2,7 +2,6 @@ package uci
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,8 +15,6 @@ import (
 )
 
 const (
-	// gamesFolder is where Debian installs engines. It is often not on PATH.
-	gamesFolder = "/usr/games"
 	// exitGrace is how long a process that is on its way out may take.
 	exitGrace = 500 * time.Millisecond
 	// stderrTail is how many of an engine's last bytes an error quotes.
@@ -35,27 +32,12 @@ type process struct {
 	stderr        tail          // to be read only after exited
 }
 
-// findProgram resolves a path or a bare name.
-func findProgram(name string) (string, error) {
-	path, err := exec.LookPath(name)
-	if err == nil {
-		return path, nil
-	}
-	if filepath.Base(name) != name {
-		return "", errors.Unwrap(err)
-	}
-	if path, err := exec.LookPath(filepath.Join(gamesFolder, name)); err == nil {
-		return path, nil
-	}
-	return "", fmt.Errorf("no such program on PATH or in %s; for a file in this folder write ./%s", gamesFolder, name)
-}
-
 func startProcess(command []string, dir string) (*process, error) {
 	program := command[0]
 	if dir != "" && !filepath.IsAbs(program) && filepath.Base(program) != program {
 		program, _ = filepath.Abs(filepath.Join(dir, program))
 	}
-	path, err := findProgram(program)
+	path, err := child.Find(program)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ var outputCases = map[string][]string{
 	"export --out":       {"export --weights input", "export --target input", "export --target pesto --refit input"},
 	"export --patch":     {"export --target pesto --weights input", "export --target input"},
 	"horizon list --out": {"horizon list --db input"},
+	"horizon rate --set": {"horizon rate input", "horizon rate --db input"},
 	"horizon show --svg": {"horizon show startpos --weights input", "horizon show startpos --weights input,depth=1", "horizon show startpos --referee input"},
 	"improve --patch":    {"improve --target input", "improve --openings input"},
 	"lab --csv":          {"lab input", "lab --weights input"},

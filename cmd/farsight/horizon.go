@@ -23,7 +23,7 @@ func horizonCommand() *cobra.Command {
 		Short: "Find, explain and count the blunders of a cut-off search",
 		Long: "A subject is weights, search switches and a limit. A referee, which searches far deeper, calls its move\n" +
 			"a blunder if it gives up 0.10 of expected score or more.",
-		Example: "  farsight horizon scan --time 1m\n  farsight horizon list --kind threat\n  farsight horizon show 1",
+		Example: "  farsight horizon scan --time 1m\n  farsight horizon list --motif fork\n  farsight horizon show 1",
 	}
 	cmd.AddCommand(horizonScanCommand(), horizonListCommand(), horizonShowCommand(), horizonRateCommand(), horizonAuditCommand())
 	return cmd

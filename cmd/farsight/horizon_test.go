@@ -53,7 +53,7 @@ func TestHorizonShow(t *testing.T) {
 	}
 	wantPhrases(t, mustRun(t, cheaply("show", "startpos", "--move", "e4", "--depth", "1")...), "1. e4 is no blunder")
 	text = mustRun(t, cheaply("show", hangingQueen, "--move", "Qxd5", "--depth", "3")...)
-	wantPhrases(t, text, "sees when asked afresh", "seen already", "not fooled", "None is needed")
+	wantPhrases(t, text, "not one that the subject makes", "seen from here on", "plays another move")
 	if claim := regexp.MustCompile("horizon|collapse|works").FindString(text); claim != "" {
 		t.Errorf("%q is said of a subject that is not fooled:\n%s", claim, text)
 	}
@@ -159,7 +159,13 @@ func checkNotFooled(t *testing.T, path string, list func(...string) []shownFindi
 		t.Errorf("not fooled: %+v", sighted)
 	}
 	wantPhrases(t, mustRun(t, "horizon", "list", "--db", path), "depth fooled", " 1 yes ", " 1 no ")
-	wantPhrases(t, mustRun(t, "horizon", "show", "2", "--db", path), "played all the same", "None is needed")
+	wantPhrases(t, mustRun(t, "horizon", "show", "2", "--db", path), "a mistake", "plays another move")
+	if slices.ContainsFunc(append(list("--class=horizon,misjudgement,unresolved"), list("--cure=depth,quiescence")...), func(f shownFinding) bool { return f.ID == 2 }) {
+		t.Error("a mistake has a class or a cure")
+	}
+	if all := list(); all[len(all)-1].ID != 2 {
+		t.Error("the mistake is not last")
+	}
 }
 
 func checkFindingFormats(t *testing.T, db string, all []shownFinding) {
@@ -226,7 +232,7 @@ func checkRate(t *testing.T, db string) {
 	if r.Positions != 6 || len(r.Subjects) != 2 || len(r.Comparisons) != 1 || len(r.Matches) != 1 || r.Matches[0].Elo <= 0 {
 		t.Errorf("got %+v", r)
 	}
-	wantPhrases(t, mustRun(t, append(args, "--markdown")...), "| subject | horizon blunders | misjudgements | unresolved | sum | Elo |", `| a\|b |`)
+	wantPhrases(t, mustRun(t, append(args, "--markdown")...), "| subject | horizon blunders | misjudgements | unresolved | sum | score lost | Elo |", `| a\|b |`)
 	mustRun(t, "tune", "--db", db, "--terms", "material", "--out", filepath.Join(t.TempDir(), "tuned.json"))
 	mustFail(t, exitFailed, "--unseen leaves no game", args...)
 }

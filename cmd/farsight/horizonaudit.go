@@ -53,9 +53,9 @@ func auditFindingsCommand() *cobra.Command {
 	var count, threads int
 	intFlag(cmd, &count, "findings", auditFindings, 1, math.MaxInt32, "the size of the sample")
 	threadsFlag(cmd, &threads)
-	seed := sampleSeedFlag(cmd)
+	seed, readFooled := sampleSeedFlag(cmd), fooledFlag(cmd)
 	return auditWith(cmd, refereeFlags(cmd, standardJudge, horizon.RefereeNodes), func(db *store.DB, referee horizon.Referee) error {
-		audit, err := horizonjob.AuditFindings(cmd.Context(), db, referee, count, threads, *seed)
+		audit, err := horizonjob.AuditFindings(cmd.Context(), db, referee, readFooled(), count, threads, *seed)
 		if err != nil {
 			return err
 		}

@@ -14,18 +14,24 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/search"
 )
 
-var findingFormats = map[string]func(io.Writer, []*horizon.Record) error{
-	"table": horizonview.Table, "csv": horizonview.CSV, "epd": horizonview.EPD, "pgn": horizonview.PGN, "json": horizonview.JSON,
+type findingWriter = func(io.Writer, horizonview.Records) error
+
+func findingFormats(db string) map[string]findingWriter {
+	return map[string]findingWriter{
+		"table": horizonview.Table, "csv": horizonview.CSV, "epd": horizonview.EPD, "pgn": horizonview.PGN,
+		"json": func(w io.Writer, records horizonview.Records) error { return horizonview.JSON(w, records, db) },
+	}
 }
 
 func horizonListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List stored findings as a table, JSON, CSV, EPD or PGN",
-		Long:  "List stored findings. A RANGE is 3, 3-5, 3- or -5. Several values of one flag mean any of them.",
-		Example: "  farsight horizon list --kind threat,delay --phase endgame --sort loss --limit 20\n" +
+		Long:  "List stored findings, first those that fool their subject. A RANGE is 3, 3-5, 3- or -5.\nSeveral values of one flag mean any of them.",
+		Example: "  farsight horizon list --motif fork,delay --phase endgame --sort loss --limit 20\n" +
 			"  farsight horizon list --loss 0.3 --reveal-depth 4-6 --out puzzles.pgn",
 		Args: cobra.NoArgs,
 	}
@@ -35,7 +41,7 @@ func horizonListCommand() *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "", "the `FORMAT`: table, json, csv, epd or pgn (default: by the name of --out, or else table)")
 	outputFlag(cmd, &out, "out", "", "write to a `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		write, err := chooseFindingFormat(cmd, strings.ToLower(format), out)
+		write, err := chooseFindingFormat(cmd, findingFormats(dbPath), strings.ToLower(format), out)
 		if err != nil {
 			return err
 		}
@@ -44,38 +50,51 @@ func horizonListCommand() *cobra.Command {
 			return usagef("--loss is a share of expected score, from 0.1 to 1, not centipawns")
 		}
 		return withDB(cmd, dbPath, store.ReadOnly, func(db *store.DB) error {
-			records, err := horizon.List(cmd.Context(), db, filter)
-			if err != nil {
-				return err
+			count, stale := 0, 0
+			records := func(yield func(*horizon.Record, error) bool) {
+				for r, err := range horizon.All(cmd.Context(), db, filter) {
+					if count++; err == nil && r.Stale {
+						stale++
+					}
+					if !yield(r, err) {
+						return
+					}
+				}
 			}
-			if len(records) == 0 {
-				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
+			err := writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
+			if count == 0 && err == nil {
+				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more, and brings those of older versions up to date")
+			} else if stale > 0 {
+				notef(cmd, "warning: another version of Farsight examined %d of these, so their marks may not hold; 'farsight horizon scan' brings them up to date", stale)
 			}
-			return writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
+			return err
 		})
 	}
 	return cmd
 }
 
-func chooseFindingFormat(cmd *cobra.Command, format, out string) (func(io.Writer, []*horizon.Record) error, error) {
+func chooseFindingFormat(cmd *cobra.Command, formats map[string]findingWriter, format, out string) (findingWriter, error) {
 	if wantsJSON(cmd) {
 		if format = cmp.Or(format, "json"); format != "json" {
 			return nil, usagef("--json and --format %s do not go together", format)
 		}
 	}
-	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")); format == "" && findingFormats[ending] != nil {
+	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")); format == "" && formats[ending] != nil {
 		format = ending
 	}
-	if write := findingFormats[cmp.Or(format, "table")]; write != nil {
+	if write := formats[cmp.Or(format, "table")]; write != nil {
 		return write, nil
 	}
 	return nil, usagef("--format is %q, want table, json, csv, epd or pgn", format)
 }
 
 func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
-	var f store.FindingFilter
+	f := store.FindingFilter{Order: "fooled"}
 	var run, game int
 	flags := cmd.Flags()
+	namesFlag(cmd, &f.Motifs, "motif", horizon.Motifs())
+	namesFlag(cmd, &f.Causes, "cause", horizon.Causes())
+	namesFlag(cmd, &f.Techniques, "technique", strings.Split(search.Pruning.String(), "+"))
 	namesFlag(cmd, &f.Kinds, "kind", horizon.Kinds())
 	namesFlag(cmd, &f.Classes, "class", horizon.Classes())
 	namesFlag(cmd, &f.Cures, "cure", horizon.Cures())
@@ -88,10 +107,10 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 		return err
 	})
 	flags.StringVar(&f.Subject, "subject", "", "only subjects whose name contains `TEXT`")
-	fooled := flags.Bool("fooled", false, "only findings that fool the subject when it is asked afresh; --fooled=false gives the others")
+	readFooled, readInGame := fooledFlag(cmd), eitherFlag(cmd, "in-game", "moves that were played in their game")
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only findings from this run")
 	intFlag(cmd, &game, "game", 0, 1, math.MaxInt, "only findings from this game")
-	flags.Func("sort", "the `ORDER`: "+strings.Join(store.FindingOrders(), ", ")+" (default id)", func(text string) error {
+	flags.Func("sort", "the `ORDER`: "+strings.Join(store.FindingOrders(), ", ")+" (default fooled)", func(text string) error {
 		f.Order = text
 		return oneOf(text, store.FindingOrders())
 	})
@@ -99,10 +118,23 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	intFlag(cmd, &f.Limit, "limit", 0, 1, math.MaxInt32, "at most this many findings")
 	return func() store.FindingFilter {
 		f.Run, f.Game = int64(run), int64(game)
-		if flags.Changed("fooled") {
-			f.Fooled = fooled
-		}
+		f.Fooled, f.InGame = readFooled(), readInGame()
 		return f
+	}
+}
+
+func fooledFlag(cmd *cobra.Command) func() *bool {
+	return eitherFlag(cmd, "fooled", "moves that the subject plays when it is asked afresh")
+}
+
+// eitherFlag adds a flag that chooses some findings, or the others. Left out, it reads as nil.
+func eitherFlag(cmd *cobra.Command, name, what string) func() *bool {
+	value := cmd.Flags().Bool(name, false, fmt.Sprintf("only %s; --%s=false gives the others", what, name))
+	return func() *bool {
+		if cmd.Flags().Changed(name) {
+			return value
+		}
+		return nil
 	}
 }
 

@@ -22,7 +22,7 @@ func horizonScanCommand() *cobra.Command {
 		Short: "Find and store the blunders in stored games",
 		Long: "Judge the moves of stored games: first those after which the score collapsed, then each game in full,\n" +
 			"newest first. With --weights, --depth, --nodes or a switch, judge what that subject would play in the same\n" +
-			"positions. The same command resumes, and stores nothing twice.",
+			"positions. The same command resumes, stores nothing twice, and brings the findings of other versions up to date.",
 		Example: "  farsight horizon scan --time 1m\n  farsight horizon scan --weights material --depth 2 --quiescence=false --last 10",
 		Args:    cobra.NoArgs,
 	}

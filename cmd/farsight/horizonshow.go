@@ -29,8 +29,9 @@ func horizonShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID|FEN",
 		Short: "Explain a stored finding, or the subject's move in a position",
-		Long: "Show the line that the subject expects beside the one that happens, its score at each depth, the kind\n" +
-			"of blunder and its cures. Given an ID and --move, a subject or a referee, examine that position afresh.",
+		Long: "Show the line that the subject expects beside the one that happens, its score at each depth, the motif,\n" +
+			"the cause and the cures, with the commands that reproduce them. Given an ID and --move, a subject or a\n" +
+			"referee, examine that position afresh.",
 		Example: "  farsight horizon show 12 --svg blunder.svg\n" +
 			`  farsight horizon show "6k1/5ppp/8/8/3n4/2p5/5PPP/2R3K1 w - -" --weights material --depth 2 --quiescence=false`,
 		Args: cobra.ArbitraryArgs,
@@ -56,7 +57,7 @@ func horizonShowCommand() *cobra.Command {
 				return err
 			}
 		}
-		return report(cmd, horizonview.JSONFinding(record), func(w io.Writer) { horizonview.Show(w, record) })
+		return report(cmd, horizonview.JSONFinding(record, o.db), func(w io.Writer) { horizonview.Show(w, record, o.db) })
 	}
 	return cmd
 }

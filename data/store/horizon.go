@@ -1,19 +1,14 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/eval"
 )
 
-// Finding is a row of the findings table, which schema/1-horizon.sql describes.
+// Finding is a row of the findings table, which schema/*-horizon.sql describe.
 // Package horizon writes it, and reads it back as positions and moves.
 type Finding struct {
 	ID, Game int64
@@ -36,17 +31,22 @@ type Finding struct {
 	RevealDepth          int
 	Class, Kind, Reason  string
 	Curve, Trials, Terms string // JSON
+
+	Motif, Cause, Technique string
+	Player, Engine          string
+	InGame, StandIn         bool
 }
 
 const findingColumns = `game, ply, identity, fen, phase, material, subject, referee, depth, fooled, move, better,
 	expected_line, played_line, better_line, expected_score, played_score, better_score, loss,
-	class, kind, reason, curve, trials, terms, reveal_depth`
+	class, kind, reason, curve, trials, terms, motif, cause, technique, player, engine, in_game, stand_in, reveal_depth`
 
 // columns follows findingColumns, up to the last, which may be NULL.
 func (f *Finding) columns() []any {
 	return []any{&f.Game, &f.Ply, &f.Identity, &f.FEN, &f.Phase, &f.Material, &f.Subject, &f.Referee, &f.Depth, &f.Fooled,
 		&f.Move, &f.Better, &f.ExpectedLine, &f.PlayedLine, &f.BetterLine, &f.ExpectedScore, &f.PlayedScore, &f.BetterScore,
-		&f.Loss, &f.Class, &f.Kind, &f.Reason, &f.Curve, &f.Trials, &f.Terms}
+		&f.Loss, &f.Class, &f.Kind, &f.Reason, &f.Curve, &f.Trials, &f.Terms,
+		&f.Motif, &f.Cause, &f.Technique, &f.Player, &f.Engine, &f.InGame, &f.StandIn}
 }
 
 const selectFindings = `SELECT ` + findingColumns + `, id, (SELECT generation FROM games WHERE id = game) AS generation FROM findings `
@@ -71,6 +71,23 @@ func (db *DB) SaveFinding(ctx context.Context, f Finding) (added bool, err error
 	return added && err == nil, err
 }
 
+// UpdateFinding replaces the stored finding that has f's ID.
+func (db *DB) UpdateFinding(ctx context.Context, f Finding) error {
+	args := append(f.columns(), orNull(f.RevealDepth))
+	return db.update(ctx, func(tx *sql.Tx) error {
+		_, err := tx.Exec(`UPDATE findings SET (`+findingColumns+`) = (`+marks(len(args))+`) WHERE id = ?`, append(args, f.ID)...)
+		return err
+	})
+}
+
+// StaleFindings returns the ids of the findings with another Engine, in the games
+// that pass a filter. Of its order and Limit, only Limit counts: it takes the newest games.
+func (db *DB) StaleFindings(ctx context.Context, engine string, games Filter) ([]int64, error) {
+	c := games.where()
+	return queryAll(ctx, db, scanValue[int64], `SELECT id FROM findings WHERE game IN (SELECT id FROM games `+c.text+` ORDER BY id DESC LIMIT ?)
+		AND engine != ? ORDER BY id`, append(c.args, games.limit(), engine)...)
+}
+
 func marks(n int) string { return strings.TrimPrefix(strings.Repeat(", ?", n), ", ") }
 
 const hasFinding = `SELECT count(*) > 0 FROM findings WHERE identity = ?`
@@ -84,102 +101,6 @@ func (db *DB) HasFinding(ctx context.Context, identity string) (bool, error) {
 // Finding returns the finding with an id.
 func (db *DB) Finding(ctx context.Context, id int64) (Finding, error) {
 	return queryByID(ctx, db, scanFinding, selectFindings+`WHERE id = ?`, "finding", id)
-}
-
-// Range is the values from Low to High, both included. A nil one holds all.
-type Range struct{ Low, High float64 }
-
-// FindingFilter chooses and orders findings. The zero value gives all, in the
-// order of their ids. A list that is not empty asks for any one of its values.
-type FindingFilter struct {
-	Run, Game int64
-	// Stages are opening, middlegame and endgame.
-	Kinds, Classes, Stages, Cures []string
-	Loss, RevealDepth, Generation *Range
-	// Material is a pattern such as "KR*vKR*", with either side first.
-	Material string
-	Subject  string // part of its name
-	Fooled   *bool  // nil for either
-	// Order is one of [FindingOrders].
-	Order   string
-	Reverse bool
-	Limit   int // 0 for no limit
-	Offset  int // how many to pass over first
-}
-
-// findingOrders puts the most striking first.
-var findingOrders = map[string]string{
-	"id": "id", "loss": "-loss", "reveal-depth": "-coalesce(reveal_depth, 0)", "kind": "kind", "phase": "-phase",
-	"game": "game * 1000000 + ply", "generation": "generation",
-}
-
-// FindingOrders returns the orders in which findings can be listed.
-func FindingOrders() []string { return slices.Sorted(maps.Keys(findingOrders)) }
-
-// filterableFindings has the columns of finding_view that a filter needs. The view
-// would read every finding's game, which is slow among a million; this looks at
-// the narrow index, and only if a condition asks.
-const filterableFindings = `(SELECT *,
-	CASE WHEN phase >= 22 THEN 'opening' WHEN phase > 8 THEN 'middlegame' ELSE 'endgame' END AS stage,
-	(SELECT run FROM games g INDEXED BY games_listing WHERE g.id = game) AS run,
-	(SELECT generation FROM games g INDEXED BY games_listing WHERE g.id = game) AS generation FROM findings) `
-
-func (f FindingFilter) where() conditions {
-	c := conditions{text: "WHERE true"}
-	oneOf := func(condition string, values []string) {
-		args := make([]any, len(values))
-		for i, value := range values {
-			args[i] = value
-		}
-		c.addIf(len(args) > 0, fmt.Sprintf(condition, marks(len(args))), args...)
-	}
-	within := func(column string, r *Range) {
-		if r != nil {
-			c.addIf(true, column+" BETWEEN ? AND ?", r.Low, r.High)
-		}
-	}
-	oneOf("kind IN (%s)", f.Kinds)
-	oneOf("class IN (%s)", f.Classes)
-	oneOf("stage IN (%s)", f.Stages)
-	oneOf("EXISTS (SELECT 1 FROM json_each(trials) WHERE value ->> 'cure' IN (%s) AND value ->> 'works')", f.Cures)
-	within("loss", f.Loss)
-	within("reveal_depth", f.RevealDepth)
-	within("generation", f.Generation)
-	c.addIf(f.Run != 0, "run = ?", f.Run)
-	c.addIf(f.Game != 0, "game = ?", f.Game)
-	c.addIf(f.Subject != "", "instr(subject, ?)", f.Subject)
-	c.addIf(f.Fooled != nil, "fooled = ?", f.Fooled)
-	swapped := f.Material
-	if first, second, both := strings.Cut(f.Material, "v"); both {
-		swapped = second + "v" + first
-	}
-	c.addIf(f.Material != "", "(material GLOB ? OR material GLOB ?)", f.Material, swapped)
-	return c
-}
-
-// Findings returns the findings that pass a filter.
-func (db *DB) Findings(ctx context.Context, filter FindingFilter) ([]Finding, error) {
-	order, known := findingOrders[cmp.Or(filter.Order, "id")]
-	if !known {
-		return nil, fmt.Errorf("findings cannot be sorted by %q; choose from %s", filter.Order, strings.Join(FindingOrders(), ", "))
-	}
-	if filter.Reverse {
-		order += " DESC"
-	}
-	c := filter.where()
-	order = ` ORDER BY ` + order + `, id`
-	query := selectFindings + `WHERE id IN (SELECT id FROM ` + filterableFindings + c.text + order + ` LIMIT ? OFFSET ?)` + order
-	return queryAll(ctx, db, scanFinding, query, append(c.args, cmp.Or(filter.Limit, math.MaxInt), filter.Offset)...)
-}
-
-// CountFindings returns how many findings pass a filter, without regard to its Limit and Offset.
-func (db *DB) CountFindings(ctx context.Context, filter FindingFilter) (int, error) {
-	c := filter.where()
-	count, err := queryAll(ctx, db, scanValue[int], `SELECT count(*) FROM `+filterableFindings+c.text, c.args...)
-	if err != nil {
-		return 0, err
-	}
-	return count[0], nil
 }
 
 // UnscannedGames returns the ids of the games that pass a filter and that the

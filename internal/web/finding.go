@@ -80,7 +80,7 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	data.Depth, data.Ply = f.number("depth", min(data.Reached, len(data.Curve)), 1, len(data.Curve)), f.number("ply", 0, 0, shownPlies)
 	view := findingView{
 		findingCard: cardOf(record), FEN: p.FEN(), Side: p.Turn().Other().String(), Better: p.LineSAN(record.Best.Line[:1]),
-		Hidden: f.choice("try", "false", "true") == "true", Reveal: horizonview.RevealSentence(record), Remedies: horizonview.Remedies(&record.Finding),
+		Hidden: f.choice("try", "false", "true") == "true", Reveal: horizonview.RevealSentence(record), Remedies: horizonview.Remedies(&record.Finding, s.config.Database),
 	}
 	if f.err != nil {
 		return f.err

@@ -132,11 +132,6 @@ func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	var records []*horizon.Record
-	if len(picked) == 0 {
-		if records, err = horizon.List(ctx, db.DB, filter); err != nil {
-			return err
-		}
-	}
 	for _, text := range picked {
 		id, err := strconv.ParseInt(text, 10, 64)
 		if err != nil {
@@ -148,6 +143,13 @@ func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error 
 		}
 		records = append(records, record)
 	}
-	write := map[string]func(io.Writer, []*horizon.Record) error{"pgn": horizonview.PGN, "epd": horizonview.EPD}[format]
-	return download(w, "findings."+format, func(out io.Writer) error { return write(out, records) })
+	all := horizon.All(ctx, db.DB, filter)
+	if len(picked) > 0 {
+		all = func(yield func(*horizon.Record, error) bool) {
+			for i := 0; i < len(records) && yield(records[i], nil); i++ {
+			}
+		}
+	}
+	write := map[string]func(io.Writer, horizonview.Records) error{"pgn": horizonview.PGN, "epd": horizonview.EPD}[format]
+	return stream(w, "findings."+format, func(out io.Writer) error { return write(out, all) })
 }

@@ -3,7 +3,6 @@
 package horizonjob
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -67,13 +66,24 @@ func (d Draw) Sites(ctx context.Context, db *store.DB, n, maxGames int) ([]horiz
 	return sites, nil
 }
 
-// AuditFindings has a referee judge a random sample of the stored findings.
-func AuditFindings(ctx context.Context, db *store.DB, referee horizon.Referee, count, threads int, seed uint64) (horizon.FindingsAudit, error) {
-	records, err := horizon.List(ctx, db, store.FindingFilter{Order: "game"})
-	if len(records) == 0 {
-		return horizon.FindingsAudit{}, cmp.Or(err, errors.New("there is no finding yet; 'farsight horizon scan' stores some"))
+// AuditFindings has a referee judge a random sample of the stored findings. Fooled is as in a filter.
+func AuditFindings(ctx context.Context, db *store.DB, referee horizon.Referee, fooled *bool, count, threads int, seed uint64) (horizon.FindingsAudit, error) {
+	// Each has the same chance of being in the sample, and no more than the sample is held.
+	var records []*horizon.Record
+	random, seen := rand.New(rand.NewPCG(seed, 1)), 0
+	for r, err := range horizon.All(ctx, db, store.FindingFilter{Order: "game", Fooled: fooled}) {
+		if seen++; err != nil {
+			return horizon.FindingsAudit{}, err
+		} else if len(records) < count {
+			records = append(records, r)
+		} else if i := random.IntN(seen); i < count {
+			records[i] = r
+		}
 	}
-	return horizon.AuditFindings(ctx, referee, Pick(records, count, seed), threads)
+	if len(records) == 0 {
+		return horizon.FindingsAudit{}, errors.New("there is no finding yet; 'farsight horizon scan' stores some")
+	}
+	return horizon.AuditFindings(ctx, referee, records, threads)
 }
 
 // Scanned is the outcome of a scan.
@@ -109,7 +119,7 @@ func Scan(parent context.Context, db *store.DB, config horizon.ScanConfig, limit
 		if limit > 0 {
 			share = min(max(share, float64(time.Since(began))/float64(limit)), 1)
 		}
-		meter.Update(share, "%d findings, %d games judged in full", t.Findings, t.Games)
+		meter.Update(share, "%d findings, %d games judged in full", t.Findings+t.Updated, t.Games)
 	}
 	totals, err := horizon.Scan(ctx, db, config)
 	switch {
@@ -117,7 +127,7 @@ func Scan(parent context.Context, db *store.DB, config horizon.ScanConfig, limit
 		err = errors.New("interrupted; the findings are saved, and the same command resumes")
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil:
 		err = nil
-	case err != nil && totals.Games+totals.Findings == 0:
+	case err != nil && totals.Games+totals.Findings+totals.Updated == 0:
 		return nil, err
 	}
 	return &Scanned{totals, time.Since(began).Seconds()}, err
@@ -135,11 +145,13 @@ type Rate struct {
 	EloGames, Base int
 }
 
-// Run gives a report beside an error if only the matches failed.
+// Run draws the positions from db, unless the job has Sites. It gives a report beside an error if only the matches failed.
 func (j Rate) Run(ctx context.Context, db *store.DB, meter *progress.Meter) (r *horizonview.RateReport, err error) {
 	defer meter.Close()
-	if j.Sites, err = j.Draw.Sites(ctx, db, sitesPerPosition*j.Positions, gamesPerPosition*j.Positions); err != nil {
-		return nil, err
+	if j.Sites == nil {
+		if j.Sites, err = j.Draw.Sites(ctx, db, sitesPerPosition*j.Positions, gamesPerPosition*j.Positions); err != nil {
+			return nil, err
+		}
 	}
 	for _, p := range j.Players {
 		j.Subjects = append(j.Subjects, horizon.NewPlayer(p))

@@ -1,6 +1,9 @@
 package horizonview
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 
 	"github.com/farsight/farsight/board"
@@ -29,6 +32,10 @@ type jsonFinding struct {
 	Curve       []jsonStep     `json:"curve"`
 	Trials      []jsonTrial    `json:"trials"`
 	Terms       []jsonChange   `json:"terms"`
+	Motif       *horizon.Motif `json:"motif"`
+	Cause       *horizon.Cause `json:"cause"`
+	Technique   *string        `json:"technique"`
+	Reproduce   *string        `json:"reproduce"`
 }
 
 type jsonPlace struct {
@@ -36,6 +43,9 @@ type jsonPlace struct {
 	Game       int64 `json:"game"`
 	Generation int   `json:"generation"`
 	Ply        int   `json:"ply"`
+	InGame     bool  `json:"in_game"`
+	StandIn    bool  `json:"stand_in"`
+	Stale      bool  `json:"stale"`
 }
 
 type jsonChoice struct {
@@ -52,10 +62,11 @@ type jsonStep struct {
 }
 
 type jsonTrial struct {
-	Cure  horizon.Cure `json:"cure"`
-	Move  board.Move   `json:"move"`
-	Depth int          `json:"depth"`
-	Works bool         `json:"works"`
+	Cure    horizon.Cure `json:"cure"`
+	Move    board.Move   `json:"move"`
+	Depth   int          `json:"depth"`
+	Works   bool         `json:"works"`
+	Command *string      `json:"command"`
 }
 
 type jsonChange struct {
@@ -64,8 +75,16 @@ type jsonChange struct {
 	Actual   int    `json:"actual"`
 }
 
-// JSONFinding returns a finding in the form that --json prints.
-func JSONFinding(r *horizon.Record) any {
+// unlessZero is nil, and so null, for a zero value.
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+// JSONFinding returns a finding in the form that --json prints. Its commands name the database db.
+func JSONFinding(r *horizon.Record, db string) any {
 	f, sign := &r.Finding, r.Position.Turn().Sign()
 	choice := func(c horizon.Choice) jsonChoice {
 		return jsonChoice{c.Move, f.Position.SAN(c.Move), jsonview.NewScore(ForWhite(f, c.Score)), c.Line}
@@ -74,23 +93,19 @@ func JSONFinding(r *horizon.Record) any {
 		FEN: f.Position.FEN(), Subject: f.Subject, Referee: f.Referee, Depth: f.Expected.Depth,
 		jsonChoice: choice(f.Played), Better: choice(f.Best), Expected: choice(f.Expected),
 		Blunder: f.Blunder(), Loss: f.Loss, Fooled: f.Fooled, Cures: f.Cures(),
+		Class: unlessZero(f.Class), Kind: unlessZero(f.Kind), Reason: unlessZero(f.Reason), RevealDepth: unlessZero(f.RevealDepth),
+		Motif: unlessZero(f.Motif), Cause: unlessZero(f.Cause), Technique: unlessZero(f.Technique.String()), Reproduce: unlessZero(Reproduce(f, db)),
 		Curve: []jsonStep{}, Trials: []jsonTrial{}, Terms: []jsonChange{},
 	}
 	if r.ID != 0 {
-		out.jsonPlace = &jsonPlace{r.ID, r.Game, r.Generation, r.Ply}
-	}
-	if f.Blunder() {
-		out.Class, out.Kind, out.Reason = &f.Class, &f.Kind, &f.Reason
-	}
-	if f.RevealDepth > 0 {
-		out.RevealDepth = &f.RevealDepth
+		out.jsonPlace = &jsonPlace{r.ID, r.Game, r.Generation, r.Ply, r.InGame, r.StandIn, r.Stale}
 	}
 	for _, s := range f.Curve {
 		best := choice(horizon.Choice{Move: s.Best, Score: s.BestScore})
 		out.Curve = append(out.Curve, jsonStep{s.Depth, jsonview.NewScore(ForWhite(f, s.Score)), best})
 	}
 	for _, t := range f.Trials {
-		out.Trials = append(out.Trials, jsonTrial(t))
+		out.Trials = append(out.Trials, jsonTrial{t.Cure, t.Move, t.Depth, t.Works, unlessZero(searchCommand(f, t.Player, db))})
 	}
 	for _, t := range f.Terms {
 		out.Terms = append(out.Terms, jsonChange{t.Term, sign * t.Expected, sign * t.Actual})
@@ -99,10 +114,27 @@ func JSONFinding(r *horizon.Record) any {
 }
 
 // JSON writes the findings and their count as one object.
-func JSON(w io.Writer, records []*horizon.Record) error {
-	findings := make([]any, len(records))
-	for i, r := range records {
-		findings[i] = JSONFinding(r)
+func JSON(w io.Writer, records Records, db string) error {
+	const margin = "    "
+	var text bytes.Buffer
+	encoder, count := json.NewEncoder(&text), 0
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(margin, "  ")
+	text.WriteString("{\n  \"findings\": [")
+	err := each(records, func(r *horizon.Record) error {
+		if count++; count > 1 {
+			text.WriteString(",")
+		}
+		text.WriteString("\n" + margin)
+		err := encoder.Encode(JSONFinding(r, db))
+		if err == nil {
+			_, err = w.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+		}
+		text.Reset()
+		return err
+	})
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n  ],\n  \"count\": %d\n}\n", text.Bytes(), count)
 	}
-	return jsonview.Write(w, map[string]any{"count": len(findings), "findings": findings})
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -28,34 +29,84 @@ func revealDepth(f *horizon.Finding) string {
 	return strconv.Itoa(f.RevealDepth)
 }
 
-// Table writes a row for each finding.
-func Table(w io.Writer, records []*horizon.Record) error {
-	table := texttable.New("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<kind", "<cures")
-	for _, r := range records {
-		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
-			r.Expected.Depth, texttable.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), r.Class, r.Kind, cmp.Or(cures(&r.Finding), "-"))
+// Records yields findings one at a time, as [horizon.All] does.
+type Records = iter.Seq2[*horizon.Record, error]
+
+func each(records Records, write func(*horizon.Record) error) error {
+	for r, err := range records {
+		if err == nil {
+			err = write(r)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	table.Write(w, "")
 	return nil
 }
 
+// cause gives the cause with its technique, or "".
+func cause(f *horizon.Finding) string {
+	if f.Technique == 0 {
+		return string(f.Cause)
+	}
+	return fmt.Sprintf("%s (%v)", f.Cause, f.Technique)
+}
+
+// Table writes a row for each finding. A long list is set out in parts, each with its headings.
+func Table(w io.Writer, records Records) error {
+	const part = 2000
+	start := func() *texttable.Table {
+		return texttable.New("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<kind", "<motif", "<cures", "<cause")
+	}
+	table, rows, mistakes, standIns := start(), 0, false, false
+	err := each(records, func(r *horizon.Record) error {
+		if rows++; rows > part {
+			table.Write(w, "")
+			table, rows = start(), 1
+		}
+		mistakes, standIns = mistakes || !r.Fooled, standIns || r.StandIn
+		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
+			r.Expected.Depth, texttable.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), cmp.Or(r.Class, "-"), r.Kind, r.Motif,
+			cmp.Or(cures(&r.Finding), "-"), cmp.Or(cause(&r.Finding), "-"))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if table.Write(w, ""); mistakes {
+		fmt.Fprintln(w, "\nWhere the subject is not fooled, the move is a mistake made in a game, and reveal is the depth that sees it.")
+	}
+	if standIns {
+		fmt.Fprintln(w, "\n"+standInNote)
+	}
+	return nil
+}
+
+const standInNote = "Farsight at depth 1 stands in for players whose search is not known, such as people."
+
 // CSV writes a header and a row for each finding.
-func CSV(w io.Writer, records []*horizon.Record) error {
-	rows := [][]string{strings.Fields("id game generation ply fen material subject referee depth move better refutation " +
-		"score mate better_score better_mate loss fooled class reveal_depth kind cures reason")}
-	for _, r := range records {
+func CSV(w io.Writer, records Records) error {
+	out := csv.NewWriter(w)
+	out.Write(strings.Fields("id game generation ply fen material subject referee depth move better refutation " +
+		"score mate better_score better_mate loss fooled class reveal_depth kind cures reason motif cause technique in_game stand_in"))
+	err := each(records, func(r *horizon.Record) error {
 		p, after := &r.Position, r.Position.Play(r.Played.Move)
 		score, mate := scoreCells(ForWhite(&r.Finding, r.Played.Score))
 		betterScore, betterMate := scoreCells(ForWhite(&r.Finding, r.Best.Score))
 		var row []string
 		for _, cell := range []any{r.ID, r.Game, r.Generation, r.Ply, p.FEN(), r.Material(), plain(r.Subject), plain(r.Referee), r.Expected.Depth,
 			p.SAN(r.Played.Move), p.SAN(r.Best.Move), after.LineSAN(r.Played.Line[1:]), score, mate, betterScore, betterMate,
-			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), r.Kind, cures(&r.Finding), r.Reason} {
+			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), r.Kind, cures(&r.Finding), r.Reason,
+			r.Motif, r.Cause, r.Technique, r.InGame, r.StandIn} {
 			row = append(row, fmt.Sprint(cell))
 		}
-		rows = append(rows, row)
+		return out.Write(row)
+	})
+	if err != nil {
+		return err
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	out.Flush()
+	return out.Error()
 }
 
 func scoreCells(s eval.Score) (centipawns, mate string) {
@@ -74,8 +125,8 @@ func plain(name string) string {
 }
 
 // EPD writes a test position for each finding.
-func EPD(w io.Writer, records []*horizon.Record) error {
-	for _, r := range records {
+func EPD(w io.Writer, records Records) error {
+	return each(records, func(r *horizon.Record) error {
 		record := positions.Record{Position: r.Position}
 		record.AddMoves("bm", r.Best.Move)
 		record.AddMoves("am", r.Played.Move)
@@ -83,17 +134,16 @@ func EPD(w io.Writer, records []*horizon.Record) error {
 		record.Add("hmvc", strconv.Itoa(r.Position.HalfMoveClock()))
 		record.Add("fmvn", strconv.Itoa(r.Position.MoveNumber()))
 		record.Add("c0", r.Reason)
-		if _, err := fmt.Fprintln(w, record.String()); err != nil {
-			return err
-		}
-	}
-	return nil
+		record.Add("c1", string(r.Motif))
+		_, err := fmt.Fprintln(w, record.String())
+		return err
+	})
 }
 
 // PGN writes a game for each finding: the blunder and its refutation, with the
 // better line and the expected one as variations.
-func PGN(w io.Writer, records []*horizon.Record) error {
-	for _, r := range records {
+func PGN(w io.Writer, records Records) error {
+	return each(records, func(r *horizon.Record) error {
 		f := &r.Finding
 		var players [2]string
 		players[r.Position.Turn()], players[r.Position.Turn().Other()] = r.Subject, r.Referee
@@ -101,10 +151,12 @@ func PGN(w io.Writer, records []*horizon.Record) error {
 			{Name: "Event", Value: fmt.Sprintf("Finding %d: %s", r.ID, r.Kind)},
 			{Name: "Site", Value: fmt.Sprintf("Game %d", r.Game)},
 			{Name: "Annotator", Value: "Farsight"},
+			{Name: "Motif", Value: string(r.Motif)},
 		}}
-		diagnosis := fmt.Sprintf("Class: %s. Reveal depth: %s. Cures: %s.", r.Class, cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
+		diagnosis := fmt.Sprintf("Class: %s. Cause: %s. Reveal depth: %s. Cures: %s.",
+			r.Class, cmp.Or(cause(f), "not known"), cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
 		if !f.Fooled {
-			diagnosis = fmt.Sprintf("Asked afresh, the subject sees it at depth %d.", r.Expected.Depth)
+			diagnosis = "A mistake made in a game. " + RevealSentence(r)
 		}
 		note := pgn.Note{
 			Glyphs:  []pgn.Glyph{pgn.Blunder},
@@ -114,11 +166,8 @@ func PGN(w io.Writer, records []*horizon.Record) error {
 				{Moves: r.Expected.Line, Comment: fmt.Sprintf("Expected at depth %d: %v", r.Expected.Depth, ForWhite(f, r.Expected.Score))},
 			},
 		}
-		if err := pgn.WriteAnnotated(w, &game, map[int]pgn.Note{0: note}); err != nil {
-			return err
-		}
-	}
-	return nil
+		return pgn.WriteAnnotated(w, &game, map[int]pgn.Note{0: note})
+	})
 }
 
 // ScanTotals sums up a scan.
@@ -130,17 +179,30 @@ func ScanTotals(w io.Writer, t horizon.ScanTotals) {
 	if t.Positions > 0 {
 		fmt.Fprintf(w, "; the filter doubted %d of %d moves", t.Candidates, t.Positions)
 	}
-	fmt.Fprintf(w, "\nNew findings: %d\n", t.Findings)
-	if t.Findings > 0 {
-		fmt.Fprintf(w, "%sby class: %s\n%[1]sby kind:  %[3]s\n", indent, counts(horizon.Classes(), t.Classes), counts(horizon.Kinds(), t.Kinds))
-		fmt.Fprintln(w, "'farsight horizon list' lists them, and 'farsight horizon show ID' explains one.")
+	if t.Updated > 0 {
+		fmt.Fprintf(w, "\nFindings of another version, brought up to date: %d", t.Updated)
 	}
+	if fmt.Fprintf(w, "\nNew findings: %d", t.Findings); t.Findings == 0 {
+		fmt.Fprintln(w)
+		return
+	}
+	fmt.Fprintf(w, ". In %d the subject is fooled, and %d are mistakes that it does not make afresh.\n", t.Fooled, t.Findings-t.Fooled)
+	fmt.Fprintf(w, "%sby motif: %s\n", indent, counts(horizon.Motifs(), t.Motifs))
+	if t.Fooled > 0 {
+		fmt.Fprintf(w, "%sby class: %s\n%[1]sby cause: %[3]s\n", indent, counts(horizon.Classes(), t.Classes), counts(horizon.Causes(), t.Causes))
+	}
+	if t.StandIns > 0 {
+		fmt.Fprintf(w, "%s It is the subject of %d.\n", standInNote, t.StandIns)
+	}
+	fmt.Fprintln(w, "'farsight horizon list' lists them, and 'farsight horizon show ID' explains one.")
 }
 
 func counts[K ~string](order []K, counts map[K]int) string {
 	var parts []string
 	for _, key := range order {
-		parts = append(parts, fmt.Sprint(string(key), " ", counts[key]))
+		if counts[key] > 0 {
+			parts = append(parts, fmt.Sprint(string(key), " ", counts[key]))
+		}
 	}
 	return strings.Join(parts, ", ")
 }

@@ -30,9 +30,12 @@ type Elo struct {
 // jsonComparison has null where a ratio or its interval is undefined.
 type jsonComparison struct {
 	horizon.Comparison
-	Ratio     *float64 `json:"ratio"`
-	RatioLow  *float64 `json:"ratio_low"`
-	RatioHigh *float64 `json:"ratio_high"`
+	Ratio         *float64 `json:"ratio"`
+	RatioLow      *float64 `json:"ratio_low"`
+	RatioHigh     *float64 `json:"ratio_high"`
+	LossRatio     *float64 `json:"loss_ratio"`
+	LossRatioLow  *float64 `json:"loss_ratio_low"`
+	LossRatioHigh *float64 `json:"loss_ratio_high"`
 }
 
 // MarshalJSON counts the subjects from 1, as --elo-base does.
@@ -47,6 +50,7 @@ func (r RateReport) MarshalJSON() ([]byte, error) {
 		out := &comparisons[i]
 		out.Comparison = c
 		out.Subject, out.Base = c.Subject+1, c.Base+1
+		out.LossRatio, out.LossRatioLow, out.LossRatioHigh = unlessZero(c.LossRatio), unlessZero(c.LossRatioLow), unlessZero(c.LossRatioHigh)
 		if r.Subjects[c.Base].Blunders.Count > 0 {
 			out.Ratio = &c.Ratio
 		}
@@ -70,11 +74,15 @@ func (r *RateReport) Write(w io.Writer, markdown bool) {
 			table.Write(w, "")
 		}
 	}
-	fmt.Fprintf(w, "Blunders per 1,000 positions, with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n",
+	fmt.Fprintf(w, "Blunders, and the expected score that all moves lose, per 1,000 positions with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n",
 		texttable.Counted(r.Positions, "undecided position"), texttable.Counted(r.Games, "game"), r.Seed, texttable.Printable(r.Referee))
 	write(r.byClass())
-	if r.Subjects[0].Kinds != nil {
-		write(r.byKind())
+	if r.Subjects[0].Motifs != nil {
+		write(byLabel(r.Subjects, "motif", horizon.Motifs(), func(s horizon.SubjectRate) map[horizon.Motif]horizon.Frequency { return s.Motifs }))
+	}
+	if r.Subjects[0].Causes != nil {
+		write(byLabel(r.Subjects, "cause", horizon.Causes(), func(s horizon.SubjectRate) map[horizon.Cause]horizon.Frequency { return s.Causes }))
+		write(byLabel(r.Subjects, "kind", horizon.Kinds(), func(s horizon.SubjectRate) map[horizon.Kind]horizon.Frequency { return s.Kinds }))
 	}
 	if len(r.Comparisons) > 0 {
 		write(r.paired())
@@ -92,7 +100,7 @@ func Percent(f horizon.Frequency) string {
 
 func (r *RateReport) byClass() *texttable.Table {
 	classes := len(r.Subjects[0].Classes)
-	header := append([]string{"<subject", "horizon blunders", "misjudgements", "unresolved"}[:1+classes], "sum")
+	header := append([]string{"<subject", "horizon blunders", "misjudgements", "unresolved"}[:1+classes], "sum", "score lost")
 	elo := map[int]string{}
 	for _, m := range r.Matches {
 		elo[m.Base], elo[m.Subject] = "0", fmt.Sprintf("%+.0f ± %.0f", m.Elo, m.Error)
@@ -106,21 +114,21 @@ func (r *RateReport) byClass() *texttable.Table {
 		for _, class := range horizon.Classes()[:classes] {
 			row = append(row, interval(s.Classes[class]))
 		}
-		table.Add(append(row, interval(s.Blunders), elo[i])[:len(header)]...)
+		table.Add(append(row, interval(s.Blunders), fmt.Sprintf("%.1f ± %.1f", 1000*s.MeanLoss, 1000*s.LossError), elo[i])[:len(header)]...)
 	}
 	return table
 }
 
-func (r *RateReport) byKind() *texttable.Table {
-	header := []string{"<kind"}
-	for _, s := range r.Subjects {
+func byLabel[L comparable](subjects []horizon.SubjectRate, title string, labels []L, of func(horizon.SubjectRate) map[L]horizon.Frequency) *texttable.Table {
+	header := []string{"<" + title}
+	for _, s := range subjects {
 		header = append(header, s.Name)
 	}
 	table := texttable.New(header...)
-	for _, kind := range horizon.Kinds() {
-		row := []any{kind}
-		for _, s := range r.Subjects {
-			row = append(row, interval(s.Kinds[kind]))
+	for _, label := range labels {
+		row := []any{label}
+		for _, s := range subjects {
+			row = append(row, interval(of(s)[label]))
 		}
 		table.Add(row...)
 	}
@@ -128,13 +136,16 @@ func (r *RateReport) byKind() *texttable.Table {
 }
 
 func (r *RateReport) paired() *texttable.Table {
-	table := texttable.New("<subject", "<against", "difference", "ratio", "p")
-	for _, c := range r.Comparisons {
-		ratio := "-"
-		if c.Ratio > 0 {
-			ratio = fmt.Sprintf("%.2f (%.2f-%.2f)", c.Ratio, c.RatioLow, c.RatioHigh)
+	table := texttable.New("<subject", "<against", "difference", "ratio", "p", "ratio of score lost")
+	ratio := func(value, low, high float64) string {
+		if value == 0 {
+			return "-"
 		}
-		table.Add(r.Subjects[c.Subject].Name, r.Subjects[c.Base].Name, fmt.Sprintf("%+.1f ± %.1f", c.Difference, c.Error), ratio, fmt.Sprintf("%.2g", c.P))
+		return fmt.Sprintf("%.2f (%.2f-%.2f)", value, low, high)
+	}
+	for _, c := range r.Comparisons {
+		table.Add(r.Subjects[c.Subject].Name, r.Subjects[c.Base].Name, fmt.Sprintf("%+.1f ± %.1f", c.Difference, c.Error),
+			ratio(c.Ratio, c.RatioLow, c.RatioHigh), fmt.Sprintf("%.2g", c.P), ratio(c.LossRatio, c.LossRatioLow, c.LossRatioHigh))
 	}
 	return table
 }

@@ -18,9 +18,9 @@ func TestRateReportAsJSON(t *testing.T) {
 	got := string(testkit.Must(json.Marshal(report)))
 	for _, want := range []string{
 		`"seed":"7"`, `"matches":[{"subject":3,"base":1,`,
-		`{"subject":2,"base":1,"difference":0,"error":0,"p":0,"ratio":0,"ratio_low":null,"ratio_high":null}`,
-		`{"subject":3,"base":1,"difference":0,"error":0,"p":0,"ratio":1,"ratio_low":0.5,"ratio_high":2}`,
-		`{"subject":3,"base":2,"difference":0,"error":0,"p":0,"ratio":null,"ratio_low":null,"ratio_high":null}`,
+		`{"subject":2,"base":1,"difference":0,"error":0,"p":0,"ratio":0,"ratio_low":null,"ratio_high":null,"loss_ratio":null,`,
+		`{"subject":3,"base":1,"difference":0,"error":0,"p":0,"ratio":1,"ratio_low":0.5,"ratio_high":2,"loss_ratio":null,`,
+		`{"subject":3,"base":2,"difference":0,"error":0,"p":0,"ratio":null,"ratio_low":null,"ratio_high":null,"loss_ratio":null,`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in %s", want, got)

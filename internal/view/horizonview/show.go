@@ -28,8 +28,8 @@ func ForWhite(f *horizon.Finding, s eval.Score) eval.Score {
 	return s.ForWhite(f.Position.Turn())
 }
 
-// Show teaches a finding. Its ID is zero if it is not a stored one.
-func Show(w io.Writer, r *horizon.Record) {
+// Show teaches a finding. Its ID is zero if it is not a stored one. Its commands name the database db.
+func Show(w io.Writer, r *horizon.Record, db string) {
 	f, p := &r.Finding, &r.Position
 	if r.ID != 0 {
 		fmt.Fprintf(w, "Finding %d, from game %d\n\n", r.ID, r.Game)
@@ -39,10 +39,17 @@ func Show(w io.Writer, r *horizon.Record) {
 		showSound(w, f)
 		return
 	}
-	paragraph(w, "", fmt.Sprintf("%s?? is %s. Kind: %s.", numbered(p, f.Played.Move), classPhrase(f), f.Kind))
+	paragraph(w, "", fmt.Sprintf("%s?? is %s. Motif: %s.", numbered(p, f.Played.Move), classPhrase(r), f.Motif))
 	paragraph(w, "", fmt.Sprintf("%s It gives up %.2f of expected score; %s was better.", f.Reason, f.Loss, numbered(p, f.Best.Move)))
+	for _, sentence := range []string{CauseSentence(f), SubjectSentence(r)} {
+		if sentence != "" {
+			fmt.Fprintln(w)
+			paragraph(w, "", sentence)
+		}
+	}
+	showCommand(w, "\n"+indent, Reproduce(f, db))
 	heading(w, "The lines")
-	showLines(w, f, []string{"The subject expects", "What happens", "Better"}, f.Expected, f.Played, f.Best)
+	showLines(w, f, []string{expects(f), "What happens", "Better"}, f.Expected, f.Played, f.Best)
 	heading(w, "The subject's score at each depth")
 	showCurve(w, f)
 	paragraph(w, indent, RevealSentence(r))
@@ -50,8 +57,20 @@ func Show(w io.Writer, r *horizon.Record) {
 		heading(w, "Its evaluation at the ends of the first two lines")
 		showTerms(w, f)
 	}
-	heading(w, "Cures")
-	showCures(w, f)
+	if f.Fooled {
+		heading(w, "Cures")
+		for _, r := range Remedies(f, db) {
+			fmt.Fprintf(w, "%s%-10s  %-5s  %s\n", indent, r.Cure, r.Answer, r.Detail)
+			showCommand(w, indent+indent, r.Command)
+		}
+	}
+}
+
+// showCommand never wraps, so that the line can be pasted.
+func showCommand(w io.Writer, before, command string) {
+	if command != "" {
+		fmt.Fprintln(w, before+texttable.Printable(command))
+	}
 }
 
 func heading(w io.Writer, text string) { fmt.Fprintf(w, "\n%s\n\n", text) }
@@ -75,16 +94,11 @@ func paragraph(w io.Writer, margin, text string) {
 
 func numbered(p *board.Position, m board.Move) string { return p.LineSAN([]board.Move{m}) }
 
-func classPhrase(f *horizon.Finding) string {
-	switch {
-	case !f.Fooled:
-		return "a blunder that the subject sees when asked afresh"
-	case f.Class == horizon.HorizonBlunder:
-		return "a horizon blunder"
-	case f.Class == horizon.Misjudgement:
-		return "a blunder of judgement, not of horizon"
+func expects(f *horizon.Finding) string {
+	if f.Fooled {
+		return "The subject expects"
 	}
-	return "an unresolved blunder"
+	return "The subject's view"
 }
 
 func showBoard(w io.Writer, f *horizon.Finding) {
@@ -123,7 +137,7 @@ func showLines(w io.Writer, f *horizon.Finding, titles []string, lines ...horizo
 	for parting < min(len(lines[0].Line), len(lines[1].Line)) && lines[0].Line[parting] == lines[1].Line[parting] {
 		parting++
 	}
-	marked := f.Blunder() && parting < min(len(lines[1].Line), 2*shownMoves-1)
+	marked := f.Fooled && parting < min(len(lines[1].Line), 2*shownMoves-1)
 	rows, scores, header := [shownMoves]string{}, "", ""
 	for column, line := range lines {
 		mark := -1
@@ -179,11 +193,12 @@ func showCurve(w io.Writer, f *horizon.Finding) {
 	for _, s := range f.Curve {
 		var note string
 		switch {
-		case s.Depth == f.Expected.Depth && !f.Fooled:
-			note = "<- its own depth: seen already"
+		case !f.Fooled && s.Depth == f.RevealDepth:
+			note = "<- seen from here on"
+		case !f.Fooled:
 		case s.Depth == f.Expected.Depth:
 			note = "<- the horizon"
-		case s.Depth == f.RevealDepth && f.Fooled:
+		case s.Depth == f.RevealDepth:
 			note = "<- the collapse"
 		}
 		bar := strings.Repeat("#", int(math.Round(barWidth*shortfall(s)/max(widest, smallestScale))))
@@ -198,27 +213,6 @@ const smallestScale, largestScale = 200, 1000
 
 func shortfall(s horizon.Step) float64 {
 	return float64(min(max(s.BestScore-s.Score, 0), largestScale))
-}
-
-// RevealSentence says what more depth shows the subject.
-func RevealSentence(f *horizon.Record) string {
-	reached, beyond := f.Expected.Depth, f.RevealDepth-f.Expected.Depth
-	switch {
-	case !f.Fooled && f.ID != 0:
-		return fmt.Sprintf("Asked afresh, this subject is not fooled: at depth %d it already scores the move half a pawn or more "+
-			"below its best. The move was played all the same. In a game, a search starts with the table that its earlier "+
-			"moves left, and may break off part of the way through a depth; in an imported game, the subject only stands in for the player.", reached)
-	case !f.Fooled:
-		return fmt.Sprintf("This subject is not fooled: at its own depth of %d it already scores the move half a pawn or more "+
-			"below its best. Try a smaller --depth, or --quiescence=false.", reached)
-	case f.Class == horizon.HorizonBlunder && beyond == 1:
-		return fmt.Sprintf("The reveal depth is %d: one more ply puts the move half a pawn or more below the best.", f.RevealDepth)
-	case f.Class == horizon.HorizonBlunder:
-		return fmt.Sprintf("The reveal depth is %d: %d more plies put the move half a pawn or more below the best.", f.RevealDepth, beyond)
-	case f.Class == horizon.Misjudgement:
-		return "Eight more plies never put the move half a pawn below the best, so this is a misjudgement: the evaluation is at fault."
-	}
-	return fmt.Sprintf("The node cap ended the search after depth %d, with nothing revealed. A higher --node-cap may settle it.", len(f.Curve))
 }
 
 func showTerms(w io.Writer, f *horizon.Finding) {
@@ -238,48 +232,6 @@ func showTerms(w io.Writer, f *horizon.Finding) {
 	table.Write(w, indent)
 }
 
-func showCures(w io.Writer, f *horizon.Finding) {
-	if !f.Fooled {
-		paragraph(w, indent, "None is needed: the subject already sees the blunder as it is.")
-		return
-	}
-	for _, r := range Remedies(f) {
-		fmt.Fprintf(w, "%s%-10s  %-5s  %s\n", indent, r.Cure, r.Answer, r.Detail)
-	}
-}
-
-// Remedy puts a cure in words. Its Answer is "works", "fails", or "-" if it was not tried.
-type Remedy struct {
-	Cure           horizon.Cure
-	Answer, Detail string
-}
-
-// Remedies describes every cure of a finding.
-func Remedies(f *horizon.Finding) (remedies []Remedy) {
-	for _, cure := range horizon.Cures() {
-		answer, detail := "-", "the subject has this already, or it cannot be changed"
-		if cure == horizon.Depth {
-			detail = "the node cap allows no deeper search"
-		}
-		for _, t := range f.Trials {
-			changes := map[horizon.Cure]string{
-				horizon.Depth: fmt.Sprint("at depth ", t.Depth), horizon.Quiescence: "with quiescence", horizon.Weights: "with better weights",
-			}
-			switch move := f.Position.SAN(t.Move); {
-			case t.Cure != cure:
-			case t.Works:
-				answer, detail = "works", fmt.Sprintf("%s it plays %s", changes[cure], move)
-			case t.Move == f.Played.Move:
-				answer, detail = "fails", fmt.Sprintf("%s it still plays %s", changes[cure], move)
-			default:
-				answer, detail = "fails", fmt.Sprintf("%s it plays %s, another blunder", changes[cure], move)
-			}
-		}
-		remedies = append(remedies, Remedy{cure, answer, detail})
-	}
-	return remedies
-}
-
 // SVG draws a finding: the move, the reply that refutes it, and the better move.
 func SVG(w io.Writer, f *horizon.Finding) error {
 	p := &f.Position
@@ -287,7 +239,7 @@ func SVG(w io.Writer, f *horizon.Finding) error {
 	if !f.Blunder() {
 		return boardsvg.Write(w, p, move+" is no blunder", boardsvg.Arrow{Move: f.Played.Move, Color: boardsvg.Blue, Label: move + " is no blunder"})
 	}
-	arrows := []boardsvg.Arrow{{Move: f.Played.Move, Color: boardsvg.Red, Label: fmt.Sprintf("%s?? is the blunder (%s)", move, f.Kind)}}
+	arrows := []boardsvg.Arrow{{Move: f.Played.Move, Color: boardsvg.Red, Label: fmt.Sprintf("%s?? is the blunder (%s)", move, f.Motif)}}
 	if line := f.Played.Line; len(line) > 1 {
 		after := p.Play(line[0])
 		arrows = append(arrows, boardsvg.Arrow{Move: line[1], Color: boardsvg.Purple, Label: numbered(&after, line[1]) + " is the reply"})

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"database/sql"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/internal/view/horizonview"
+)
+
+type provedFinding struct {
+	ID                                     int
+	FEN, Move, Kind, Motif, Cause, Subject string
+	Loss                                   float64
+	Fooled, Stale                          bool
+	InGame                                 bool `json:"in_game"`
+	StandIn                                bool `json:"stand_in"`
+	Class, Reproduce                       *string
+	Trials                                 []struct{ Cure, Move, Command string }
+}
+
+func provedFindings(t *testing.T, db string, flags ...string) []provedFinding {
+	return runJSON[struct{ Findings []provedFinding }](t, append([]string{"horizon", "list", "--db", db}, flags...)...).Findings
+}
+
+// moveOf runs a printed command as a shell splits it.
+func moveOf(t *testing.T, command string) string {
+	words, err := exec.Command(testkit.Program(t, "sh"), "-c", `farsight() { printf '%s\n' "$@"; }; `+command).Output()
+	mustWork(t, err)
+	return runJSON[struct{ Move string }](t, strings.Split(strings.TrimSuffix(string(words), "\n"), "\n")...).Move
+}
+
+// checkTruth runs the commands of every finding, and counts those that fool their subject.
+func checkTruth(t *testing.T, findings []provedFinding) (fooled int) {
+	for _, f := range findings {
+		if f.Reproduce == nil || f.Stale || f.Motif == "" {
+			t.Fatalf("%+v cannot be reproduced", f)
+		}
+		if plays := moveOf(t, *f.Reproduce) == f.Move; plays != f.Fooled || f.Fooled != (f.Class != nil) || f.Fooled != (f.Cause != "") || !f.Fooled && (len(f.Trials) > 0 || !f.InGame) {
+			t.Errorf("%s plays the move: %t, but the finding is %+v", *f.Reproduce, plays, f)
+		}
+		for _, trial := range f.Trials {
+			if move := moveOf(t, trial.Command); move != trial.Move {
+				t.Errorf("%s plays %s, not %s", trial.Command, move, trial.Move)
+			}
+		}
+		if f.Fooled {
+			fooled++
+		}
+	}
+	return fooled
+}
+
+func TestEveryFindingCanBeReproduced(t *testing.T) {
+	folder := t.TempDir()
+	db, weights := filepath.Join(folder, "it's $mine.db"), filepath.Join(folder, "own.json")
+	own := eval.Material()
+	own.Term("material")[1].MG = 200
+	mustWork(t, atomicfile.Write(weights, own.Write))
+	mustRun(t, "selfplay", "--db", db, "--weights", weights, "--nodes", "60", "--games", "2", "--seed", "3")
+	scan := []string{"horizon", "scan", "--db", db, "--referee", "default,nodes=600", "--node-cap", "3000"}
+	mustRun(t, scan...)
+	played := provedFindings(t, db)
+	if fooled := checkTruth(t, played); fooled < 3 || fooled == len(played) || !played[0].Fooled {
+		t.Errorf("%d of %d findings fool their subject", fooled, len(played))
+	}
+
+	own.Term("material")[2].MG = 200
+	mustWork(t, atomicfile.Write(weights, own.Write))
+	mustRun(t, append(scan, "--weights", weights, "--depth", "1", "--quiescence=false", "--last", "1", "--min-loss", "0.5")...)
+	mustWork(t, os.Remove(weights))
+	if asked := provedFindings(t, db, "--subject", "depth=1"); checkTruth(t, asked) != len(asked) || len(asked) == 0 {
+		t.Errorf("not all of the subject's own %d moves fool it", len(asked))
+	}
+
+	// As another version might have left them: with other marks, and no way to reproduce them.
+	before := provedFindings(t, db, "--sort", "id")
+	connection, _ := sql.Open("sqlite3", "file:"+url.PathEscape(db))
+	defer connection.Close()
+	_, err := connection.Exec(`UPDATE findings SET engine = '', fooled = 1, class = 'horizon', motif = '', cause = '', player = iif(subject LIKE '%depth=1', player, '')`)
+	mustWork(t, err)
+	if totals := runJSON[horizon.ScanTotals](t, scan...); totals.Updated != len(before) || totals.Findings != 0 {
+		t.Errorf("of %d findings, the scan did %+v", len(before), totals)
+	}
+	if after := provedFindings(t, db, "--sort", "id"); !reflect.DeepEqual(before, after) {
+		t.Errorf("the findings were\n%+v\nand are\n%+v", before, after)
+	}
+}
+
+func TestAScanKeepsTheFindingsOfVersion1AndMarksThemAnew(t *testing.T) {
+	db := version1Database(t)
+	before := provedFindings(t, db, "--sort", "id")
+	mustRun(t, cheaply("scan", "--db", db)...)
+	after := provedFindings(t, db, "--sort", "id")
+	for i, old := range before {
+		if f := after[i]; !old.Stale || !f.InGame || !f.StandIn || f.ID != old.ID || f.FEN != old.FEN || f.Move != old.Move || f.Loss != old.Loss || f.Kind != old.Kind {
+			t.Errorf("%+v became %+v", old, f)
+		}
+	}
+	checkTruth(t, after)
+}
+
+func TestARefereedSetServesAgainWithoutItsDatabase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "selfplay", "--weights", "material", "--depth", "2", "--games", "4", "--seed", "1")
+	rate := func(referee string, more ...string) []string {
+		return append([]string{"horizon", "rate", "material,depth=1", "default,depth=2", "--sum-only", "--referee", referee, "--set", "set.json"}, more...)
+	}
+	const referee = "default,nodes=400"
+	first := runJSON[horizonview.RateReport](t, rate(referee, "--positions", "25")...)
+	mustWork(t, os.Remove("farsight.db"))
+	saved := testkit.Must(os.ReadFile("set.json"))
+	again := runJSON[horizonview.RateReport](t, rate(referee)...)
+	if !reflect.DeepEqual(first, again) || first.Positions != 25 || !bytes.Equal(saved, testkit.Must(os.ReadFile("set.json"))) {
+		t.Errorf("got %+v, and then %+v", first, again)
+	}
+	if a, b := first.Subjects[0].MeanLoss, first.Subjects[1].MeanLoss; a <= b || b <= 0 {
+		t.Errorf("material loses %v a move, and default %v", a, b)
+	}
+	mustFail(t, exitFailed, `refereed by "default,nodes=400"`, rate("material,nodes=400")...)
+	mustWork(t, os.WriteFile("set.json", saved[:len(saved)/2], 0o666))
+	mustFail(t, exitFailed, "set.json: not a whole refereed set", rate(referee)...)
+}

@@ -1,0 +1,140 @@
+package horizon
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
+)
+
+// Cause says why a search missed what refutes its move.
+type Cause string
+
+// The causes. A blunder has the first that fits.
+const (
+	CauseQuiescence Cause = "quiescence" // it has none, and with it sees the blunder at the same depth
+	CausePruning    Cause = "pruning"    // it sees it at the same depth with pruning off
+	CauseEvaluation Cause = "evaluation" // it sees it there with better weights, or never does
+	CauseDepth      Cause = "depth"      // it takes a deeper search
+)
+
+// Causes returns all causes, in the order in which they are tried.
+func Causes() []Cause { return []Cause{CauseQuiescence, CausePruning, CauseEvaluation, CauseDepth} }
+
+// diagnosis is what the subject's further searches say of its own blunder.
+type diagnosis struct {
+	// Hidden says that a full-width search of the same depth sees it.
+	Hidden bool
+	Cause  Cause
+}
+
+// findCause needs the finding's class.
+func (j *Judge) findCause(ctx context.Context, subject *Player, f *Finding) (d diagnosis, err error) {
+	if d.Cause = CauseDepth; f.Class == Misjudgement {
+		d.Cause = CauseEvaluation
+	}
+	if subject.foreign() {
+		return d, nil
+	}
+	helps := func(applies bool, changed *Player) (seen bool) {
+		if applies && err == nil {
+			seen, _, err = j.sees(ctx, changed, f)
+		}
+		return seen
+	}
+	switch d.Hidden = helps(subject.pruning() != 0, subject.without(search.Pruning)); {
+	case helps(subject.Options.Off&search.Quiescence != 0, j.cast(*subject, withQuiescence)):
+		d.Cause = CauseQuiescence
+	case d.Hidden:
+		d.Cause = CausePruning
+	case helps(j.hasOtherWeights(subject), j.cast(*subject, withBetterWeights)):
+		d.Cause = CauseEvaluation
+	}
+	return d, err
+}
+
+func (j *Judge) hasOtherWeights(subject *Player) bool {
+	return !slices.Equal(subject.weights().Values, j.referee.weights().Values)
+}
+
+// pruning returns the techniques by which a player prunes.
+func (p *Player) pruning() search.Techniques {
+	if p.foreign() || p.who.Algo != "" {
+		return 0
+	}
+	return search.Pruning &^ p.Options.Off
+}
+
+// each yields the techniques of a set one by one.
+func each(set search.Techniques) iter.Seq[search.Techniques] {
+	return func(yield func(search.Techniques) bool) {
+		for rest := set; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
+		}
+	}
+}
+
+// sees reports whether a changed subject sees a blunder at the depth that the subject
+// reached, and how many nodes its search takes. If the node cap comes first, the last whole
+// depth decides. Its searcher is not kept, as there are too many ways to change a subject.
+func (j *Judge) sees(ctx context.Context, changed *Player, f *Finding) (seen bool, nodes int64, err error) {
+	s, err := changed.start(ctx)
+	if err != nil {
+		return false, 0, err
+	}
+	defer player.Close(s)
+	ask := func(depth int, only ...board.Move) (finished search.Result) {
+		request := search.Request{Limit: search.Limit{Depth: depth, Nodes: j.referee.NodeCap}, Moves: only, Progress: func(r search.Result) { finished = r }}
+		_, failure := s.Search(ctx, board.NewGame(f.Position), request)
+		err = cmp.Or(err, ctx.Err(), failure)
+		return finished
+	}
+	best := ask(max(f.Expected.Depth, 1))
+	if best.Move == f.Played.Move || best.Depth == 0 {
+		return false, best.Nodes, err
+	}
+	s.Reset()
+	held := ask(best.Depth, f.Played.Move)
+	return Step{Score: held.Score, BestScore: best.Score}.Sees(), best.Nodes, err
+}
+
+// Culprits returns the pruning techniques of which each, turned off alone, lets a subject
+// see its own blunder at the depth that it reached. The one that needs the fewest nodes for that is first.
+func (j *Judge) Culprits(ctx context.Context, subject *Player, f *Finding) (culprits []search.Techniques, err error) {
+	cost := map[search.Techniques]int64{}
+	for technique := range each(subject.pruning()) {
+		seen, nodes, err := j.sees(ctx, subject.without(technique), f)
+		if err != nil {
+			return nil, err
+		}
+		if cost[technique] = nodes; seen {
+			culprits = append(culprits, technique)
+		}
+	}
+	slices.SortStableFunc(culprits, func(a, b search.Techniques) int { return cmp.Compare(cost[a], cost[b]) })
+	return culprits, nil
+}
+
+// findTechnique returns the pruning that hides a blunder which a full-width search
+// sees. Where several cover for each other, it returns a set of which each is needed.
+func (j *Judge) findTechnique(ctx context.Context, subject *Player, f *Finding) (search.Techniques, error) {
+	culprits, err := j.Culprits(ctx, subject, f)
+	if len(culprits) > 0 {
+		return culprits[0], nil
+	}
+	set := subject.pruning()
+	for technique := range each(set) {
+		var seen bool
+		if err == nil && bits.OnesCount32(uint32(set)) > 2 {
+			seen, _, err = j.sees(ctx, subject.without(set&^technique), f)
+		}
+		if seen {
+			set &^= technique
+		}
+	}
+	return set, err
+}

@@ -1,0 +1,133 @@
+package horizon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/search"
+)
+
+const (
+	setFormat  = "farsight-refereed-set"
+	setVersion = 1
+)
+
+// Set is undecided positions with all that one referee has found in them, so that a later
+// subject needs the referee only for moves that are new. Give it to a [Referee]: the zero value is
+// filled by [Rate], and any set grows by the moves that are judged. Several threads can use it at once.
+type Set struct {
+	Sites []Site
+
+	mutex sync.Mutex
+	file  setFile
+}
+
+type setFile struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	// Referee is a name for people, and Identity a digest of its content and limit.
+	Referee   string        `json:"referee"`
+	Identity  string        `json:"identity"`
+	Positions []setPosition `json:"positions"`
+	// Searches has the depth, the score and the line, by the limit and the position.
+	Searches map[string]string `json:"searches"`
+}
+
+type setPosition struct {
+	FEN  string `json:"fen"`
+	Game int    `json:"game"`
+	Ply  int    `json:"ply"`
+}
+
+// ReadSet reads what [Set.Write] wrote. Name is for errors.
+func ReadSet(r io.Reader, name string) (*Set, error) {
+	s := new(Set)
+	text, err := textfile.NewReader(r)
+	if err == nil {
+		defer text.Close()
+		err = json.NewDecoder(text).Decode(&s.file)
+	}
+	switch {
+	case s.file.Format == setFormat && s.file.Version > setVersion:
+		return nil, fmt.Errorf("%s: the set has version %d, and this Farsight knows only up to %d; use a newer Farsight", name, s.file.Version, setVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s: not a whole refereed set: %w", name, err)
+	case s.file.Format != setFormat || s.file.Identity == "" || len(s.file.Positions) == 0:
+		return nil, fmt.Errorf("%s: not a refereed set, as 'farsight horizon rate --set' writes it", name)
+	}
+	for i, site := range s.file.Positions {
+		p, err := board.ParseFEN(site.FEN)
+		if err = cmp.Or(err, checkMove(&p, board.NoMove)); err != nil {
+			return nil, fmt.Errorf("%s: position %d: %w", name, i+1, err)
+		}
+		s.Sites = append(s.Sites, Site{p, site.Game, site.Ply})
+	}
+	return s, nil
+}
+
+// Write writes the set as JSON.
+func (s *Set) Write(w io.Writer) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.file.Format, s.file.Version, s.file.Positions = setFormat, setVersion, nil
+	for _, site := range s.Sites {
+		s.file.Positions = append(s.file.Positions, setPosition{site.Position.FEN(), site.Game, site.Ply})
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(s.file)
+}
+
+// recall returns a search of the set's own referee. The first referee to ask becomes that.
+func (s *Set) recall(referee *Referee, id, key string) (value string, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if id = digest(id, describeLimit(referee.Limit)); s.file.Identity == "" {
+		s.file.Referee, s.file.Identity = referee.Name, id
+	}
+	if id != s.file.Identity {
+		return "", fmt.Errorf("the set was refereed by %.200q, and %s is another engine, build or limit; give that referee, or make a new set", s.file.Referee, referee.Name)
+	}
+	return s.file.Searches[key], nil
+}
+
+// remember files a search, or forgets it if the value is "".
+func (s *Set) remember(key, value string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.file.Searches == nil {
+		s.file.Searches = map[string]string{}
+	}
+	if s.file.Searches[key] = value; value == "" {
+		delete(s.file.Searches, key)
+	}
+}
+
+func setKey(p *board.Position, limit search.Limit) string {
+	return describeLimit(limit) + " " + positionKey(p)
+}
+
+// judgeLikely has the referee judge up to n moves that some later subject may well choose.
+func (j *Judge) judgeLikely(ctx context.Context, p *board.Position, n int) error {
+	const depth, margin = 5, 120 // centipawns below the best
+	s, err := j.searcher(ctx, &j.guesser, asItself)
+	if err != nil {
+		return err
+	}
+	var lines []Choice
+	_, err = s.Search(ctx, board.NewGame(*p), search.Request{Limit: search.Limit{Depth: depth}, Lines: n, Progress: func(r search.Result) {
+		lines = append(lines[:r.Line-1], newChoice(r))
+	}})
+	for _, line := range lines {
+		if err == nil && lines[0].Score-line.Score <= margin {
+			_, err = j.Verdict(ctx, p, line.Move)
+		}
+	}
+	return err
+}
