@@ -8,9 +8,13 @@ import (
 )
 
 // ParseFEN reads a position of four to six fields; the two move counters are
-// optional. An impossible position is an error that says why. Castling rights
-// whose king or rook has left home, and an en passant square on which no
-// capture is legal, cannot matter and are dropped.
+// optional. An impossible position is an error that says why. An en passant
+// square on which no capture is legal cannot matter and is dropped.
+//
+// Castling rights may be those of Chess960: the files of the rooks ("HFhf"), or
+// "KQkq" for the outermost ones. But if one of "KQkq" has no such rook, the field
+// is taken for a stale one of standard chess, and the rights whose king or rook
+// has left home are dropped.
 func ParseFEN(fen string) (Position, error) {
 	var p Position
 	if err := p.readFEN(fen); err != nil {
@@ -123,25 +127,6 @@ func (p *Position) checkKings() error {
 	return nil
 }
 
-const castlingLetters = "KQkq"
-
-func (p *Position) readCastling(field string) error {
-	if field == "-" {
-		return nil
-	}
-	for _, letter := range field {
-		right := strings.IndexRune(castlingLetters, letter)
-		if right < 0 {
-			return fmt.Errorf("the castling rights are %.20q, want - or letters from KQkq (Chess960 is not supported)", field)
-		}
-		c, corner := Color(right/2), [...]Square{h1, a1, h8, a8}[right]
-		if p.King(c) == e1.Relative(c) && p.At(corner) == NewPiece(c, Rook) {
-			p.castling |= 1 << right
-		}
-	}
-	return nil
-}
-
 func (p *Position) readEnPassant(field string) error {
 	if field == "-" {
 		return nil
@@ -174,7 +159,7 @@ func (p *Position) readCounters(clock, number string) error {
 }
 
 // FEN returns the position in all six fields. It names an en passant square
-// only if the capture is legal.
+// only if the capture is legal, and the rooks' files only if [Position.IsChess960].
 func (p *Position) FEN() string {
 	return p.EPD() + " " + strconv.Itoa(int(p.clock)) + " " + strconv.Itoa(int(p.number))
 }
@@ -196,14 +181,7 @@ func (p *Position) EPD() string {
 		text = append(text, '/')
 	}
 	text = append(text[:len(text)-1], ' ', "wb"[p.turn], ' ')
-	for right := range len(castlingLetters) {
-		if p.castling>>right&1 != 0 {
-			text = append(text, castlingLetters[right])
-		}
-	}
-	if p.castling == 0 {
-		text = append(text, '-')
-	}
+	text = p.appendCastlingField(text)
 	if p.enPassant == 0 {
 		return string(append(text, " -"...))
 	}

@@ -42,7 +42,11 @@ var badFENs = map[string]string{
 	"8/8/8/8/8/8/4k3/4K3 w - -":                 "next to each other",
 	"R3k3/8/8/8/8/8/8/4K3 w - -":                "Black is in check, but it is White's move",
 	"R3k2R/8/8/8/8/8/4R3/4K3 b - -":             "from 3 pieces",
-	"r3k2r/8/8/8/8/8/8/R3K2R w HAha -":          "Chess960",
+	"r3k2r/8/8/8/8/8/8/R3K2R w KQxq -":          "letters from KQkq",
+	"r3k2r/8/8/8/8/8/8/R3K2R w HAga -":          "Black has no rook on g8",
+	"4k3/8/8/8/8/8/4K3/7R w H -":                "king, on e2, has moved",
+	"4k3/8/8/8/8/8/8/K6R w H -":                 "king, on a1, has moved",
+	"4k3/8/8/8/8/8/8/4K1RR w KG -":              "h1 and g1 are on the same side",
 	"4k3/8/8/8/8/8/8/4K3 w - e9":                "en passant square",
 	"4k3/8/8/8/8/8/8/4K3 w - e6":                "no pawn of Black",
 	"4k3/8/8/8/4P3/8/8/4K3 w - e3":              "no pawn of Black",
@@ -62,7 +66,7 @@ func TestBadFENsAreExplained(t *testing.T) {
 }
 
 func FuzzParseFEN(f *testing.F) {
-	for _, fen := range richStarts {
+	for _, fen := range allStarts {
 		f.Add(fen)
 	}
 	f.Add("4k3/8/8/8/3pP3/8/8/4K3 b - e3")

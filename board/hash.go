@@ -9,6 +9,8 @@ var (
 	castlingKeys  [16]uint64
 	enPassantKeys [8]uint64
 	blackToMove   uint64
+	// castlingRookKeys tell which rook has a right. They are 0 in the corners.
+	castlingRookKeys [64]uint64
 )
 
 func init() {
@@ -25,6 +27,10 @@ func init() {
 	fill(castlingKeys[1:])
 	fill(enPassantKeys[:])
 	blackToMove = random.Uint64()
+	fill(castlingRookKeys[:])
+	for r := range right(rightCount) {
+		castlingRookKeys[r.corner()] = 0
+	}
 }
 
 // Hash identifies the position as the repetition rule does: pieces, side to

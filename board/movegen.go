@@ -106,25 +106,6 @@ func (p *Position) unguarded(squares Bitboard) Bitboard {
 	return squares
 }
 
-func (p *Position) appendCastling(list []Move) []Move {
-	short, long := p.CanCastle(p.turn)
-	if short {
-		list = p.appendCastlingTo(list, g1.Relative(p.turn), h1.Relative(p.turn))
-	}
-	if long {
-		list = p.appendCastlingTo(list, c1.Relative(p.turn), a1.Relative(p.turn))
-	}
-	return list
-}
-
-func (p *Position) appendCastlingTo(list []Move, to, corner Square) []Move {
-	king := e1.Relative(p.turn)
-	if p.checkers == 0 && Between(king, corner)&p.Occupied() == 0 && p.safeForKing((king+to)/2) && p.safeForKing(to) {
-		list = append(list, newMove(king, to)|castlingFlag)
-	}
-	return list
-}
-
 // pushes returns where the given pawns of the mover can advance by one square
 // and by two.
 func (p *Position) pushes(pawns Bitboard) (single, double Bitboard) {
@@ -187,11 +168,11 @@ func (p *Position) appendPawnTactics(list []Move, answers Bitboard) []Move {
 // IsLegal reports whether m, which may be any 16 bits, is a legal move.
 func (p *Position) IsLegal(m Move) bool {
 	from, to, own := m.From(), m.To(), p.ByColor(p.turn)
+	if m&flagBits != 0 {
+		return own.Has(from) && p.isLegalSpecial(m)
+	}
 	if !own.Has(from) || own.Has(to) {
 		return false
-	}
-	if m&flagBits != 0 {
-		return p.isLegalSpecial(m)
 	}
 	var reach Bitboard
 	switch piece := p.At(from); piece.Kind() {

@@ -23,12 +23,19 @@ var richStarts = []string{
 	"1n1n3k/2P3pp/1n1n4/8/Q6Q/8/5pPP/Q6K b - - 0 1",
 }
 
+// allStarts adds those that the other library cannot play.
+var allStarts = slices.Concat(richStarts, chess960Starts)
+
 // randomPositions returns every position of some seeded random games.
-func randomPositions(t *testing.T, games int) (all []board.Position) {
+func randomPositions(t *testing.T, games int) []board.Position {
+	return randomPositionsFrom(t, allStarts, games)
+}
+
+func randomPositionsFrom(t *testing.T, starts []string, games int) (all []board.Position) {
 	const longest = 60
 	rng := rand.New(rand.NewPCG(1, 2))
 	for game := range games {
-		p := parse(t, richStarts[game%len(richStarts)])
+		p := parse(t, starts[game%len(starts)])
 		for range longest {
 			all = append(all, p)
 			moves := p.Moves()
@@ -43,7 +50,7 @@ func randomPositions(t *testing.T, games int) (all []board.Position) {
 
 func TestMovesAndSANAgreeWithAnotherLibrary(t *testing.T) {
 	var castlings, enPassants, promotions int
-	for _, p := range randomPositions(t, 48) {
+	for _, p := range randomPositionsFrom(t, richStarts, 48) {
 		var oracle chess.Position
 		if err := oracle.UnmarshalText([]byte(p.FEN())); err != nil {
 			t.Fatal(err)

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,8 +10,9 @@ import (
 
 // ParseMove finds the legal move that a text names. It reads SAN, UCI and long
 // algebraic, and the usual liberties: "0-0", "e8Q", "e8(Q)", "ed5", "Pe4",
-// "N:e5", "exd6e.p.", figurines, and marks such as "+" and "!?". The error gives
-// the cause alone, for the caller to put beside the text and its place.
+// "N:e5", "exd6e.p.", figurines, and marks such as "+" and "!?". Castling may
+// also be the king's move onto its rook, as in "e1h1". The error gives the cause
+// alone, for the caller to put beside the text and its place.
 func (p *Position) ParseMove(text string) (Move, error) {
 	text = bareMove(text)
 	if m, isCastling, err := p.parseCastling(text); isCastling {
@@ -69,7 +71,7 @@ func (p *Position) parseCastling(text string) (m Move, isCastling bool, err erro
 	if rings != 2 && rings != 3 {
 		return NoMove, false, nil
 	}
-	m = newMove(e1.Relative(p.turn), [...]Square{g1, c1}[rings-2].Relative(p.turn)) | castlingFlag
+	m = p.castlingMove([...]right{shortCastling, longCastling}[rings-2])
 	if !p.IsLegal(m) {
 		return NoMove, true, fmt.Errorf("%v cannot castle on that side", p.turn)
 	}
@@ -171,8 +173,23 @@ func (p *Position) withFlags(from Square, want pattern) Move {
 		return m.promoting(want.promotion)
 	case want.kind == Pawn && want.to == p.enPassant:
 		return m | enPassantFlag
-	case want.kind == King && Distance(from, want.to) == 2:
-		return m | castlingFlag
+	case want.kind == King && p.castling != 0:
+		return cmp.Or(p.castlingTo(want), m)
 	}
 	return m
+}
+
+// castlingTo returns the castling that a king's move stands for, or NoMove. A
+// step to the next square is never castling, and nor is a bare "Kh1", which in a
+// game's record is far more likely a slip.
+func (p *Position) castlingTo(want pattern) Move {
+	for side := shortCastling; side <= longCastling; side++ {
+		if m := p.castlingMove(side); m != NoMove {
+			kingTo, rookFrom, _ := m.CastlingSquares()
+			if want.to == rookFrom && !want.origins.several() || want.to == kingTo && Distance(m.From(), kingTo) > 1 {
+				return m
+			}
+		}
+	}
+	return NoMove
 }

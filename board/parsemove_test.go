@@ -12,8 +12,8 @@ import (
 const crowded = "1n2k3/P7/8/3pP3/2n1N3/1P3N2/4B3/R3K2R w KQ d6 0 20"
 
 var spellings = map[string]string{
-	"e1g1":  "O-O 0-0 o-o OO O-O+ 0–0! e1g1 Kg1 Ke1-g1",
-	"e1c1":  "O-O-O 0-0-0 ooo e1c1",
+	"e1g1":  "O-O 0-0 o-o OO O-O+ 0–0! e1g1 Kg1 Ke1-g1 e1h1",
+	"e1c1":  "O-O-O 0-0-0 ooo e1c1 e1a1",
 	"e5e6":  "e6 Pe6 e5e6 e5-e6 e6!? ♙e6",
 	"e5d6":  "exd6 ed6 e5d6 exd6e.p. exd6ep e5xd6 e:d6",
 	"a7a8q": "a8=Q a8Q a8(Q) a8/Q a7a8q a8=Q+ a7-a8Q",
@@ -44,6 +44,7 @@ func TestBadMovesAreExplained(t *testing.T) {
 		{crowded, "a8=K", "not a move"},
 		{crowded, "Nd2", "two knights can go there"},
 		{crowded, "Qd1", "no queen of White can legally go there"},
+		{crowded, "Kh1", "no king of White"},
 		{crowded, "d6", "no pawn of White"},
 		{crowded, "d2d4", "White has no piece on d2"},
 		{crowded, "a8", "the piece to promote to is missing"},

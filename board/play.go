@@ -2,12 +2,6 @@ package board
 
 import "math"
 
-// rightsLost holds the castling rights that a move from or to a square ends.
-var rightsLost = [64]uint8{
-	a1: longCastling, e1: shortCastling | longCastling, h1: shortCastling,
-	a8: longCastling << 2, e8: (shortCastling | longCastling) << 2, h8: shortCastling << 2,
-}
-
 // Play returns the position after m, which must be legal. NoMove passes the
 // turn, as the null move of a search does; the mover must not be in check.
 func (p *Position) Play(m Move) Position {
@@ -40,6 +34,11 @@ func (p *Position) apply(m Move) {
 		p.findChecks()
 		return
 	}
+	if m.IsCastling() {
+		p.castle(m, us)
+		p.findChecks()
+		return
+	}
 
 	piece := p.At(from)
 	if victim := p.At(to); victim != NoPiece {
@@ -54,9 +53,8 @@ func (p *Position) apply(m Move) {
 	if m&flagBits != 0 {
 		p.applySpecial(m, us)
 	}
-	if lost := p.castling & (rightsLost[from] | rightsLost[to]); lost != 0 {
-		p.hash ^= castlingKeys[p.castling&15] ^ castlingKeys[p.castling&^lost&15]
-		p.castling &^= lost
+	if p.castling != 0 && both&(rank1|rank8) != 0 {
+		p.endRights(both)
 	}
 	p.findChecks()
 	if piece.Kind() == Pawn {
@@ -67,24 +65,14 @@ func (p *Position) apply(m Move) {
 	}
 }
 
-// applySpecial completes castling, en passant or a promotion once the king or
-// pawn has moved.
+// applySpecial completes en passant or a promotion once the pawn has moved.
 func (p *Position) applySpecial(m Move, us Color) {
-	to := m.To()
-	switch {
-	case m.IsCastling():
-		corner := h1.Relative(us)
-		if to < m.From() {
-			corner = a1.Relative(us)
-		}
-		p.remove(corner)
-		p.put(NewPiece(us, Rook), (m.From()+to)/2)
-	case m.IsEnPassant():
-		p.remove(to ^ 8)
-	default:
-		p.remove(to)
-		p.put(NewPiece(us, m.Promotion()), to)
+	if m.IsEnPassant() {
+		p.remove(m.To() ^ 8)
+		return
 	}
+	p.remove(m.To())
+	p.put(NewPiece(us, m.Promotion()), m.To())
 }
 
 // toggle flips a piece in the bitboards and hashes, but not in squares.
@@ -114,7 +102,7 @@ func (p *Position) findChecks() {
 
 // finishSetUp derives the rest of a position whose pieces were just put down.
 func (p *Position) finishSetUp() {
-	p.hash ^= castlingKeys[p.castling]
+	p.hash ^= p.castling.key()
 	if p.turn == Black {
 		p.hash ^= blackToMove
 	}

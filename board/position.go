@@ -19,16 +19,10 @@ type Position struct {
 	shields   Bitboard // see Shields; for the mover's king
 	number    uint16   // the move number, from 1
 	clock     uint16   // plies since a capture or a pawn move
+	castling  rights
 	turn      Color
-	castling  uint8
 	enPassant Square // 0 unless the capture is legal
 }
-
-// Castling rights, in the order of FEN's "KQkq".
-const (
-	shortCastling = 1
-	longCastling  = 2
-)
 
 // StartFEN is the position in which games begin.
 const StartFEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
@@ -71,12 +65,6 @@ func (p *Position) HalfMoveClock() int { return int(p.clock) }
 // MoveNumber returns the number of the move about to be played, from 1.
 func (p *Position) MoveNumber() int { return int(p.number) }
 
-// CanCastle reports which castling rights c still has.
-func (p *Position) CanCastle(c Color) (short, long bool) {
-	rights := p.castling >> (2 * (c & 1))
-	return rights&shortCastling != 0, rights&longCastling != 0
-}
-
 // EnPassant returns the square on which the mover can capture en passant, if
 // such a capture is legal.
 func (p *Position) EnPassant() (Square, bool) { return p.enPassant, p.enPassant != 0 }
@@ -86,12 +74,15 @@ func (p *Position) Captured(m Move) Kind {
 	if m.IsEnPassant() {
 		return Pawn
 	}
+	if m&ontoRookFlag != 0 {
+		return NoKind
+	}
 	return p.At(m.To()).Kind()
 }
 
 // IsQuiet reports whether m neither captures nor promotes.
 func (p *Position) IsQuiet(m Move) bool {
-	return p.At(m.To()) == NoPiece && m&(enPassantFlag|promotionFlag) == 0
+	return p.At(m.To()) == NoPiece && m&(enPassantFlag|promotionFlag) == 0 || m&ontoRookFlag != 0
 }
 
 // Attackers returns the pieces of both sides that attack s when the given
@@ -138,7 +129,7 @@ func (p *Position) Flip() Position {
 		number:   p.number,
 		clock:    p.clock,
 		turn:     p.turn.Other(),
-		castling: p.castling>>2 | p.castling&3<<2,
+		castling: p.castling.flipped(),
 	}
 	for b := p.Occupied(); b != 0; b &= b - 1 {
 		piece := p.At(b.First())

@@ -9,10 +9,7 @@ import (
 type Square uint8
 
 // The squares that castling uses.
-const (
-	a1, c1, e1, g1, h1 Square = 0, 2, 4, 6, 7
-	a8, e8, h8         Square = 56, 60, 63
-)
+const a1, c1, d1, e1, f1, g1, h1 Square = 0, 2, 3, 4, 5, 6, 7
 
 // NewSquare returns the square on a file and a rank, both counted from 0.
 func NewSquare(file, rank int) Square { return Square(rank<<3 | file) }
