@@ -1,6 +1,7 @@
 // Package eval scores chess positions as a sum of named, weighted terms.
 //
-// One table, in terms.go, declares every term. The same code serves the search
+// One table, in terms.go, declares every built-in term, and [Weights.With] adds terms
+// that are written as formulas. The same code serves the search
 // ([Evaluator.Evaluate]), the tuner ([Evaluator.Trace]) and the reader
 // ([Explain]). For White, with each weight a middlegame and an endgame value:
 //

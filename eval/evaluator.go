@@ -45,6 +45,7 @@ type army struct {
 type Evaluator struct {
 	armies    [2]army
 	turn      board.Color
+	formulas  *formulas // nil if the weights have none
 	weights   [maxSlots]pair
 	tally     tally
 	materials [materialCacheSize]materialEntry
@@ -55,11 +56,16 @@ type Evaluator struct {
 // MaxWeight.
 func NewEvaluator(w *Weights) *Evaluator {
 	e := new(Evaluator)
-	for i, weight := range w.Values {
-		e.weights[i] = newPair(clamp(weight.MG, MaxWeight), clamp(weight.EG, MaxWeight))
+	for i, weight := range w.Values[:min(len(w.Values), Size())] {
+		e.weights[i] = weight.pair()
+	}
+	if len(w.rules) > 0 {
+		e.formulas = e.newFormulas(w)
 	}
 	return e
 }
+
+func (w Weight) pair() pair { return newPair(clamp(w.MG, MaxWeight), clamp(w.EG, MaxWeight)) }
 
 func clamp(n, bound int) int { return min(max(n, -bound), bound) }
 
@@ -79,7 +85,7 @@ func (e *pass[M]) isTraced() bool {
 }
 
 // weigh returns the value of n occurrences of a term for a side. It is the only
-// way to a weight, so a trace cannot miss one.
+// way to a built-in weight, so a trace cannot miss one.
 func (e *pass[M]) weigh(s slot, side board.Color, n int) pair {
 	var m M
 	s %= maxSlots
@@ -116,6 +122,9 @@ func (e *pass[M]) evaluate(p *board.Position) (score, phase int) {
 	sum += e.interplay(p, white, pawns) - e.interplay(p, black, pawns)
 	if stock.isLateEnding {
 		sum += e.lateEnding(p, white, stock) - e.lateEnding(p, black, stock)
+	}
+	if e.formulas != nil && !e.isTraced() {
+		sum += pair(e.formulas.Sum(p))
 	}
 
 	whiteMG, whiteEG := dangerValue(e.armies[white].danger)

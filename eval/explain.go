@@ -2,9 +2,13 @@ package eval
 
 import (
 	"math"
+	"slices"
 
 	"github.com/farsight/farsight/board"
 )
+
+// The parts of an explanation that are no single term's.
+const dangerPart, scalePart, roundingPart = "king_danger", "endgame_scale", "rounding"
 
 // Part is one line of an explanation.
 type Part struct {
@@ -41,7 +45,11 @@ func (e *Evaluator) Explain(p *board.Position) Explanation {
 		return n
 	}
 
-	for _, t := range table {
+	terms := table
+	if e.formulas != nil {
+		terms = slices.Concat(table, e.formulas.terms)
+	}
+	for _, t := range terms {
 		sum := e.total(trace.Linear, t.Offset, t.Offset+t.Size)
 		if n := share(float64(sum.mg()), float64(sum.eg())); n != 0 {
 			result.Parts = append(result.Parts, Part{t.Group, t.Name, t.Meaning, n})
@@ -52,14 +60,14 @@ func (e *Evaluator) Explain(p *board.Position) Explanation {
 	blackMG, blackEG := dangerValue(e.total(trace.Danger[board.Black], 0, maxSlots))
 	danger := share(float64(whiteMG-blackMG), float64(whiteEG-blackEG))
 
-	eg := e.total(trace.Linear, 0, maxSlots).eg() + whiteEG - blackEG
+	eg := e.total(trace.Linear, 0, math.MaxInt).eg() + whiteEG - blackEG
 	stretch := clamp(e.total(trace.Scale[flag(eg <= 0)], 0, maxSlots).eg(), neutralScale)
 	scaled := share(0, float64(eg*stretch)/neutralScale)
 
 	result.Parts = append(result.Parts,
-		Part{"king", "king_danger", "White's attack on the king less Black's", danger},
-		Part{"scale", "endgame_scale", "How much easier or harder than usual this ending is to win", scaled},
-		Part{"rounding", "rounding", "What rounding each line to whole centipawns left over", rest})
+		Part{"king", dangerPart, "White's attack on the king less Black's", danger},
+		Part{"scale", scalePart, "How much easier or harder than usual this ending is to win", scaled},
+		Part{roundingPart, roundingPart, "What rounding each line to whole centipawns left over", rest})
 	return result
 }
 
@@ -67,8 +75,15 @@ func (e *Evaluator) Explain(p *board.Position) Explanation {
 func (e *Evaluator) total(counts []Count, first, end int) (sum pair) {
 	for _, c := range counts {
 		if first <= c.Index && c.Index < end {
-			sum += e.weights[c.Index] * pair(c.N)
+			sum += e.weightAt(c.Index) * pair(c.N)
 		}
 	}
 	return sum
+}
+
+func (e *Evaluator) weightAt(index int) pair {
+	if index >= Size() {
+		return pair(e.formulas.weights[index-Size()])
+	}
+	return e.weights[index]
 }

@@ -10,11 +10,14 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/farsight/farsight/eval/formula"
 )
 
 const (
-	formatName    = "farsight-weights"
-	formatVersion = 1
+	formatName = "farsight-weights"
+	// A file has the newer version only if it has formulas, so that older programs read all that they can.
+	plainVersion, formatVersion = 1, 2
 )
 
 // Write writes the weights file: JSON, laid out to be read and compared. Terms
@@ -29,16 +32,20 @@ func (w *Weights) Write(out io.Writer) error {
 
 // MarshalJSON returns the content of the weights file.
 func (w Weights) MarshalJSON() ([]byte, error) {
-	if len(w.Values) != Size() {
-		return nil, fmt.Errorf("%d weights, want %d", len(w.Values), Size())
+	if len(w.Values) != w.Size() {
+		return nil, fmt.Errorf("%d weights, want %d", len(w.Values), w.Size())
 	}
 	provenance, err := json.MarshalIndent(w.Provenance, "  ", "  ")
 	if err != nil {
 		return nil, err
 	}
+	version, formulas := plainVersion, ""
+	if len(w.rules) > 0 {
+		version, formulas = formatVersion, w.formulasJSON()
+	}
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"k\": %v,\n  \"provenance\": %s,\n  \"terms\": {",
-		formatName, formatVersion, w.K, provenance)
+	fmt.Fprintf(&text, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"k\": %v,\n  \"provenance\": %s,\n%s  \"terms\": {",
+		formatName, version, w.K, provenance, formulas)
 	for i, t := range w.termsInUse() {
 		if i > 0 {
 			text.WriteByte(',')
@@ -93,6 +100,7 @@ func (w *Weights) UnmarshalJSON(text []byte) error {
 		Version    int
 		K          *float64
 		Provenance Provenance
+		Formulas   json.RawMessage
 		Terms      map[string]map[string]any
 	}
 	err := json.Unmarshal(text, &file)
@@ -105,7 +113,7 @@ func (w *Weights) UnmarshalJSON(text []byte) error {
 	case err != nil:
 		return locate(text, err)
 	case file.Version < 1:
-		return fmt.Errorf(`"version" is missing; the current one is %d`, formatVersion)
+		return fmt.Errorf(`"version" is missing; it is %d, or %d with formulas`, plainVersion, formatVersion)
 	case file.Terms == nil:
 		return errors.New(`"terms" is missing`)
 	case file.K != nil && *file.K <= 0:
@@ -113,6 +121,11 @@ func (w *Weights) UnmarshalJSON(text []byte) error {
 	}
 
 	read := Zero()
+	if file.Version > plainVersion && file.Formulas != nil {
+		if read, err = readFormulas(file.Formulas, file.Terms); err != nil {
+			return fmt.Errorf(`"formulas": %w`, err)
+		}
+	}
 	read.Provenance = file.Provenance
 	if file.K != nil {
 		read.K = *file.K
@@ -124,6 +137,38 @@ func (w *Weights) UnmarshalJSON(text []byte) error {
 	}
 	*w = *read
 	return nil
+}
+
+// formulasJSON returns the lines of the key "formulas".
+func (w *Weights) formulasJSON() string {
+	var list strings.Builder
+	encoder := json.NewEncoder(&list)
+	encoder.SetEscapeHTML(false) // most formulas have an &
+	encoder.SetIndent("  ", "  ")
+	_ = encoder.Encode(w.Formulas()) // strings and numbers always encode
+	return `  "formulas": ` + strings.TrimSpace(list.String()) + ",\n"
+}
+
+// readFormulas returns zero weights with a file's formulas. One whose name has since been given
+// to a built-in term gets another, there and among the values, so that the file means what it did.
+func readFormulas(text []byte, values map[string]map[string]any) (*Weights, error) {
+	var terms []formula.Term
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&terms); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	taken := takenNames()
+	for i, t := range terms {
+		if slices.Contains(taken, t.Name) {
+			terms[i].Name += "_formula"
+			if phases, ok := values[t.Name]; ok {
+				values[terms[i].Name] = phases
+				delete(values, t.Name)
+			}
+		}
+	}
+	return Zero().With(terms...)
 }
 
 // locate gives a JSON error its line.
@@ -139,7 +184,7 @@ func locate(text []byte, err error) error {
 }
 
 func (w *Weights) setTerm(name string, phases map[string]any) error {
-	t, ok := termNamed(name)
+	t, ok := w.termNamed(name)
 	if !ok {
 		return errors.New("no such term; it is misspelt, or from a newer Farsight")
 	}

@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/farsight/farsight/board"
+import (
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/terms/machine"
+)
 
 const (
 	materialCacheBits = 10
@@ -23,10 +26,7 @@ type materialEntry struct {
 
 // Phase says how far a position is from the endgame: from 0 with only pawns and
 // kings, up to MaxPhase. A knight or bishop counts 1, a rook 2 and a queen 4.
-func Phase(p *board.Position) int {
-	minors := p.ByKind(board.Knight) | p.ByKind(board.Bishop)
-	return min(minors.Count()+2*p.ByKind(board.Rook).Count()+4*p.ByKind(board.Queen).Count(), MaxPhase)
-}
+func Phase(p *board.Position) int { return machine.Phase(p) }
 
 // census counts one side's men by kind.
 type census [board.King]int

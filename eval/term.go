@@ -56,12 +56,16 @@ var (
 	kindOfSlot [maxSlots]Kind
 )
 
-// Terms returns every term, in the order of their weights. The caller must not
-// change their axes.
+// Terms returns every built-in term, in the order of their weights. The caller must not
+// change their axes. [Weights.Terms] has the formulas of some weights too.
 func Terms() []Term { return slices.Clone(table) }
 
-func termNamed(name string) (Term, bool) {
-	for _, t := range table {
+func (w *Weights) termNamed(name string) (Term, bool) {
+	terms := table
+	if len(w.rules) > 0 {
+		terms = w.Terms()
+	}
+	for _, t := range terms {
 		if t.Name == name {
 			return t, true
 		}
@@ -69,7 +73,7 @@ func termNamed(name string) (Term, bool) {
 	return Term{}, false
 }
 
-// Size returns the number of weights in all terms together.
+// Size returns the number of weights in all built-in terms together.
 func Size() int {
 	if len(table) == 0 {
 		return 0

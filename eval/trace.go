@@ -11,7 +11,7 @@ type Count struct{ Index, N int }
 
 // Trace lists the weights that a position uses, in rising order. It does not
 // depend on their values; with them, the formula in the package comment gives
-// the score.
+// the score. [Weights.Terms] says which term an index belongs to.
 type Trace struct {
 	Phase  int        // from 0 to MaxPhase
 	Linear []Count    // White's count less Black's
@@ -39,6 +39,9 @@ func (e *Evaluator) Trace(p *board.Position, t *Trace) {
 		}
 	}
 	clear(e.tally.used[:])
+	if e.formulas != nil {
+		e.formulas.trace(p, t)
+	}
 }
 
 func (t *Trace) add(index, white, black int) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/terms/expr"
 )
 
 // MaxWeight is the largest magnitude that a weight may have.
@@ -41,11 +42,13 @@ type Provenance struct {
 // Weights gives a value to every term. Start from [Zero], [Material], [Default]
 // or [Load].
 type Weights struct {
-	// Values has Size() entries; see [Term] for which is which.
+	// Values has w.Size() entries; see [Weights.Terms] for which is which.
 	Values []Weight
 	// K is the steepness of the expected-score curve that the weights were fitted to.
 	K          float64
 	Provenance Provenance
+
+	rules []*expr.Rule // of the formulas, which never change
 }
 
 // Zero returns weights that score every position as level.
@@ -111,7 +114,7 @@ func Load(nameOrPath string) (*Weights, error) {
 	return w, nil
 }
 
-// Clone returns a copy that shares nothing with w.
+// Clone returns a copy that shares no value with w.
 func (w *Weights) Clone() *Weights {
 	clone := *w
 	clone.Values = slices.Clone(w.Values)
@@ -119,24 +122,27 @@ func (w *Weights) Clone() *Weights {
 }
 
 // Toward returns the weights that lie a share of the way from w to other, rounded.
-// They have other's K and provenance.
+// They have other's formulas, K and provenance. A formula that w lacks starts from zero.
 func (w *Weights) Toward(other *Weights, share float64) *Weights {
 	between := func(a, b int) int { return a + int(math.Round(share*float64(b-a))) }
-	mixed := other.Clone()
+	from, mixed := w.withRules(other.rules), other.Clone()
 	for i, to := range other.Values {
-		mixed.Values[i] = Weight{between(w.Values[i].MG, to.MG), between(w.Values[i].EG, to.EG)}
+		mixed.Values[i] = Weight{between(from.Values[i].MG, to.MG), between(from.Values[i].EG, to.EG)}
 	}
 	return mixed
 }
 
-// Hash identifies the values in 16 hexadecimal digits. It ignores K, the
-// provenance and terms that are all zero, so it outlives additions to the table.
+// Hash identifies the values and formulas in 16 hexadecimal digits. It ignores K, the
+// provenance and built-in terms that are all zero, so it outlives additions to the table.
 func (w *Weights) Hash() string {
 	terms := w.termsInUse()
 	slices.SortFunc(terms, func(a, b Term) int { return strings.Compare(a.Name, b.Name) })
 	digest := sha256.New()
 	for _, t := range terms {
 		fmt.Fprintln(digest, t.Name, w.of(t))
+	}
+	for _, r := range w.rules {
+		fmt.Fprintln(digest, r.Identity())
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
@@ -145,7 +151,7 @@ func (w *Weights) Hash() string {
 // [Term.Label], or nil if there is no such term. They share w's storage, so
 // setting one changes w.
 func (w *Weights) Term(name string) []Weight {
-	if t, ok := termNamed(name); ok {
+	if t, ok := w.termNamed(name); ok {
 		return w.of(t)
 	}
 	return nil
@@ -156,7 +162,7 @@ func (w *Weights) of(t Term) []Weight { return slices.Clip(w.Values[t.Offset : t
 
 // termsInUse returns the terms that have a weight other than zero.
 func (w *Weights) termsInUse() []Term {
-	return slices.DeleteFunc(Terms(), func(t Term) bool {
+	return slices.DeleteFunc(w.Terms(), func(t Term) bool {
 		return !slices.ContainsFunc(w.of(t), func(v Weight) bool { return v != Weight{} })
 	})
 }

@@ -114,7 +114,7 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 		prior = l.prior
 	}
 	if options.Prior != nil {
-		if prior, err = vectorsOf(options.Prior); err != nil {
+		if prior, err = vectorsOf(options.Prior, l.own); err != nil {
 			return nil, err
 		}
 	}

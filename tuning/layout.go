@@ -32,7 +32,8 @@ type layout struct {
 	fitted []bool       // by weight
 	k      float64
 	limit  float64 // of a weight's size
-	own    bool    // the terms are Farsight's, so we know what their axes mean
+	// own is the starting weights if the terms are Farsight's, so that we know what their axes mean.
+	own *eval.Weights
 
 	threads int
 }

@@ -48,7 +48,7 @@ func (l *layout) springs(parameters [][2]int, prior []solver.Vec, ridge float64)
 		if t.Name == materialTerm && len(t.Axes) > 0 && t.Axes[0].Name != "" { // a model's own axes have no names
 			own, phase = materialSpread, materialSpread
 		}
-		if blank && (t.Name == materialTerm || !l.own && t.Size <= mostPieceValues) {
+		if blank && (t.Name == materialTerm || l.own == nil && t.Size <= mostPieceValues) {
 			own, phase = unknownSpread, unknownSpread
 		}
 		halves := parameters[t.Offset:][:t.Size]
@@ -102,7 +102,7 @@ func inSeries(label string) bool {
 // weight into that piece's material, which changes no score. Cells count by how
 // often they occur, so that material reads as the worth of an average piece.
 func (l *layout) centre(weights []solver.Vec, fitted []bool, presence []solver.Vec, round func(float64) float64) {
-	if !l.own {
+	if l.own == nil {
 		return
 	}
 	offsets := map[string]table{}

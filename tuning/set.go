@@ -1,7 +1,6 @@
 package tuning
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,27 +47,29 @@ type batch struct {
 	builder   *solver.Builder
 }
 
-// NewSet returns an empty set for fits that begin at the given weights. It
-// works on the given number of threads, or on all cores if that is 0.
+// NewSet returns an empty set for fits that begin at the given weights, and have their
+// formulas. It works on the given number of threads, or on all cores if that is 0.
 func NewSet(start *eval.Weights, selection Selection, threads int) (*Set, error) {
-	vectors, err := vectorsOf(start)
+	vectors, err := vectorsOf(start, start)
 	if err != nil {
 		return nil, err
 	}
 	s := &Set{
-		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: true, threads: pool.Size(threads)},
+		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: start.Clone(), threads: pool.Size(threads)},
 		idle:   make(chan *batch, pool.Size(threads)),
 	}
-	for _, t := range eval.Terms() {
+	for _, t := range start.Terms() {
 		s.tables = append(s.tables, table{Term: t})
 	}
 	return s, s.choose(selection)
 }
 
-func vectorsOf(w *eval.Weights) ([]solver.Vec, error) {
-	if len(w.Values) != eval.Size() {
-		return nil, fmt.Errorf("there are %d weights, want %d", len(w.Values), eval.Size())
+// vectorsOf lays weights out as those of a set are, with zero for the formulas that they lack.
+func vectorsOf(w, like *eval.Weights) ([]solver.Vec, error) {
+	if len(w.Values) != w.Size() {
+		return nil, fmt.Errorf("there are %d weights, want %d", len(w.Values), w.Size())
 	}
+	w = w.Toward(like, 0)
 	vectors := make([]solver.Vec, len(w.Values))
 	for i, v := range w.Values {
 		vectors[i] = solver.Vec{float64(v.MG), float64(v.EG)}
@@ -117,7 +118,7 @@ const (
 
 func (s *Set) enqueue(kind int, label solver.Label, p *board.Position) {
 	if s.open[kind] == nil {
-		s.open[kind] = &batch{evaluator: eval.NewEvaluator(eval.Zero()), builder: solver.NewBuilder(len(s.start))}
+		s.open[kind] = &batch{evaluator: eval.NewEvaluator(s.own), builder: solver.NewBuilder(len(s.start))}
 	}
 	b := s.open[kind]
 	b.positions, b.labels = append(b.positions, *p), append(b.labels, label)
@@ -194,10 +195,13 @@ func (s *Set) BestK(ctx context.Context) (float64, error) {
 // At returns the result as it would be had the fit of a [Set] ended at other weights,
 // such as those part of the way. They may differ only in terms that were fitted.
 func (r *Result) At(ctx context.Context, weights *eval.Weights) (*Result, error) {
+	if r.layout.own == nil {
+		return nil, errors.New("the fit was of a model")
+	}
 	at := *r
 	var err error
-	if at.weights, err = vectorsOf(weights); err != nil || !r.layout.own {
-		return nil, cmp.Or(err, errors.New("the fit was of a model"))
+	if at.weights, err = vectorsOf(weights, r.layout.own); err != nil {
+		return nil, err
 	}
 	loss, err := r.problem.Loss(ctx, at.weights)
 	at.TrainLoss, at.HoldoutLoss, at.PairLoss = loss.Train.Mean(), loss.Held.Mean(), loss.TrainPairs.Mean()
@@ -210,9 +214,10 @@ func (s *Set) Fit(ctx context.Context, options Options) (*eval.Weights, *Result,
 	if err != nil {
 		return nil, nil, err
 	}
-	fitted := &eval.Weights{K: result.options.K}
-	for _, w := range result.weights {
-		fitted.Values = append(fitted.Values, eval.Weight{MG: int(w[solver.MG]), EG: int(w[solver.EG])})
+	fitted := s.own.Clone()
+	fitted.K, fitted.Provenance = result.options.K, eval.Provenance{}
+	for i, w := range result.weights {
+		fitted.Values[i] = eval.Weight{MG: int(w[solver.MG]), EG: int(w[solver.EG])}
 	}
 	return fitted, result, nil
 }

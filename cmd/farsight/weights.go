@@ -47,7 +47,10 @@ func findSubject(cmd *cobra.Command, dbPath, name string) (weightsview.Subject, 
 		return weightsview.LoadSubject(name)
 	}
 	w, err := findWeights(cmd, dbPath, name)
-	return weightsview.Own(w), err
+	if err != nil {
+		return weightsview.Subject{}, err
+	}
+	return weightsview.Own(w), nil
 }
 
 func weightsReadCommand() *cobra.Command {
@@ -167,12 +170,12 @@ func weightsCompareCommand() *cobra.Command {
 				return err
 			}
 		}
+		if err := weightsview.Align(&sides[0], &sides[1]); err != nil {
+			return err
+		}
 		terms, err := sides[0].Select(names)
 		if err != nil {
 			return usageError{err}
-		}
-		if err := sides[0].CheckAlike(sides[1]); err != nil {
-			return err
 		}
 		comparison := sides[0].Compare(sides[1], terms, top)
 		return report(cmd, comparison, comparison.Write)

@@ -46,7 +46,7 @@ func (db *DB) SaveWeights(ctx context.Context, w Weights) (id int64, err error) 
 	if err := new(eval.Weights).UnmarshalJSON([]byte(file.String())); err != nil {
 		return 0, fmt.Errorf("cannot store the weights %q: %w", w.Name, err)
 	}
-	standardErrors, err := packErrors(w.Errors)
+	standardErrors, err := packErrors(w.Weights, w.Errors)
 	if err != nil {
 		return 0, err
 	}
@@ -92,7 +92,7 @@ func scanWeights(row scanner) (w Weights, err error) {
 	}
 	w.Weights = new(eval.Weights)
 	if err = w.Weights.UnmarshalJSON(file); err == nil {
-		w.Errors, err = unpackErrors(standardErrors)
+		w.Errors, err = unpackErrors(w.Weights, standardErrors)
 	}
 	if err != nil {
 		return w, fmt.Errorf("weights %d: %w", w.ID, err)
@@ -104,12 +104,12 @@ func scanWeights(row scanner) (w Weights, err error) {
 // as terms are added, and with null for what JSON has no number for.
 type errorsByTerm map[string][][2]*float64
 
-func packErrors(errs [][2]float64) (string, error) {
+func packErrors(weights *eval.Weights, errs [][2]float64) (string, error) {
 	if errs == nil {
 		return "", nil
 	}
-	if len(errs) != eval.Size() {
-		return "", fmt.Errorf("%d standard errors for %d weights", len(errs), eval.Size())
+	if len(errs) != weights.Size() {
+		return "", fmt.Errorf("%d standard errors for %d weights", len(errs), weights.Size())
 	}
 	finite := func(x float64) *float64 {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
@@ -118,7 +118,7 @@ func packErrors(errs [][2]float64) (string, error) {
 		return &x
 	}
 	terms := errorsByTerm{}
-	for _, t := range eval.Terms() {
+	for _, t := range weights.Terms() {
 		for _, pair := range errs[t.Offset : t.Offset+t.Size] {
 			terms[t.Name] = append(terms[t.Name], [2]*float64{finite(pair[0]), finite(pair[1])})
 		}
@@ -127,7 +127,7 @@ func packErrors(errs [][2]float64) (string, error) {
 	return string(text), err
 }
 
-func unpackErrors(text []byte) ([][2]float64, error) {
+func unpackErrors(weights *eval.Weights, text []byte) ([][2]float64, error) {
 	if text == nil {
 		return nil, nil
 	}
@@ -135,8 +135,8 @@ func unpackErrors(text []byte) ([][2]float64, error) {
 	if err := json.Unmarshal(text, &terms); err != nil {
 		return nil, fmt.Errorf("the standard errors: %w", err)
 	}
-	errs := make([][2]float64, eval.Size())
-	for _, t := range eval.Terms() {
+	errs := make([][2]float64, weights.Size())
+	for _, t := range weights.Terms() {
 		pairs := terms[t.Name]
 		for i := range t.Size {
 			for phase := range 2 {

@@ -19,7 +19,7 @@ func inUse(weights *eval.Weights, term string) bool {
 // Evidence returns about how many positions stand behind some weights, or 0 if they
 // are untrained: if they have piece values at most.
 func Evidence(weights *eval.Weights) int {
-	if !slices.ContainsFunc(eval.Terms(), func(t eval.Term) bool { return t.Name != "material" && inUse(weights, t.Name) }) {
+	if !slices.ContainsFunc(weights.Terms(), func(t eval.Term) bool { return t.Name != "material" && inUse(weights, t.Name) }) {
 		return 0
 	}
 	return cmp.Or(max(weights.Provenance.Positions, 0), assumedEvidence)
@@ -35,7 +35,7 @@ func Share(start *eval.Weights, positions int) float64 {
 // is all zero at the start goes the whole way, as nothing was known of it.
 func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
 	weights := start.Toward(fitted, share)
-	for _, t := range eval.Terms() {
+	for _, t := range fitted.Terms() {
 		if !inUse(start, t.Name) {
 			copy(weights.Term(t.Name), fitted.Term(t.Name))
 		}
@@ -47,7 +47,7 @@ func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
 // steer standing pat and pruning, and a fit takes them from the way its positions were
 // chosen: where only quiet ones are, the mover's threats all seem to be empty.
 func SetByPlay(weights *eval.Weights) (names []string) {
-	for _, t := range eval.Terms() {
+	for _, t := range weights.Terms() {
 		byTurn := t.Name == "tempo" || slices.ContainsFunc(t.Axes, func(a eval.Axis) bool { return a.Name == "turn" })
 		if byTurn && inUse(weights, t.Name) {
 			names = append(names, t.Name)

@@ -108,6 +108,6 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 		return found, err
 	}
 	estimates, err := result.Estimates(ctx)
-	found.errors = tune.StandardErrors(estimates)
+	found.errors = tune.StandardErrors(w.Weights, estimates)
 	return found, err
 }

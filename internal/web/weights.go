@@ -84,10 +84,12 @@ func (s *Server) pickWeights(ctx context.Context, f *form) (store.Weights, weigh
 func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx, f := r.Context(), readForm(r)
 	view := weightsView{Form: f, Languages: export.Languages(), Targets: export.Targets(), DBFlag: s.dbFlag()}
-	view.Groups = slices.DeleteFunc(weightsview.Groups(), func(group string) bool { return group == "material" })
-	view.Group = f.choice("group", view.Groups...)
 	if view.Weights, view.Picker, err = s.pickWeights(ctx, f); err != nil {
 		return err
+	}
+	view.Groups = slices.DeleteFunc(weightsview.Groups(view.Weights.Weights), func(group string) bool { return group == "material" })
+	if view.Group = f.choice("group", view.Groups...); f.err != nil {
+		return f.err
 	}
 	if err := s.addErrors(ctx, &view); err != nil {
 		return err
@@ -99,9 +101,10 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 			return err
 		}
 		const largestChanges = 10
-		base, view.Comparison = other.Weights, new(weightsview.Own(other).Compare(weightsview.Own(view.Weights), eval.Terms(), largestChanges))
+		other.Weights = other.Weights.Toward(view.Weights.Weights, 0) // with the same formulas
+		base, view.Comparison = other.Weights, new(weightsview.Own(other).Compare(weightsview.Own(view.Weights), other.Weights.Terms(), largestChanges))
 	}
-	for _, t := range eval.Terms() {
+	for _, t := range view.Weights.Weights.Terms() {
 		if t.Group == view.Group || t.Group == "material" && view.Group == "psqt" {
 			view.Terms = append(view.Terms, newTermSheet(t, view.Weights, base))
 		}

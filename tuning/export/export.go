@@ -53,10 +53,10 @@ func (e *Export) clone(origin ...string) *Export {
 // New lays out weights as a profile says, and leaves out the terms that it does
 // not name. A nil profile takes every term, in Farsight's own layout.
 func New(w *eval.Weights, profile *Profile) (*Export, error) {
-	if len(w.Values) != eval.Size() {
-		return nil, fmt.Errorf("there are %d weights, want %d", len(w.Values), eval.Size())
+	if len(w.Values) != w.Size() {
+		return nil, fmt.Errorf("there are %d weights, want %d", len(w.Values), w.Size())
 	}
-	e := &Export{weights: w.Clone(), terms: eval.Terms(), origin: describe(w)}
+	e := &Export{weights: w.Clone(), terms: w.Terms(), origin: describe(w)}
 	for _, t := range e.terms {
 		switch t.Name {
 		case "material":

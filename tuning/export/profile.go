@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"os"
@@ -12,9 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
-	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/internal/sys/tomltext"
 	"github.com/farsight/farsight/tuning/export/internal/emit"
 )
 
@@ -75,11 +72,9 @@ const profileVersion = 1
 
 // Limits on a profile.
 const (
-	maxProfileBytes = 1 << 20
-	maxNesting      = 100
-	maxCells        = 1 << 20
-	maxAxes         = 8
-	maxSetting      = 1 << 24 // of the size of a number
+	maxCells   = 1 << 20
+	maxAxes    = 8
+	maxSetting = 1 << 24 // of the size of a number
 )
 
 //go:embed profiles/*.toml
@@ -106,16 +101,11 @@ func LoadProfile(nameOrPath string) (*Profile, error) {
 		return nil, fmt.Errorf("target %q: %w; give a profile file, or one of %s",
 			nameOrPath, fs.ErrNotExist, strings.Join(append(Languages(), Targets()...), ", "))
 	}
-	file, err := textfile.Open(nameOrPath, nil)
+	text, err := tomltext.Read(nameOrPath, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxProfileBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
-	}
-	return ParseProfile(nameOrPath, strings.ToValidUTF8(string(text), "\ufffd")) // TOML refuses a stray byte even in a comment
+	return ParseProfile(nameOrPath, text)
 }
 
 // ParseProfile reads the text of a profile. The name is for messages.
@@ -138,48 +128,17 @@ func defaultSettings() settings {
 }
 
 func (p *Profile) parse() error {
-	if len(p.text) > maxProfileBytes {
-		return fmt.Errorf("larger than the limit of %d MiB", maxProfileBytes>>20)
+	if err := tomltext.Check(p.text, "profile", profileVersion); err != nil {
+		return err
 	}
-	if nesting(p.text) > maxNesting {
-		return fmt.Errorf("brackets or dotted keys nest deeper than the limit of %d", maxNesting)
-	}
-	// The version is read by itself, since a newer one may give any setting another form.
-	var marked struct{ Version int }
-	if _, err := toml.Decode(p.text, &marked); err == nil && marked.Version > profileVersion {
-		return fmt.Errorf("the profile has version %d, and this Farsight reads up to %d: upgrade it", marked.Version, profileVersion)
-	}
-	read, err := toml.Decode(p.text, &p.settings)
+	read, err := tomltext.Decode(p.text, &p.settings)
 	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+		return err
 	}
 	if unknown := read.Undecoded(); len(unknown) > 0 {
 		return fmt.Errorf("no setting is called %.60q (those of the whole profile go above the first [[array]])", unknown[0].String())
 	}
 	return p.check()
-}
-
-// nesting bounds how deep the TOML reader would recurse.
-func nesting(text string) (deepest int) {
-	depth := 0
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "#") {
-			continue
-		}
-		for _, c := range line {
-			switch c {
-			case '[', '{':
-				depth++
-			case ']', '}':
-				depth = max(depth-1, 0)
-			}
-			deepest = max(deepest, depth)
-		}
-		if key, _, ok := strings.Cut(line, "="); ok || strings.HasPrefix(strings.TrimSpace(line), "[") {
-			deepest = max(deepest, strings.Count(key, "."))
-		}
-	}
-	return deepest
 }
 
 var (

@@ -23,7 +23,7 @@ func (e *Export) newCounter() *counter {
 	c := &counter{Export: e}
 	for i, p := range e.parts {
 		if p != 0 && !e.isMaterial(i) && !e.isTable(i) {
-			c.evaluator = eval.NewEvaluator(eval.Zero())
+			c.evaluator = eval.NewEvaluator(e.weights)
 			break
 		}
 	}

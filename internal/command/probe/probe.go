@@ -64,13 +64,14 @@ type Explanation struct {
 	Terms  []eval.Part    `json:"terms"`
 
 	position board.Position
+	order    []string // of the groups
 }
 
 // Explain takes a position's score apart.
 func Explain(weights *eval.Weights, p board.Position) *Explanation {
 	parts := eval.Explain(weights, &p)
-	e := &Explanation{Score: parts.Score, Phase: parts.Phase, Groups: map[string]int{}, Terms: parts.Parts, position: p}
-	for _, group := range weightsview.Groups() {
+	e := &Explanation{Score: parts.Score, Phase: parts.Phase, Groups: map[string]int{}, Terms: parts.Parts, position: p, order: weightsview.Groups(weights)}
+	for _, group := range e.order {
 		e.Groups[group] = 0
 	}
 	for _, part := range e.Terms {
@@ -82,7 +83,7 @@ func Explain(weights *eval.Weights, p board.Position) *Explanation {
 // Print writes the board and the table.
 func (e *Explanation) Print(w io.Writer) {
 	table := texttable.New("<group and term", "group", "term", "<meaning")
-	for _, group := range append(weightsview.Groups(), "rounding") {
+	for _, group := range append(e.order, "rounding") {
 		table.Add(group, fmt.Sprintf("%+d", e.Groups[group]))
 		for _, part := range e.Terms {
 			if part.Group == group && part.Term != group {

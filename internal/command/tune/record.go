@@ -24,7 +24,7 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 	}
 	fitted := store.Weights{WeightsInfo: store.WeightsInfo{Name: "tuned", Parent: parent}, Weights: r.weights}
 	if r.Estimates != nil {
-		fitted.Errors = StandardErrors(r.Estimates)
+		fitted.Errors = StandardErrors(r.weights, r.Estimates)
 	}
 	if r.WeightsID, err = db.SaveWeights(ctx, fitted); err != nil {
 		return err
@@ -43,9 +43,9 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 }
 
 // StandardErrors lays estimates out as the database keeps them: NaN where there is none.
-func StandardErrors(estimates []tuning.Estimate) [][2]float64 {
+func StandardErrors(weights *eval.Weights, estimates []tuning.Estimate) [][2]float64 {
 	unknown := math.NaN()
-	errors := slices.Repeat([][2]float64{{unknown, unknown}}, eval.Size())
+	errors := slices.Repeat([][2]float64{{unknown, unknown}}, weights.Size())
 	for _, e := range estimates {
 		errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
 	}

@@ -37,7 +37,7 @@ type change struct {
 
 func (c change) size() int { return max(c.B-c.A, c.A-c.B) }
 
-// Compare compares the given terms, and keeps the top largest changes. The two must be alike.
+// Compare compares the given terms, and keeps the top largest changes. See [Align].
 func (s Subject) Compare(b Subject, terms []eval.Term, top int) Comparison {
 	result := Comparison{A: Entry(s.WeightsInfo), B: Entry(b.WeightsInfo), Largest: []change{}}
 	squares := map[string]float64{}

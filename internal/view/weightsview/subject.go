@@ -25,7 +25,7 @@ type Subject struct {
 }
 
 // Own returns Farsight's weights as a subject.
-func Own(w store.Weights) Subject { return Subject{Weights: w, terms: eval.Terms()} }
+func Own(w store.Weights) Subject { return Subject{Weights: w, terms: w.Weights.Terms()} }
 
 // LoadEither is [Load], but returns a model instead if the file holds one.
 func LoadEither(name string) (store.Weights, *tuning.Model, error) {
@@ -43,8 +43,10 @@ func LoadEither(name string) (store.Weights, *tuning.Model, error) {
 // LoadSubject returns built-in weights, or the weights or the model of a file.
 func LoadSubject(name string) (Subject, error) {
 	w, model, err := LoadEither(name)
-	if model == nil {
-		return Own(w), err
+	if err != nil {
+		return Subject{}, err
+	} else if model == nil {
+		return Own(w), nil
 	}
 	s := Subject{model: model, untapered: map[string]bool{}}
 	values := &eval.Weights{K: model.K, Provenance: eval.Provenance{Source: model.Provenance}}
@@ -88,12 +90,29 @@ func (s Subject) Select(names []string) ([]eval.Term, error) {
 	}), nil
 }
 
-// CheckAlike refuses another subject whose values do not mean the same.
-func (s Subject) CheckAlike(other Subject) error {
-	switch {
-	case s.model == nil && other.model == nil:
-		return nil
-	case s.model == nil || other.model == nil:
+// Align readies two subjects to be compared, or refuses them if their values do not mean
+// the same. Weights get each other's formulas, at zero.
+func Align(a, b *Subject) error {
+	if a.model != nil || b.model != nil {
+		return a.checkModels(*b)
+	}
+	first, second := a.Weights.Weights, b.Weights.Weights
+	widened, err := first.With(second.Formulas()...)
+	if err != nil {
+		return fmt.Errorf("%s and %s cannot be compared: %w", a.Name, b.Name, err)
+	}
+	for _, t := range second.Formulas() {
+		if own := first.Term(t.Name); own != nil && !slices.Equal(own, widened.Term(t.Name)) {
+			return fmt.Errorf("%s and %s cannot be compared: they have different formulas called %s", a.Name, b.Name, t.Name)
+		}
+	}
+	a.Weights.Weights, b.Weights.Weights = widened, second.Toward(widened, 0)
+	a.terms, b.terms, a.Errors, b.Errors = widened.Terms(), widened.Terms(), nil, nil
+	return nil
+}
+
+func (s Subject) checkModels(other Subject) error {
+	if s.model == nil || other.model == nil {
 		return fmt.Errorf("%s and %s cannot be compared: one is a model of another engine's terms, and one is Farsight's weights", s.Name, other.Name)
 	}
 	a, b := s.model.Terms, other.model.Terms

@@ -44,8 +44,8 @@ func Load(name string) (store.Weights, error) {
 	return store.Weights{WeightsInfo: store.WeightsInfo{Name: name, Hash: w.Hash()}, Weights: w}, nil
 }
 
-// Groups lists the groups of terms, in the order of the term table.
-func Groups() []string { return groupsOf(eval.Terms()) }
+// Groups lists the groups of some weights' terms, in their order.
+func Groups(w *eval.Weights) []string { return groupsOf(w.Terms()) }
 
 func groupsOf(terms []eval.Term) (groups []string) {
 	for _, t := range terms {

@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/internal/view/weightsview"
 )
 
-var own = weightsview.Own(store.Weights{})
+var own = weightsview.Own(store.Weights{Weights: eval.Zero()})
 
 func terms(names ...string) []eval.Term { return testkit.Must(own.Select(names)) }
 

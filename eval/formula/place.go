@@ -1,0 +1,69 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/farsight/farsight/internal/terms/expr"
+)
+
+func (f *file) faultf(term int, key, format string, args ...any) {
+	f.fault(term, &expr.Error{Key: key, Message: fmt.Sprintf(format, args...)}, Term{})
+}
+
+// fault notes an error in a term, with its place in the file.
+func (f *file) fault(term int, err error, t Term) {
+	if len(f.faults) >= mostFaults {
+		return
+	}
+	if e, ok := errors.AsType[*expr.Error](err); ok {
+		before := f.text[:f.locate(term, e, t.valueOf(e.Key))]
+		line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1
+		key := strings.Trim(fmt.Sprintf("%.50q", e.Key), `"`)
+		err = fmt.Errorf("%s:%d:%d: %s: %s", f.name, line, column, key, e.Message)
+	}
+	if !slices.ContainsFunc(f.faults, func(told error) bool { return told.Error() == err.Error() }) {
+		f.faults = append(f.faults, err)
+	}
+}
+
+func (t *Term) valueOf(key string) string {
+	for _, field := range t.fields() {
+		if field.key == key {
+			return *field.text
+		}
+	}
+	return t.Let[strings.TrimPrefix(key, "let.")]
+}
+
+var termHeader = regexp.MustCompile(`(?m)^[ \t]*\[\[[ \t]*term[ \t]*\]\]`)
+
+// locate returns the offset in the text of a fault in a value. The TOML reader keeps no
+// places, so it looks for the key within the term, and else settles for the term's beginning.
+func (f *file) locate(term int, e *expr.Error, value string) int {
+	from, to := 0, len(f.text)
+	if headers := termHeader.FindAllStringIndex(f.text, term+2); term != outside && term < len(headers) {
+		if from = headers[term][0]; term+1 < len(headers) {
+			to = headers[term+1][0]
+		}
+	}
+	name, isLet := strings.CutPrefix(e.Key, "let.")
+	if len(name) > expr.MaxLength {
+		return from
+	}
+	key := regexp.MustCompile(`(?m)(?:^[ \t\[]*|[{,][ \t]*)(?:let\.)?(["']?` + regexp.QuoteMeta(name) + `["']?)[ \t]*(?:\]|=[ \t]*(?:"""\n?|'''\n?|["'])?)`)
+	match := key.FindStringSubmatchIndex(f.text[from:to])
+	switch {
+	case match == nil && isLet && term != outside:
+		return f.locate(outside, e, value)
+	case match == nil:
+		return from
+	case value != "" && strings.HasPrefix(f.text[from+match[1]:], value[:min(e.Offset, len(value))]):
+		return from + match[1] + min(e.Offset, len(value))
+	}
+	return from + match[2] // an escape, or no formula at all
+}
