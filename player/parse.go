@@ -42,13 +42,14 @@ func Parse(text string) (Player, error) {
 	if p.IsUCI() {
 		return p, nil
 	}
-	if p.Weights, err = eval.Load(p.Source); err != nil {
+	weights, err := eval.Load(p.Source)
+	if err != nil {
 		if strings.Contains(p.Source, ",") && !isFile(p.Source) {
 			err = fmt.Errorf("%w (a setting after a comma is written KEY=VALUE)", err)
 		}
 		return Player{}, err
 	}
-	return p, nil
+	return p.WithWeights(weights), nil
 }
 
 func parse(text string) (p Player, err error) {
@@ -87,6 +88,11 @@ func ParseID(id string) (p Player, err error) {
 	var isOurs bool
 	if p.Source, isOurs = strings.CutPrefix(fields[0], hashPrefix); !isOurs {
 		return Player{}, errors.New("it is none of Farsight's own searches")
+	}
+	for _, field := range fields[1:] {
+		if key, _, _ := strings.Cut(field, "="); strings.Trim(key, " ") == paramsKey {
+			return Player{}, errors.New("it names a file")
+		}
 	}
 	err = p.setAll(fields[1:])
 	return p, err
@@ -128,6 +134,8 @@ func (p *Player) Set(key, value string) (err error) {
 		p.HashMB, err = parseCount(value, sysmem.MaxTableMB())
 	case "threads":
 		p.Threads, err = parseCount(value, maxThreads)
+	case paramsKey:
+		err = p.readParameters(value)
 	default:
 		if p.IsUCI() {
 			return p.setForEngine(key, value)
@@ -137,7 +145,7 @@ func (p *Player) Set(key, value string) (err error) {
 	return err
 }
 
-const commonKeys = "name, depth, nodes, soft-nodes, movetime, tc, hash, threads"
+const commonKeys = "name, depth, nodes, soft-nodes, movetime, tc, hash, threads, params"
 
 func (p *Player) setForEngine(key, value string) (err error) {
 	switch name, isOption := strings.CutPrefix(key, optionPrefix); {
@@ -169,6 +177,8 @@ func (p *Player) setForWeights(key, value string) (err error) {
 		return nil
 	case key == "timeout" || strings.HasPrefix(key, optionPrefix):
 		return errors.New("only a uci:COMMAND player takes it")
+	case isParameterKey(key):
+		return p.setParameterText(key, value)
 	}
 	set, err := search.ParseTechnique(key)
 	if err != nil {

@@ -3,6 +3,7 @@
 //
 //	default
 //	weights.json,nodes=3000,quiescence=false
+//	default,futility_base=120,tempo.mg=18,params=tuned.txt
 //	material,algo=minimax,depth=3
 //	uci:stockfish,option.Skill Level=5,tc=10+0.1
 package player
@@ -30,6 +31,8 @@ type Player struct {
 	// Algo is a textbook search, or "" for Farsight's own.
 	Algo string
 	Off  search.Techniques
+	// Parameters are those of Farsight's own search.
+	Parameters search.Parameters
 	// Seed varies the moves of the random algorithm.
 	Seed int64
 
@@ -39,6 +42,9 @@ type Player struct {
 	Limit           search.Limit
 	TimeControl     TimeControl
 	HashMB, Threads int // zero leaves the searcher's default
+
+	adjusted adjustments
+	files    []string // of parameters
 }
 
 // IsUCI reports whether the player is another engine.
@@ -66,7 +72,7 @@ func ForTraining(weights *eval.Weights, nodes int) Player {
 
 // String returns the canonical text, from which Parse gives the same player.
 func (p Player) String() string {
-	fields := slices.Concat([]string{p.head()}, p.switches(), p.limits())
+	fields := slices.Concat([]string{p.head()}, p.adjustmentFields(), p.switches(), p.limits())
 	if p.Engine.Timeout > 0 {
 		fields = append(fields, "timeout="+p.Engine.Timeout.String())
 	}
@@ -103,7 +109,7 @@ func (p Player) Label() string {
 		}
 		head = strings.Join(words, " ")
 	}
-	return strings.Join(slices.Concat([]string{head}, p.switches(), p.limits()), ",")
+	return strings.Join(slices.Concat([]string{head}, p.adjustmentFields(), p.switches(), p.limits()), ",")
 }
 
 // LimitText returns the limit and clock, such as "nodes=3000".
@@ -145,6 +151,7 @@ func (p Player) switches() (fields []string) {
 	if off != 0 {
 		fields = append(fields, "off="+off.String())
 	}
+	fields = append(fields, p.parameterFields()...)
 	fields = appendCount(fields, "hash", int64(p.HashMB))
 	fields = appendCount(fields, "threads", int64(p.Threads))
 	for _, option := range p.Engine.Options {

@@ -8,7 +8,7 @@ import (
 
 // settingStart matches what has to follow a comma for it to end a field. Other
 // commas are text, so that most paths need no quotes.
-var settingStart = regexp.MustCompile(`^ *([A-Za-z][\w-]*|option\.[^=,]+) *=`)
+var settingStart = regexp.MustCompile(`^ *([A-Za-z][\w-]*|factor\.\w+|[\w.-]+\.[me]g|option\.[^=,]+) *=`)
 
 // quotedEnd returns the index after the quotation that opens at text[i], or i if
 // none does. A quote opens only at the start of a word, so O'Kelly is a word;

@@ -44,7 +44,7 @@ func (p Player) Start(ctx context.Context) (search.Searcher, error) {
 	if p.Algo != "" {
 		return p.newTextbook()
 	}
-	return search.New(search.Options{Weights: p.Weights, Off: p.Off, HashMB: p.HashMB, Threads: p.Threads}), nil
+	return search.New(search.Options{Weights: p.Weights, Off: p.Off, HashMB: p.HashMB, Threads: p.Threads, Parameters: p.Parameters}), nil
 }
 
 // Close ends the processes behind those searchers that have one. Any may be nil.

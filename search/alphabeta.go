@@ -17,13 +17,8 @@ const (
 // child is the kind of the node after this one's first move.
 func (k nodeKind) child() nodeKind { return -k }
 
-const (
-	// Near the fifty-move limit a stored score may belong to a lower count.
-	trustTableUntil = 90
-	// internalReductionDepth is the least depth that is cut for want of a table move:
-	// internal iterative reduction (IIR).
-	internalReductionDepth = 4
-)
+// Near the fifty-move limit a stored score may belong to a lower count.
+const trustTableUntil = 90
 
 // node holds what the steps of one call to search share.
 type node struct {
@@ -87,9 +82,9 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		}
 	}
 
-	// 6. IIR: without a table move the node is new and badly ordered. If it
-	// matters, the next iteration comes back to it with one.
-	if kind != allNode && depth >= internalReductionDepth && n.known.move() == board.NoMove && f.ply > 0 &&
+	// 6. Internal iterative reduction (IIR): without a table move the node is new and badly
+	// ordered. If it matters, the next iteration comes back to it with one.
+	if kind != allNode && depth >= w.tuned[internalReductionDepth] && n.known.move() == board.NoMove && f.ply > 0 &&
 		f.excluded == board.NoMove && w.uses(InternalReductions|Table) {
 		n.depth--
 	}
@@ -178,9 +173,6 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 	return matedAt(f.ply) * score(one(f.position.InCheck())), board.NoMove
 }
 
-// How far above the bound a reduced search must land to earn an extra ply.
-const surpriseMargin = 60
-
 // searchMove is principal variation search (PVS). The first move gets the full
 // window. A later one only has to be shown worse, which a null window does
 // cheaply and a reduced depth (LMR) more cheaply still; if it is not, it is
@@ -204,7 +196,7 @@ func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction in
 		if value <= n.alpha || w.stopped {
 			return value
 		}
-		depth += one(value > n.alpha+surpriseMargin && f.ply > 0 && reduced < depth-1)
+		depth += one(value > n.alpha+score(w.tuned[surpriseMargin]) && f.ply > 0 && reduced < depth-1)
 	}
 	value := -w.search(next, depth, -ceiling, -n.alpha, kind)
 	if n.kind == pvNode && kind != pvNode && value > n.alpha && !w.stopped {

@@ -7,13 +7,7 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-const (
-	aspirationDepth  = 4
-	aspirationWindow = 14
-	widthPerGrowth   = 2 // a window that fails grows by half
-	// mostFailHighCuts bounds how much shallower a search after failing high is.
-	mostFailHighCuts = 3
-)
+const widthPerGrowth = 2 // a window that fails grows by half
 
 // A rootMove is a first move with what is known about it.
 type rootMove struct {
@@ -100,8 +94,8 @@ func (w *worker) deepen() Result {
 func (w *worker) aspire(depth int) {
 	r := &w.root
 	r.found = false
-	alpha, beta, width := -infinity, infinity, score(aspirationWindow)
-	if last := r.moves[r.line].score; depth >= aspirationDepth && w.uses(Aspiration) && !last.IsMate() {
+	alpha, beta, width := -infinity, infinity, score(w.tuned[aspirationWindow])
+	if last := r.moves[r.line].score; depth >= w.tuned[aspirationDepth] && w.uses(Aspiration) && !last.IsMate() {
 		alpha, beta = last-width, last+width
 	}
 	for cut := 0; ; width += width / widthPerGrowth {
@@ -114,7 +108,7 @@ func (w *worker) aspire(depth int) {
 		default:
 			beta = min(value+width, infinity)
 			if w.uses(InternalReductions) && !value.IsMate() {
-				cut = min(cut+1, mostFailHighCuts)
+				cut = min(cut+1, w.tuned[mostFailHighCuts])
 			}
 		}
 	}

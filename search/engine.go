@@ -24,6 +24,8 @@ type Options struct {
 	// Threads search side by side and share the table. With one, the same calls
 	// give the same results, unless time limits them.
 	Threads int
+	// Parameters are the margins, reductions and so on; the defaults if zero.
+	Parameters Parameters
 }
 
 // Engine is Farsight's own [Searcher]. It learns from each search for the next,
@@ -45,13 +47,16 @@ func New(options Options) *Engine {
 	}
 	e := &Engine{table: newTable(options.HashMB)}
 	for i := range max(options.Threads, 1) {
-		e.workers = append(e.workers, &worker{
+		w := &worker{
 			engine:    e,
 			table:     &e.table,
 			evaluator: eval.NewEvaluator(options.Weights),
 			off:       options.Off,
 			isHelper:  i > 0,
-		})
+			tuned:     options.Parameters.values(),
+		}
+		w.lateness.fill(w.tuned.hundredths(reductionBase), w.tuned.hundredths(reductionSlope))
+		e.workers = append(e.workers, w)
 	}
 	return e
 }

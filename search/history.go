@@ -16,13 +16,6 @@ const (
 	// historyLimit is the magnitude that a history score approaches.
 	historyLimit = 16384
 
-	// The reward for a cutoff grows with its depth.
-	bonusPerPly, bonusOffset, largestBonus = 280, 200, 2400
-
-	// The reward for a better evaluation. MoveCost is what any move loses by
-	// handing over the turn.
-	bonusPerCentipawn, moveCost, largestStaticBonus = 12, 25, 1200
-
 	// A surprise earns half a cutoff's reward, and the earliest continuation counts half.
 	surpriseDivisor, earliestDivisor = 2, 2
 )
@@ -107,11 +100,16 @@ func (t *triedMoves) add(m board.Move) {
 	}
 }
 
+// bonus is the reward for a cutoff, which grows with its depth.
+func (w *worker) bonus(depth int) int {
+	return min(w.tuned[bonusPerPly]*depth-w.tuned[bonusOffset], w.tuned[largestBonus])
+}
+
 // learnCutoff rewards the move that refuted a line, and marks down those that
 // were tried before it in vain.
 func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
 	p := &f.position
-	bonus := min(bonusPerPly*depth-bonusOffset, largestBonus)
+	bonus := w.bonus(depth)
 	isQuiet := p.IsQuiet(best)
 	if isQuiet {
 		if w.uses(Killers) && f.killers[0] != best {
@@ -134,7 +132,7 @@ func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
 // refuted and was not.
 func (w *worker) learnSurprise(f *frame, depth int) {
 	if before := w.at(f.ply - 1); before.move != board.NoMove && before.position.IsQuiet(before.move) {
-		w.rewardQuiet(before, before.move, min(bonusPerPly*depth-bonusOffset, largestBonus)/surpriseDivisor)
+		w.rewardQuiet(before, before.move, w.bonus(depth)/surpriseDivisor)
 	}
 }
 
@@ -143,8 +141,8 @@ func (w *worker) learnSurprise(f *frame, depth int) {
 func (w *worker) learnFromStatic(f *frame) {
 	before := w.at(f.ply - 1)
 	if before.move != board.NoMove && before.static != eval.NoScore && before.position.IsQuiet(before.move) && w.uses(History) {
-		gain := bonusPerCentipawn * int(moveCost-f.raw-before.raw)
-		nudge(w.history.quiet(&before.position, before.move), min(max(gain, -largestStaticBonus), largestStaticBonus), historyLimit)
+		gain, most := w.tuned[bonusPerCentipawn]*(w.tuned[moveCost]-int(f.raw+before.raw)), w.tuned[largestStaticBonus]
+		nudge(w.history.quiet(&before.position, before.move), min(max(gain, -most), most), historyLimit)
 	}
 }
 

@@ -2,12 +2,6 @@ package search
 
 import "github.com/farsight/farsight/board"
 
-// What a quiet move gains in merit, on the scale of history.
-const (
-	checkMerit  = 9000
-	escapeMerit = 10000 // and as much is lost by walking into an attack
-)
-
 // hotSquares holds, for each kind of the mover's pieces, the squares on which it
 // would give check and those on which a cheaper enemy would attack it.
 type hotSquares struct{ checks, perils [8]board.Bitboard }
@@ -37,10 +31,10 @@ func (h *hotSquares) find(p *board.Position) {
 	h.checks[board.Queen] = h.checks[board.Bishop] | h.checks[board.Rook]
 }
 
-// safety is a move's merit for leaving an attack, or for walking into one.
+// safety is 1 for a move that leaves an attack, and -1 for one that walks into one.
 func (h *hotSquares) safety(p *board.Position, m board.Move) int {
 	perils := h.perils[p.At(m.From()).Kind()]
-	return escapeMerit * int(perils>>m.From()&1-perils>>m.To()&1)
+	return int(perils>>m.From()&1 - perils>>m.To()&1)
 }
 
 // checksDirectly reports whether the piece that moves gives check itself.

@@ -18,9 +18,7 @@ const (
 )
 
 const (
-	// victimWeight makes a victim's value count for more than its history.
-	victimWeight = 16
-	// historyPerMerit makes that history count for less still.
+	// historyPerMerit makes a capture's history count for less than its victim.
 	historyPerMerit = 4
 	// A capture may lose one centipawn for each this many points of history.
 	historyPerCentipawn = 64
@@ -156,7 +154,7 @@ func (w *worker) rateTactical(f *frame) {
 	for i, m := range moves {
 		merit := 0
 		if w.uses(CaptureOrder) {
-			merit = victimWeight*(p.Captured(m).Value()+m.Promotion().Value()) + int(*w.history.capture(p, m))/historyPerMerit -
+			merit = w.tuned[victimWeight]*(p.Captured(m).Value()+m.Promotion().Value()) + int(*w.history.capture(p, m))/historyPerMerit -
 				int(p.At(m.From()).Kind()) - underPromotionPenalty*one(isUnderPromotion(m))
 		}
 		k.tickets[uint(i)%maxMoves] = newTicket(merit, i)
@@ -178,11 +176,11 @@ func (w *worker) rateQuiet(f *frame) {
 	// The first loop has no branch, so its reads from memory run side by side.
 	quiet, tickets := moves[k.first:], k.tickets[k.first:k.end]
 	for i, m := range quiet {
-		tickets[i] = newTicket(rows.sum(m, placement(p, m))+squares.safety(p, m), k.first+i)
+		tickets[i] = newTicket(rows.sum(m, placement(p, m))+w.tuned[escapeMerit]*squares.safety(p, m), k.first+i)
 	}
 	for i, m := range quiet {
 		if squares.checks[p.At(m.From()).Kind()].Has(m.To()) && (w.isVigilant(f) || p.ExchangeGains(m, 0)) {
-			tickets[i] += checkMerit * maxMoves
+			tickets[i] += ticket(w.tuned[checkMerit] * maxMoves)
 		}
 	}
 }

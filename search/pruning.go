@@ -2,19 +2,6 @@ package search
 
 import "github.com/farsight/farsight/board"
 
-// Margins are centipawns, and depths plies.
-const (
-	reverseFutilityDepth, reverseFutilityPerPly, reverseFutilityLeast = 8, 70, 25
-
-	razorDepth, razorPerPly = 3, 260
-
-	nullMoveDepth, nullReduction, nullPliesPerExtra = 3, 4, 4
-	nullMarginPerExtra, nullMostExtra               = 180, 3
-	nullVerifyDepth                                 = 12
-
-	probCutDepth, probCutReduction, probCutMargin = 5, 4, 190
-)
-
 // pruneNode tries to settle a node without searching its moves.
 func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 	if n.beta.IsMate() || n.alpha.IsMate() {
@@ -23,24 +10,24 @@ func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 	guess, trustsGuess := estimate(f, n.known), !w.isVigilant(f)
 
 	// Reverse futility (RFP): the mover is so far ahead that few plies will not undo it.
-	margin := score(max(reverseFutilityPerPly*(n.depth-one(f.improving)), reverseFutilityLeast))
-	if n.depth <= reverseFutilityDepth && guess-margin >= n.beta && trustsGuess && w.uses(ReverseFutility) {
+	margin := score(max(w.tuned[reverseFutilityPerPly]*(n.depth-one(f.improving)), w.tuned[reverseFutilityLeast]))
+	if n.depth <= w.tuned[reverseFutilityDepth] && guess-margin >= n.beta && trustsGuess && w.uses(ReverseFutility) {
 		return (guess + n.beta) / 2, true
 	}
 
 	// Razoring: so far behind that only a capture or a check could help, and none does.
-	if n.depth <= razorDepth && guess+score(razorPerPly*n.depth) <= n.alpha && trustsGuess && w.uses(Razoring|Quiescence) {
+	if n.depth <= w.tuned[razorDepth] && guess+score(w.tuned[razorPerPly]*n.depth) <= n.alpha && trustsGuess && w.uses(Razoring|Quiescence) {
 		if value := w.quiesce(f, n.alpha, n.alpha+1, false, true); value <= n.alpha || w.stopped {
 			return value, true
 		}
 	}
 
-	if n.depth >= nullMoveDepth && guess >= n.beta && w.uses(NullMove) {
+	if n.depth >= w.tuned[nullMoveDepth] && guess >= n.beta && w.uses(NullMove) {
 		if value, ok := w.nullMove(f, n, guess); ok {
 			return value, true
 		}
 	}
-	if n.depth >= probCutDepth && w.uses(ProbCut) {
+	if n.depth >= w.tuned[probCutDepth] && w.uses(ProbCut) {
 		return w.probCut(f, n)
 	}
 	return 0, false
@@ -58,7 +45,7 @@ func (w *worker) nullMove(f *frame, n *node, guess score) (score, bool) {
 	if w.at(f.ply-1).move == board.NoMove || f.ply < w.nullsFrom || !hasPieces(&f.position) {
 		return 0, false
 	}
-	depth := n.depth - nullReduction - n.depth/nullPliesPerExtra - min(int(guess-n.beta)/nullMarginPerExtra, nullMostExtra)
+	depth := n.depth - w.tuned[nullReduction] - n.depth/w.tuned[nullPliesPerExtra] - min(int(guess-n.beta)/w.tuned[nullMarginPerExtra], w.tuned[nullMostExtra])
 	value := -w.search(w.play(f, board.NoMove), depth, -n.beta, -n.beta+1, n.kind.child())
 	if value < n.beta || w.stopped {
 		return 0, w.stopped
@@ -66,7 +53,7 @@ func (w *worker) nullMove(f *frame, n *node, guess score) (score, bool) {
 	if isWin(value) {
 		value = n.beta // a mate after a pass is no proof
 	}
-	if n.depth < nullVerifyDepth || w.nullsFrom > 0 {
+	if n.depth < w.tuned[nullVerifyDepth] || w.nullsFrom > 0 {
 		return value, true
 	}
 	w.nullsFrom = f.ply + max(depth, 1)
@@ -79,7 +66,7 @@ func (w *worker) nullMove(f *frame, n *node, guess score) (score, bool) {
 // search, since it would very likely beat beta in the full one.
 func (w *worker) probCut(f *frame, n *node) (score, bool) {
 	p := &f.position
-	goal, depth := n.beta+probCutMargin, n.depth-probCutReduction
+	goal, depth := n.beta+score(w.tuned[probCutMargin]), max(n.depth-w.tuned[probCutReduction], 1)
 	if n.known.depth() > depth && n.known.score(f.ply) < goal {
 		return 0, false
 	}

@@ -5,9 +5,6 @@ import (
 	"github.com/farsight/farsight/eval"
 )
 
-// deltaMargin is how much a capture may gain beyond the piece that it takes.
-const deltaMargin = 170
-
 // quiesce is the quiescence search (QS, qsearch), which scores a position at the
 // horizon. A static score in the middle of an exchange means nothing, so it plays
 // out captures, promotions and answers to check until the position is quiet. If
@@ -84,7 +81,7 @@ func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score) bool {
 		}
 	} else if isUnderPromotion(m) {
 		return true
-	} else if w.uses(Futility) && !p.IsQuiet(m) && f.static+deltaMargin <= alpha && !p.ExchangeGains(m, 1) {
+	} else if w.uses(Futility) && !p.IsQuiet(m) && f.static+score(w.tuned[deltaMargin]) <= alpha && !p.ExchangeGains(m, 1) {
 		return true // far behind, an even trade will not do
 	}
 	return w.uses(ExchangePruning) && !p.ExchangeGains(m, 0)

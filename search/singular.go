@@ -4,13 +4,9 @@ import "github.com/farsight/farsight/board"
 
 // The singular extension (SE), and its cut when several moves are good (multi-cut).
 const (
-	singularDepth        = 6
-	singularTableSlack   = 3 // plies by which the table's entry may be shallower
-	singularMarginPerPly = 2
-	doubleMargin         = 20
-	mostDoubles          = 5
-	singularDepthDivisor = 2 // the other moves get this fraction of the depth
-	singularPlyFactor    = 2 // no extension beyond this many times the last iteration's depth
+	singularMarginPlies  = 16 // the depth for which the parameter gives the margin
+	singularDepthDivisor = 2  // the other moves get this fraction of the depth
+	singularPlyFactor    = 2  // no extension beyond this many times the last iteration's depth
 )
 
 // singular searches all moves but the table's, shallowly, against a bound just
@@ -18,15 +14,15 @@ const (
 // beats beta, two moves do, and the node is cut with that value.
 func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut bool) {
 	hint := n.known.move()
-	if n.depth < singularDepth || hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
+	if n.depth < w.tuned[singularDepth] || hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
 		return 0, 0, false
 	}
 	hinted := n.known.score(f.ply)
-	if n.known.bound()&lowerBound == 0 || n.known.depth() < n.depth-singularTableSlack || hinted.IsMate() {
+	if n.known.bound()&lowerBound == 0 || n.known.depth() < n.depth-w.tuned[singularTableSlack] || hinted.IsMate() {
 		return 0, 0, false
 	}
 
-	goal := hinted - score(singularMarginPerPly*n.depth)
+	goal := hinted - score(w.tuned[singularMargin]*n.depth/singularMarginPlies)
 	kind := allNode
 	if n.kind == cutNode {
 		kind = cutNode
@@ -39,7 +35,7 @@ func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut 
 	case w.stopped:
 		return 0, draw, true
 	case value < goal:
-		return 1 + one(n.kind != pvNode && value < goal-doubleMargin && f.doubles < mostDoubles), 0, false
+		return 1 + one(n.kind != pvNode && value < goal-score(w.tuned[doubleMargin]) && f.doubles < w.tuned[mostDoubles]), 0, false
 	case goal >= n.beta && n.kind != pvNode:
 		return 0, goal, true
 	case hinted >= n.beta || n.kind == cutNode:

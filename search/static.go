@@ -10,10 +10,8 @@ const (
 	// correctionLimit is the magnitude that a correction approaches, and
 	// correctionGrain the number of its units in a centipawn.
 	correctionLimit, correctionGrain = 1024, 24
-	// The pawns' correction counts pawnShares/pieceShares times as much as a side's pieces'.
-	pawnShares, pieceShares = 3, 2
-	// A node's error counts in full at this depth.
-	correctionDepth = 8
+	// correctionUnit is the value at which a parameter of the corrections counts in full.
+	correctionUnit = 128
 	// fadePlies is the half-move clock at which a score would have faded to zero.
 	fadePlies = 256
 )
@@ -34,7 +32,7 @@ func (w *worker) setStatic(f *frame, known score) {
 	p := &f.position
 	// Read first, so that a miss of the processor's cache overlaps other work.
 	pawns, white, black := w.history.corrections.of(p)
-	correction := (score(*pawns)*pawnShares/pieceShares + score(*white) + score(*black)) / correctionGrain
+	correction := (score(*pawns)*score(w.tuned[pawnCorrection])/correctionUnit + score(*white) + score(*black)) / correctionGrain
 	if known == eval.NoScore {
 		known = w.evaluator.Evaluate(p)
 	}
@@ -54,7 +52,7 @@ func (w *worker) learnCorrection(f *frame, best board.Move, value score, depth i
 		return
 	}
 	const largestStep = correctionLimit / 4
-	step := min(max(int(value-f.static)*depth/correctionDepth, -largestStep), largestStep)
+	step := min(max(int(value-f.static)*depth*w.tuned[correctionRate]/correctionUnit, -largestStep), largestStep)
 	pawns, white, black := w.history.corrections.of(p)
 	nudge(pawns, step, correctionLimit)
 	nudge(white, step, correctionLimit)

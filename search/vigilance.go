@@ -2,8 +2,8 @@ package search
 
 import "github.com/farsight/farsight/board"
 
-// From vigilanceDepth on, each vigilantStep more make vigilantPlies more plies vigilant.
-const vigilanceDepth, vigilantStep, vigilantPlies = 8, 3, 2
+// Each vigilantStep more iterations make vigilantPlies more plies vigilant.
+const vigilantStep, vigilantPlies = 3, 2
 
 // isVigilant reports whether a node lies among the first plies of a deep search.
 //
@@ -14,7 +14,7 @@ const vigilanceDepth, vigilantStep, vigilantPlies = 8, 3, 2
 // futility, reverse futility and razoring are off. Null moves, ProbCut and
 // late-move pruning still apply.
 func (w *worker) isVigilant(f *frame) bool {
-	return vigilantStep*f.ply <= vigilantPlies*(w.finished-vigilanceDepth) && w.uses(Vigilance)
+	return vigilantStep*f.ply <= vigilantPlies*(w.finished-w.tuned[vigilanceDepth]) && w.uses(Vigilance)
 }
 
 // listChecks makes the quiet moves that check directly the next to be drawn.

@@ -60,6 +60,7 @@ type worker struct {
 	evaluator *eval.Evaluator
 	off       Techniques
 	isHelper  bool
+	tuned     tuned
 
 	ctx       context.Context
 	request   Request
@@ -71,11 +72,12 @@ type worker struct {
 	selDepth  int
 	nullsFrom int // no null move before this ply; see nullMove
 
-	root    root
-	played  int // how many of hashes come from the game
-	hashes  [longestRepetition + stackSize]uint64
-	stack   [stackSize]frame
-	history history
+	lateness lateness
+	root     root
+	played   int // how many of hashes come from the game
+	hashes   [longestRepetition + stackSize]uint64
+	stack    [stackSize]frame
+	history  history
 
 	published atomic.Int64 // nodes, for other threads to read
 }
@@ -87,7 +89,7 @@ func (w *worker) at(ply int) *frame { return &w.stack[uint(ply)%stackSize] }
 
 func (w *worker) prepare(ctx context.Context, game *board.Game, request Request, began time.Time) {
 	p := game.Position()
-	w.ctx, w.request, w.timer = ctx, request, newTimer(began, request.Limit, p.Turn())
+	w.ctx, w.request, w.timer = ctx, request, newTimer(began, request.Limit, p.Turn(), &w.tuned)
 	w.nodes, w.nextPoll, w.stopped, w.finished, w.nullsFrom = 0, 0, false, 0, 0
 	w.published.Store(0)
 

@@ -123,6 +123,10 @@ func (c *Client) greet(ctx context.Context, options []Option) error {
 	if err != nil {
 		return err
 	}
+	return c.setAll(ctx, options)
+}
+
+func (c *Client) setAll(ctx context.Context, options []Option) error {
 	for _, option := range options {
 		if err := c.set(option); err != nil {
 			return err

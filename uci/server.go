@@ -17,7 +17,8 @@ import (
 // of the context. At the end of the input, searches that have a limit finish
 // first. Bad commands get an "info string"; only a failure to read or write is an
 // error. The options, if any, are set before the first command, and are
-// announced as the defaults.
+// announced as the defaults. Each of [search.ParameterTable] is an option too, but is
+// announced only if the option "Tunable" is "true" here.
 //
 // A read of in that is under way when Serve returns is left to finish by itself.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options ...Option) error {
@@ -29,7 +30,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options ...Option) 
 			return err
 		}
 	}
-	s.announced = s.settings.declarations()
+	s.announced = s.settings.announced()
 
 	err := s.serve(ctx, readLines(ctx, in))
 	for _, j := range s.jobs {

@@ -29,6 +29,7 @@ type settings struct {
 	lines    int
 	overhead time.Duration
 	resets   int // how often the engine has been told to forget
+	tunable  bool
 }
 
 func defaultSettings() settings {
@@ -66,6 +67,9 @@ func (s *settings) setFromCommand(text string) error {
 }
 
 func (s *settings) set(option Option) error {
+	if isHidden, err := s.setHidden(option); isHidden {
+		return err
+	}
 	option, err := s.declarations().resolve(option)
 	if err != nil {
 		return err

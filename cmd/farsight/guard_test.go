@@ -38,7 +38,7 @@ var outputCases = map[string][]string{
 // notOutputs are the flags that take text and write no file that it names.
 const notOutputs = `addr algo allow-host db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
-	subject target tc terms to weights build engine teacher freeze`
+	subject target tc terms to weights build engine teacher freeze params`
 
 func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 	var walk func(path string, cmd *cobra.Command)

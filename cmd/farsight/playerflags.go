@@ -25,6 +25,7 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 		watchDepth(cmd, &spec)
 	}
 	files := append(withoutBuiltIn(spec.Source), spec.Engine.Command...)
+	files = append(files, spec.ParameterFiles()...)
 	for _, option := range spec.Engine.Options {
 		files = append(files, option.Value)
 	}
@@ -45,8 +46,8 @@ func loadPlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	if mistake, ok := errors.AsType[*player.SyntaxError](err); ok {
 		mistake.Text = text
 	}
-	spec.Source, spec.Weights = id, stored
-	return spec, err
+	spec.Source = id
+	return spec.WithWeights(stored), err
 }
 
 // parseUnclocked is parsePlayer for a command that plays no match.

@@ -2,11 +2,14 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/uci"
 )
 
@@ -20,6 +23,8 @@ func uciCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	weights := cmd.Flags().String("weights", "default", "the `WEIGHTS` to begin with: "+weightsNames)
+	tunable := cmd.Flags().Bool("tunable", false, "announce the search's parameters as options, for a tuner")
+	params := cmd.Flags().String("params", "", "a `FILE` of values for the search's parameters")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if stored, err := storedWeights(cmd, *weights); err != nil {
 			return err
@@ -34,10 +39,32 @@ func uciCommand() *cobra.Command {
 			}
 			*weights = file.Name()
 		}
+		options, err := parameterOptions(*params)
+		if err != nil {
+			return err
+		}
+		options = append(options, uci.Option{Name: "Weights", Value: *weights}, uci.Option{Name: "Tunable", Value: strconv.FormatBool(*tunable)})
 		if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(in.Fd())) {
 			notef(cmd, "Farsight is waiting for UCI commands. Type 'quit' to leave; 'farsight --help' lists what else it does.")
 		}
-		return uci.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), uci.Option{Name: "Weights", Value: *weights})
+		return uci.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options...)
 	}
 	return cmd
+}
+
+// parameterOptions reads a file of the search's parameters, if one is named.
+func parameterOptions(path string) (options []uci.Option, err error) {
+	var tuned player.Player
+	if path != "" {
+		if err := tuned.Set("params", path); err != nil {
+			return nil, err
+		}
+	}
+	if tuned.AdjustsWeights() {
+		return nil, fmt.Errorf("%s sets weights too; take those lines out, and give --weights the file that 'farsight spsa --weights-out' writes", path)
+	}
+	for row, value := range tuned.Parameters.All() {
+		options = append(options, uci.Option{Name: row.Name, Value: strconv.Itoa(value)})
+	}
+	return options, nil
 }

@@ -1,0 +1,175 @@
+package player
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/farsight/farsight/internal/sys/textfile"
+)
+
+// Parameter is a number of a player that can be tuned: one of Farsight's search, one
+// of its weights, a factor on a group of them, or an engine's option.
+type Parameter struct {
+	Name string
+	// Whole says that the player takes whole numbers only. A tuner's Value may lie between two.
+	Whole bool
+	Value float64
+	// Min, Max, Step and Rate are for a tuner, and zero if a file gave the value alone. Step is how
+	// far to probe, and Rate how far to follow a result; OpenBench calls them c_end and r_end.
+	Min, Max, Step, Rate float64
+	// Place is the file and line that gave it, if any.
+	Place string `json:"-"`
+}
+
+var parameterColumns = []string{"name", "type", "value", "min", "max", "c_end", "r_end"}
+
+// Text returns the value as the player is given it.
+func (p Parameter) Text() string {
+	if p.Whole {
+		return formatNumber(math.Round(p.Value))
+	}
+	return formatNumber(p.Value)
+}
+
+// String returns the parameter's line, as OpenBench and [ReadParameters] read it.
+func (p Parameter) String() string {
+	name, kind := p.Name, "float"
+	if strings.ContainsAny(name, ",;\"#") {
+		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	if p.Step == 0 {
+		return name + ", " + p.Text()
+	}
+	if p.Whole {
+		kind = "int"
+	}
+	return strings.Join([]string{name, kind, p.Text(), formatNumber(p.Min), formatNumber(p.Max), formatNumber(p.Step), formatNumber(p.Rate)}, ", ")
+}
+
+// formatNumber writes at most nine digits, and never an exponent or a negative zero, which engines misread.
+func formatNumber(n float64) string {
+	if n != math.Trunc(n) {
+		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 9, 64), 64)
+	}
+	return strconv.FormatFloat(n+0, 'f', -1, 64)
+}
+
+// ReadParameters reads a file of OpenBench's lines: "name, type, value, min, max, c_end, r_end",
+// or "name, value". It skips empty lines, a header, and lines that begin with "#".
+func ReadParameters(path string) (parameters []Parameter, err error) {
+	file, err := textfile.Open(path, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	lines, seen := textfile.NewScanner(file), map[string]int{}
+	for lines.Scan() {
+		fields, err := splitParameter(lines.Text())
+		if err == nil && (len(fields) == 0 || len(parameters) == 0 && isHeader(fields)) {
+			continue
+		}
+		p := Parameter{Place: fmt.Sprintf("%s:%d", path, lines.Line())}
+		if err == nil {
+			err = p.read(fields)
+		}
+		if first := seen[strings.ToLower(p.Name)]; err == nil && first > 0 {
+			err = fmt.Errorf("%s is on line %d already", p.Name, first)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Place, err)
+		}
+		parameters, seen[strings.ToLower(p.Name)] = append(parameters, p), lines.Line()
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, lines.Line(), err)
+	}
+	if len(parameters) == 0 {
+		return nil, fmt.Errorf("%s holds no parameter; write lines of %s", path, strings.Join(parameterColumns, ", "))
+	}
+	return parameters, nil
+}
+
+// isHeader knows only OpenBench's order of columns, so that another is refused and not misread.
+func isHeader(fields []string) bool {
+	return slices.EqualFunc(fields, parameterColumns, strings.EqualFold) || slices.EqualFunc(fields, []string{"name", "value"}, strings.EqualFold)
+}
+
+// splitParameter cuts a line at its commas, or at the semicolons or tabs that a spreadsheet puts in their place.
+func splitParameter(line string) ([]string, error) {
+	if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
+		return nil, nil
+	}
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.LazyQuotes = true
+	if strings.Contains(line, ";") && !strings.Contains(line, `", `) {
+		reader.Comma = ';'
+	} else if !strings.Contains(line, ",") {
+		reader.Comma = '\t'
+	}
+	reader.TrimLeadingSpace = reader.Comma != '\t'
+	fields, err := reader.Read()
+	if err == io.EOF {
+		return nil, nil
+	}
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	for len(fields) > 0 && fields[len(fields)-1] == "" {
+		fields = fields[:len(fields)-1]
+	}
+	return fields, err
+}
+
+func (p *Parameter) read(fields []string) error {
+	if p.Name = fields[0]; p.Name == "" || len(fields) != 2 && len(fields) != len(parameterColumns) {
+		return fmt.Errorf("got %.80q; want %s, or a name and a value", strings.Join(fields, ", "), strings.Join(parameterColumns, ", "))
+	}
+	numbers := fields[1:]
+	if len(fields) > 2 {
+		if p.Whole, numbers = strings.EqualFold(fields[1], "int"), fields[2:]; !p.Whole && !strings.EqualFold(fields[1], "float") {
+			return fmt.Errorf("%.60s: the type is %.20q, want int or float", p.Name, fields[1])
+		}
+	}
+	for i, into := range []*float64{&p.Value, &p.Min, &p.Max, &p.Step, &p.Rate}[:len(numbers)] {
+		var err error
+		if *into, err = parseNumber(numbers[i]); err != nil {
+			return fmt.Errorf("%.60s: %s: %w", p.Name, parameterColumns[2+i], err)
+		}
+	}
+	if len(fields) == 2 {
+		return nil
+	}
+	if err := p.check(); err != nil {
+		return fmt.Errorf("%.60s: %w", p.Name, err)
+	}
+	return nil
+}
+
+// largestNumber keeps every whole value exact, and every product of two finite.
+const largestNumber = 1e15
+
+func parseNumber(text string) (float64, error) {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(math.Abs(n) <= largestNumber) {
+		return 0, fmt.Errorf("got %.40q, want a number such as 90 or 0.002", text)
+	}
+	return n, nil
+}
+
+func (p Parameter) check() error {
+	switch {
+	case p.Min >= p.Max:
+		return fmt.Errorf("min, %v, must be less than max, %v", p.Min, p.Max)
+	case p.Value < p.Min || p.Value > p.Max:
+		return fmt.Errorf("the value %v is outside its range, %v to %v", p.Value, p.Min, p.Max)
+	case p.Step <= 0 || p.Rate <= 0:
+		return errors.New("c_end and r_end must be more than 0")
+	}
+	return nil
+}

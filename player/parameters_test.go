@@ -1,0 +1,97 @@
+package player
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/uci"
+)
+
+func parameterFile(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "p.txt")
+	testkit.Check(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+func TestParameterFilesAsPeopleSaveThem(t *testing.T) {
+	want := []string{"Pawn Structure, int, 90, -5, 200, 12.5, 0.002", `"a,b", float, 0.75, 0, 2, 0.1, 0.002`, "late, 3"}
+	for _, text := range []string{
+		strings.Join(want, "\n"),
+		"\uFEFF# mine\r\nName,Type,Value,Min,Max,C_end,R_end\r\n\r\nPawn Structure,INT,90.0,-5.0,200,12.5,2e-3,\r\n\"a,b\",float,.75,0,2,0.1,0.002\r\nlate,3,,,,,\r\n,,,,,,\r\n",
+		"Pawn Structure;int;90;-5;200;12.5;0.002\na,b;float;0.75;0;2;0.1;0.002\nlate\t3\n",
+	} {
+		var got []string
+		for _, p := range testkit.Must(ReadParameters(parameterFile(t, text))) {
+			got = append(got, p.String())
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
+func TestABadParameterFileIsRefusedWithItsPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                             "holds no parameter",
+		"\na, int, 1, 0, 2":            `p.txt:2: got "a, int, 1, 0, 2"; want name, type`,
+		"a, bool, 1, 0, 2, 1, 0.002":   "p.txt:1: a: the type is",
+		"a;int;1;0;2;1;0,002":          `p.txt:1: a: r_end: got "0,002"`,
+		"a, int, NaN, 0, 2, 1, 0.002":  "a: value: got",
+		"a, int, 3, 0, 2, 1, 0.002":    "outside its range",
+		"a, int, 1, 2, 0, 1, 0.002":    "must be less than max",
+		"a, int, 1, 0, 2, 0, 0.002":    "must be more than 0",
+		"a, 1\nA, 2":                   "p.txt:2: A is on line 1 already",
+		"tempo.mg, 1\nfutility_bas, 2": "p.txt:2: futility_bas: it is no parameter",
+		"futility_base, 9999":          "p.txt:1: futility_base: got 9999, want a whole number from -100 to 500",
+	} {
+		if _, err := Parse("default,params=" + quote(parameterFile(t, text))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestParametersSurviveTheTextAndTheID(t *testing.T) {
+	path := parameterFile(t, "futility_base, 119.6\nmaterial.knight.mg, int, 400, 0, 900, 10, 0.002")
+	p := testkit.Must(Parse("material,factor.material=150,params=" + quote(path) + ",factor.all=200,factor.material=50,razor_depth=3,nodes=9"))
+	const text = "material,factor.all=200,factor.material=50,material.knight.mg=400,futility_base=120,nodes=9"
+	if p.String() != text || testkit.Must(Parse(text)).ID() != p.ID() {
+		t.Errorf("got %s, want %s", p, text)
+	}
+	want := eval.Material()
+	want.Term("material")[1].MG = 400
+	if !slices.Equal(p.Weights.Values, want.Values) {
+		t.Errorf("the material is %v", p.Weights.Term("material"))
+	}
+	if got := testkit.Must(ParseID(p.ID())); got.Parameters != p.Parameters || got.Source != want.Hash() {
+		t.Errorf("%s reads back as %s", p.ID(), got)
+	}
+	if _, err := ParseID(p.ID() + ",params=" + path); err == nil {
+		t.Error("an ID had a file opened")
+	}
+	halved := testkit.Must(p.With(Parameter{Name: "factor.all", Value: 100}))
+	if got := halved.Weights.Term("material")[1]; got != (eval.Weight{MG: 200, EG: 150}) || p.String() != text {
+		t.Errorf("the knight is %v, and the first player %s", got, p)
+	}
+}
+
+func TestEveryWeightHasANameOfItsOwnThatTheTextCanHold(t *testing.T) {
+	seen := map[string]bool{}
+	for _, half := range weightHalves() {
+		if seen[half.name] || !settingStart.MatchString(half.name+"=1") {
+			t.Errorf("%q", half.name)
+		}
+		seen[half.name] = true
+	}
+}
+
+func TestAFileSetsAnEnginesOptions(t *testing.T) {
+	p := testkit.Must(Parse("uci:x,option.margin=1,params=" + quote(parameterFile(t, "Margin, int, 7.6, 0, 9, 1, 0.002\nLmr, 0.75"))))
+	if want := []uci.Option{{Name: "Margin", Value: "8"}, {Name: "Lmr", Value: "0.75"}}; !slices.Equal(p.Engine.Options, want) {
+		t.Errorf("got %v", p.Engine.Options)
+	}
+}

@@ -1,0 +1,61 @@
+package search
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// Parameter describes one number of the search that can be set.
+type Parameter struct {
+	Name              string
+	Default, Min, Max int
+	// Step is a change that play can just feel: where a tuner should probe.
+	Step    int
+	Meaning string
+}
+
+// ParameterTable returns every parameter.
+func ParameterTable() []Parameter { return slices.Clone(parameterTable[:]) }
+
+// Parameters gives each [Parameter] a value. The zero value holds the defaults.
+type Parameters struct{ offsets [parameterCount]int32 }
+
+// Set gives the parameter with that name a value within its range.
+func (p *Parameters) Set(name string, value int) error {
+	for i, row := range parameterTable {
+		if row.Name != name {
+			continue
+		}
+		if value < row.Min || value > row.Max {
+			return fmt.Errorf("got %d, want a whole number from %d to %d", value, row.Min, row.Max)
+		}
+		p.offsets[i] = int32(value - row.Default)
+		return nil
+	}
+	return fmt.Errorf("the search has no parameter called %q", name)
+}
+
+// All yields each parameter with its value, in the table's order.
+func (p Parameters) All() iter.Seq2[Parameter, int] {
+	return func(yield func(Parameter, int) bool) {
+		for i, value := range p.values() {
+			if !yield(parameterTable[i], value) {
+				return
+			}
+		}
+	}
+}
+
+// tuned holds the values as the search reads them.
+type tuned [parameterCount]int
+
+func (p *Parameters) values() (values tuned) {
+	for i, offset := range p.offsets {
+		values[i] = parameterTable[i].Default + int(offset)
+	}
+	return values
+}
+
+func (t *tuned) hundredths(p parameter) float64  { return float64(t[p]) / 100 }
+func (t *tuned) thousandths(p parameter) float64 { return float64(t[p]) / 1000 }

@@ -1,0 +1,171 @@
+package search
+
+// A parameter is the index of a row of the table. It is a constant, so that reading
+// its value costs the search one load.
+type parameter int
+
+const (
+	aspirationDepth parameter = iota
+	aspirationWindow
+	mostFailHighCuts
+	vigilanceDepth
+
+	reverseFutilityDepth
+	reverseFutilityPerPly
+	reverseFutilityLeast
+	razorDepth
+	razorPerPly
+	nullMoveDepth
+	nullReduction
+	nullPliesPerExtra
+	nullMarginPerExtra
+	nullMostExtra
+	nullVerifyDepth
+	probCutDepth
+	probCutReduction
+	probCutMargin
+
+	lateMoveBase
+	futilityDepth
+	futilityBase
+	futilityPerPly
+	historyPruningDepth
+	historyPruningPerPly
+	exchangeDepth
+	captureLossPerPly
+	quietLossPerSquaredPly
+	deltaMargin
+
+	internalReductionDepth
+	reductionDepth
+	reductionBase
+	reductionSlope
+	quietHistoryRelief
+	captureHistoryRelief
+	killerRelief
+	tacticalRelief
+	pvRelief
+	worseningExtra
+	cutNodeExtra
+	reductionRounding
+	surpriseMargin
+
+	singularDepth
+	singularTableSlack
+	singularMargin
+	doubleMargin
+	mostDoubles
+
+	bonusPerPly
+	bonusOffset
+	largestBonus
+	bonusPerCentipawn
+	moveCost
+	largestStaticBonus
+	checkMerit
+	escapeMerit
+	victimWeight
+
+	pawnCorrection
+	correctionRate
+
+	expectedMoves
+	incrementShare
+	overrun
+	largestShare
+	freshMoveFactor
+	perStableIteration
+	effortBase
+	perEffort
+	perCentipawnLost
+
+	parameterCount
+)
+
+// The parameter table: name, default, range, step and meaning. Margins are centipawns, and
+// depths plies. To add one, name its index above, add its row, and read w.tuned where it
+// applies; players, UCI and the tuner follow by themselves. Any values within the ranges
+// must make a search that ends.
+var parameterTable = [parameterCount]Parameter{
+	// The root.
+	aspirationDepth:  {"aspiration_depth", 4, 2, 10, 1, "The first iteration that gets a narrow window"},
+	aspirationWindow: {"aspiration_window", 14, 2, 200, 4, "Half the width of that window"},
+	mostFailHighCuts: {"fail_high_cuts", 3, 0, 8, 1, "The most plies by which a search after failing high is shallower"},
+	vigilanceDepth:   {"vigilance_depth", 8, 2, 30, 1, "The finished iteration from which the first plies are vigilant"},
+
+	// Pruning a node.
+	reverseFutilityDepth:  {"reverse_futility_depth", 8, 0, 16, 1, "The greatest depth for reverse futility"},
+	reverseFutilityPerPly: {"reverse_futility_per_ply", 70, 0, 400, 10, "The lead over beta that it needs for each ply"},
+	reverseFutilityLeast:  {"reverse_futility_least", 25, 0, 300, 10, "The least lead that it needs"},
+	razorDepth:            {"razor_depth", 3, 0, 8, 1, "The greatest depth for razoring"},
+	razorPerPly:           {"razor_per_ply", 260, 0, 800, 35, "The gap under alpha that it needs for each ply"},
+	nullMoveDepth:         {"null_move_depth", 3, 1, 10, 1, "The least depth for a null move"},
+	nullReduction:         {"null_reduction", 4, 1, 8, 1, "The plies that the search after it loses"},
+	nullPliesPerExtra:     {"null_plies_per_extra", 4, 1, 12, 1, "It loses one more for each so many plies of depth"},
+	nullMarginPerExtra:    {"null_margin_per_extra", 180, 20, 600, 25, "And one more for each such lead over beta"},
+	nullMostExtra:         {"null_most_extra", 3, 0, 8, 1, "The most plies that it loses for a lead"},
+	nullVerifyDepth:       {"null_verify_depth", 12, 4, 30, 2, "The least depth at which its cutoff is verified"},
+	probCutDepth:          {"probcut_depth", 5, 3, 12, 1, "The least depth for ProbCut"},
+	probCutReduction:      {"probcut_reduction", 4, 2, 7, 1, "The plies that its search loses"},
+	probCutMargin:         {"probcut_margin", 190, 0, 600, 25, "By how much a capture must beat beta there"},
+
+	// Pruning a move.
+	lateMoveBase:           {"late_move_base", 3, 0, 30, 1, "The moves tried beyond the square of the depth, before late-move pruning"},
+	futilityDepth:          {"futility_depth", 8, 0, 16, 1, "The greatest reduced depth for futility pruning"},
+	futilityBase:           {"futility_base", 90, -100, 500, 15, "What a quiet move may gain at no depth"},
+	futilityPerPly:         {"futility_per_ply", 85, 0, 400, 12, "What it may gain for each ply"},
+	historyPruningDepth:    {"history_pruning_depth", 4, 0, 10, 1, "The greatest depth for history pruning"},
+	historyPruningPerPly:   {"history_pruning_per_ply", -1500, -10000, 2000, 400, "The history, for each ply, under which a quiet move is skipped"},
+	exchangeDepth:          {"exchange_depth", 9, 0, 16, 1, "The greatest depth for pruning by static exchange"},
+	captureLossPerPly:      {"capture_loss_per_ply", -90, -400, 0, 15, "What a capture may lose for each ply"},
+	quietLossPerSquaredPly: {"quiet_loss_per_squared_ply", -22, -150, 0, 5, "What a quiet move may lose, times the square of its depth"},
+	deltaMargin:            {"delta_margin", 170, -100, 600, 25, "The gap under alpha at which quiescence skips even trades"},
+
+	// Reductions.
+	internalReductionDepth: {"internal_reduction_depth", 4, 2, 12, 1, "The least depth that loses a ply for want of a table move"},
+	reductionDepth:         {"reduction_depth", 2, 2, 8, 1, "The least depth for late-move reductions"},
+	reductionBase:          {"reduction_base", 80, -100, 300, 15, "Every late move's reduction, in hundredths of a ply"},
+	reductionSlope:         {"reduction_slope", 42, 0, 150, 6, "Hundredths of a ply more, times log(depth) and log(moves tried)"},
+	quietHistoryRelief:     {"quiet_history_relief", 1024, 0, 4096, 150, "Less reduction for 10,240 of a quiet move's history, in 1024ths of a ply"},
+	captureHistoryRelief:   {"capture_history_relief", 1024, 0, 4096, 200, "Less for 8,192 of a capture's history, likewise"},
+	killerRelief:           {"killer_relief", 1024, -1024, 3072, 200, "Less for a killer move, likewise"},
+	tacticalRelief:         {"tactical_relief", 1024, -1024, 3072, 200, "Less for a capture or promotion, likewise"},
+	pvRelief:               {"pv_relief", 1024, -1024, 3072, 200, "Less on a line that is or was the best, likewise"},
+	worseningExtra:         {"worsening_extra", 512, -1024, 3072, 200, "More when the static score is not improving, likewise"},
+	cutNodeExtra:           {"cut_node_extra", 1024, -1024, 3072, 200, "More where a cutoff is expected, likewise"},
+	reductionRounding:      {"reduction_rounding", 512, -1024, 3072, 150, "More for every move, before rounding down, likewise; pruning does not see it"},
+	surpriseMargin:         {"surprise_margin", 60, 0, 300, 12, "How far over alpha a reduced search must land to earn an extra ply"},
+
+	// Extensions.
+	singularDepth:      {"singular_depth", 6, 4, 14, 1, "The least depth for the singular extension"},
+	singularTableSlack: {"singular_table_slack", 3, 0, 6, 1, "The plies by which the table's entry may be shallower"},
+	singularMargin:     {"singular_margin", 32, 0, 160, 6, "By how much all other moves must fall short, for 16 plies of depth"},
+	doubleMargin:       {"double_margin", 20, 0, 200, 6, "By how much more for a double extension"},
+	mostDoubles:        {"most_doubles", 5, 0, 12, 1, "The most double extensions on one line"},
+
+	// Ordering.
+	bonusPerPly:        {"bonus_per_ply", 280, 0, 1200, 40, "The history that a cutoff earns for each ply"},
+	bonusOffset:        {"bonus_offset", 200, -600, 1000, 50, "What is taken off that"},
+	largestBonus:       {"largest_bonus", 2400, 100, 8000, 300, "The most that it earns"},
+	bonusPerCentipawn:  {"bonus_per_centipawn", 12, 0, 60, 2, "The history that a quiet move earns for each centipawn of static score"},
+	moveCost:           {"move_cost", 25, -50, 150, 6, "What any move is taken to lose there, by handing over the turn"},
+	largestStaticBonus: {"largest_static_bonus", 1200, 0, 6000, 200, "The most that it earns or loses so"},
+	checkMerit:         {"check_merit", 9000, 0, 40000, 1500, "What a safe check is worth, as history"},
+	escapeMerit:        {"escape_merit", 10000, 0, 40000, 1500, "What leaving a cheaper man's attack is worth, and entering one costs"},
+	victimWeight:       {"victim_weight", 16, 0, 64, 3, "What a centipawn of a victim is worth, against 4 of a capture's history"},
+
+	// Correcting the evaluation.
+	pawnCorrection: {"pawn_correction", 192, 0, 512, 30, "The weight of the pawns' correction, if a side's pieces' has 128"},
+	correctionRate: {"correction_rate", 16, 0, 96, 3, "The share of a node's error that is learned for each ply, in 128ths"},
+
+	// The clock.
+	expectedMoves:      {"time_moves", 22, 5, 60, 2, "The moves over which the time left is spread"},
+	incrementShare:     {"time_increment", 75, 0, 100, 8, "The percentage of the increment that each move aims to spend"},
+	overrun:            {"time_overrun", 500, 200, 1000, 50, "The percentage of the aim that one move may take"},
+	largestShare:       {"time_largest", 60, 10, 85, 5, "The percentage of the time left that one move may take"},
+	freshMoveFactor:    {"time_fresh_move", 135, 100, 250, 10, "The percentage of the aim for a move that has just become the best"},
+	perStableIteration: {"time_per_stable", 70, 0, 110, 10, "Thousandths less for each iteration that confirms it, up to eight"},
+	effortBase:         {"time_effort_base", 190, 150, 300, 10, "The percentage of the aim if the best move took none of the nodes"},
+	perEffort:          {"time_per_effort", 130, 0, 145, 10, "The percentage less if it took them all"},
+	perCentipawnLost:   {"time_per_centipawn", 12, 0, 50, 3, "Thousandths more for each centipawn that the score has fallen"},
+}
