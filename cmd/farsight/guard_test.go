@@ -28,6 +28,7 @@ var outputCases = map[string][]string{
 	"lab --csv":          {"lab input", "lab --weights input"},
 	"lab --plot":         {"lab input"},
 	"match --pgn":        {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
+	"tournament --pgn":   {"tournament zero zero --openings input", "tournament zero zero input,depth=1"},
 	"train --out":        {"train --openings input", "train --nats-creds input"},
 	"tree --out":         {"tree --draw svg --file input"},
 	"tune --out":         {"tune input", "tune --openings input"},
@@ -36,7 +37,7 @@ var outputCases = map[string][]string{
 }
 
 // notOutputs are the flags that take text and write no file that it names.
-const notOutputs = `addr algo allow-host db draw fen file format from heuristic k language move movetime nats nats-ca
+const notOutputs = `addr algo allow-host anchor db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
 	subject target tc terms to weights build engine teacher freeze params`
 

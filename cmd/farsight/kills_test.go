@@ -18,7 +18,7 @@ import (
 
 const fewKills = 2
 
-var killsWanted = flag.Int("kills", fewKills, "how many times to kill each of train, import and horizon scan")
+var killsWanted = flag.Int("kills", fewKills, "how many times to kill each of train, import, horizon scan and tournament")
 
 // A victim is a job that the same command resumes.
 type victim struct {
@@ -38,6 +38,11 @@ func TestKills(t *testing.T) {
 			rows: gameRows + ` UNION ALL SELECT generation || (SELECT hash FROM weights WHERE id = g.weights) FROM generations g`, newFolder: t.TempDir,
 		},
 		"import": {args: []string{"import", copiedGames(t, source, 300)}, rows: gameRows, newFolder: t.TempDir},
+		"tournament": {
+			args: []string{"tournament", "default,nodes=30", "default,nodes=60", "material,nodes=60", "--games", strconv.Itoa(2 * size),
+				"--seed", "1", "--threads", "1", "--db", "farsight.db", "--pgn", "games.pgn"},
+			rows: gameRows, newFolder: t.TempDir,
+		},
 		"scan": {
 			args: quickScan(), rows: gameRows + ` UNION ALL SELECT identity FROM findings UNION ALL SELECT game FROM scanned_games`,
 			newFolder: func() string {

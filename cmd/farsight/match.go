@@ -2,11 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/command/matchlog"
 	"github.com/farsight/farsight/player"
@@ -30,7 +32,7 @@ A side's own limit replaces that of the match. With no limit at all, each move g
   farsight match default "uci:stockfish,option.Skill Level=3" --tc 5+0.05 --games 100 --pgn games.pgn`,
 		Args: cobra.ExactArgs(2),
 	}
-	flags := addMatchFlags(cmd)
+	flags := addMatchFlags(cmd, defaultMatchGames, "the most games to play")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		plan, err := flags.plan(cmd, args)
 		if err != nil {
@@ -57,6 +59,8 @@ const (
 // matchFlags holds the flags of match, as far as possible in the plan itself.
 type matchFlags struct {
 	matchlog.Plan
+	usualGames          int
+	book                *openings.Book
 	bounds, model       string
 	test                match.SPRT
 	adjudicate          bool
@@ -64,16 +68,17 @@ type matchFlags struct {
 	readSeed            func() (seed uint64, given bool)
 }
 
-func addMatchFlags(cmd *cobra.Command) *matchFlags {
-	f, flags := &matchFlags{}, cmd.Flags()
+func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *matchFlags {
+	f, flags := &matchFlags{usualGames: usualGames}, cmd.Flags()
 	flags.SortFlags = false
-	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames, "the most games to play (default 400, or 2000 with --sprt)")
+	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames,
+		fmt.Sprintf("%s (default %d, or %d with --sprt)", gamesUsage, usualGames, defaultSPRTGames))
 	matchLimitFlags(cmd)
 	flags.StringVar(&f.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` (default: random moves, screened for balance)")
 	f.readSeed = runSeedFlag(cmd)
 	threadsFlag(cmd, &f.Config.Threads)
 	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
-	flags.StringVar(&f.DatabasePath, "db", "", "record the match and its games in this database `FILE`")
+	flags.StringVar(&f.DatabasePath, "db", "", "record the "+cmd.Name()+" and its games in this database `FILE`")
 
 	flags.StringVar(&f.bounds, "sprt", "", "stop once an SPRT decides between `ELO0,ELO1`, which are logistic Elo unless --sprt-model says otherwise")
 	flags.StringVar(&f.model, "sprt-model", string(match.Logistic), "the Elo `MODEL` of those bounds: logistic or normalised")
@@ -95,7 +100,8 @@ func addMatchFlags(cmd *cobra.Command) *matchFlags {
 // plan checks the flags and loads what they name.
 func (f *matchFlags) plan(cmd *cobra.Command, sides []string) (matchlog.Plan, error) {
 	for _, step := range []func(*cobra.Command) error{
-		f.readRules, f.readTest, func(cmd *cobra.Command) error { return f.readSides(cmd, sides) }, f.readOpenings,
+		f.readRules, f.readTest, func(cmd *cobra.Command) error { return f.readSides(cmd, sides) },
+		func(cmd *cobra.Command) error { return f.readOpenings(cmd, f.Config.Games) },
 	} {
 		if err := step(cmd); err != nil {
 			return matchlog.Plan{}, err
@@ -123,7 +129,7 @@ func (f *matchFlags) readRules(cmd *cobra.Command) error {
 }
 
 func (f *matchFlags) readTest(cmd *cobra.Command) error {
-	games, changed := defaultMatchGames, cmd.Flags().Changed
+	games, changed := f.usualGames, cmd.Flags().Changed
 	if changed("sprt") {
 		if err := f.parseTest(); err != nil {
 			return err
@@ -158,22 +164,32 @@ func (f *matchFlags) parseTest() error {
 	return nil
 }
 
-func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
+// readPlayers parses players, and gives the limit of the flags to those without their own.
+func readPlayers(cmd *cobra.Command, texts []string) (players []player.Player, err error) {
 	var shared player.Player
 	if err := applyFlags(cmd, &shared, "nodes", "depth", "movetime", "tc"); err != nil {
-		return err
+		return nil, err
 	}
 	shared = shared.OrLimit(search.Limit{Nodes: defaultMatchNodes})
-	for i, side := range []*match.Side{&f.Config.A, &f.Config.B} {
-		spec, err := parsePlayer(cmd, texts[i])
+	for _, text := range texts {
+		spec, err := parsePlayer(cmd, text)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if !spec.HasLimit() {
 			spec.Limit, spec.TimeControl = shared.Limit, shared.TimeControl
 		}
-		f.Sides[i], *side = spec, match.NewSide(spec)
+		players = append(players, spec)
 	}
+	return players, nil
+}
+
+func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
+	players, err := readPlayers(cmd, texts)
+	if err != nil {
+		return err
+	}
+	f.Sides, f.Config.A, f.Config.B = [2]player.Player(players), match.NewSide(players[0]), match.NewSide(players[1])
 	if f.Config.A.Name == f.Config.B.Name { // PGN would not tell them apart
 		f.Config.A.Name += " (A)"
 		f.Config.B.Name += " (B)"
@@ -181,15 +197,16 @@ func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
 	return nil
 }
 
-func (f *matchFlags) readOpenings(cmd *cobra.Command) error {
+func (f *matchFlags) readOpenings(cmd *cobra.Command, games int) error {
 	book, err := loadBook(cmd, f.Openings)
 	if err != nil {
 		return err
 	}
-	if book != nil && 2*book.Len() < f.Config.Games {
+	if book != nil && 2*book.Len() < games {
 		notef(cmd, "warning: %s has openings for %d games; after that, games can repeat and make the interval too narrow",
 			f.Openings, 2*book.Len())
 	}
+	f.book = book
 	f.Seed, _ = f.readSeed()
 	f.Config.Opening = selfplay.Openings{Book: book, Seed: f.Seed}.At
 	return nil

@@ -22,6 +22,9 @@ const (
 	ImproveRun  RunKind = "improve"
 )
 
+// TournamentRun is the kind of a tournament, whose state is its latest standings.
+const TournamentRun RunKind = "tournament"
+
 // Run is one job, which may have been interrupted and resumed.
 type Run struct {
 	ID       int64
@@ -113,13 +116,18 @@ func changeRun(tx *sql.Tx, run int64, assignment string, args ...any) error {
 	return err
 }
 
-// FinishRun marks a run as finished, so that it is never resumed. Flush its games first.
+// FinishRun marks a run as finished, so that it is not resumed. Flush its games first.
 func (db *DB) FinishRun(ctx context.Context, run int64) error {
 	err := db.update(ctx, func(tx *sql.Tx) error { return changeRun(tx, run, "finished = datetime()") })
 	if err == nil {
 		db.release(run)
 	}
 	return err
+}
+
+// ReopenRun undoes [DB.FinishRun], for a job that is to go further than it first meant to.
+func (db *DB) ReopenRun(ctx context.Context, run int64) error {
+	return db.update(ctx, func(tx *sql.Tx) error { return changeRun(tx, run, "finished = NULL") })
 }
 
 // Runs returns all runs, oldest first.

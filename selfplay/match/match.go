@@ -1,6 +1,7 @@
 // Package match measures one player against another. [Run] plays each opening
 // twice, with the colours swapped. [Pentanomial] turns those pairs into Elo, and
-// [SPRT] says when enough of them have been played.
+// [SPRT] says when enough of them have been played. A [Tournament] plays several
+// matches side by side, and [Rate] fits one rating for each player to them all.
 package match
 
 import (
@@ -14,7 +15,6 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/internal/sys/pool"
-	"github.com/farsight/farsight/internal/sys/suspension"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
@@ -102,15 +102,11 @@ func Run(ctx context.Context, config Config) (result Result, err error) {
 	if err := config.validate(); err != nil {
 		return Result{}, err
 	}
-	workers := slices.Repeat([]worker{{config: &config}}, pool.Size(config.Threads))
-	defer func() {
-		for _, w := range workers {
-			player.Close(w.players[0].Searcher, w.players[1].Searcher)
-		}
-	}()
+	workers := slices.Repeat([]worker{{rules: config.Rules, sides: [2]*Side{&config.A, &config.B}}}, pool.Size(config.Threads))
+	defer dismiss(workers)
 	err = pool.InOrder(ctx, config.Threads, pool.Numbers((config.Games+1)/2),
 		func(ctx context.Context, thread, index int) (pair, error) {
-			return workers[thread].playPair(ctx, index)
+			return workers[thread].playPair(ctx, config.Opening, index, [2]bool{true, true})
 		},
 		func(p pair) error { return config.count(&result, p) })
 	if err == errDecided {
@@ -187,65 +183,4 @@ func (t *Tally) add(game *Game, color board.Color) {
 	case data.TimeForfeit:
 		t.TimeForfeits++
 	}
-}
-
-// worker plays pairs on one thread, with searchers of its own.
-type worker struct {
-	config  *Config
-	players [2]selfplay.Player // A and B; a nil Searcher has yet to be made
-}
-
-func (w *worker) playPair(ctx context.Context, index int) (p pair, err error) {
-	opening, err := w.config.Opening(ctx, index)
-	if err != nil {
-		return p, err
-	}
-	for white := 0; white < len(p) && err == nil; white++ {
-		p[white].Index = 2*index + white
-		for again := true; again && err == nil; {
-			again, err = w.play(ctx, &p[white], white, opening)
-		}
-	}
-	return p, err
-}
-
-// play plays a game, and reports whether it has to be played again because we were
-// suspended while time counted.
-func (w *worker) play(ctx context.Context, game *Game, white int, opening openings.Opening) (again bool, err error) {
-	if err := w.seat(ctx); err != nil {
-		return false, err
-	}
-	awake, black := suspension.Now(), 1-white
-	game.Game, game.Stats, err = selfplay.Play(ctx, w.players[white], w.players[black], opening, w.config.Rules)
-	switch {
-	case err != nil:
-		return false, err
-	case game.Stats.Fault == nil:
-		return awake.Passed() && slices.ContainsFunc(w.players[:], isTimed), nil
-	case game.Ending != data.TimeForfeit: // a slow engine is still sound
-		loser := white
-		if game.Result == board.WhiteWins {
-			loser = black
-		}
-		player.Close(w.players[loser].Searcher)
-		w.players[loser].Searcher = nil
-	}
-	return (game.Ending == data.TimeForfeit || game.Ending == data.Stall) && awake.Excuses(), nil
-}
-
-func isTimed(p selfplay.Player) bool { return p.TimeControl.Base > 0 || p.Limit.Time > 0 }
-
-// seat makes the searchers that are lacking.
-func (w *worker) seat(ctx context.Context) error {
-	for i, side := range [2]*Side{&w.config.A, &w.config.B} {
-		if w.players[i].Searcher != nil {
-			continue
-		}
-		searcher, err := side.New(ctx)
-		if err != nil {
-			return fmt.Errorf("side %c: %w", "AB"[i], err)
-		}
-		w.players[i] = selfplay.Player{Name: side.Name, Searcher: searcher, Limit: side.Limit, TimeControl: side.TimeControl}
-	}
-	return nil
 }

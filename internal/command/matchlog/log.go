@@ -1,20 +1,14 @@
 package matchlog
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/player"
@@ -39,13 +33,7 @@ func (plan Plan) Play(ctx context.Context, meter *progress.Meter) (Summary, erro
 	}
 	config, began := plan.Config, time.Now()
 	config.OnGame = func(game match.Game) error {
-		if fault := game.Stats.Fault; fault != nil {
-			loser := game.White
-			if game.Result == board.WhiteWins {
-				loser = game.Black
-			}
-			meter.Printf("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
-		}
+		NoteFault(meter, game)
 		return log.Add(game)
 	}
 	config.OnProgress = func(r match.Result) {
@@ -62,6 +50,17 @@ func (plan Plan) Play(ctx context.Context, meter *progress.Meter) (Summary, erro
 	return summary, errors.Join(err, log.Close(ctx, summary))
 }
 
+// NoteFault says who lost a game by a fault, if anyone did.
+func NoteFault(meter *progress.Meter, game match.Game) {
+	if fault := game.Stats.Fault; fault != nil {
+		loser := game.White
+		if game.Result == board.WhiteWins {
+			loser = game.Black
+		}
+		meter.Printf("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
+	}
+}
+
 // Log keeps each game as it ends, so that an interrupted match loses none.
 type Log struct {
 	plan    Plan
@@ -76,7 +75,7 @@ type Log struct {
 func Open(ctx context.Context, plan Plan) (l *Log, err error) {
 	l = &Log{plan: plan}
 	if plan.PGN != "" {
-		l.pgn, err = openPGN(plan.PGN)
+		l.pgn, err = OpenPGN(plan.PGN, nil)
 	}
 	if plan.DatabasePath != "" && err == nil {
 		err = l.beginRun(ctx)
@@ -102,22 +101,27 @@ func (l *Log) beginRun(ctx context.Context) (err error) {
 	}
 	l.run = run.ID
 	for i, side := range plan.Sides {
-		if !side.IsUCI() {
-			weights := store.Weights{WeightsInfo: store.WeightsInfo{Name: side.Source}, Weights: side.Weights}
-			if l.weights[i], err = l.db.SaveWeights(ctx, weights); err != nil {
-				return err
-			}
+		if l.weights[i], err = SaveWeights(ctx, l.db, side); err != nil {
+			return err
 		}
 	}
 	l.writer = l.db.NewWriter()
 	return nil
 }
 
+// SaveWeights stores a player's weights and returns their id, which is 0 for another engine.
+func SaveWeights(ctx context.Context, db *store.DB, p player.Player) (int64, error) {
+	if p.IsUCI() {
+		return 0, nil
+	}
+	return db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: p.Source}, Weights: p.Weights})
+}
+
 // Add keeps a game.
 func (l *Log) Add(game match.Game) error {
-	game.Tags = tags(l.plan.Config, game, time.Now())
+	game.Tags = Tags("Farsight match", l.plan.Config.A, l.plan.Config.B, game)
 	if l.pgn != nil {
-		if err := appendWhole(l.pgn, &game.Game); err != nil {
+		if err := AppendWhole(l.pgn, &game.Game); err != nil {
 			return err
 		}
 	}
@@ -160,66 +164,4 @@ func (l *Log) release() (err error) {
 		err = errors.Join(err, l.db.Close())
 	}
 	return err
-}
-
-// openPGN opens a file for games to be added at its end. It refuses one that
-// holds anything but plain PGN, which adding to it would spoil.
-func openPGN(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	if err := prepareToAppend(file); err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
-}
-
-func prepareToAppend(file *os.File) error {
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return err
-	}
-	const glance = 4096
-	head, err := io.ReadAll(io.NewSectionReader(file, 0, glance))
-	if err != nil {
-		return err
-	}
-	if len(bytes.TrimSpace(head)) > 0 && (!pgn.Detect(head) || bytes.IndexByte(head, 0) >= 0) {
-		return errors.New("it holds something other than plain PGN, so games cannot be added; name another file")
-	}
-	ending := make([]byte, 2)
-	if _, err := file.ReadAt(ending, max(0, info.Size()-2)); err == nil && string(ending) == "\n\n" {
-		return nil
-	}
-	_, err = file.WriteString("\n\n")
-	return err
-}
-
-// appendWhole adds a game, and takes back any part of it if the rest cannot be written.
-func appendWhole(file *os.File, game *data.Game) error {
-	before, statErr := file.Stat()
-	err := pgn.Write(file, game)
-	if err != nil && statErr == nil && before.Mode().IsRegular() {
-		err = errors.Join(err, file.Truncate(before.Size()))
-	}
-	return err
-}
-
-// tags returns the PGN tags of a game in a match.
-func tags(config match.Config, game match.Game, day time.Time) []data.Tag {
-	tags := []data.Tag{
-		{Name: "Event", Value: "Farsight match"},
-		{Name: "Date", Value: day.Format("2006.01.02")},
-		{Name: "Round", Value: fmt.Sprintf("%d.%d", game.Index/2+1, game.Index%2+1)},
-		{Name: "PlyCount", Value: strconv.Itoa(len(game.Moves))}, // so that a reader can tell a game that was cut off
-	}
-	if clock := config.A.TimeControl; clock.Base > 0 && clock == config.B.TimeControl {
-		tags = append(tags, data.Tag{Name: "TimeControl", Value: clock.String()})
-	}
-	if fault := game.Stats.Fault; fault != nil {
-		tags = append(tags, data.Tag{Name: "Fault", Value: fault.Error()})
-	}
-	return tags
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/farsight/farsight/selfplay/match"
 )
 
-// fewPairs is where the normal approximation behind the interval begins to hold.
-const fewPairs = 30
+// FewPairs is where the normal approximation behind the interval begins to hold.
+const FewPairs = 30
 
 // Summary is the standing of a match, for A, as --json prints it.
 type Summary struct {
@@ -38,13 +38,31 @@ type Summary struct {
 
 // Side is what one player spent, and the games that it lost by faults.
 type Side struct {
-	Name         string  `json:"name"`
-	Nodes        int64   `json:"nodes"`
-	Seconds      float64 `json:"seconds"`
-	Crashes      int     `json:"crashes"`
-	Stalls       int     `json:"stalls"`
-	IllegalMoves int     `json:"illegal_moves"`
-	TimeForfeits int     `json:"time_forfeits"`
+	Name    string  `json:"name"`
+	Nodes   int64   `json:"nodes"`
+	Seconds float64 `json:"seconds"`
+	Faults
+}
+
+// Faults counts the games that a player lost other than at the board.
+type Faults struct {
+	Crashes      int `json:"crashes"`
+	Stalls       int `json:"stalls"`
+	IllegalMoves int `json:"illegal_moves"`
+	TimeForfeits int `json:"time_forfeits"`
+}
+
+// FaultsOf picks them out of a tally.
+func FaultsOf(t match.Tally) Faults {
+	return Faults{t.Crashes, t.Stalls, t.IllegalMoves, t.TimeForfeits}
+}
+
+// PrintFor writes a line about the player with a name, if it has any faults.
+func (f Faults) PrintFor(w io.Writer, name string) {
+	if f != (Faults{}) {
+		fmt.Fprintf(w, "Faults  %s: crashes %d, stalls %d, illegal moves %d, time forfeits %d\n",
+			name, f.Crashes, f.Stalls, f.IllegalMoves, f.TimeForfeits)
+	}
 }
 
 // Test is an SPRT and its state.
@@ -60,7 +78,7 @@ type Test struct {
 // Summarise works out the statistics of a result.
 func Summarise(config match.Config, r match.Result, took time.Duration) Summary {
 	side := func(name string, t match.Tally) Side {
-		return Side{name, t.Nodes, t.Time.Seconds(), t.Crashes, t.Stalls, t.IllegalMoves, t.TimeForfeits}
+		return Side{name, t.Nodes, t.Time.Seconds(), FaultsOf(t)}
 	}
 	e := r.Pentanomial.Elo()
 	s := Summary{
@@ -94,7 +112,7 @@ func (s Summary) Print(w io.Writer) {
 	fmt.Fprintf(w, "Elo     %+.1f ± %.1f (95%%: %+.1f to %+.1f)\n", s.Elo, s.EloError, s.EloLow, s.EloHigh)
 	if max(s.Wins, s.Losses) == s.Games {
 		fmt.Fprintln(w, "        One side won every game, so the true difference may be far larger.")
-	} else if s.Pentanomial.Pairs() < fewPairs {
+	} else if s.Pentanomial.Pairs() < FewPairs {
 		fmt.Fprintln(w, "        With so few games, the interval itself is only a rough guide.")
 	}
 	if t := s.SPRT; t != nil {
@@ -102,10 +120,7 @@ func (s Summary) Print(w io.Writer) {
 		fmt.Fprintf(w, "SPRT    %s: LLR %.2f (%.2f, %.2f) for [%g, %g] in %s Elo\n", verdict[t.Verdict], *s.LLR, t.Lower, t.Upper, t.Elo0, t.Elo1, t.Model)
 	}
 	for _, side := range []Side{s.A, s.B} {
-		if side.Crashes+side.Stalls+side.IllegalMoves+side.TimeForfeits > 0 {
-			fmt.Fprintf(w, "Faults  %s: crashes %d, stalls %d, illegal moves %d, time forfeits %d\n",
-				side.Name, side.Crashes, side.Stalls, side.IllegalMoves, side.TimeForfeits)
-		}
+		side.PrintFor(w, side.Name)
 	}
 	for _, warning := range s.Warnings {
 		fmt.Fprintln(w, "Warning:", warning)

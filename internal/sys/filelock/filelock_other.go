@@ -1,0 +1,7 @@
+//go:build (!unix && !windows) || aix
+
+package filelock
+
+import "os"
+
+func isTaken(*os.File) bool { return false }
