@@ -3,7 +3,7 @@ GOAMD64 ?= $(shell grep -qw bmi2 /proc/cpuinfo 2>/dev/null && grep -qw avx2 /pro
 
 # The packages that start goroutines.
 CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./horizon/... \
-	./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
+	./internal/command/blame ./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
 	./internal/view/progress ./internal/web ./internal/command/tournament
 
 .PHONY: farsight test race lint bench pgo soak surface dist check-install

@@ -102,9 +102,9 @@ func (j *Judge) sees(ctx context.Context, changed *Player, f *Finding) (seen boo
 	return Step{Score: held.Score, BestScore: best.Score}.Sees(), best.Nodes, err
 }
 
-// Culprits returns the pruning techniques of which each, turned off alone, lets a subject
+// culprits returns the pruning techniques of which each, turned off alone, lets a subject
 // see its own blunder at the depth that it reached. The one that needs the fewest nodes for that is first.
-func (j *Judge) Culprits(ctx context.Context, subject *Player, f *Finding) (culprits []search.Techniques, err error) {
+func (j *Judge) culprits(ctx context.Context, subject *Player, f *Finding) (found []search.Techniques, err error) {
 	cost := map[search.Techniques]int64{}
 	for technique := range each(subject.pruning()) {
 		seen, nodes, err := j.sees(ctx, subject.without(technique), f)
@@ -112,17 +112,17 @@ func (j *Judge) Culprits(ctx context.Context, subject *Player, f *Finding) (culp
 			return nil, err
 		}
 		if cost[technique] = nodes; seen {
-			culprits = append(culprits, technique)
+			found = append(found, technique)
 		}
 	}
-	slices.SortStableFunc(culprits, func(a, b search.Techniques) int { return cmp.Compare(cost[a], cost[b]) })
-	return culprits, nil
+	slices.SortStableFunc(found, func(a, b search.Techniques) int { return cmp.Compare(cost[a], cost[b]) })
+	return found, nil
 }
 
 // findTechnique returns the pruning that hides a blunder which a full-width search
 // sees. Where several cover for each other, it returns a set of which each is needed.
 func (j *Judge) findTechnique(ctx context.Context, subject *Player, f *Finding) (search.Techniques, error) {
-	culprits, err := j.Culprits(ctx, subject, f)
+	culprits, err := j.culprits(ctx, subject, f)
 	if len(culprits) > 0 {
 		return culprits[0], nil
 	}

@@ -12,6 +12,20 @@ import (
 	"github.com/farsight/farsight/eval"
 )
 
+// skimOne confirms only what a glance shows already, since most plunges come when all is lost.
+func (s *scan) skimOne(ctx context.Context, j *Judge, next suspect) error {
+	if next.subject != s.standIn {
+		own, err := j.Play(ctx, next.subject, next.position, board.NoMove)
+		if next.move = own.Move; err != nil {
+			return err
+		}
+	}
+	if loss, err := j.glance(ctx, next.position, next.move); err != nil || loss < s.MinLoss {
+		return err
+	}
+	return s.confirmBoth(ctx, j, next)
+}
+
 // confirmBoth is confirm for a game's move and, if that is a blunder, for the subject's own.
 func (s *scan) confirmBoth(ctx context.Context, j *Judge, next suspect) error {
 	if blunder, err := s.confirm(ctx, j, next); err != nil || !blunder || s.Subject != nil {

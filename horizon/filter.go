@@ -41,8 +41,22 @@ func plunges(g *store.Game) (found []plunge) {
 	return found
 }
 
-// glance reports whether a shallow search doubts a move.
-func (j *Judge) glance(ctx context.Context, p *board.Position, move board.Move) (bool, error) {
+// Appraise returns the referee's choice in a position that has a move, at a tenth of its
+// usual effort, and the expected score that it gives the mover.
+func (j *Judge) Appraise(ctx context.Context, p *board.Position) (choice Choice, expected float64, err error) {
+	if err = checkMove(p, board.NoMove); err == nil {
+		choice, err = j.look(ctx, p, j.glanceLimit())
+	}
+	return choice, j.expected(choice.Score), err
+}
+
+// glance returns what a move loses by a shallow search.
+func (j *Judge) glance(ctx context.Context, p *board.Position, move board.Move) (float64, error) {
+	v, err := j.firstLook(ctx, p, move, j.glanceLimit())
+	return v.Loss, err
+}
+
+func (j *Judge) glanceLimit() search.Limit {
 	full := j.referee.Limit
 	limit := search.Limit{Time: full.Time / glanceDivisor}
 	if nodes := max(full.Nodes, full.SoftNodes); nodes > 0 {
@@ -51,6 +65,5 @@ func (j *Judge) glance(ctx context.Context, p *board.Position, move board.Move) 
 	if full.Depth > 0 {
 		limit.Depth = max(full.Depth-glancePlies, 1)
 	}
-	v, err := j.firstLook(ctx, p, move, limit)
-	return v.Loss >= filter.Slip.Loss, err
+	return limit
 }

@@ -119,11 +119,7 @@ func (s *scan) skim(ctx context.Context, judges panel, ids []int64) error {
 			if next.ply != all[i].ply {
 				return nil
 			}
-			confirm := s.confirmOwn
-			if next.subject == s.standIn {
-				confirm = s.confirmBoth
-			}
-			err := confirm(ctx, j, next)
+			err := s.skimOne(ctx, j, next)
 			s.count(true, func(t *ScanTotals) { t.Skimmed++ })
 			return err
 		})
@@ -201,7 +197,7 @@ func (s *scan) walk(ctx context.Context, id int64, visit func(suspect) error) er
 	}
 	repeats := repetitions(&game.Game)
 	for ply, p := range game.Positions() {
-		if ply < game.Opening || len(p.Moves()) == 1 || s.Subject == nil && repeats[ply] {
+		if !isChoice(&game.Game, ply, p) || s.Subject == nil && repeats[ply] {
 			continue
 		}
 		if err := cmp.Or(visit(suspect{game, ply, p, game.Moves[ply], subject}), ctx.Err()); err != nil {
@@ -223,7 +219,8 @@ func (s *scan) doubts(ctx context.Context, j *Judge, next *suspect) (bool, error
 	if _, slips := filter.Slip.At(&next.game.Game, next.ply, ownK); s.Unfiltered || s.Subject == nil && slips {
 		return true, nil
 	}
-	return j.glance(ctx, next.position, next.move)
+	loss, err := j.glance(ctx, next.position, next.move)
+	return loss >= filter.Slip.Loss, err
 }
 
 func (s *scan) subjectOf(ctx context.Context, game *store.Game) (subject *Player, err error) {

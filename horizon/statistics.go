@@ -4,10 +4,12 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/farsight/farsight/internal/sys/clustered"
 )
 
 const (
-	z95      = 1.959964
+	z95      = clustered.Z95
 	perMille = 1000
 )
 
@@ -41,21 +43,6 @@ type Comparison struct {
 	LossRatioHigh float64 `json:"loss_ratio_high"`
 }
 
-// clusteredRatio returns Σ counts / Σ sizes and its variance, taking each pair
-// of a count and a size for one independent draw.
-func clusteredRatio(counts, sizes []float64) (ratio, variance float64) {
-	total, clusters := floats.Sum(sizes), float64(len(sizes))
-	if total == 0 {
-		return 0, 0
-	}
-	ratio = floats.Sum(counts) / total
-	for i := range sizes {
-		residual := (counts[i] - ratio*sizes[i]) / total
-		variance += residual * residual
-	}
-	return ratio, variance * clusters / max(clusters-1, 1)
-}
-
 // frequency gives Wilson's interval, for the number of independent positions
 // that would have the same variance.
 func frequency(counts, sizes []float64) Frequency {
@@ -63,7 +50,7 @@ func frequency(counts, sizes []float64) Frequency {
 	if n == 0 {
 		return Frequency{High: perMille}
 	}
-	p, variance := clusteredRatio(counts, sizes)
+	p, variance := clustered.Ratio(counts, sizes)
 	if variance > 0 {
 		n = min(n, p*(1-p)/variance)
 	}
@@ -76,7 +63,7 @@ func frequency(counts, sizes []float64) Frequency {
 // compare is McNemar's test, with whole games in place of single positions.
 func compare(subject, base, sizes []float64) Comparison {
 	differences := floats.SubTo(make([]float64, len(sizes)), subject, base)
-	difference, variance := clusteredRatio(differences, sizes)
+	difference, variance := clustered.Ratio(differences, sizes)
 	c := Comparison{Difference: difference * perMille, Error: z95 * math.Sqrt(variance) * perMille, P: 1}
 	if spread := floats.Norm(differences, 2); spread > 0 {
 		c.P = math.Erfc(math.Abs(floats.Sum(differences)) / spread / math.Sqrt2)
@@ -87,7 +74,7 @@ func compare(subject, base, sizes []float64) Comparison {
 
 // pairedRatio returns the ratio of two sums over the same games with its 95% interval, or zeros if either sum is.
 func pairedRatio(subject, base []float64) (ratio, low, high float64) {
-	ratio, variance := clusteredRatio(subject, base)
+	ratio, variance := clustered.Ratio(subject, base)
 	if ratio <= 0 {
 		return 0, 0, 0
 	}

@@ -25,7 +25,7 @@ func horizonCommand() *cobra.Command {
 			"a blunder if it gives up 0.10 of expected score or more.",
 		Example: "  farsight horizon scan --time 1m\n  farsight horizon list --motif fork\n  farsight horizon show 1",
 	}
-	cmd.AddCommand(horizonScanCommand(), horizonListCommand(), horizonShowCommand(), horizonRateCommand(), horizonAuditCommand())
+	cmd.AddCommand(horizonScanCommand(), horizonListCommand(), horizonShowCommand(), horizonRateCommand(), horizonBlameCommand(), horizonReviewCommand(), horizonAuditCommand())
 	return cmd
 }
 

@@ -46,6 +46,8 @@ import: games.pgn bad.pgn --db imported.db
 match: material zero --games 2 --depth 1 --seed 1 --sprt 0,5 --db book.db
 tournament: material zero zero --games 2 --depth 1 --seed 1 --sprt 0,5 --anchor material=1000
 horizon rate: material,quiescence=false material --depth 1 --positions 40 --elo 2 --referee material,nodes=200 --node-cap 200
+horizon blame: --positions 900 --depth 1 --referee material,nodes=10 --time 1h
+horizon review: games.pgn --referee material,depth=1
 horizon scan: --last 1 --referee material,nodes=200 --node-cap 200
 horizon audit filter: --games 1 --referee material,nodes=200
 horizon audit scale: --positions 40 --referee material,nodes=100 --standard default,nodes=100

@@ -6,7 +6,7 @@
 // is reported as a [GameError], and reading goes on with the next.
 //
 // [Write] gives standard PGN from which the Reader gets the same game back.
-// [WriteAnnotated] adds comments, glyphs and variations.
+// [WriteAnnotated] adds comments, glyphs and variations, and a [Text] adds them to a game as its file has it.
 package pgn
 
 // A game beyond one of these limits is skipped. Lines and files have no limit.

@@ -199,6 +199,10 @@ func (d *draft) play(word string) {
 			d.game.Moves = make([]board.Move, 0, usualPlies)
 		}
 		d.game.Moves, d.lastComment = append(d.game.Moves, m), ""
+		if s := d.src; s.keeps {
+			d.layout.moves = append(d.layout.moves, span{s.offset() - len(word), s.offset()})
+			d.layout.resultJoined = d.terminated
+		}
 		d.position.PlayInto(m, &d.position)
 	}
 }

@@ -20,6 +20,7 @@ type reading struct {
 	scores []rawScore
 	ballot *ballot // nil if the point of view is not in question
 	bytes  int
+	text   *Text // if it is kept
 }
 
 // Summary tells what a [Reader] made of the scores in the games that it returned.
@@ -47,8 +48,17 @@ func (r *Reader) SetView(forWhite bool) { r.forWhite = &forWhite }
 // can be called again. Any other error is final: the file is damaged, or holds
 // text without a single game.
 func (r *Reader) Read() (data.Game, error) {
+	first := r.next()
+	return first.game, first.err
+}
+
+func (r *Reader) next() reading {
 	for r.needsMore() {
 		next := r.readGame()
+		if r.src.keeps {
+			next.text = r.draft.cutText(next.err == nil)
+			next.bytes += len(next.text.text)
+		}
 		r.queue, r.queued = append(r.queue, next), r.queued+next.bytes
 	}
 	first := r.queue[0]
@@ -59,7 +69,7 @@ func (r *Reader) Read() (data.Game, error) {
 		r.queue = r.queue[1:]
 	}
 	r.fillScores(&first)
-	return first.game, first.err
+	return first
 }
 
 func (r *Reader) needsMore() bool {

@@ -169,12 +169,14 @@ type draft struct {
 	afterResults bool // games came before, and each ended in its result
 	profile      []rawScore
 	lastComment  string // after the last move so far
+	layout       layout // if the text is kept
 }
 
 func (d *draft) read() {
 	d.line, d.game.Start = d.src.line, usualStart
+	d.layout.start = d.src.offset()
 	d.readTags()
-	d.position = d.game.Start
+	d.position, d.layout.movetext = d.game.Start, d.src.offset()
 	d.readMoves()
 	d.checkComplete()
 	if d.err == nil {

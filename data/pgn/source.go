@@ -42,7 +42,14 @@ type source struct {
 	// breaks counts the line ends since the last token: 1 or more at the start
 	// of a line, and 2 or more after an empty line.
 	breaks int
+
+	// If keeps is set, kept holds the text from the end of the last game to that of the window.
+	keeps bool
+	kept  []byte
 }
+
+// offset returns how much of the kept text has been consumed.
+func (s *source) offset() int { return len(s.kept) - len(s.rest) }
 
 // extend reads more text into the window, and reports whether there was any.
 func (s *source) extend() bool {
@@ -55,7 +62,10 @@ func (s *source) extend() bool {
 		got, s.err = s.r.Read(s.block[n:max(blockSize, n+1)])
 		n += got
 	}
-	s.rest += latin1.ToUTF8(string(s.block[:n]))
+	more := latin1.ToUTF8(string(s.block[:n]))
+	if s.rest += more; s.keeps {
+		s.kept = append(s.kept, more...)
+	}
 	return n > 0
 }
 

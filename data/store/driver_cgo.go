@@ -10,7 +10,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/farsight/farsight/data/store/internal/names"
+	"github.com/farsight/farsight/internal/names"
 )
 
 var errNoDriver error

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data/store/internal/names"
+	"github.com/farsight/farsight/internal/names"
 )
 
 // Outcome is a game's result for one of its players.

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/command/blame"
+	"github.com/farsight/farsight/search"
+)
+
+const (
+	// Blame wants many blunders for its time, so its subject and referee are small.
+	blameNodes, blameRefereeNodes = 1000, 10_000
+	blamePositions                = 60_000
+	blameTime                     = time.Minute
+)
+
+func horizonBlameCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "blame",
+		Short: "Rank the groups, terms and pruning techniques that cost a subject most",
+		Long: "Have a referee judge positions from the stored games, and find which of the subject's weights disagree\n" +
+			"with it, in which direction and how surely. It ends with the tune command that would mend the worst.",
+		Example: "  farsight horizon blame --weights weights.json\n  farsight horizon blame --referee uci:stockfish --time 3m",
+		Args:    cobra.NoArgs,
+	}
+	var job blame.Job
+	dbFlag(cmd, &job.DBPath)
+	threadsFlag(cmd, &job.Threads)
+	readSubject, readReferee, readDraw := playerFlags(cmd, search.Limit{Nodes: blameNodes}), refereeFlags(cmd, "default", blameRefereeNodes), drawFlags(cmd)
+	limit := timeFlag(cmd, "time", blameTime, "take about this `TIME`, or less if the positions run out")
+	intFlag(cmd, &job.Positions, "positions", blamePositions, 1, maxRatePositions, "the most positions to judge")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if job.Subject, err = readSubject(); err != nil {
+			return err
+		} else if job.Subject.IsUCI() {
+			return usagef("blame needs weights; 'farsight weights read' makes them from another engine's source")
+		}
+		if job.Referee, err = readReferee(); err != nil {
+			return err
+		}
+		job.Draw, job.Time = readDraw(), *limit
+		return withCache(cmd, job.DBPath, &job.Referee, func(db *store.DB) error {
+			meter := newMeter(cmd)
+			result, err := job.Run(cmd.Context(), db, meter.Update)
+			if meter.Close(); cmd.Context().Err() != nil {
+				return errors.New("interrupted; the referee's searches are saved, and the same command uses them")
+			}
+			return reporter(cmd)(result, err)
+		})
+	}
+	return cmd
+}

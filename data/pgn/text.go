@@ -1,0 +1,156 @@
+package pgn
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data"
+)
+
+// Text is a game together with its own words: all of its file from the end of the
+// game before it, with every tag, comment and variation.
+type Text struct {
+	Game data.Game
+
+	text   string
+	layout *layout // nil where the text holds no game
+}
+
+// layout says where the parts of a game lie in its text.
+type layout struct {
+	start, movetext int
+	moves           []span // of the main line
+	// resultJoined says that the last move runs into the result, as in "Qh4#0-1".
+	hasTags, hasResult, resultJoined bool
+}
+
+type span struct{ start, end int }
+
+// ReadText is [Reader.Read], which the same Reader must not be used for. Beside any error,
+// even io.EOF, it returns the text that it passed over, so all texts together are the whole file.
+func (r *Reader) ReadText() (*Text, error) {
+	r.src.keeps = true
+	next := r.next()
+	next.text.Game = next.game
+	return next.text, next.err
+}
+
+// cutText takes what has been consumed out of the kept text.
+func (d *draft) cutText(isGame bool) *Text {
+	end := d.src.offset()
+	t := &Text{text: string(d.src.kept[:end])}
+	if d.src.kept = d.src.kept[end:]; isGame {
+		t.layout = new(d.layout)
+		t.layout.hasTags, t.layout.hasResult = len(d.tagNames) > 0, d.terminated && !d.layout.resultJoined
+	}
+	return t
+}
+
+// Write writes the text as UTF-8, with notes as [WriteAnnotated] takes them. They follow
+// the game's own comments, and one whose comment is there already is left out. So that other
+// programs can read the game, it gets the tags or the result that it lacks, and moves in SAN.
+func (t *Text) Write(w io.Writer, notes map[int]Note) error {
+	if t.layout == nil {
+		_, err := io.WriteString(w, t.text)
+		return err
+	}
+	e := editor{Text: t}
+	if e.copyTo(t.layout.start); !t.layout.hasTags {
+		e.endLine()
+		e.header(&t.Game)
+	}
+	e.copyTo(t.layout.movetext)
+	if comment := notes[-1].Comment; !holds(t.text, comment) {
+		e.comment(comment)
+		e.endLine()
+	}
+	for ply, p := range t.Game.Positions() {
+		if err := e.move(p, ply, notes[ply]); err != nil {
+			return err
+		}
+	}
+	if e.copyTo(len(t.text)); !t.layout.hasResult {
+		e.page.text = fmt.Appendf(bytes.TrimRight(e.page.text, " \t\n"), "\n%v\n\n", t.Game.Result)
+	}
+	_, err := w.Write(e.page.text)
+	return err
+}
+
+// holds reports whether a text has a comment, however its lines are broken.
+func holds(text, comment string) bool {
+	return comment == "" || strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(braces.Replace(comment)), " "))
+}
+
+// An editor copies a text onto a page, and adds to it on the way.
+type editor struct {
+	*Text
+	page
+	done int // how much of the text is behind it
+}
+
+func (e *editor) copyTo(offset int) {
+	e.page.text, e.done = append(e.page.text, e.Text.text[e.done:offset]...), offset
+	e.lineStart = bytes.LastIndexByte(e.page.text, '\n') + 1
+}
+
+func (e *editor) endLine() {
+	if e.lineStart < len(e.page.text) {
+		e.page.text = append(e.page.text, '\n')
+		e.lineStart = len(e.page.text)
+	}
+}
+
+var blunderMark = regexp.MustCompile(`\?\?|\$4\b`)
+
+func (e *editor) move(p *board.Position, ply int, note Note) error {
+	text, moves := e.Text.text, e.layout.moves
+	at, next, isLast := moves[ply], len(text), ply == len(moves)-1
+	if !isLast {
+		next = moves[ply+1].start
+	}
+	e.copyTo(at.start)
+	word, san := text[at.start:at.end], p.SAN(e.Game.Moves[ply])
+	if strings.HasPrefix(word, strings.TrimRight(san, "+#")) && !(isLast && e.layout.resultJoined) {
+		e.copyTo(at.end)
+	} else {
+		e.page.text, e.done = append(e.page.text, san+word[len(strings.TrimRight(word, "!?")):]...), at.end
+	}
+	if note.Comment != "" && holds(text[at.end:next], note.Comment) || note.Comment == "" && len(note.Glyphs)+len(note.Variations) == 0 {
+		return nil
+	}
+	remarks := next - len(skipRemarks(text[at.end:next]))
+	for _, glyph := range note.Glyphs {
+		if glyph != Blunder || !blunderMark.MatchString(text[at.start:remarks]) {
+			e.word("$" + strconv.Itoa(int(glyph)))
+		}
+	}
+	e.copyTo(remarks)
+	e.page.text = bytes.TrimRight(e.page.text, " ")
+	note.Glyphs = nil
+	err := e.annotate(p, nil, note)
+	if e.endLine(); !isLast && remarks == next && p.Turn() == board.White {
+		e.page.text = fmt.Appendf(e.page.text, "%d... ", p.MoveNumber())
+	}
+	return err
+}
+
+// skipRemarks returns what follows the comments and glyphs at the start of a text.
+func skipRemarks(text string) string {
+	s := source{rest: text, err: io.EOF, block: []byte{}}
+	for s.next() {
+		switch s.rest[0] {
+		case '{', ';':
+			s.comment() // the game was read without fault
+		case '$':
+			s.take(1 + countDigits(s.rest[1:]))
+		default:
+			return s.rest
+		}
+	}
+	return ""
+}
