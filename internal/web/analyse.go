@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/web/marks"
 	"github.com/farsight/farsight/search"
@@ -29,6 +24,7 @@ type standing struct {
 	Marks  []marks.Mark `json:"marks"`
 	Static *score       `json:"static"`
 	Groups []partGroup  `json:"groups"`
+	Study  *study       `json:"study,omitempty"`
 }
 
 // partGroup is a group's share of the static score, with its terms.
@@ -41,7 +37,21 @@ type partGroup struct {
 // readStanding reads the fields fen, moves and ply.
 func readStanding(f *form, weights *eval.Weights) standing {
 	whole := f.game()
-	ply := f.number("ply", len(whole.Moves()), 0, len(whole.Moves()))
+	return standingAt(whole, f.number("ply", len(whole.Moves()), 0, len(whole.Moves())), weights)
+}
+
+// readStudied is readStanding for the analysis board.
+func (s *Server) readStudied(ctx context.Context, f *form, weights *eval.Weights) (standing, error) {
+	whole, line, ply, err := s.readStudy(ctx, f)
+	if err != nil {
+		return standing{}, err
+	}
+	st := standingAt(line, f.number("ply", ply, 0, len(line.Moves())), weights)
+	st.Study = &whole
+	return st, nil
+}
+
+func standingAt(whole *board.Game, ply int, weights *eval.Weights) standing {
 	game := board.NewGame(whole.Start(), whole.Moves()[:ply]...)
 	p := game.Position()
 	explanation := eval.Explain(weights, p)
@@ -79,11 +89,28 @@ func (s *Server) analyse(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	start := map[string]any{"standing": readStanding(f, weights.Weights), "black": isBlackBelow(f)}
+	st, err := s.readStudied(r.Context(), f, weights.Weights)
+	if err != nil {
+		return err
+	}
+	start := map[string]any{"standing": st, "black": isBlackBelow(f)}
 	if f.err != nil {
-		return f.err
+		return s.render(w, page{Title: "Analyse", Section: "analyse", Template: "refused", View: f, Fault: f.err})
 	}
 	return s.render(w, page{Title: "Analyse", Section: "analyse", Template: "analyse", Script: "analyse", View: picker, Data: start})
+}
+
+func (s *Server) study(w http.ResponseWriter, r *http.Request) error {
+	f := readForm(r)
+	weights, err := s.readWeights(r.Context(), f, "weights")
+	if err != nil {
+		return err
+	}
+	st, err := s.readStudied(r.Context(), f, weights.Weights)
+	if err := cmp.Or(f.err, err); err != nil {
+		return err
+	}
+	return sendJSON(w, 0, st)
 }
 
 func (s *Server) position(w http.ResponseWriter, r *http.Request) error {
@@ -99,38 +126,6 @@ func (s *Server) position(w http.ResponseWriter, r *http.Request) error {
 	return sendJSON(w, 0, st)
 }
 
-// readPasted turns a FEN, or the first game of a PGN, into frames.
-func readPasted(w http.ResponseWriter, r *http.Request) (err error) {
-	f := readForm(r)
-	text := strings.TrimSpace(f.Get("text"))
-	var game data.Game
-	if first, _, _ := strings.Cut(text, " "); strings.Count(first, "/") > 2 {
-		game.Start, err = board.ParseFEN(text)
-		f.check("position", err)
-	} else if game, err = pgn.NewReader(strings.NewReader(text+"\n"), "the text").Read(); errors.Is(err, io.EOF) {
-		f.faultf("text", "paste a FEN, a PGN, or moves such as 1. e4 e5")
-	} else {
-		f.check("PGN", err)
-	}
-	if f.err != nil {
-		return f.err
-	}
-	return sendJSON(w, 0, framesOf(game.Start, game.Moves))
-}
-
-// downloadLine sends what was played or analysed on a board.
-func downloadLine(w http.ResponseWriter, r *http.Request) error {
-	f := readForm(r)
-	line, end := f.game(), readEnd(f)
-	if f.err != nil {
-		return f.err
-	}
-	game := data.Game{White: cmp.Or(f.text("white"), "?"), Black: cmp.Or(f.text("black"), "?"), Start: line.Start(), Moves: line.Moves()}
-	game.Result, game.Ending = line.Outcome()
-	game.Result = cmp.Or(game.Result, end)
-	return download(w, "game.pgn", func(out io.Writer) error { return pgn.Write(out, &game) })
-}
-
 // The bounds on searching. Each search has one thread.
 const (
 	maxSearches     = 2
@@ -144,6 +139,7 @@ const (
 // engineLine is one line of one finished depth.
 type engineLine struct {
 	Line   int     `json:"line"`
+	Lines  int     `json:"lines"` // of this depth
 	Depth  int     `json:"depth"`
 	Nodes  int64   `json:"nodes"`
 	Score  *score  `json:"score"`
@@ -182,15 +178,32 @@ func (s *Server) analysis(w http.ResponseWriter, r *http.Request) error {
 	connection.SetWriteDeadline(time.Now().Add(limit + maxMoveTime))
 	defer connection.SetWriteDeadline(time.Time{})
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	p, out := *game.Position(), json.NewEncoder(w)
+	out := json.NewEncoder(w)
 	_, err = search.New(search.Options{Weights: weights.Weights}).Search(ctx, game, search.Request{
 		Lines: analysisLines,
-		Progress: func(found search.Result) {
-			frames := framesOf(p, found.PV[:min(len(found.PV), shownPlies)])
-			if out.Encode(engineLine{found.Line, found.Depth, found.Nodes, moverScore(&p, found.Score), frames}) != nil || connection.Flush() != nil {
+		Progress: byDepth(*game.Position(), func(line engineLine) {
+			if out.Encode(line) != nil || connection.Flush() != nil {
 				cancel()
 			}
-		},
+		}),
 	})
 	return err
+}
+
+// byDepth holds lines back until their depth has them all, and sorts them. A later line can
+// score more than an earlier one, and lines of two depths can begin with the same move.
+func byDepth(p board.Position, send func(engineLine)) func(search.Result) {
+	var held []search.Result
+	wanted := min(analysisLines, len(p.Moves()))
+	return func(found search.Result) {
+		found.PV = slices.Clone(found.PV[:min(len(found.PV), shownPlies)])
+		if held = append(held, found); len(held) < wanted {
+			return
+		}
+		slices.SortStableFunc(held, func(a, b search.Result) int { return cmp.Compare(b.Score, a.Score) })
+		for i, line := range held {
+			send(engineLine{i + 1, wanted, line.Depth, found.Nodes, moverScore(&p, line.Score), framesOf(p, line.PV)})
+		}
+		held = nil
+	}
 }

@@ -29,7 +29,7 @@ func TestBrowser(t *testing.T) {
 	db := s.fill(t)
 	run("training", func(t tab) {
 		t.until(`document.querySelectorAll(".chart").length === 3`)
-		for _, figure := range []string{"0.09000 ± 0.01960", "+120 ± 30", "77 ± 9"} {
+		for _, figure := range []string{"0.09000", "+120 ± 30", "77 (68-86)"} {
 			t.wantText("table", figure)
 		}
 		check(t, db.SaveGeneration(t.Context(), store.Generation{Run: 1, Number: 2, Elo: 45, EloError: 20}, nil))
@@ -131,7 +131,7 @@ func analysePosition(t tab) {
 	t.wantBoard("#board", "c6", ".")
 	t.press("m" + kb.Backspace + "c6" + kb.Enter) // chromedp types even a key that the page has taken
 	t.wantBoard("#board", "c6", "p")
-	t.click("#branches button")
+	t.click("#moves > button:last-of-type")
 	t.wantBoard("#board", "c6", "n")
 }
 

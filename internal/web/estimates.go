@@ -45,20 +45,44 @@ func (s *Server) trainingFit(ctx context.Context, w store.Weights) (*library, *s
 	return db, nil, err
 }
 
-// addErrors gives a view the errors that were computed, or says whether they can be.
-func (s *Server) addErrors(ctx context.Context, view *weightsView) error {
-	if known, ok := s.estimates.Load(view.Weights.ID); ok {
-		view.Weights.Errors, view.EstimatedFrom = known.(estimate).errors, known.(estimate).games
-	}
-	_, fit, err := s.trainingFit(ctx, view.Weights)
-	view.CanEstimate = fit != nil
-	return err
+// refitJob is a search for standard errors, which goes on whether or not a reader waits for it.
+type refitJob struct {
+	done chan struct{} // closed once the rest is set
+	estimate
+	err error
 }
 
-// computeErrors finds the standard errors that training does not stop for.
+// addErrors gives a view the errors that were computed, or says whether they can be.
+func (s *Server) addErrors(ctx context.Context, view *weightsView) error {
+	db, fit, err := s.trainingFit(ctx, view.Weights)
+	if view.CanEstimate = fit != nil; fit == nil {
+		return err
+	}
+	if known, ok := db.refits.Load(view.Weights.ID); ok {
+		switch job := known.(*refitJob); {
+		case !job.isDone():
+			view.Estimating = true
+		case job.err != nil:
+			view.EstimateFailure = job.err
+		default:
+			view.Weights.Errors, view.EstimatedFrom = job.errors, job.games
+		}
+	}
+	return nil
+}
+
+func (job *refitJob) isDone() bool {
+	select {
+	case <-job.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// computeErrors finds the standard errors that training does not stop for, or joins the search for them.
 func (s *Server) computeErrors(w http.ResponseWriter, r *http.Request) error {
-	ctx, cancel := context.WithTimeout(r.Context(), maxRefitTime)
-	defer cancel()
+	ctx := r.Context()
 	weights, err := s.readWeights(ctx, readForm(r), "weights")
 	if err != nil {
 		return err
@@ -67,19 +91,46 @@ func (s *Server) computeErrors(w http.ResponseWriter, r *http.Request) error {
 	if fit == nil {
 		return cmp.Or(err, refuse(http.StatusBadRequest, "These weights do not come from a training run in this database."))
 	}
-	release, err := s.refits.take(ctx)
+	job, err := s.startRefit(db, weights, fit)
 	if err != nil {
 		return err
 	}
-	defer release()
-	found, err := refit(ctx, db, weights, fit)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return refuse(http.StatusServiceUnavailable, "This took more than %v. Run 'farsight tune --errors' instead.", maxRefitTime)
-	} else if err != nil {
-		return refusal{http.StatusUnprocessableEntity, err}
+	select {
+	case <-job.done:
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	s.estimates.Store(weights.ID, found)
-	return sendJSON(w, 0, map[string]int{"games": found.games})
+	if job.err != nil {
+		return job.err
+	}
+	return sendJSON(w, 0, map[string]int{"games": job.games})
+}
+
+// startRefit starts a job, unless one is running or has succeeded.
+func (s *Server) startRefit(db *library, weights store.Weights, fit *store.Fit) (*refitJob, error) {
+	known, _ := db.refits.Load(weights.ID)
+	if job, ok := known.(*refitJob); ok && (!job.isDone() || job.err == nil) {
+		return job, nil
+	}
+	release, err := s.refits.take(s.life)
+	if err != nil {
+		return nil, err
+	}
+	job := &refitJob{done: make(chan struct{})}
+	db.refits.Store(weights.ID, job)
+	s.jobs.Go(func() {
+		defer close(job.done)
+		defer release()
+		ctx, cancel := context.WithTimeout(s.life, maxRefitTime)
+		defer cancel()
+		found, err := refit(ctx, db, weights, fit)
+		if job.estimate = found; errors.Is(err, context.DeadlineExceeded) {
+			job.err = refuse(http.StatusServiceUnavailable, "This took more than %v. Run 'farsight tune --errors%s' instead.", maxRefitTime, s.dbFlag())
+		} else if err != nil {
+			job.err = refusal{http.StatusUnprocessableEntity, err}
+		}
+	})
+	return job, nil
 }
 
 // refit repeats a fit from its own result, on one thread, for the sake of its curvature.

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/positions"
+	"github.com/farsight/farsight/internal/web/gametree"
 )
 
 // form reads the fields of a request, and keeps the first fault. After a fault
@@ -100,26 +102,32 @@ func (f *form) knows(name, value string, known []string) bool {
 	return ok
 }
 
-// position returns nil for an empty field.
+// position reads a FEN or an EPD line. It returns nil for an empty field.
 func (f *form) position(name string) *board.Position {
-	text := f.text(name)
+	text := strings.TrimSpace(f.Get(name))
 	if text == "" {
 		return nil
 	}
-	p, err := board.ParseFEN(text)
+	record, err := positions.ParseRecord(text)
 	if err != nil {
 		f.faultf("position", "%v. A FEN looks like %s", err, board.StartFEN)
 		return nil
 	}
-	return &p
+	return &record.Position
 }
 
 const maxPlies = 2000
 
 // game reads a start from the field fen, and what follows from the field moves.
-func (f *form) game() *board.Game {
-	game := board.NewGame(*cmp.Or(f.position("fen"), new(board.Start())))
+func (f *form) game() *board.Game { return f.moves(*cmp.Or(f.position("fen"), new(board.Start()))) }
+
+// moves reads the field moves, with or without their numbers.
+func (f *form) moves(start board.Position) *board.Game {
+	game := board.NewGame(start)
 	for word := range strings.FieldsFuncSeq(f.Get("moves"), isSeparator) {
+		if word = gametree.Unnumbered(word); word == "" {
+			continue
+		}
 		ply := len(game.Moves()) + 1
 		if ply > maxPlies {
 			f.faultf("moves", "there are more than %d", maxPlies)
@@ -133,6 +141,16 @@ func (f *form) game() *board.Game {
 		game.Play(move)
 	}
 	return game
+}
+
+// Refused reports whether a field is at fault, so that a view shows only its form.
+func (f *form) Refused() bool { return f.err != nil }
+
+// Only returns some of the fields, for a form that must pass them on.
+func (f *form) Only(names ...string) url.Values {
+	values := maps.Clone(f.Values)
+	maps.DeleteFunc(values, func(name string, _ []string) bool { return !slices.Contains(names, name) })
+	return values
 }
 
 // With returns the address of the request with some fields changed. It takes

@@ -5,6 +5,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/web/gametree"
 )
 
 // frame is a position as a script draws it, with the move that led there.
@@ -20,10 +21,7 @@ type frame struct {
 func framesOf(p board.Position, moves []board.Move) []frame {
 	frames := []frame{{FEN: p.FEN(), Check: checkedSquare(&p)}}
 	for _, m := range moves {
-		f := frame{UCI: m.String(), SAN: p.SAN(m), Number: fmt.Sprint(p.MoveNumber(), ".")}
-		if p.Turn() == board.Black {
-			f.Number += ".."
-		}
+		f := frame{UCI: m.String(), SAN: p.SAN(m), Number: gametree.Number(&p)}
 		p.PlayInto(m, &p)
 		f.FEN, f.Check = p.FEN(), checkedSquare(&p)
 		frames = append(frames, f)

@@ -2,13 +2,13 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 )
 
@@ -21,8 +21,9 @@ type gameView struct {
 }
 
 type gameData struct {
+	ID     int64          `json:"id"`
 	Frames []frame        `json:"frames"`
-	Scores []*score       `json:"scores"` // one a frame, or null
+	Scores []*score       `json:"scores"` // of the move that led to each frame, or null
 	Glyphs map[int]string `json:"glyphs"` // by frame
 	Notes  map[int]note   `json:"notes"`
 	Ply    int            `json:"ply"`
@@ -36,35 +37,35 @@ type note struct {
 	Better  string `json:"better"`
 }
 
-func (s *Server) loadGame(r *http.Request, f *form) (*library, *store.Game, error) {
-	id := f.id("id")
-	db, err := s.library(r.Context())
-	if err := cmp.Or(f.err, err); err != nil {
+func (s *Server) loadGame(ctx context.Context, id int64) (*library, *store.Game, error) {
+	db, err := s.library(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
-	g, err := db.Game(r.Context(), id)
+	g, err := db.Game(ctx, id)
 	return db, g, err
 }
 
 func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 	f := readForm(r)
-	db, g, err := s.loadGame(r, f)
-	if err != nil {
-		return err
-	}
-	data := gameData{
-		Frames: framesOf(g.Start, g.Moves), Glyphs: map[int]string{}, Notes: map[int]note{},
-		Ply: f.number("ply", 0, 0, len(g.Moves)), Black: isBlackBelow(f),
-	}
-	findings, err := horizon.List(r.Context(), db.DB, store.FindingFilter{Game: g.ID, Order: "game"})
+	db, g, err := s.loadGame(r.Context(), f.id("id"))
 	if err := cmp.Or(f.err, err); err != nil {
 		return err
 	}
-	for ply := range data.Frames {
-		data.Scores = append(data.Scores, newScore(g.Score(ply)))
+	data := gameData{
+		ID: g.ID, Frames: framesOf(g.Start, g.Moves), Scores: []*score{nil}, Glyphs: map[int]string{}, Notes: map[int]note{},
+		Ply: f.number("ply", 0, 0, len(g.Moves)), Black: isBlackBelow(f),
 	}
-	if last := len(g.Moves); last > 0 && g.Score(last-1) != eval.NoScore {
-		data.Scores[last] = data.Scores[last-1]
+	findings, err := horizon.List(r.Context(), db.DB, store.FindingFilter{Game: g.ID, Order: "game"})
+	run, runErr := db.Run(r.Context(), g.Run)
+	if err := cmp.Or(f.err, err, runErr); err != nil {
+		return err
+	}
+	for ply := range g.Moves {
+		data.Scores = append(data.Scores, afterMove(g.Score(ply)))
+	}
+	for _, ply := range doubtedPlies(&g.Game, run.Kind == store.ImportRun) {
+		data.Glyphs[ply+1] = "?!"
 	}
 	data.markBlunders(g, findings)
 	view := gameView{g, occasion(g), describeEnding(g.Result, g.Ending), tag(g, "WhiteElo"), tag(g, "BlackElo"), findings, s.dbFlag()}
@@ -73,14 +74,7 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 
 func isBlackBelow(f *form) bool { return f.choice("side", "white", "black") == "black" }
 
-// markBlunders gives "??" to the findings, and "?!" to the other moves that the
-// game's own scores speak against. Of a side's run of those it takes the last,
-// since the earlier ones see the same fall from further off.
 func (d *gameData) markBlunders(g *store.Game, findings []*horizon.Record) {
-	for _, ply := range horizon.Collapses(&g.Game) {
-		delete(d.Glyphs, ply-1)
-		d.Glyphs[ply+1] = "?!"
-	}
 	for _, f := range findings {
 		if f.Ply < len(g.Moves) && g.Moves[f.Ply] == f.Played.Move { // a scan can also ask for another subject's move
 			d.Glyphs[f.Ply+1] = "??"
@@ -90,8 +84,9 @@ func (d *gameData) markBlunders(g *store.Game, findings []*horizon.Record) {
 }
 
 func (s *Server) downloadGame(w http.ResponseWriter, r *http.Request) error {
-	_, g, err := s.loadGame(r, readForm(r))
-	if err != nil {
+	f := readForm(r)
+	_, g, err := s.loadGame(r.Context(), f.id("id"))
+	if err := cmp.Or(f.err, err); err != nil {
 		return err
 	}
 	return download(w, fmt.Sprintf("game-%d.pgn", g.ID), func(out io.Writer) error { return pgn.Write(out, &g.Game) })

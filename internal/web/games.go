@@ -16,13 +16,19 @@ import (
 const gamesPerPage = 40
 
 type gamesView struct {
-	Form  *form
-	Runs  []store.Run
-	Games []gameRow
+	Form *form
+	Runs []store.Run
+	gameList
 	store.Found
 	Total    int
 	Indexing bool
-	Older    string // the address of the next page
+}
+
+// gameList is a page of games.
+type gameList struct {
+	Games      []gameRow
+	ByPosition bool
+	Older      string // the address of the next page
 }
 
 type gameRow struct {
@@ -50,9 +56,6 @@ func gameFilter(f *form) store.Filter {
 func (s *Server) games(w http.ResponseWriter, r *http.Request) error {
 	ctx, f := r.Context(), readForm(r)
 	filter, position, view := gameFilter(f), f.position("fen"), gamesView{Form: f}
-	if f.err != nil {
-		return f.err
-	}
 	db, err := s.library(ctx)
 	if err == nil {
 		view.Found, err = s.find(ctx, db, filter, position)
@@ -60,6 +63,8 @@ func (s *Server) games(w http.ResponseWriter, r *http.Request) error {
 	switch {
 	case err != nil && !errors.Is(err, store.ErrNoDatabase):
 		return err
+	case view.Stored == 0 && f.err != nil:
+		return f.err
 	case view.Stored == 0:
 		return s.empty(w, "Games", "There are no games here yet.", "selfplay --games 100", "import games.pgn")
 	}
@@ -69,16 +74,8 @@ func (s *Server) games(w http.ResponseWriter, r *http.Request) error {
 	for _, count := range view.Results {
 		view.Total += count
 	}
-	if len(view.IDs) > gamesPerPage {
-		view.IDs, view.Older = view.IDs[:gamesPerPage], f.With("from", fmt.Sprint(view.IDs[gamesPerPage]))
-	}
-	for _, id := range view.IDs {
-		if row, fits := listGame(ctx, db, id, position); fits {
-			view.Games = append(view.Games, row)
-		}
-	}
-	view.Indexing = view.Searched < view.Stored
-	return s.render(w, page{Title: "Games", Section: "games", Template: "games", Script: "live", View: view})
+	view.gameList, view.Indexing = listGames(ctx, db, f, view.IDs, position), view.Searched < view.Stored
+	return s.render(w, page{Title: "Games", Section: "games", Template: "games", Script: "live", View: view, Fault: f.err})
 }
 
 // find searches. If the index of positions lags, it sets that going, and gives
@@ -86,18 +83,18 @@ func (s *Server) games(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) find(ctx context.Context, db *library, filter store.Filter, position *board.Position) (store.Found, error) {
 	const moment = 80 * time.Millisecond
 	found, err := db.finder.Find(ctx, filter, position)
-	if failure := s.indexErr.Swap(nil); failure != nil {
+	if failure := db.indexErr.Swap(nil); failure != nil {
 		return found, *failure
 	}
-	if err != nil || found.Searched == found.Stored || !s.indexing.CompareAndSwap(false, true) {
+	if err != nil || found.Searched == found.Stored || !db.indexing.CompareAndSwap(false, true) {
 		return found, err
 	}
 	done := make(chan struct{})
 	s.jobs.Go(func() {
 		if err := db.finder.IndexPositions(s.life); err != nil {
-			s.indexErr.Store(&err)
+			db.indexErr.Store(&err)
 		}
-		s.indexing.Store(false)
+		db.indexing.Store(false)
 		close(done)
 	})
 	select {
@@ -105,6 +102,20 @@ func (s *Server) find(ctx context.Context, db *library, filter store.Filter, pos
 	case <-time.After(moment):
 	}
 	return db.finder.Find(ctx, filter, position)
+}
+
+// listGames takes one id more than a page has, if there is a next page.
+func listGames(ctx context.Context, db *library, f *form, ids []int64, position *board.Position) gameList {
+	list := gameList{ByPosition: position != nil}
+	if len(ids) > gamesPerPage {
+		ids, list.Older = ids[:gamesPerPage], f.With("from", fmt.Sprint(ids[gamesPerPage]))
+	}
+	for _, id := range ids {
+		if row, fits := listGame(ctx, db, id, position); fits {
+			list.Games = append(list.Games, row)
+		}
+	}
+	return list
 }
 
 // listGame makes a game's row. It does not fit if the game lacks the position after all.

@@ -18,11 +18,19 @@ type termSheet struct {
 	Columns []string
 	Rows    []heatRow
 	Boards  bool
+	Scale   int // the value that has full colour, unless each board has its own
 }
 
 type heatRow struct {
 	Label, Phase string
 	Cells        []heatCell
+	Ranks        []heatRank // of a board, from the eighth down
+	Scale        int
+}
+
+type heatRank struct {
+	Number int
+	Cells  []heatCell
 }
 
 type heatCell struct {
@@ -69,15 +77,15 @@ func newTermSheet(t eval.Term, w store.Weights, base *eval.Weights) termSheet {
 		}
 	}
 	if !sheet.Boards {
-		scaleHeat(sheet.Rows)
+		sheet.Scale = scaleHeat(sheet.Rows)
 		return sheet
 	}
 	for i, row := range sheet.Rows {
 		const files = 8
-		ranks := slices.Collect(slices.Chunk(row.Cells, files))
-		slices.Reverse(ranks)
-		sheet.Rows[i].Cells = slices.Concat(ranks...)
-		scaleHeat(sheet.Rows[i : i+1])
+		sheet.Rows[i].Scale = scaleHeat(sheet.Rows[i : i+1])
+		for below, cells := range slices.Backward(slices.Collect(slices.Chunk(row.Cells, files))) {
+			sheet.Rows[i].Ranks = append(sheet.Rows[i].Ranks, heatRank{below + 1, cells})
+		}
 	}
 	return sheet
 }
@@ -86,7 +94,7 @@ func newHeatCell(t eval.Term, i, phase int, w store.Weights, base *eval.Weights)
 	value := inPhase(w.Weights.Values[t.Offset+i], phase)
 	cell := heatCell{Title: fmt.Sprintf("%s = %d", t.Label(i), value), Value: value, Heat: float64(value)}
 	if w.Errors != nil && !math.IsNaN(w.Errors[t.Offset+i][phase]) {
-		cell.Error = fmt.Sprintf("±%.0f", math.Ceil(w.Errors[t.Offset+i][phase]))
+		cell.Error = fmt.Sprintf("±%.0f", w.Errors[t.Offset+i][phase])
 		cell.Title += fmt.Sprintf(" ± %.1f", w.Errors[t.Offset+i][phase])
 	}
 	if base != nil {
@@ -97,8 +105,8 @@ func newHeatCell(t eval.Term, i, phase int, w store.Weights, base *eval.Weights)
 	return cell
 }
 
-// scaleHeat gives full colour to the largest cell, unless even that is slight.
-func scaleHeat(rows []heatRow) {
+// scaleHeat gives full colour to the largest cell, unless even that is slight. It returns the value that has it.
+func scaleHeat(rows []heatRow) int {
 	largest := 20.0
 	for _, row := range rows {
 		for _, cell := range row.Cells {
@@ -110,4 +118,5 @@ func scaleHeat(rows []heatRow) {
 			row.Cells[i].Heat /= largest
 		}
 	}
+	return int(largest)
 }

@@ -40,7 +40,7 @@ type playView struct {
 	Algos    []string
 	Picker   weightsPicker
 	Black    bool
-	FEN      string
+	Form     *form
 	MaxDepth int
 }
 
@@ -50,16 +50,13 @@ func (s *Server) play(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view := playView{readOpponent(f, append(player.Algos(), secondPerson)), player.Algos(), picker, isBlackBelow(f), f.text("fen"), maxPlayDepth}
+	view := playView{readOpponent(f, append(player.Algos(), secondPerson)), player.Algos(), picker, isBlackBelow(f), f, maxPlayDepth}
 	readEnd(f)
 	start := map[string]any{
 		"standing": readStanding(f, weights.Weights), "black": view.Black, "opponent": view.Algo, "depth": view.Depth,
 		"quiescence": view.Quiescence, "weights": picker.Chosen, "weightsName": weights.Name, "end": f.text("end"),
 	}
-	if f.err != nil {
-		return f.err
-	}
-	return s.render(w, page{Title: "Play", Section: "play", Template: "play", Script: "play", View: view, Data: start})
+	return s.render(w, page{Title: "Play", Section: "play", Template: "play", Script: "play", View: view, Data: start, Fault: f.err})
 }
 
 // engineMove answers with the opponent's move. The player is built field by

@@ -40,11 +40,13 @@ type page struct {
 	View     any    // for the template
 	Data     any    // for the script, as JSON
 	Status   int    // 0 for 200
+	// Fault is what is wrong with a field. It stands above the form, which keeps what was typed.
+	Fault error
 }
 
 func parsePages() pages {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"count": thousands, "figure": figure, "has": slices.Contains[[]string], "lower": strings.ToLower,
+		"count": thousands, "plural": plural, "figure": figure, "has": slices.Contains[[]string], "lower": strings.ToLower,
 		"list": func(items ...string) []string { return items },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
@@ -56,6 +58,9 @@ func parsePages() pages {
 }
 
 func (s *Server) render(w http.ResponseWriter, p page) error {
+	if p.Fault != nil {
+		p.Status, p.Script = http.StatusBadRequest, ""
+	}
 	return send(w, "text/html; charset=utf-8", p.Status, func(out io.Writer) error { return s.pages[p.Template].Execute(out, p) })
 }
 
@@ -178,6 +183,13 @@ func thousands(n int) string {
 		text = text[:at] + "," + text[at:]
 	}
 	return text
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return noun + "s"
 }
 
 // figure formats a number, or gives a dash for one that was not measured.

@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
@@ -35,23 +34,14 @@ type Server struct {
 	pages  pages
 
 	searches, refits slots
-	estimates        sync.Map // standard errors that were computed, by the id of the weights
 
-	// Indexing outlives the request that asks for it, and ends with life.
-	life     context.Context
-	end      context.CancelFunc
-	jobs     sync.WaitGroup
-	indexing atomic.Bool
-	indexErr atomic.Pointer[error]
+	// Indexing and refits outlive the request that asks for them, and end with life.
+	life context.Context
+	end  context.CancelFunc
+	jobs sync.WaitGroup
 
 	mutex  sync.Mutex
 	opened *library
-}
-
-// library is an open database with the means to search it.
-type library struct {
-	*store.DB
-	finder *store.Finder
 }
 
 // New returns a server, which the caller must close. It reads the list of games,
@@ -81,6 +71,7 @@ func (s *Server) addRoutes() {
 		"GET /games":                  s.games,
 		"GET /games/{id}":             s.game,
 		"GET /games/{id}/pgn":         s.downloadGame,
+		"GET /players":                s.players,
 		"GET /weights":                s.weights,
 		"GET /weights/download":       s.downloadWeights,
 		"GET /analyse":                s.analyse,
@@ -90,6 +81,7 @@ func (s *Server) addRoutes() {
 		"GET /pieces/{name}":          servePiece,
 		"GET /static/":                serveStatic,
 		"POST /api/position":          s.position,
+		"POST /api/study":             s.study,
 		"POST /api/read":              readPasted,
 		"POST /api/analysis":          s.analysis,
 		"POST /api/move":              s.engineMove,
@@ -103,20 +95,6 @@ func (s *Server) addRoutes() {
 			}
 		})
 	}
-}
-
-// library returns the database, and opens it once it has come to exist.
-func (s *Server) library(ctx context.Context) (*library, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.opened == nil {
-		db, err := store.Open(ctx, s.config.Database, store.ReadOnly)
-		if err != nil {
-			return nil, err
-		}
-		s.opened = &library{db, db.NewFinder()}
-	}
-	return s.opened, nil
 }
 
 // home leads to the training runs, or to the games if there are only those.

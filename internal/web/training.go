@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"html/template"
-	"math"
 	"net/http"
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/command/status"
+	"github.com/farsight/farsight/internal/view/interval"
 	"github.com/farsight/farsight/internal/web/chart"
 )
 
 type trainingView struct {
 	Runs        []store.Run
 	Run         store.Run
+	State       string // running, stopped or finished
 	Games       int
 	Generations []generationRow // the newest first
 	// Rating is the match against the weights that the run began with, once played.
@@ -25,12 +27,11 @@ type trainingView struct {
 	DBFlag              string
 }
 
-// generationRow has NaN for a blunder rate that was not measured.
 type generationRow struct {
 	store.Generation
-	Rate, RateError float64
-	LossError       float64 // half the 95% interval of the held-out loss, or 0 if not known
-	Parent          int64
+	Text      status.Figures
+	LossError float64 // half the 95% interval of the held-out loss, or 0 if not known
+	Parent    int64
 }
 
 func isTraining(run store.Run) bool { return run.Kind == store.TrainRun }
@@ -69,7 +70,10 @@ func (v *trainingView) read(ctx context.Context, db *store.DB) error {
 	matches, matchesErr := db.Matches(ctx, v.Run.ID)
 	games, gamesErr := db.CountGames(ctx, store.Filter{Run: v.Run.ID})
 	fits, fitsErr := db.Fits(ctx, v.Run.ID)
-	v.Games = games
+	v.Games, v.State = games, "finished"
+	if v.Run.Finished.IsZero() {
+		v.State = map[bool]string{true: "running", false: "stopped"}[db.IsRunning(v.Run.ID)]
+	}
 	// Each generation has one match, whose side B is its parent. The closing match comes after.
 	parents := map[int]int64{}
 	for _, m := range matches {
@@ -79,9 +83,9 @@ func (v *trainingView) read(ctx context.Context, db *store.DB) error {
 			v.Rating = &m
 		}
 	}
-	unknown, margins := new(math.NaN()), lossErrors(fits)
+	margins := lossErrors(fits)
 	for _, g := range slices.Backward(generations) {
-		v.Generations = append(v.Generations, generationRow{g, *cmp.Or(g.BlunderRate, unknown), *cmp.Or(g.BlunderError, unknown), margins[g.Number], parents[g.Number]})
+		v.Generations = append(v.Generations, generationRow{g, status.FiguresOf(g), margins[g.Number], parents[g.Number]})
 	}
 	return cmp.Or(generationsErr, matchesErr, gamesErr, fitsErr)
 }
@@ -105,9 +109,12 @@ func (v *trainingView) draw() error {
 	var fitted, heldOut, elo, blunders chart.Series
 	for _, g := range v.Generations {
 		fitted = append(fitted, chart.Point{Generation: g.Number, Value: g.TrainLoss})
-		heldOut = append(heldOut, chart.Point{Generation: g.Number, Value: g.HoldoutLoss, Error: g.LossError})
-		elo = append(elo, chart.Point{Generation: g.Number, Value: g.Elo, Error: g.EloError})
-		blunders = append(blunders, chart.Point{Generation: g.Number, Value: g.Rate, Error: g.RateError})
+		heldOut = append(heldOut, chart.Point{Generation: g.Number, Value: g.HoldoutLoss, Below: min(g.LossError, g.HoldoutLoss), Above: g.LossError})
+		elo = append(elo, chart.Point{Generation: g.Number, Value: g.Elo, Below: g.EloError, Above: g.EloError})
+		if rate := g.BlunderRate; rate != nil {
+			low, high := interval.Ends(*rate, *cmp.Or(g.BlunderError, new(0.0)))
+			blunders = append(blunders, chart.Point{Generation: g.Number, Value: *rate, Below: *rate - low, Above: high - *rate})
+		}
 	}
 	var errs [3]error
 	v.Loss, errs[0] = chart.Draw("Loss by generation", false, heldOut, fitted)

@@ -69,15 +69,16 @@ func (s *Server) tree(w http.ResponseWriter, r *http.Request) error {
 	if err == nil {
 		err = view.study(tree, options)
 	}
-	if f.check("tree", err); f.err != nil {
-		return f.err
-	}
+	f.check("tree", err)
 	view.NextSeed = seed%math.MaxInt32 + 1
-	data := map[string]any{"steps": view.Steps, "root": newTreeNode(view.Root), "step": f.number("step", len(view.Steps), 0, len(view.Steps))}
-	if f.err != nil {
-		return f.err
+	var data any
+	if f.err == nil {
+		data = map[string]any{"steps": view.Steps, "root": newTreeNode(view.Root), "step": f.number("step", len(view.Steps), 0, len(view.Steps))}
 	}
-	return s.render(w, page{Title: "Tree", Section: "tree", Template: "tree", Script: "tree", View: view, Data: data})
+	if f.err != nil {
+		view.Text = cmp.Or(f.Get("tree"), view.Text)
+	}
+	return s.render(w, page{Title: "Tree", Section: "tree", Template: "tree", Script: "tree", View: view, Data: data, Fault: f.err})
 }
 
 func (v *treeView) study(tree *classic.Tree, options toytree.Options) (err error) {

@@ -102,7 +102,7 @@ func TestHeatMapsAreSeenFromWhite(t *testing.T) {
 	const knightOnB7 = 64 + 49
 	weights.Weights.Values[psqt.Offset+knightOnB7].EG = -40
 	row := newTermSheet(psqt, weights, nil).Rows[3]
-	if cell := row.Cells[8+1]; row.Label != "knight" || row.Phase != "endgame" || cell.Title != "psqt[knight,b7] = -40" || cell.Heat != -1 {
+	if cell := row.Ranks[1].Cells[1]; row.Ranks[1].Number != 7 || row.Scale != 40 || row.Label != "knight" || row.Phase != "endgame" || cell.Title != "psqt[knight,b7] = -40" || cell.Heat != -1 {
 		t.Errorf("%s, %s: %+v", row.Label, row.Phase, cell)
 	}
 }

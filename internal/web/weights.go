@@ -26,17 +26,18 @@ type weightsPicker struct {
 }
 
 type weightsView struct {
-	Form               *form
-	Picker, Against    weightsPicker
-	Weights            store.Weights
-	Comparison         *weightsview.Comparison
-	Groups             []string
-	Group              string
-	Terms              []termSheet
-	Languages, Targets []string
-	CanEstimate        bool
-	EstimatedFrom      int // games, if the errors were computed here
-	DBFlag             string
+	Form                    *form
+	Picker, Against         weightsPicker
+	Weights                 store.Weights
+	Comparison              *weightsview.Comparison
+	Groups                  []string
+	Group                   string
+	Terms                   []termSheet
+	Languages, Targets      []string
+	CanEstimate, Estimating bool
+	EstimateFailure         error
+	EstimatedFrom           int // games, if the errors were computed here
+	DBFlag                  string
 }
 
 // readWeights returns the weights that a field names: the default ones if it is empty.

@@ -17,10 +17,10 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Point is a figure with half the length of its error bar, or 0 for none.
+// Point is a figure with the reach of its error bar, or zeros for none.
 type Point struct {
-	Generation   int
-	Value, Error float64
+	Generation          int
+	Value, Below, Above float64
 }
 
 // Series is a line of points. Those that are not finite are left out.
@@ -34,10 +34,10 @@ func (s Series) XY(i int) (x, y float64) { return float64(s[i].Generation), s[i]
 
 // YError returns the reach of a point's error bar.
 func (s Series) YError(i int) (below, above float64) {
-	if !isFinite(s[i].Error) {
+	if !isFinite(s[i].Below + s[i].Above) {
 		return 0, 0
 	}
-	return s[i].Error, s[i].Error
+	return s[i].Below, s[i].Above
 }
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
@@ -91,7 +91,7 @@ func add(p *plot.Plot, series Series, colour color.Color) error {
 	line.Color, line.Width = colour, lineWidth
 	dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: dotRadius, Shape: draw.CircleGlyph{}}
 	p.Add(line, dots)
-	measured := slices.DeleteFunc(slices.Clone(series), func(p Point) bool { return !(p.Error > 0) })
+	measured := slices.DeleteFunc(slices.Clone(series), func(p Point) bool { return !(p.Below+p.Above > 0) })
 	if len(measured) == 0 {
 		return nil
 	}
@@ -117,6 +117,9 @@ func frame(p *plot.Plot, fromZero bool) {
 	}
 	p.X.Tick.Marker, p.X.Min, p.X.Max = ticks, p.X.Min-0.5, p.X.Max+0.5
 	room := margin * max(p.Y.Max-p.Y.Min, leastSpan)
+	if p.Y.Min >= 0 { // so the axis has no need to go below zero
+		p.Y.Min = max(p.Y.Min, room)
+	}
 	if p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room; fromZero {
 		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 0)
 	}

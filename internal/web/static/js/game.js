@@ -4,7 +4,7 @@ import { Board, setGauge } from "./board.js";
 import { byId, html, pageData, svg } from "./dom.js";
 import { Graph } from "./graph.js";
 import { onFlip, onSteps } from "./keys.js";
-import { lineFields, listMoves, markMove, numbered } from "./moves.js";
+import { listMoves, markMove, numbered } from "./moves.js";
 import { link, remember } from "./server.js";
 
 /** @type {Record<string, string>} */
@@ -47,7 +47,7 @@ function go(ply) {
   byId("score").textContent = scores[ply]?.text ?? "";
   if (note) byId("note").replaceChildren(`${note.text} `, html("a", { href: `/horizon/${note.finding}` }, "See why"));
   else byId("note").textContent = ply > 0 ? `After ${numbered(frame)}` : "Step through with ← and →";
-  byId("analyse").setAttribute("href", link("/analyse", { ...lineFields(frames), ply, side }));
+  byId("analyse").setAttribute("href", link("/analyse", { game: data.id, ply, side }));
   byId("similar").setAttribute("href", link("/games", { fen: frame.fen }));
   remember({ ply: ply || "", side });
 }

@@ -1,6 +1,7 @@
 // The keyboard, and the buttons that step through a line.
 
 import { byId, field, onClick, onSubmit } from "./dom.js";
+import { complain } from "./server.js";
 
 /** Binds keys, except while they mean something to a field. @param {Record<string, () => void>} actions */
 export function onKeys(actions) {
@@ -37,12 +38,20 @@ export function onFlip(flip) {
   onKeys({ f: flip });
 }
 
-/** Binds the box for typing moves. @param {(move: string) => void} play */
+/**
+ * Binds the box for typing moves. A move that is refused stays there, selected.
+ * @param {(move: string) => Promise<boolean>} play reports whether it took the move
+ */
 export function onTypedMove(play) {
-  onSubmit("typing", () => {
-    const move = field("move").value.replaceAll(/[\s,]/g, "");
-    field("move").value = "";
-    if (move) play(move);
+  onSubmit("typing", async () => {
+    const box = field("move");
+    const typed = box.value;
+    // Only the gap after a number stays, since "23 0-0" would be lost without it.
+    const move = typed.replaceAll(/(?<!^\s*\d+)[\s,]+/g, "");
+    box.value = "";
+    if (!move || (await play(move).catch(complain)) || box.value) return;
+    box.value = typed;
+    box.select();
   });
   onKeys({ m: () => byId("move").focus() });
 }

@@ -1,22 +1,24 @@
-// Keeps the part of a page that is marked data-live up to date.
+// Keeps the parts of a page that are marked data-live up to date.
+
+import { SILENT, complain } from "./server.js";
 
 const PAUSE_MILLISECONDS = 1000;
 
-/** The part as the server last sent it. */
-let shown = document.querySelector("[data-live]")?.outerHTML;
+const liveParts = () => [...document.querySelectorAll("[data-live]")];
+/** Each part as the server last sent it, by id. */
+const shown = new Map(liveParts().map((part) => [part.id, part.outerHTML]));
 
-/** @param {Element} part */
-async function refresh(part) {
-  const response = await fetch(location.href);
-  if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = part.id ? page.getElementById(part.id) : page.querySelector("[data-live]");
-  if (fresh?.outerHTML === shown) return;
+/**
+ * @param {Element} part
+ * @param {Element | null} fresh
+ */
+function replace(part, fresh) {
+  if (fresh?.outerHTML === shown.get(part.id)) return;
   if (!fresh || part.getAttribute("data-live") === "reload") {
     location.reload();
     return;
   }
-  shown = fresh.outerHTML;
+  shown.set(part.id, fresh.outerHTML);
   const focused = part.contains(document.activeElement) && document.activeElement?.getAttribute("href");
   const scrolled = part.querySelector(".scroll")?.scrollLeft;
   part.replaceWith(fresh);
@@ -24,11 +26,17 @@ async function refresh(part) {
   [...fresh.querySelectorAll("a")].find((a) => a.getAttribute("href") === focused)?.focus({ preventScroll: true });
 }
 
+/** A failure is shown and tried again, since a server that has stopped may come back. */
+async function refresh() {
+  const response = await fetch(location.href).catch(() => Promise.reject(new Error(SILENT)));
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (response.status >= 500) throw new Error(page.querySelector("main p")?.textContent ?? SILENT);
+  for (const part of liveParts()) replace(part, page.getElementById(part.id));
+}
+
 async function watch() {
-  const part = document.querySelector("[data-live]");
-  if (!part) return;
-  // A server that has stopped may come back, so a failure only means trying again.
-  if (!document.hidden) await refresh(part).catch(() => {});
+  if (liveParts().length === 0) return;
+  if (!document.hidden) await refresh().catch(complain);
   setTimeout(watch, PAUSE_MILLISECONDS);
 }
 

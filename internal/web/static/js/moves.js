@@ -2,14 +2,14 @@
 
 import { button, html } from "./dom.js";
 
-/** @param {Frame} frame */
-function isBlacks(frame) {
+/** @param {{number: string}} frame */
+export function isBlacks(frame) {
   return frame.number.endsWith("...");
 }
 
 /**
  * Writes a move, with its number if it is White's or the first.
- * @param {Frame} frame
+ * @param {{number: string, san: string}} frame
  * @param {number} index among the moves that are written
  */
 export function numbered(frame, index = 0) {

@@ -2,7 +2,7 @@
 
 import { byId, field, onClick, pageData } from "./dom.js";
 import { onFlip } from "./keys.js";
-import { lineFields } from "./moves.js";
+import { lineFields, listMoves, markMove } from "./moves.js";
 import { Latest, ask, complain, link, remember } from "./server.js";
 import { Session } from "./session.js";
 import { isBlackToMove } from "./squares.js";
@@ -12,12 +12,14 @@ const ENDS = { "white-resigns": "Black wins by resignation", "black-resigns": "W
 
 const data = /** @type {PlayData} */ (pageData());
 const isTwoPeople = data.opponent === "person";
-const machine = data.opponent === "random" ? "random" : `${data.opponent}, ${data.weightsName}, depth ${data.depth}`;
+const machine = data.opponent === "random" ? "random" : `${data.opponent}, ${data.weightsName}`;
 const [white, black] = isTwoPeople ? ["White", "Black"] : data.black ? [machine, "You"] : ["You", machine];
-const session = new Session(data.standing, data.black, { weights: () => data.weights, mayMove, changed });
+const session = new Session(data.standing, data.black, { route: "position", fields: () => ({ weights: data.weights }), mayMove, changed });
 const thinking = new Latest();
 /** How the players ended the game, as a key of ENDS, or "". */
 let end = data.end;
+/** The depth that the machine reached, by the position that it moved from. @type {Map<string, number>} */
+const depths = new Map();
 
 /** @param {Frame} frame */
 function isPersonsTurn(frame) {
@@ -51,6 +53,9 @@ function changed() {
   const line = lineFields(session.standing.frames);
   remember({ ...line, end, ply: "" });
   byId("status").textContent = status();
+  listMoves(byId("moves"), session.standing.frames, (ply) => session.go(ply));
+  markMove(byId("moves"), session.standing.ply);
+  showDepth();
   byId("analyse").setAttribute("href", link("/analyse", { ...line, weights: data.weights, side: data.black ? "black" : "" }));
   byId("download").setAttribute("href", link("/pgn", { ...line, white, black, end }));
   field("undo").disabled = lastChoice() < 0 && !end;
@@ -58,19 +63,31 @@ function changed() {
   answer();
 }
 
+/** Tells how deep the machine searched for its last move, which is less than was asked if its time ran out. */
+function showDepth() {
+  const last = session.played.slice(0, -1).findLast((frame) => !isPersonsTurn(frame));
+  const depth = depths.get(last?.fen ?? "");
+  byId("reached").hidden = depth === undefined || data.opponent === "random";
+  byId("reached").textContent = `Its last move reached depth ${depth}${Number(depth) < data.depth ? `, short of ${data.depth}` : ""}.`;
+}
+
 /** Asks for the machine's move, if it is due. */
 async function answer() {
   const signal = thinking.start();
   byId("retry").hidden = true;
   if (!isLive() || mayMove()) return;
+  byId("status").textContent = status();
   const { opponent, depth, quiescence, weights } = data;
   try {
-    /** @type {{move: string}} */
-    const { move } = await ask("move", { ...lineFields(session.played), opponent, depth, quiescence, weights }, signal);
-    await session.play(move);
+    /** @type {{move: string, depth: number}} */
+    const reply = await ask("move", { ...lineFields(session.played), opponent, depth, quiescence, weights }, signal);
+    depths.set(session.frame.fen, reply.depth);
+    await session.play(reply.move);
   } catch (error) {
     complain(error);
-    if (!signal.aborted) byId("retry").hidden = false;
+    if (signal.aborted) return;
+    byId("status").textContent = "No move came";
+    byId("retry").hidden = false;
   }
 }
 

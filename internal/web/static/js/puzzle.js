@@ -36,13 +36,14 @@ export function setPuzzle(data) {
         hand.allow([]);
         board.show(frame);
         say("good", same ? `${frame.san} is right.` : `${frame.san} works too.`, answer ? `The referee gives ${lineText(data.real.frames.slice(1))}.` : "");
-        return;
+        return true;
       }
       say("bad", `${frame.san} is not it.`, "Try again.");
     } catch (error) {
       complain(error);
     }
     reset();
+    return false;
   }
 
   onTypedMove(attempt);

@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.js";
 
+export const SILENT = "The server does not answer. Is 'farsight serve' still running?";
 const ALERT_MILLISECONDS = 6000;
 const ADDRESS_MILLISECONDS = 150;
 let alertTimer = 0;
@@ -27,8 +28,16 @@ function encode(fields) {
 export function remember(fields) {
   address = new URL(link(address.pathname, { ...Object.fromEntries(address.searchParams), ...fields }), address);
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_MILLISECONDS);
+  addressTimer = setTimeout(writeAddress, ADDRESS_MILLISECONDS);
 }
+
+function writeAddress() {
+  if (addressTimer) history.replaceState(null, "", address);
+  addressTimer = 0;
+}
+
+// A click may lead away, and Back is to find the view as it was left.
+addEventListener("click", writeAddress, { capture: true });
 
 /**
  * @param {string} path
@@ -37,10 +46,10 @@ export function remember(fields) {
  */
 async function request(path, fields, signal) {
   const response = await fetch(`/api/${path}`, { method: "POST", body: encode(fields), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is 'farsight serve' still running?");
+    throw signal?.aborted ? error : new Error(SILENT);
   });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (response.ok) return response;
+  throw new Error(response.headers.get("Content-Type") === "application/json" ? (await response.json()).error : await response.text());
 }
 
 /**
@@ -73,11 +82,16 @@ export async function* analysis(fields, signal) {
   }
 }
 
+/** Puts a failure in words. A TypeError is how a browser tells of a connection that broke. @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error && !(error instanceof TypeError) ? error.message : SILENT;
+}
+
 /** Shows an error for a while, unless it only says that a request was called off. @param {unknown} error */
 export function complain(error) {
   if (!(error instanceof Error) || error.name === "AbortError") return;
   const alert = byId("alert");
-  alert.textContent = error.message;
+  alert.textContent = messageOf(error);
   alert.hidden = false;
   clearTimeout(alertTimer);
   alertTimer = setTimeout(() => (alert.hidden = true), ALERT_MILLISECONDS);

@@ -4,14 +4,15 @@ import { Board } from "./board.js";
 import { byId } from "./dom.js";
 import { Hand } from "./hand.js";
 import { onSteps, onTypedMove } from "./keys.js";
-import { lineFields, listMoves, markMove } from "./moves.js";
+import { lineFields } from "./moves.js";
 import { Latest, ask, complain } from "./server.js";
 
 /**
  * @typedef {object} Owner
- * @property {() => string} weights those that explain the position
+ * @property {string} route where to ask for a standing
+ * @property {() => Fields} fields what goes with each request
  * @property {() => boolean} mayMove whether the reader may move now
- * @property {(before: Frame[]) => void} changed gets the line as it was
+ * @property {() => void} changed
  */
 
 export class Session {
@@ -32,7 +33,7 @@ export class Session {
     this.board = new Board(byId("board"), flipped);
     this.hand = new Hand(this.board, (move) => this.play(move));
     onSteps(() => this.#wanted, () => this.last, (ply) => this.go(ply));
-    onTypedMove((move) => (owner.mayMove() ? this.play(move) : complain(new Error("You cannot move now."))));
+    onTypedMove((move) => (owner.mayMove() ? this.play(move) : Promise.reject(new Error("You cannot move now."))));
   }
 
   get last() {
@@ -54,35 +55,37 @@ export class Session {
     return this.load({ ...lineFields(this.standing.frames), ply });
   }
 
-  /** Plays a move in any notation. If it is the line's next, the rest of the line stays. @param {string} move */
+  /** Plays a move in any notation, and reports whether it could. @param {string} move */
   play(move) {
-    const next = this.standing.frames[this.standing.ply + 1];
-    if (next && [next.uci, next.san].includes(move)) return this.go(this.standing.ply + 1);
     const { fen, moves } = lineFields(this.played);
     return this.load({ fen, moves: `${moves} ${move}` });
   }
 
-  /** Shows the line that the fields name, or says what is wrong with it. @param {Fields} fields */
-  async load(fields) {
+  /**
+   * Shows the line that the fields name, and reports whether it could.
+   * @param {Fields} fields
+   * @param {(error: unknown) => void} refuse is told why not
+   */
+  async load(fields, refuse = complain) {
     const signal = this.#request.start();
-    const before = this.standing.frames;
     this.hand.allow([]);
     try {
-      this.standing = await ask("position", { ...fields, weights: this.#owner.weights() }, signal);
-      byId("alert").hidden = true;
+      this.standing = await ask(this.#owner.route, { ...this.#owner.fields(), ...fields }, signal);
     } catch (error) {
-      complain(error);
+      if (signal.aborted) return false;
+      this.show();
+      refuse(error);
+      return false;
     }
-    if (!signal.aborted) this.show(before);
+    byId("alert").hidden = true;
+    this.show();
+    return true;
   }
 
-  /** @param {Frame[]} before */
-  show(before = this.standing.frames) {
+  show() {
     this.#wanted = this.standing.ply;
     this.hand.allow(this.#owner.mayMove() ? this.standing.legal : []);
     this.board.show(this.frame);
-    listMoves(byId("moves"), this.standing.frames, (ply) => this.go(ply));
-    this.#owner.changed(before);
-    markMove(byId("moves"), this.standing.ply);
+    this.#owner.changed();
   }
 }

@@ -4,8 +4,8 @@ import { byId, field, pageData } from "./dom.js";
 import { onSteps } from "./keys.js";
 import { link, remember } from "./server.js";
 
-/** How far the drawing may grow or shrink to fit. */
-const [LARGEST, SMALLEST] = [1.5, 0.5];
+/** How far the drawing may grow to fit, or shrink and still be read. */
+const [LARGEST, SMALLEST] = [1.5, 0.85];
 
 const data = /** @type {{steps: TreeStep[], root: TreeNode, step: number}} */ (pageData());
 const drawing = /** @type {SVGSVGElement} */ (byId("drawing").querySelector("svg"));
@@ -13,17 +13,17 @@ const shapes = [...drawing.querySelectorAll("[data-node]")].map((element) => {
   const label = element.querySelector("text");
   return { element, label, text: label?.textContent ?? "", name: element.getAttribute("data-node") ?? "", settled: Number(element.getAttribute("data-step")) };
 });
-/** @type {Map<string, {node: TreeNode, siblings: TreeNode[]}>} */
-const places = new Map();
 let current = data.step;
 
-/** @param {TreeNode[]} siblings */
-function findPlaces(siblings) {
-  for (const node of siblings) {
-    places.set(node.name, { node, siblings });
-    findPlaces(node.children);
-  }
+/**
+ * @param {TreeNode} node
+ * @returns {string[]}
+ */
+function leavesOf(node) {
+  return node.children.length > 0 ? node.children.flatMap(leavesOf) : [node.name];
 }
+
+const leaves = new Set(leavesOf(data.root));
 
 /** @param {number} count of the steps that have been taken */
 function go(count) {
@@ -36,35 +36,50 @@ function go(count) {
     element.classList.toggle("unseen-yet", !own && !isSettled);
     element.classList.toggle("pruned", isSettled && (!own || own.event === "prune"));
     element.classList.toggle("current", name === step?.node && count < data.steps.length);
-    if (label) label.textContent = isSettled || places.get(name)?.node.children.length === 0 ? text : String(own?.value ?? "");
+    if (label) label.textContent = isSettled || leaves.has(name) ? text : String(own?.value ?? "");
   }
   drawing.classList.toggle("done", count === data.steps.length);
   field("slider").value = String(count);
   byId("step").textContent = step ? `${step.node === "root" ? "Root" : `Node ${step.node}`}: ${step.text}` : "Press → to begin";
   byId("window").textContent = step ? `α = ${step.alpha ?? "−∞"}, β = ${step.beta ?? "∞"} · step ${count} of ${data.steps.length}` : "";
+  follow();
   remember({ step: count === data.steps.length ? "" : count });
 }
 
+/** Scrolls a tree that is wider than the screen to the node of the current step. */
+function follow() {
+  const frame = byId("drawing").getBoundingClientRect();
+  const node = drawing.querySelector(`g[data-node="${data.steps[current - 1]?.node ?? "root"}"]`)?.getBoundingClientRect() ?? frame;
+  const offset = node.x + node.width / 2 - (frame.x + frame.width / 2);
+  if (Math.abs(offset) > frame.width / 3) byId("drawing").scrollLeft += offset;
+}
+
+function fit() {
+  const width = drawing.width.baseVal.value;
+  byId("fitting").hidden = width * SMALLEST <= byId("drawing").clientWidth;
+  drawing.style.width = `clamp(${field("whole").checked ? 0 : width * SMALLEST}px, 100%, ${width * LARGEST}px)`;
+  follow();
+}
+
 /**
+ * Writes the tree with one node a place to the left, or from first to last. The tree itself
+ * must stay as it is drawn, since Back may bring this page from the browser's memory.
  * @param {TreeNode} node
+ * @param {string} moved its name
  * @returns {string}
  */
-function format(node) {
-  return node.children.length > 0 ? `[${node.children.map(format).join(",")}]` : String(node.value);
+function format({ children, value }, moved) {
+  const at = children.findIndex((child) => child.name === moved);
+  const order = at < 0 ? children : children.toSpliced(at, 1).toSpliced(at > 0 ? at - 1 : children.length, 0, children[at]);
+  return order.length > 0 ? `[${order.map((child) => format(child, moved)).join(",")}]` : String(value);
 }
 
-/** Moves a node one place to the left, or from first to last, and searches again. @param {string} name */
+/** @param {string} name of the node to search sooner */
 function promote(name) {
-  const place = places.get(name);
-  if (!place) return;
-  const at = place.siblings.indexOf(place.node);
-  place.siblings.splice(at, 1);
-  place.siblings.splice(at > 0 ? at - 1 : place.siblings.length, 0, place.node);
   const asked = new URLSearchParams(location.search);
-  location.assign(link("/tree", { tree: format(data.root), algo: asked.get("algo") ?? "", first: asked.get("first") ?? "" }));
+  location.assign(link("/tree", { tree: format(data.root, name), algo: asked.get("algo") ?? "", first: asked.get("first") ?? "" }));
 }
 
-findPlaces([data.root]);
 for (const { element, label, name } of shapes) {
   if (!label || name === "root") continue;
   element.setAttribute("role", "button");
@@ -73,8 +88,8 @@ for (const { element, label, name } of shapes) {
   element.addEventListener("click", () => promote(name));
   element.addEventListener("keydown", (event) => event instanceof KeyboardEvent && event.key === "Enter" && promote(name));
 }
-const width = drawing.width.baseVal.value;
-drawing.style.width = `clamp(${width * SMALLEST}px, 100%, ${width * LARGEST}px)`;
+new ResizeObserver(() => requestAnimationFrame(fit)).observe(byId("drawing"));
+byId("whole").addEventListener("change", fit);
 drawing.setAttribute("role", "group");
 byId("slider").addEventListener("input", () => go(field("slider").valueAsNumber));
 onSteps(() => current, () => data.steps.length, go);

@@ -5,11 +5,14 @@ interface Score { text: string; share: number }
 interface Mark { kind: string; from: string; to: string; ring?: string; text: string }
 interface Part { term: string; meaning: string; centipawns: number }
 interface PartGroup { name: string; centipawns: number; parts: Part[] }
-interface EngineLine { line: number; depth: number; nodes: number; score: Score; frames: Frame[] }
+interface EngineLine { line: number; lines: number; depth: number; nodes: number; score: Score; frames: Frame[] }
 interface ShownLine { frames: Frame[]; score: Score }
 interface DepthStep { score: Score; bestScore: Score; best: Frame; sees: boolean }
 interface TreeNode { name: string; value: number; children: TreeNode[] }
 interface TreeStep { event: string; node: string; alpha: number | null; beta: number | null; value: number | null; text: string }
+interface Step { uci: string; san: string; number: string; glyphs?: number[]; comment?: string; variations?: Line[] }
+interface Line { comment?: string; steps: Step[] }
+interface Study { pgn: string; plain: boolean; main: Line; tags: [string, string][]; result: string; more: boolean }
 
 interface Standing {
   frames: Frame[];
@@ -20,9 +23,11 @@ interface Standing {
   marks: Mark[];
   static: Score;
   groups: PartGroup[];
+  study?: Study;
 }
 
 interface GameData {
+  id: number;
   frames: Frame[];
   scores: (Score | null)[];
   glyphs: Record<number, string>;

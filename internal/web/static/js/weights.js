@@ -1,10 +1,12 @@
-// Asks the server for standard errors, and shows the weights again with them.
+// Shows weights as soon as they are chosen, and waits for their standard errors.
 
-import { field, onClick } from "./dom.js";
+import { byId, field, onClick } from "./dom.js";
 import { Latest, ask, complain } from "./server.js";
 
 const request = new Latest();
+const choice = /** @type {HTMLFormElement} */ (byId("choice"));
 
+/** The server goes on if the reader leaves, and asking again joins its work. */
 async function estimate() {
   const trigger = field("estimate");
   const label = trigger.textContent;
@@ -15,4 +17,8 @@ async function estimate() {
   trigger.textContent = label;
 }
 
+choice.addEventListener("change", () => choice.submit());
+// Back may bring this page from the browser's memory, with the choice that left it and without news of the fit.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 if (document.getElementById("estimate")) onClick("estimate", estimate);
+if (document.querySelector("#estimate[data-running]")) estimate();

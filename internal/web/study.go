@@ -1,0 +1,111 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/internal/web/gametree"
+)
+
+// study is all that is on the analysis board, of which a standing is one line.
+type study struct {
+	// PGN holds the rest, and comes back with the next request.
+	PGN   string         `json:"pgn"`
+	Plain bool           `json:"plain"` // the start and the main line say it all
+	Main  *gametree.Line `json:"main"`
+	Tags  [][2]string    `json:"tags"`
+	// Result is "" if the game has none.
+	Result string `json:"result"`
+	More   bool   `json:"more"` // the text had further games
+}
+
+// readTree reads a field that holds a FEN, an EPD line or a PGN.
+func readTree(f *form, field string) (tree *gametree.Tree, more bool) {
+	text := strings.TrimSpace(f.Get(field))
+	if first, _, _ := strings.Cut(text, " "); strings.Count(first, "/") > 2 && !strings.ContainsAny(first, "[{:") {
+		return gametree.New(data.Game{Start: *cmp.Or(f.position(field), new(board.Start()))}), false
+	}
+	tree, more, err := gametree.Read(text)
+	switch {
+	case errors.Is(err, io.EOF):
+		f.faultf("text", "paste a FEN, a PGN, or moves such as 1. e4 e5")
+	case err != nil:
+		f.check("PGN", err)
+	case len(tree.Main.Steps) > maxPlies:
+		f.faultf("PGN", "it has more than %d plies", maxPlies)
+	default:
+		return tree, more
+	}
+	return gametree.New(data.Game{Start: board.Start()}), false
+}
+
+// readStudy takes the game from the field pgn, or else game, or else fen. It returns it
+// with the line that moves lead to, and the ply at their end.
+func (s *Server) readStudy(ctx context.Context, f *form) (st study, line *board.Game, ply int, err error) {
+	var tree *gametree.Tree
+	if id := f.id("game"); f.Has("pgn") {
+		tree, st.More = readTree(f, "pgn")
+	} else if id == 0 {
+		tree = gametree.New(data.Game{Start: *cmp.Or(f.position("fen"), new(board.Start()))})
+	} else if _, stored, err := s.loadGame(ctx, id); err != nil {
+		return st, nil, 0, err
+	} else {
+		tree = gametree.New(stored.Game)
+	}
+	asked := f.moves(tree.Header.Start).Moves()
+	line = board.NewGame(tree.Header.Start, tree.Follow(asked)...)
+	st.Plain, st.Main, st.Tags = tree.IsPlain(), tree.Main, shownTags(&tree.Header)
+	if tree.Header.Result != board.Unfinished {
+		st.Result = tree.Header.Result.String()
+	}
+	st.PGN, err = tree.PGN()
+	return st, line, cmp.Or(len(asked), len(line.Moves())), err
+}
+
+// shownTags leaves out those that say nothing.
+func shownTags(g *data.Game) [][2]string {
+	tags := [][2]string{}
+	for _, t := range append([]data.Tag{{Name: "White", Value: g.White}, {Name: "Black", Value: g.Black}}, g.Tags...) {
+		if strings.Trim(t.Value, "?.-") != "" {
+			tags = append(tags, [2]string{t.Name, t.Value})
+		}
+	}
+	return tags
+}
+
+// readPasted turns a position, or the first game of a PGN, into frames.
+func readPasted(w http.ResponseWriter, r *http.Request) error {
+	f := readForm(r)
+	tree, _ := readTree(f, "text")
+	if f.err != nil {
+		return f.err
+	}
+	return sendJSON(w, 0, framesOf(tree.Header.Start, tree.Main.Moves()))
+}
+
+// downloadLine sends what was played or analysed on a board.
+func downloadLine(w http.ResponseWriter, r *http.Request) error {
+	f := readForm(r)
+	var tree *gametree.Tree
+	if f.Has("pgn") {
+		tree, _ = readTree(f, "pgn")
+	} else {
+		line := f.game()
+		result, _ := line.Outcome()
+		tree = gametree.New(data.Game{White: f.text("white"), Black: f.text("black"), Start: line.Start(), Moves: line.Moves(), Result: cmp.Or(result, readEnd(f))})
+	}
+	text, err := tree.PGN()
+	if err := cmp.Or(f.err, err); err != nil {
+		return err
+	}
+	return download(w, "game.pgn", func(out io.Writer) error {
+		_, err := io.WriteString(out, text+"\n")
+		return err
+	})
+}
