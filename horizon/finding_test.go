@@ -67,6 +67,13 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 			"Qd5 allows 2. Nf6+, which uncovers an attack on the queen on d5."},
 		{"r2q1rk1/1p2bpp1/p3b2p/3nP3/2Np1P2/3P2PP/1P2Q1B1/R2N1RK1 b - -", "f6 f5 Bc8 Bxd5+ Qxd5 Nb6 Qxe5 Qxe5 fxe5 Nxa8 Bxf5", "g6",
 			"f6 allows 2. f5 and later 4. Nb6, which forks the queen on d5 and the rook on a8."},
+		{"4k2r/p2pR3/1rp5/Nn1p4/1P1Pp1PB/P6P/8/6K1 b - -", "Kd8 Rh7+ Ke8 Rxh8+ Kf7", "Kf8", "Kd8 allows 2. Rh7+, which uncovers a check and wins the rook on h8."},
+		// The pawn on the seventh rank is beside the point.
+		{"r3k3/1b2p3/pqn5/1pN5/2PP2P1/N3p1r1/PP1Q3K/3B1R2 w - -", "Qc3 e2 Bxe2 Rxc3 bxc3", "Qd3", "Qc3 allows 1... e2, which uncovers an attack on the queen on c3."},
+		{"rnbqkb1r/p1p1pppn/7p/3pN3/3P4/1P4P1/P3PP1P/R1BQKBNR b KQkq -", "Nd7 Nc6 e6 Nxd8 Kxd8", "e6", "Nd7 allows 2. Nc6, which traps the queen on d8."},
+		// The knight attacks a pawn too.
+		{"8/1pk5/6K1/p2pN3/P3nP2/1P1R4/3r4/8 b - -", "Kd6 Nc4+ Kc6 Nxd2 Nc5", "Rg2+", "Kd6 allows 2. Nc4+, which forks the king on d6 and the rook on d2."},
+		{"3r1k1r/4n1pp/2R2p2/2Bp1P2/4p3/2P1P3/6PP/5RK1 b - -", "Rd7 Rc8+ Kf7 Rxh8", "Ke8", "Rd7 allows 2. Rc8+, which skewers the king on f8 and the rook on h8."},
 		// The prize is named where it stands now, even if it castles before it falls.
 		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, whose threats win the rook on h1."},
 	} {

@@ -20,14 +20,14 @@ func kingAttack(l *line) string {
 	winner, checks, start := l.loser.Other(), 0, pressure(&l.positions[0], l.loser)
 	for i := l.first; i < len(l.moves); i += 2 {
 		after := &l.positions[i+1]
-		if after.InCheck() {
+		if exchanged := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); after.InCheck() && (!exchanged || checks == 0) {
 			checks++
-		} else if threatensMate(after) {
+		} else if !after.InCheck() && (i == l.first || checks > 0 || i <= l.first+2) && threatensMate(after) {
 			return fmt.Sprintf("a mating attack, in which %s threatens mate", l.san(i))
 		}
 		now := pressure(after, l.loser)
 		hasQueen := l.positions[0].Pieces(winner, board.Queen) != 0 && after.Pieces(winner, board.Queen) != 0
-		if hasQueen && (checks >= attackChecks || now >= attackPressure && now >= start+attackGrowth) {
+		if hasQueen && (checks >= attackChecks && i <= l.first+forcedPlies || now >= attackPressure && now >= start+attackGrowth) {
 			return fmt.Sprintf("an attack on the king, starting with %s", l.san(l.first))
 		}
 	}
@@ -54,17 +54,18 @@ func backRankCheck(p *board.Position) bool {
 	if king.Relative(us).Rank() != 0 || checkers.Count() != 1 || checkers.First().Rank() != king.Rank() {
 		return false
 	}
-	blocked := 0
+	blocked, pawns := 0, 0
 	for around := board.KingAttacks(king); around != 0; around &= around - 1 {
 		switch s := around.First(); {
 		case s.Rank() == king.Rank():
 		case p.ByColor(us).Has(s):
 			blocked++
+			pawns += int(one(p.At(s).Kind() == board.Pawn))
 		case p.Attackers(s, p.Occupied())&p.ByColor(us.Other()) == 0:
 			return false
 		}
 	}
-	return blocked > 0 && (blocked > 1 || king.File()%7 == 0)
+	return pawns > 0 && (blocked > 1 || king.File()%7 == 0)
 }
 
 func backRankMate(p *board.Position) bool { return backRankCheck(p) && mated(p) }
@@ -75,7 +76,7 @@ func weakBackRank(l *line) string {
 	const soon = 4 // plies
 	for i := l.first; i < min(len(l.moves), l.first+soon+1); i += 2 {
 		after := &l.positions[i+1]
-		if backRankCheck(after) {
+		if taken := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); backRankCheck(after) && !taken {
 			return fmt.Sprintf("%s, a check on the weak back rank", l.san(i))
 		}
 		if !after.InCheck() && canReach(new(after.Play(board.NoMove)), backRankMate) {

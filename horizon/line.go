@@ -68,10 +68,10 @@ func (l *line) settled(n int) bool {
 // finalLoss returns the material lost at the end of the line.
 func (l *line) finalLoss() int { return l.lost(len(l.moves)) }
 
-// paidAt returns the plies after which most of the loss beyond base has been
-// paid for good.
+// paidAt returns the plies after which most of the loss beyond base, or a piece's
+// worth, has been paid for good. What comes later only follows from that.
 func (l *line) paidAt(base int) int {
-	most, paid := base+(l.finalLoss()-base+1)/2, len(l.moves)
+	most, paid := base+min((l.finalLoss()-base+1)/2, board.Knight.Value()), len(l.moves)
 	for n := paid; n > l.first; n-- {
 		if !l.settled(n) {
 			continue
@@ -103,6 +103,16 @@ func rookCorner(castle board.Move) board.Square {
 		return board.NewSquare(aFile, castle.From().Rank())
 	}
 	return board.NewSquare(hFile, castle.From().Rank())
+}
+
+// victim returns where the man that the move with the index taker captures stood at an earlier ply.
+func (l *line) victim(taker, earlier int) board.Square {
+	m := l.moves[taker]
+	target := m.To()
+	if m.IsEnPassant() {
+		target = board.NewSquare(target.File(), m.From().Rank())
+	}
+	return l.origin(target, taker, earlier)
 }
 
 // fall returns the index of the move that takes the man who starts on a square, or -1.

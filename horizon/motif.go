@@ -100,8 +100,18 @@ func motif(l *line, score eval.Score, base int, wins bool) (Motif, string) {
 	} else {
 		l = l.until(quietPlies)
 	}
+	if i := l.promotion(); i >= 0 {
+		return MotifPromotion, "the promotion " + l.san(i)
+	}
 	if what := weakBackRank(l); wins && what != "" {
 		return MotifBackRank, what
+	}
+	prize := l.prize()
+	if wins = wins && prize >= 0; wins && immediate(l, prize) {
+		return MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(l.first), worth(l.finalLoss()-base))
+	}
+	if kind, what := tactic(l, prize); wins && what != "" {
+		return kind, what
 	}
 	if what := kingAttack(l); what != "" {
 		return MotifKing, what
@@ -109,14 +119,10 @@ func motif(l *line, score eval.Score, base int, wins bool) (Motif, string) {
 	if what := runningPawn(l); what != "" {
 		return MotifPromotion, what
 	}
-	prize := l.prize()
-	if !wins || prize < 0 {
-		return MotifOther, ""
+	if what := threat(l, prize); wins && what != "" {
+		return MotifThreat, what
 	}
-	if immediate(l, prize) {
-		return MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(l.first), worth(l.finalLoss()-base))
-	}
-	return tactic(l, prize)
+	return MotifOther, ""
 }
 
 // immediate reports whether the winner's moves up to the prize all capture.
@@ -193,7 +199,7 @@ func hasty(played, better *line) string {
 	if later := better.promotion(); move.Promotion() != board.NoKind && later > 0 {
 		return fmt.Sprintf("after %s the pawn still queens, on better terms", better.san(0))
 	}
-	if later := better.fall(move.To()); p.At(move.To()) != board.NoPiece && later > 0 {
+	if later := better.fall(move.To()); p.At(move.To()) != board.NoPiece && later > 0 && later <= forcedPlies/2 {
 		return fmt.Sprintf("%s cannot get away, and after %s it falls to %s on better terms", man(p, move.To()), better.san(0), better.san(later))
 	}
 	return ""

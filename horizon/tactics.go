@@ -15,11 +15,8 @@ const (
 	forcedPlies = 8
 )
 
-// runningPawn describes a pawn of the winner's that queens or is about to.
+// runningPawn describes a pawn of the winner's that is about to queen.
 func runningPawn(l *line) string {
-	if i := l.promotion(); i >= 0 {
-		return fmt.Sprintf("the promotion %s", l.san(i))
-	}
 	for i := l.first; i < len(l.moves); i += 2 {
 		m := l.moves[i]
 		if l.positions[i].At(m.From()).Kind() != board.Pawn {
@@ -46,25 +43,69 @@ func passed(p *board.Position, s board.Square) bool {
 	return true
 }
 
-// tactic names the threat that wins the man taken by the move with the index prize.
+// tactic names the device that wins material, the man taken by the move with the
+// index prize before any other. Only checks, captures and one quiet move can lead up to it.
 func tactic(l *line, prize int) (Motif, string) {
-	target := l.moves[prize].To()
-	if l.moves[prize].IsEnPassant() {
-		target = board.NewSquare(target.File(), l.moves[prize].From().Rank())
-	}
-	for i := l.first; i < prize; i += 2 {
-		switch kind, what := device(l, i, l.origin(target, prize, i+1)); {
-		case what == "":
-		case i == l.first:
-			return kind, fmt.Sprintf("%s, which %s", l.san(i), what)
-		default:
-			return kind, fmt.Sprintf("%s and later %s, which %s", l.san(l.first), l.san(i), what)
+	quiet := 0
+	for i := l.first; i < prize && quiet <= 1; i += 2 {
+		takers := []int{prize}
+		for taker := i + 2; taker <= min(prize, i+4) && i == l.first; taker += 2 {
+			if l.positions[taker].Captured(l.moves[taker]) > board.Pawn {
+				takers = append(takers, taker)
+			}
+		}
+		for _, taker := range takers {
+			switch kind, what := device(l, i, l.victim(taker, i+1)); {
+			case what == "" || i > l.first && (taker > i+4 || l.positions[taker].Captured(l.moves[taker]) == board.Pawn):
+			case i == l.first:
+				return kind, fmt.Sprintf("%s, which %s", l.san(i), what)
+			default:
+				return kind, fmt.Sprintf("%s and later %s, which %s", l.san(l.first), l.san(i), what)
+			}
+		}
+		if after := &l.positions[i+1]; !after.InCheck() && threatensMate(after) {
+			break // what is given up against mate is no tactic
+		} else if !l.tactical(i) && !after.InCheck() {
+			quiet += 1 + min(i-l.first, 1)
 		}
 	}
-	if prize-l.first > forcedPlies {
-		return MotifOther, ""
+	if prize > l.first {
+		if what := uncovered(l); what != "" {
+			return MotifDiscovery, fmt.Sprintf("%s, which %s", l.san(l.first), what)
+		}
 	}
-	return MotifThreat, fmt.Sprintf("%s, whose threats win %s", l.san(l.first), man(&l.positions[l.first], l.origin(target, prize, l.first)))
+	return MotifOther, ""
+}
+
+// uncovered describes a first move that opens a line onto a greater piece, which must
+// run and leave something else to be taken.
+func uncovered(l *line) string {
+	p, m := &l.positions[l.first+1], l.moves[l.first]
+	for targets := p.ByColor(l.loser) &^ p.ByKind(board.Pawn); targets != 0; targets &= targets - 1 {
+		target := targets.First()
+		if slider, ok := unmasked(p, m, target); ok && p.At(target).Kind().Value() > p.At(slider).Kind().Value() && l.moves[l.first+1].From() == target {
+			return "uncovers an attack on " + man(p, target)
+		}
+	}
+	return ""
+}
+
+// unmasked returns the piece that has come to attack a square because m, the last move, left its line.
+func unmasked(p *board.Position, m board.Move, target board.Square) (board.Square, bool) {
+	for sliders := p.Attackers(target, p.Occupied()) & p.ByColor(p.Turn().Other()) &^ m.To().Bitboard(); sliders != 0; sliders &= sliders - 1 {
+		if board.Between(sliders.First(), target).Has(m.From()) {
+			return sliders.First(), true
+		}
+	}
+	return 0, false
+}
+
+// threat describes how the man taken by the move with the index prize falls to threats that have no name.
+func threat(l *line, prize int) string {
+	if prize < 0 || prize-l.first > forcedPlies || prize-l.first > forcedPlies/2 && l.positions[prize].Captured(l.moves[prize]) == board.Pawn {
+		return ""
+	}
+	return fmt.Sprintf("%s, whose threats win %s", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
 }
 
 // ambush names what the first reply does to the piece that has just moved. A line
@@ -94,13 +135,20 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 	if next := i + 1; next < len(l.moves) && l.moves[next].To() == m.To() && l.moves[next].From() != victim {
 		attacks, attackers = 0, attackers&^m.To().Bitboard()
 	}
-	for others := attacks &^ victim.Bitboard(); others != 0; others &= others - 1 {
-		other := others.First()
-		switch {
-		case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
-			return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
-		case behind(p, m.To(), other).Has(victim) && p.At(other).Kind() >= p.At(victim).Kind():
-			return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
+	if _, checks := unmasked(p, m, p.King(p.Turn())); checks {
+		return MotifDiscovery, "uncovers a check and wins " + man(p, victim)
+	}
+	if _, uncovers := unmasked(p, m, victim); uncovers && !attacks.Has(victim) {
+		return MotifDiscovery, "uncovers an attack on " + man(p, victim)
+	}
+	for kind := board.King; kind >= min(p.At(victim).Kind(), board.Knight); kind-- { // the greatest other man is named
+		for others := attacks & p.ByKind(kind) &^ victim.Bitboard(); others != 0; others &= others - 1 {
+			switch other := others.First(); {
+			case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
+				return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
+			case behind(p, m.To(), other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()):
+				return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
+			}
 		}
 	}
 	for sliders := attackers; sliders != 0; sliders &= sliders - 1 {
@@ -111,9 +159,6 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 			} else if attacks.Has(victim) {
 				return MotifPin, fmt.Sprintf("attacks %s, pinned to %s", man(p, victim), man(p, shielded.First()))
 			}
-		}
-		if board.Between(sliders.First(), victim).Has(m.From()) && sliders.First() != m.To() {
-			return MotifDiscovery, "uncovers an attack on " + man(p, victim)
 		}
 	}
 	if trapped(p, victim) {
@@ -134,7 +179,7 @@ func behind(p *board.Position, from, front board.Square) board.Bitboard {
 	return board.Attacks(piece, from, occupied&^front.Bitboard()) &^ board.Attacks(piece, from, occupied) & occupied
 }
 
-// trapped reports whether every move of the mover's piece on s loses material.
+// trapped reports whether every move of the mover's piece on s loses material. One with no move must be attacked.
 func trapped(p *board.Position, s board.Square) bool {
 	if p.InCheck() || p.At(s).Kind() == board.Pawn {
 		return false
@@ -148,5 +193,5 @@ func trapped(p *board.Position, s board.Square) bool {
 			return false
 		}
 	}
-	return moves > 0
+	return moves > 0 || p.Attackers(s, p.Occupied())&p.ByColor(p.Turn().Other()) != 0
 }
