@@ -123,6 +123,10 @@ func (x *expander) pad(n *node, lengths []int) {
 	}
 	lists := slices.ContainsFunc(n.items, func(item node) bool { return item.isList })
 	pairs := x.Pairs && (lists || count != 2 || x.Count == count && x.Pack != "")
+	if pairs && x.Pack != "" && len(n.items) == 1 && n.items[0].number != nil && n.items[0].number.value == 0 { // {0} clears a table of any type
+		zero := &n.items[0]
+		zero.number, zero.isList, zero.pack, zero.items = nil, true, x.Pack, []node{x.zero(false), x.zero(false)}
+	}
 	for len(n.items)+len(n.missing) < count && x.left >= 0 && (pairs || !lists) {
 		n.missing = append(n.missing, x.zero(pairs))
 	}

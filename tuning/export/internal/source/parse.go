@@ -21,7 +21,7 @@ type node struct {
 	times int
 	// missing are the zeros that a list leaves out, after its items.
 	missing []node
-	pack    string // the function that a missing pair is written with
+	pack    string // the function that a pair is written with, if it is missing or a bare zero
 }
 
 // number is the sign and digits of a whole number, without a suffix such as "i16" or ".0".

@@ -38,7 +38,7 @@ func (f *File) render(n node, indent string) string {
 	switch {
 	case n.isMade() && n.number != nil:
 		return strconv.Itoa(n.number.now)
-	case n.isMade() && n.pack != "":
+	case n.pack != "":
 		return n.pack + "(" + f.spellOut(n.items, indent) + ")"
 	case n.isMade():
 		return "{" + f.spellOut(n.missing, indent) + "}"

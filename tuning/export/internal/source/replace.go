@@ -41,7 +41,7 @@ func (f *File) rewrite(fields []field, n node) []field {
 	case n.number != nil:
 		spaces := n.number.start - len(bytes.TrimRight(f.text[:n.number.start], " "))
 		return append(fields, field{n.number, spaces, f.digits(n.number)})
-	case n.times > 0:
+	case n.times > 0 || n.pack != "":
 		f.edits = append(f.edits, edit{start, end, f.render(n, f.indentAt(start))})
 		return fields
 	}

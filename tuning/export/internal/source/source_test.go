@@ -115,6 +115,7 @@ func TestImpliedEntriesAndArguments(t *testing.T) {
 		{"a.c", "t", "int t[2][3] = {{9, 9}, {9, 9}};", "int t[2][3] = {{1, 2}, {3, 4}};", Form{Count: 4}, nil},
 		{"a.c", "t", "int t[4] = {9, 9};", "int t[4] = {1, 2};", Form{Count: 4}, []int{1, 2, 0, 0}},
 		{"a.c", "t", "int t[2] = {};", "int t[2] = {S(1, 2), S(3, 4)};", Form{Count: 2, Pairs: true, Pack: "S"}, nil},
+		{"a.c", "t.1", "int t[2][3] = {{0}, { 0 }};", "int t[2][3] = {{0}, { S(1, 2), S(3, 4), S(5, 6) }};", Form{Count: 3, Pairs: true, Pack: "S"}, nil},
 		{"a.cpp", "t", "std::array<int, 3> t{{9}};", "std::array<int, 3> t{{1, 2, 3}};", Form{Count: 3}, nil},
 		{"a.go", "t", "var t = [2]P{{eg: 9, mg: 9}}", "var t = [2]P{{eg: 2, mg: 1}, {eg: 4, mg: 3}}", Form{Count: 2, Pairs: true}, nil},
 		{"a.go", "t", "var t = [4]int{\n\t9, 9, // two\n}", "var t = [4]int{\n\t1, 2, // two\n\t3, 4,\n}", Form{Count: 4}, nil},
