@@ -76,6 +76,8 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 		{"3r1k1r/4n1pp/2R2p2/2Bp1P2/4p3/2P1P3/6PP/5RK1 b - -", "Rd7 Rc8+ Kf7 Rxh8", "Ke8", "Rd7 allows 2. Rc8+, which skewers the king on f8 and the rook on h8."},
 		// The prize is named where it stands now, even if it castles before it falls.
 		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, whose threats win the rook on h1."},
+		// Likewise in Chess960, where the king ends on the square that the rook leaves.
+		{"4k3/2b5/8/8/8/8/P7/4K1R1 w G -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rg7", "a3 allows 1... Bd8, whose threats win the rook on g1."},
 	} {
 		p := testkit.Must(board.ParseFEN(c.fen))
 		played, better := testkit.Must(readLine(&p, c.played)), testkit.Must(readLine(&p, c.better))
@@ -252,3 +254,13 @@ func TestRefusals(t *testing.T) {
 }
 
 func second[T any](_ T, err error) error { return err }
+
+func TestARookThatCastlesHasNotFallen(t *testing.T) {
+	for fen, rook := range map[string]string{"4k3/2b5/8/8/8/8/8/4K2R w K -": "h1", "4k3/2b5/8/8/8/8/8/1KR5 w C -": "c1"} {
+		p := testkit.Must(board.ParseFEN(fen))
+		l := newLine(&p, testkit.Must(readLine(&p, "O-O Bd8 Rf6 Bxf6")), board.White)
+		if got := l.fall(testkit.Must(board.ParseSquare(rook))); got != 3 {
+			t.Errorf("%s: the rook falls at ply %d", fen, got)
+		}
+	}
+}

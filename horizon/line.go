@@ -87,22 +87,22 @@ func (l *line) paidAt(base int) int {
 // origin returns where the man on a square after n plies stood at an earlier ply.
 func (l *line) origin(s board.Square, n, earlier int) board.Square {
 	for _, m := range slices.Backward(l.moves[earlier:n]) {
-		if m.To() == s {
+		if arrival(m) == s {
 			s = m.From()
-		} else if m.IsCastling() && board.Between(m.From(), m.To()).Has(s) {
-			s = rookCorner(m)
+		} else if _, rookFrom, rookTo := m.CastlingSquares(); m.IsCastling() && s == rookTo {
+			s = rookFrom
 		}
 	}
 	return s
 }
 
-// rookCorner returns the square from which the rook castles.
-func rookCorner(castle board.Move) board.Square {
-	const aFile, hFile = 0, 7
-	if castle.To() < castle.From() {
-		return board.NewSquare(aFile, castle.From().Rank())
+// arrival returns where the man that moves ends up, which for castling in Chess960
+// is not the move's destination.
+func arrival(m board.Move) board.Square {
+	if kingTo, _, _ := m.CastlingSquares(); m.IsCastling() {
+		return kingTo
 	}
-	return board.NewSquare(hFile, castle.From().Rank())
+	return m.To()
 }
 
 // victim returns where the man that the move with the index taker captures stood at an earlier ply.
@@ -118,11 +118,13 @@ func (l *line) victim(taker, earlier int) board.Square {
 // fall returns the index of the move that takes the man who starts on a square, or -1.
 func (l *line) fall(s board.Square) int {
 	for i, m := range l.moves {
-		switch s {
-		case m.To():
+		switch _, rookFrom, rookTo := m.CastlingSquares(); {
+		case s == m.From():
+			s = arrival(m)
+		case m.IsCastling() && s == rookFrom:
+			s = rookTo
+		case s == m.To():
 			return i
-		case m.From():
-			s = m.To()
 		}
 	}
 	return -1

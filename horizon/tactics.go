@@ -92,7 +92,7 @@ func uncovered(l *line) string {
 
 // unmasked returns the piece that has come to attack a square because m, the last move, left its line.
 func unmasked(p *board.Position, m board.Move, target board.Square) (board.Square, bool) {
-	for sliders := p.Attackers(target, p.Occupied()) & p.ByColor(p.Turn().Other()) &^ m.To().Bitboard(); sliders != 0; sliders &= sliders - 1 {
+	for sliders := p.Attackers(target, p.Occupied()) & p.ByColor(p.Turn().Other()) &^ arrival(m).Bitboard(); sliders != 0; sliders &= sliders - 1 {
 		if board.Between(sliders.First(), target).Has(m.From()) {
 			return sliders.First(), true
 		}
@@ -115,7 +115,7 @@ func ambush(l *line) (Motif, string) {
 	if len(l.moves) < afterReply {
 		return MotifOther, ""
 	}
-	p, victim, reply := &l.positions[afterReply], l.moves[0].To(), l.moves[1]
+	p, victim, reply := &l.positions[afterReply], arrival(l.moves[0]), l.moves[1]
 	if kind := p.At(victim).Kind(); reply.To() == victim || kind <= board.Pawn || kind == board.King {
 		return MotifOther, ""
 	}
@@ -127,13 +127,13 @@ func ambush(l *line) (Motif, string) {
 
 // device says what the move with an index does to the victim, if it has a name.
 func device(l *line, i int, victim board.Square) (Motif, string) {
-	p, m := &l.positions[i+1], l.moves[i]
-	piece, occupied := p.At(m.To()), p.Occupied()
-	attacks := board.Attacks(piece, m.To(), occupied) & p.ByColor(p.Turn())
+	p, m, to := &l.positions[i+1], l.moves[i], arrival(l.moves[i])
+	piece, occupied := p.At(to), p.Occupied()
+	attacks := board.Attacks(piece, to, occupied) & p.ByColor(p.Turn())
 	attackers := p.Attackers(victim, occupied) & p.ByColor(piece.Color())
 	// A piece that some other man takes at once has forked and pinned nothing.
-	if next := i + 1; next < len(l.moves) && l.moves[next].To() == m.To() && l.moves[next].From() != victim {
-		attacks, attackers = 0, attackers&^m.To().Bitboard()
+	if next := i + 1; next < len(l.moves) && l.moves[next].To() == to && l.moves[next].From() != victim {
+		attacks, attackers = 0, attackers&^to.Bitboard()
 	}
 	if _, checks := unmasked(p, m, p.King(p.Turn())); checks {
 		return MotifDiscovery, "uncovers a check and wins " + man(p, victim)
@@ -146,7 +146,7 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 			switch other := others.First(); {
 			case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
 				return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
-			case behind(p, m.To(), other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()):
+			case behind(p, to, other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()):
 				return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
 			}
 		}
@@ -154,7 +154,7 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 	for sliders := attackers; sliders != 0; sliders &= sliders - 1 {
 		shielded := behind(p, sliders.First(), victim) & p.ByColor(p.Turn())
 		if shielded != 0 && p.At(shielded.First()).Kind() > max(p.At(victim).Kind(), p.At(sliders.First()).Kind()) {
-			if sliders.First() == m.To() {
+			if sliders.First() == to {
 				return MotifPin, fmt.Sprintf("pins %s to %s", man(p, victim), man(p, shielded.First()))
 			} else if attacks.Has(victim) {
 				return MotifPin, fmt.Sprintf("attacks %s, pinned to %s", man(p, victim), man(p, shielded.First()))

@@ -43,7 +43,8 @@ const typicalPlies = 192
 // may share one Searcher.
 //
 // A player that crashes, stalls, moves illegally or runs out of time loses, and
-// that is no error. If the context ends, Play returns its error and no game.
+// that is no error. One that cannot play Chess960 at all is. If the context ends,
+// Play returns its error and no game.
 func Play(ctx context.Context, white, black Player, opening openings.Opening, rules Rules) (data.Game, Stats, error) {
 	t := table{players: [2]Player{white, black}, rules: rules}
 	if err := t.setUp(opening); err != nil {
@@ -52,9 +53,12 @@ func Play(ctx context.Context, white, black Player, opening openings.Opening, ru
 	result, ending := t.outcome()
 	for result == board.Unfinished && ctx.Err() == nil {
 		mover := t.game.Position().Turn()
-		if ending, t.stats.Fault = t.move(ctx, mover); t.stats.Fault != nil {
+		switch ending, t.stats.Fault = t.move(ctx, mover); {
+		case errors.Is(t.stats.Fault, errors.ErrUnsupported):
+			return data.Game{}, Stats{}, t.stats.Fault
+		case t.stats.Fault != nil:
 			result = board.WinFor(mover.Other())
-		} else {
+		default:
 			result, ending = t.outcome()
 		}
 	}

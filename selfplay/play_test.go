@@ -150,3 +150,10 @@ func TestPlayRefusesBadArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerThatLacksChess960IsAnErrorAndNoLoss(t *testing.T) {
+	p := selfplay.Player{Searcher: &actor{err: errors.ErrUnsupported}, Limit: search.Limit{Depth: 1}}
+	if g, _, err := selfplay.Play(t.Context(), p, p, openings.Chess960().Pick(1, 0), selfplay.Rules{}); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("got %v by %q, and %v", g.Result, g.Ending, err)
+	}
+}

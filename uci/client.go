@@ -50,8 +50,10 @@ type Client struct {
 	declared      declarations
 	process       *process
 	onWrongDepth  func(asked, reported int)
-	lines         int   // the MultiPV that searches have asked for
-	err           error // set when the process has been ended
+	lines         int      // the MultiPV that searches have asked for
+	chess960      notation // the engine's UCI_Chess960
+	always960     notation // it began so, and stays so
+	err           error    // set when the process has been ended
 }
 
 // Start runs an engine, sets its options and waits until it is ready. The
@@ -132,6 +134,8 @@ func (c *Client) setAll(ctx context.Context, options []Option) error {
 			return err
 		}
 	}
+	c.always960 = c.declared.startsIn960(options)
+	c.chess960 = c.always960
 	return c.synchronise(ctx)
 }
 

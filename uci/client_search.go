@@ -32,6 +32,8 @@ const (
 // engine gave, a bound only if there was no other, and else [eval.NoScore].
 // SoftNodes counts as Nodes. An engine that overruns its limit is told to stop.
 // One that ignores "searchmoves" is asked about the position after each move.
+// A game of Chess960 sets UCI_Chess960. If the engine lacks that, the error is
+// [errors.ErrUnsupported], and the engine can still play other games.
 func (c *Client) Search(ctx context.Context, game *board.Game, request search.Request) (search.Result, error) {
 	if c.err != nil {
 		return search.Result{}, c.err
@@ -47,6 +49,9 @@ func (c *Client) Search(ctx context.Context, game *board.Game, request search.Re
 		if !p.IsLegal(m) {
 			return search.Result{}, fmt.Errorf("cannot search %v: it is illegal in %s", m, p.FEN())
 		}
+	}
+	if err := c.adapt(new(game.Start())); err != nil {
+		return search.Result{}, err
 	}
 	if soft := request.SoftNodes; soft > 0 && (request.Nodes == 0 || soft < request.Nodes) {
 		request.Nodes = soft
@@ -112,7 +117,7 @@ func (s *remoteSearch) begin(game *board.Game) error {
 		}
 		c.lines = lines
 	}
-	if err := c.send(formatPosition(game)); err != nil {
+	if err := c.send(formatPosition(game, c.chess960)); err != nil {
 		return err
 	}
 	// No context here: even a cancelled search owes its caller a move.
@@ -120,7 +125,7 @@ func (s *remoteSearch) begin(game *board.Game) error {
 		return err
 	}
 	s.began = time.Now()
-	return c.send(formatGo(s.request, s.position.Turn()))
+	return c.send(formatGo(s.request, s.position.Turn(), c.chess960))
 }
 
 // listen follows the engine's output and returns the text of its move.
@@ -246,16 +251,16 @@ func nodeTime(nodes int64) time.Duration {
 	return nodeTimeBase + time.Duration(min(nodes, maxTimedNode))*timePerNode
 }
 
-func formatPosition(game *board.Game) string {
+func formatPosition(game *board.Game, n notation) string {
 	start := game.Start()
 	origin := "startpos"
 	if fen := start.FEN(); fen != board.StartFEN {
 		origin = "fen " + fen
 	}
-	return "position " + origin + formatMoves("moves", game.Moves())
+	return "position " + origin + n.moves("moves", game.Moves())
 }
 
-func formatGo(r search.Request, mover board.Color) string {
+func formatGo(r search.Request, mover board.Color, n notation) string {
 	milliseconds := func(d time.Duration) int64 { return max(1, d.Milliseconds()) }
 	var bounds []byte
 	clock, clocked := r.Clock, r.Clock.Left[mover] > 0
@@ -283,5 +288,5 @@ func formatGo(r search.Request, mover board.Color) string {
 		bounds = []byte(" infinite")
 	}
 	// Many engines take all that follows "searchmoves" for moves.
-	return "go" + string(bounds) + formatMoves("searchmoves", r.Moves)
+	return "go" + string(bounds) + n.moves("searchmoves", r.Moves)
 }

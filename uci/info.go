@@ -3,7 +3,6 @@ package uci
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
@@ -85,7 +84,7 @@ func parseLine(p board.Position, words []string) []board.Move {
 }
 
 // formatInfo writes a finished iteration as an "info" line.
-func formatInfo(r search.Result) string {
+func formatInfo(r search.Result, n notation) string {
 	score := fmt.Sprintf("cp %d", r.Score)
 	if r.Score.IsMate() {
 		score = fmt.Sprintf("mate %d", r.Score.MateMoves())
@@ -95,19 +94,5 @@ func formatInfo(r search.Result) string {
 		perSecond = float64(r.Nodes) / r.Time.Seconds()
 	}
 	return fmt.Sprintf("info depth %d seldepth %d multipv %d score %s nodes %d nps %.0f time %d%s",
-		r.Depth, r.SelDepth, max(r.Line, 1), score, r.Nodes, perSecond, r.Time.Milliseconds(), formatMoves("pv", r.PV))
-}
-
-// formatMoves writes " keyword move move...", or nothing if there is no move.
-func formatMoves(keyword string, moves []board.Move) string {
-	if len(moves) == 0 {
-		return ""
-	}
-	var text strings.Builder
-	text.WriteString(" " + keyword)
-	for _, m := range moves {
-		text.WriteByte(' ')
-		text.WriteString(m.String())
-	}
-	return text.String()
+		r.Depth, r.SelDepth, max(r.Line, 1), score, r.Nodes, perSecond, r.Time.Milliseconds(), n.moves("pv", r.PV))
 }

@@ -131,7 +131,7 @@ func (s *server) dispatch(ctx context.Context, command, rest string) (known bool
 	case "ucinewgame":
 		s.settings.resets++
 	case "position":
-		s.game, err = parsePosition(strings.Fields(rest))
+		s.game, err = s.parsePosition(strings.Fields(rest))
 	case "go":
 		s.startJob(ctx, strings.Fields(rest))
 	case "ponderhit":
@@ -160,7 +160,7 @@ func (s *server) introduce() {
 }
 
 // parsePosition reads the words after "position".
-func parsePosition(words []string) (*board.Game, error) {
+func (s *server) parsePosition(words []string) (*board.Game, error) {
 	var moves []string
 	if i := slices.Index(words, "moves"); i >= 0 {
 		words, moves = words[:i], words[i+1:]
@@ -168,7 +168,7 @@ func parsePosition(words []string) (*board.Game, error) {
 	start := board.Start()
 	if len(words) > 0 && words[0] == "fen" {
 		var err error
-		if start, err = board.ParseFEN(strings.Join(words[1:], " ")); err != nil {
+		if start, err = s.parseStart(words[1:]); err != nil {
 			return nil, fmt.Errorf("position: %w", err)
 		}
 	} else if !slices.Equal(words, []string{"startpos"}) {

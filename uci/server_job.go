@@ -79,7 +79,7 @@ func (j *job) ended() bool {
 // run searches and returns the "bestmove" line.
 func (j *job) run(ctx, pondering context.Context) string {
 	if j.game == nil {
-		return formatBestMove(search.Result{})
+		return formatBestMove(search.Result{}, j.settings.chess960)
 	}
 	var found search.Result
 	if j.ponder { // after a hit, the real search begins with a full table
@@ -92,7 +92,7 @@ func (j *job) run(ctx, pondering context.Context) string {
 	if j.infinite {
 		<-ctx.Done()
 	}
-	return formatBestMove(found)
+	return formatBestMove(found, j.settings.chess960)
 }
 
 // searchInEarnest keeps to the order's limit. If that is only a mate, a quick
@@ -120,7 +120,7 @@ func (j *job) search(ctx context.Context, settings settings, limit search.Limit)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	request := search.Request{Limit: limit, Moves: j.Moves, Lines: settings.lines}
-	lines := ranking{size: min(settings.lines, cmp.Or(len(j.Moves), len(j.game.Position().Moves())))}
+	lines := ranking{size: min(settings.lines, cmp.Or(len(j.Moves), len(j.game.Position().Moves()))), notation: settings.chess960}
 	var shown search.Result
 	request.Progress = func(r search.Result) {
 		if lines.add(r) {
@@ -142,9 +142,9 @@ func (j *job) search(ctx context.Context, settings settings, limit search.Limit)
 	return lines.last[0]
 }
 
-func formatBestMove(r search.Result) string {
+func formatBestMove(r search.Result, n notation) string {
 	if len(r.PV) > 1 {
-		return "bestmove " + r.Move.String() + " ponder " + r.PV[1].String()
+		return "bestmove " + n.move(r.Move) + " ponder " + n.move(r.PV[1])
 	}
-	return "bestmove " + r.Move.String()
+	return "bestmove " + n.move(r.Move)
 }

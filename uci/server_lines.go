@@ -12,6 +12,7 @@ import (
 // together and best first, while a later line can come out above an earlier one.
 type ranking struct {
 	size          int
+	notation      notation
 	partial, last []search.Result
 }
 
@@ -31,7 +32,7 @@ func (k *ranking) info(now search.Result) string {
 	lines := make([]string, len(k.last))
 	for i, r := range k.last {
 		r.Line, r.Nodes, r.Time = i+1, now.Nodes, now.Time
-		lines[i] = formatInfo(r)
+		lines[i] = formatInfo(r, k.notation)
 	}
 	return strings.Join(lines, "\n")
 }

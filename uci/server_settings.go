@@ -28,6 +28,7 @@ type settings struct {
 	weights  string // the name or path of engine.Weights
 	lines    int
 	overhead time.Duration
+	chess960 notation
 	resets   int // how often the engine has been told to forget
 	tunable  bool
 }
@@ -52,6 +53,7 @@ func (s *settings) declarations() declarations {
 		spin("Move Overhead", int(s.overhead.Milliseconds()), 0, maxOverheadMS),
 		{name: "Ponder", kind: "check", fallback: "false"}, // it only tells a GUI that "go ponder" works
 		{name: "Clear Hash", kind: "button"},
+		{name: chess960Option, kind: "check", fallback: strconv.FormatBool(bool(s.chess960))},
 	}
 }
 
@@ -86,6 +88,8 @@ func (s *settings) set(option Option) error {
 		s.overhead = time.Duration(number) * time.Millisecond
 	case "Clear Hash":
 		s.resets++
+	case chess960Option:
+		s.chess960 = option.Value == "true"
 	case "Weights":
 		return s.loadWeights(option.Value)
 	}

@@ -131,12 +131,13 @@ func FuzzCommands(f *testing.F) {
 	f.Add("startpos moves e2e4 e7e5", "ponder wtime 1 btime -1 movestogo 3 searchmoves g1f3 mate 2")
 	f.Add("fen 4k3/8/8/8/8/8/8/3QK3 w - - moves d1d8", "depth 99999999999 movetime")
 	f.Fuzz(func(t *testing.T, position, limits string) {
-		game, err := parsePosition(strings.Fields(position))
+		s := server{settings: settings{chess960: true}}
+		game, err := s.parsePosition(strings.Fields(position))
 		if err != nil {
 			return
 		}
-		if again, err := parsePosition(strings.Fields(formatPosition(game))[1:]); err != nil || *again.Position() != *game.Position() {
-			t.Errorf("%s does not read back: %v", formatPosition(game), err)
+		if again, err := s.parsePosition(strings.Fields(formatPosition(game, false))[1:]); err != nil || *again.Position() != *game.Position() {
+			t.Errorf("%s does not read back: %v", formatPosition(game, false), err)
 		}
 		p := game.Position()
 		o, _ := parseGo(p, strings.Fields(limits), defaultOverhead)

@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,11 +60,21 @@ func viewFlag(cmd *cobra.Command, what string) func() (positions.View, error) {
 	}
 }
 
+// bookUsage begins the help of --openings.
+const bookUsage = "an EPD, PGN or Polyglot `FILE` of openings, or frc or dfrc for Chess960"
+
+var builtInBooks = map[string]func() *openings.Book{"frc": openings.Chess960, "dfrc": openings.DoubleChess960}
+
 // loadBook reads the book that --openings names, and warns of what it leaves
-// out. Without a path there is no book.
+// out. Without a path there is no book. A file comes before a built-in book of its name.
 func loadBook(cmd *cobra.Command, path string) (*openings.Book, error) {
 	if path == "" {
 		return nil, nil
+	}
+	if builtIn := builtInBooks[strings.ToLower(path)]; builtIn != nil {
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return builtIn(), nil
+		}
 	}
 	book, err := openings.Load(path)
 	if err != nil {

@@ -43,7 +43,7 @@ func improveCommand() *cobra.Command {
 	teacher := flags.String("teacher", "default", "the `PLAYER` that labels positions, such as uci:stockfish")
 	limit := timeFlag(cmd, "time", improveTime, "how long to work, such as 5m or 2h")
 	matchLimitFlags(cmd)
-	book := flags.String("openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
+	book := flags.String("openings", "", bookUsage+" (default: random ones)")
 	readSeed := runSeedFlag(cmd)
 	threadsFlag(cmd, &job.Threads)
 	dbFlag(cmd, &job.DBPath)

@@ -74,7 +74,7 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames,
 		fmt.Sprintf("%s (default %d, or %d with --sprt)", gamesUsage, usualGames, defaultSPRTGames))
 	matchLimitFlags(cmd)
-	flags.StringVar(&f.Openings, "openings", "", "an EPD, PGN or Polyglot `FILE` (default: random moves, screened for balance)")
+	flags.StringVar(&f.Openings, "openings", "", bookUsage+" (default: random moves, screened for balance)")
 	f.readSeed = runSeedFlag(cmd)
 	threadsFlag(cmd, &f.Config.Threads)
 	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")

@@ -27,7 +27,7 @@ func selfplayCommand() *cobra.Command {
 	threadsFlag(cmd, &job.Threads)
 	readSeed, readPlayer := runSeedFlag(cmd), playerFlags(cmd, search.Limit{Nodes: selfplayNodes})
 	intFlag(cmd, &job.Games, "games", selfplayGames, 1, math.MaxInt32, "games to add")
-	cmd.Flags().StringVar(&bookPath, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
+	cmd.Flags().StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {

@@ -42,7 +42,7 @@ func trainCommand() *cobra.Command {
 	method := teach.Ranking
 	flags.Var(&method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	blend := flags.Float64("blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
-	flags.StringVar(&bookPath, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings (default: random ones)")
+	flags.StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {

@@ -64,7 +64,7 @@ func tuneCommand() *cobra.Command {
 	flags.BoolVar(&job.Proves, "prove", false, "play the fit against --from, and write it, a part of it or --from, as the games decide")
 	f.proveTime = timeFlag(cmd, "prove-time", proveTime, "how long --prove plays")
 	intFlag(cmd, &f.proving.Nodes, "prove-nodes", proveNodes, 1, math.MaxInt32, "nodes a move in those games; the iteration that reaches them is finished")
-	flags.StringVar(&f.book, "openings", "", "an EPD, PGN or Polyglot `FILE` of openings for those games (default: random ones)")
+	flags.StringVar(&f.book, "openings", "", bookUsage+", for those games (default: random ones)")
 	f.readSeed = runSeedFlag(cmd)
 	flags.BoolVar(&f.errors, "errors", false, "give standard errors and occurrences, and name terms that the data confuses")
 	flags.BoolVar(&f.ablate, "ablate", false, "measure each group's worth by fitting again without it")

@@ -18,7 +18,7 @@ func uciCommand() *cobra.Command {
 		Use:   "uci",
 		Short: "Be a UCI engine for a chess GUI or a tournament runner",
 		Long: "Be a UCI engine, as farsight is with no command at all. Its options are Hash, Threads, MultiPV,\n" +
-			"Weights, Move Overhead, Ponder and Clear Hash.",
+			"Weights, Move Overhead, Ponder, Clear Hash and UCI_Chess960.",
 		Example: `  printf 'position startpos moves e2e4\ngo depth 12\n' | farsight uci`,
 		Args:    cobra.NoArgs,
 	}

@@ -1,6 +1,7 @@
 package openings
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -12,10 +13,11 @@ import (
 )
 
 // Book is a set of openings that end in different positions. It is safe for
-// concurrent use. Get one from [Load] or [Read].
+// concurrent use. Get one from [Load], [Read] or [Chess960].
 type Book struct {
 	lines        []line
 	moves        []board.Move // of all lines, end to end
+	arrays       int          // in place of lines: how many pairs of Chess960 arrays it draws on
 	skipped      int
 	firstSkipped error
 }
@@ -31,8 +33,13 @@ func Single(o Opening) *Book {
 	return &Book{lines: []line{{fen: o.Start.FEN(), end: len(o.Moves)}}, moves: slices.Clone(o.Moves)}
 }
 
-// Len returns the number of openings.
-func (b *Book) Len() int { return len(b.lines) }
+// Len returns the number of openings: about a billion if the book does not run out.
+func (b *Book) Len() int {
+	if b.arrays > 0 {
+		return endless
+	}
+	return len(b.lines)
+}
 
 // Skipped returns how many lines or games of the file were left out, because
 // they could not be read or the game was over, and why the first one was.
@@ -42,6 +49,9 @@ func (b *Book) Skipped() (count int, first error) { return b.skipped, b.firstSki
 // with the same hash give the same picks, however their files were written.
 func (b *Book) Hash() string {
 	hash, begin := sha256.New(), 0
+	if b.arrays > 0 {
+		fmt.Fprintf(hash, "%d arrays, %d plies", b.arrays, arrayPlies)
+	}
 	var record []byte
 	for _, l := range b.lines {
 		record = fmt.Appendf(record[:0], "%s,%d,", l.fen, l.end-begin)
@@ -58,8 +68,14 @@ func (b *Book) Hash() string {
 // The seed shuffles the book. No opening comes twice until all have been used,
 // and then the book is shuffled again.
 func (b *Book) Pick(seed uint64, index int) Opening {
-	n := uint64(b.Len())
-	return b.at(int(shuffled(uint64(index)%n, n, rand.NewPCG(seed, uint64(index)/n))))
+	n := uint64(cmp.Or(b.arrays, len(b.lines)))
+	i := int(shuffled(uint64(index)%n, n, rand.NewPCG(seed, uint64(index)/n)))
+	if b.arrays == 0 {
+		return b.at(i)
+	}
+	// A PCG's first numbers from neighbouring seeds are related, so stir them.
+	stir := rand.NewPCG(^seed, uint64(index))
+	return fromArrays(i, rand.New(rand.NewPCG(stir.Uint64(), stir.Uint64())), arrayPlies+index%2)
 }
 
 func (b *Book) at(i int) Opening {

@@ -1,6 +1,6 @@
 // Package openings supplies the positions in which games begin: random ones,
-// or those of a book, which is a list of EPD or FEN lines, a PGN file or a
-// Polyglot book.
+// those of Chess960, or those of a book, which is a list of EPD or FEN lines, a
+// PGN file or a Polyglot book.
 package openings
 
 import (
@@ -21,8 +21,10 @@ func (o Opening) Game() *board.Game { return board.NewGame(o.Start, o.Moves...) 
 // Random plays the given number of plies from the usual start, each drawn
 // evenly from the legal moves that do not end the game. The opening is shorter
 // only if every move would end it.
-func Random(rng *rand.Rand, plies int) Opening {
-	game := board.NewGame(board.Start())
+func Random(rng *rand.Rand, plies int) Opening { return randomFrom(board.Start(), rng, plies) }
+
+func randomFrom(start board.Position, rng *rand.Rand, plies int) Opening {
+	game := board.NewGame(start)
 	for range plies {
 		next := randomStep(rng, game)
 		if next == nil {

@@ -117,7 +117,7 @@ func (d *draft) checkComplete() {
 	switch {
 	case d.depth > 0:
 		d.failAt(d.line, errors.New(`the game is cut off inside a variation, or a ")" is missing`))
-	case d.plies == 0 && !d.hasFEN:
+	case d.plies == 0 && d.fen == "":
 		d.failAt(d.line, errors.New("the game is cut off after its tags"))
 	case d.plies < promised:
 		d.failAt(d.line, fmt.Errorf("the game is cut off after %d of its %d plies", d.plies, promised))

@@ -161,7 +161,7 @@ type draft struct {
 	tagBytes   int
 	tagNames   []string
 	resultTag  string
-	hasFEN     bool
+	fen        string // of the FEN tag, if there is one
 	scores     []rawScore
 	err        error
 	errLine    int
@@ -181,6 +181,7 @@ func (d *draft) read() {
 	d.checkComplete()
 	if d.err == nil {
 		sortTags(d.game.Tags)
+		d.settleRights()
 		d.settleOutcome()
 		d.settleScores()
 	}

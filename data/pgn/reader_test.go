@@ -157,7 +157,7 @@ func TestBadGameIsSkippedAndTheNextKept(t *testing.T) {
 		`[Result "0-1"] 1. e4 1-0`:                 "the Result tag says 0-1",
 		"1. f3 e5 2. g4 Qh4# 1-0":                  "White is checkmated",
 		`[FEN "8/8/8/8/8/8/8/K7 w - -"] *`:         "the FEN tag",
-		`[FEN "x"] [Variant "Chess960"] *`:         `"Chess960" is not standard`,
+		`[FEN "x"] [Variant "Horde"] *`:            `"Horde" is not standard`,
 
 		"1. e4 {" + long + "} e5 *":                              "comment is longer than the limit of 2 MiB",
 		"1. e4 ;" + long + "\ne5 *":                              "comment is longer than the limit of 2 MiB",

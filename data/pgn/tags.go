@@ -17,9 +17,6 @@ var roster = []data.Tag{{Name: "Event", Value: "?"}, {Name: "Site", Value: "?"},
 // fieldTags are held by fields of a game, and never among its Tags.
 var fieldTags = []string{"White", "Black", "Result", "SetUp", "FEN"}
 
-// standardChess holds what programs put in the Variant tag of an ordinary game.
-var standardChess = []string{"", "?", "-", "standard", "normal", "chess", "classical", "orthodox", "from position", "fromposition"}
-
 const usualTags = 8
 
 var (
@@ -159,11 +156,7 @@ func (d *draft) setTag(name, value string) {
 		d.setStart(strings.TrimSpace(known))
 	case is("SetUp"), slices.Contains(roster, data.Tag{Name: name, Value: value}):
 	default:
-		if is("Variant") && !slices.Contains(standardChess, strings.ToLower(strings.TrimSpace(value))) {
-			// This explains any trouble with a FEN tag before it.
-			d.err = nil
-			d.failf("the variant %.40q is not standard chess", value)
-		}
+		d.checkVariant(data.Tag{Name: name, Value: value})
 		if d.game.Tags == nil {
 			d.game.Tags = make([]data.Tag, 0, usualTags)
 		}
@@ -185,7 +178,7 @@ func (d *draft) setStart(fen string) {
 		d.failf("the FEN tag: %w", err)
 		return
 	}
-	d.game.Start, d.hasFEN = start, true
+	d.game.Start, d.fen = start, fen
 }
 
 // sortTags puts the roster's tags first, as Write does, so that a game stays the

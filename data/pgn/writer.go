@@ -46,7 +46,8 @@ const lineWidth = 79
 
 // Write writes a game and an empty line, in one call to w. Scores become
 // "[%eval]" comments, opening moves are marked "{book}", and an ending that the
-// moves do not show becomes the Termination tag.
+// moves do not show becomes the Termination tag. A start that only Chess960 has
+// gets the Variant tag.
 func Write(w io.Writer, g *data.Game) error { return WriteAnnotated(w, g, nil) }
 
 // WriteAnnotated is Write with notes, keyed by the index of their move. The
@@ -91,7 +92,7 @@ type page struct {
 }
 
 func (p *page) header(g *data.Game) {
-	rest := slices.Clone(g.Tags)
+	rest := withVariant(g)
 	for _, t := range roster {
 		if i := slices.IndexFunc(rest, func(other data.Tag) bool { return other.Name == t.Name }); i >= 0 {
 			t = rest[i]

@@ -40,16 +40,6 @@ func halfPoints(result float64) byte { return byte(math.Round(2 * result)) }
 // appendMarlin writes marlinflow's PackedBoard, whose labels are for White.
 func appendMarlin(out []byte, e *Example) []byte {
 	p := &e.Position
-	var rooks board.Bitboard
-	for c := board.White; c <= board.Black; c++ {
-		short, long := p.CanCastle(c)
-		if short {
-			rooks |= board.NewSquare(7, 0).Relative(c).Bitboard()
-		}
-		if long {
-			rooks |= board.NewSquare(0, 0).Relative(c).Bitboard()
-		}
-	}
 	state := byte(noEnPassant)
 	if s, ok := p.EnPassant(); ok {
 		state = byte(s)
@@ -58,7 +48,7 @@ func appendMarlin(out []byte, e *Example) []byte {
 		state |= blackToMove
 	}
 	const largestClock = 100 // marlinflow refuses more
-	out = append(appendPieces(out, p, rooks), state, byte(min(p.HalfMoveClock(), largestClock)))
+	out = append(appendPieces(out, p, p.CastlingRooks()), state, byte(min(p.HalfMoveClock(), largestClock)))
 	out = binary.LittleEndian.AppendUint16(out, uint16(p.MoveNumber()))
 	out = binary.LittleEndian.AppendUint16(out, uint16(e.Score))
 	return append(out, halfPoints(e.Result), 0)

@@ -116,6 +116,15 @@ func TestBinaryRecordsMatchTheTrainersOwn(t *testing.T) {
 	}
 }
 
+func TestMarlinMarksTheRooksOfChess960(t *testing.T) {
+	const occupied, pieces = 8, 3
+	record := write(t, positions.Marlin, example(t, "1rk5/8/8/8/8/8/8/4K1RR w Gb -", 0, 1))
+	// From a1 up, the low half of a byte first: king, castling rook, rook; Black's castling rook, king.
+	if got := hex.EncodeToString([]byte(record[occupied:][:pieces])); got != "65e30d" {
+		t.Errorf("the pieces are %s", got)
+	}
+}
+
 func TestWriterRefusals(t *testing.T) {
 	if _, err := positions.NewWriter(io.Discard, "xml"); err == nil || !strings.Contains(err.Error(), "bulletformat") {
 		t.Errorf("an unknown format: %v", err)

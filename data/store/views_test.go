@@ -58,6 +58,24 @@ func shellQuery[T any](t *testing.T, path, query string) (rows []T) {
 	return rows
 }
 
+func TestChess960GamesAreStoredAndShown(t *testing.T) {
+	db := openWithRun(t)
+	const fen = "rk6/p7/8/8/8/8/P7/6KR w Ha - 0 1"
+	play := board.NewGame(testkit.Must(board.ParseFEN(fen)))
+	for _, text := range []string{"O-O", "O-O-O"} {
+		play.Play(testkit.Must(play.Position().ParseMove(text)))
+	}
+	want := data.Game{Start: play.Start(), Moves: play.Moves()}
+	check(t, addGames(db, &Game{Run: 1, Game: want}))
+	if got := readGames(t, db, Filter{})[0].Game; !reflect.DeepEqual(got, want) {
+		t.Errorf("stored %v, and read %v", want, got)
+	}
+	got := shellQuery[map[string]string](t, db.path, `SELECT start_fen, final_fen, (SELECT group_concat(san || ' ' || uci) FROM ply_view) AS plies FROM game_view`)
+	if want := []map[string]string{{"start_fen": fen, "final_fen": "2kr4/p7/8/8/8/8/P7/5RK1 w - - 2 2", "plies": "O-O g1h1,O-O-O b8a8"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("the views show %v", got)
+	}
+}
+
 func TestViews(t *testing.T) {
 	db := openWithRun(t)
 	games := append(sampleGames(60), &Game{Run: 1, Index: 60, Game: data.Game{Start: board.Start()}})
