@@ -52,7 +52,8 @@ func (j *Judge) findCause(ctx context.Context, subject *Player, f *Finding) (d d
 		d.Cause = CauseQuiescence
 	case d.Hidden:
 		d.Cause = CausePruning
-	case helps(j.hasOtherWeights(subject), j.cast(*subject, withBetterWeights)):
+	// Other weights find a mate only by the luck of their move order.
+	case helps(j.hasOtherWeights(subject) && !f.Played.Score.IsMate() && !f.Best.Score.IsMate(), j.cast(*subject, withBetterWeights)):
 		d.Cause = CauseEvaluation
 	}
 	return d, err

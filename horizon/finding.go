@@ -55,7 +55,7 @@ type Finding struct {
 	// Trials leaves out the cures that the subject has already.
 	Trials []Trial
 	// Terms holds those of the subject's evaluation that differ between the ends
-	// of the expected line and the refutation, the largest difference first.
+	// of the expected line and the refutation, the largest difference first. None explains a mate.
 	Terms []TermChange
 
 	Motif Motif
@@ -104,7 +104,7 @@ func (j *Judge) explain(ctx context.Context, subject *Player, f *Finding) error 
 	if f.describe(d.Hidden); err != nil {
 		return err
 	}
-	if !subject.foreign() {
+	if !subject.foreign() && !f.Played.Score.IsMate() {
 		f.Terms = termChanges(subject.weights(), f)
 	}
 	return j.tryCures(ctx, subject, f)
