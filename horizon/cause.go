@@ -127,13 +127,24 @@ func (j *Judge) findTechnique(ctx context.Context, subject *Player, f *Finding) 
 	if len(culprits) > 0 {
 		return culprits[0], nil
 	}
-	set := subject.pruning()
-	for technique := range each(set) {
-		var seen bool
-		if err == nil && bits.OnesCount32(uint32(set)) > 2 {
-			seen, _, err = j.sees(ctx, subject.without(set&^technique), f)
+	suffices := func(set search.Techniques) (seen bool) {
+		if err == nil && bits.OnesCount32(uint32(set)) > 1 {
+			seen, _, err = j.sees(ctx, subject.without(set), f)
 		}
-		if seen {
+		return seen
+	}
+	// A search grows with each technique that goes, so the set is built up, from the usual culprits, and then thinned.
+	const usual = search.LateMovePruning | search.ExchangePruning | search.ReverseFutility | search.Futility
+	all := subject.pruning()
+	set := all & usual
+	for technique := range each(all &^ usual) {
+		if suffices(set) {
+			break
+		}
+		set |= technique
+	}
+	for technique := range each(set) {
+		if suffices(set &^ technique) {
 			set &^= technique
 		}
 	}

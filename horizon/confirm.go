@@ -12,18 +12,21 @@ import (
 	"github.com/farsight/farsight/eval"
 )
 
-// skimOne confirms only what a glance shows already, since most plunges come when all is lost.
+// skimOne judges the move before a plunge if its player makes it afresh. Any other move
+// has the game's scores against it by chance at most, so a glance must show the blunder.
 func (s *scan) skimOne(ctx context.Context, j *Judge, next suspect) error {
-	if next.subject != s.standIn {
-		own, err := j.Play(ctx, next.subject, next.position, board.NoMove)
-		if next.move = own.Move; err != nil {
-			return err
-		}
+	if next.subject == s.standIn {
+		return s.confirmBoth(ctx, j, next)
 	}
-	if loss, err := j.glance(ctx, next.position, next.move); err != nil || loss < s.MinLoss {
-		return err
+	own, err := j.Play(ctx, next.subject, next.position, board.NoMove)
+	loss := 1.0
+	if err == nil && own.Move != next.move {
+		loss, err = j.glance(ctx, next.position, own.Move)
 	}
-	return s.confirmBoth(ctx, j, next)
+	if next.move = own.Move; err == nil && loss >= s.MinLoss {
+		_, err = s.confirm(ctx, j, next)
+	}
+	return err
 }
 
 // confirmBoth is confirm for a game's move and, if that is a blunder, for the subject's own.

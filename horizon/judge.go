@@ -55,7 +55,7 @@ func (v *Verdict) Blunder() bool { return v.Loss >= BlunderLoss }
 //
 // The referee first finds its own move, and if that is the same, it is done.
 // Otherwise it searches the given move to the same depth. If that seems to lose
-// half a blunder or more, it searches each of the two again by itself, with
+// from half a blunder to three, it searches each of the two again by itself, with
 // three times the nodes, and those scores stand.
 func (j *Judge) Verdict(ctx context.Context, p *board.Position, move board.Move) (Verdict, error) {
 	if move == board.NoMove {
@@ -67,11 +67,11 @@ func (j *Judge) Verdict(ctx context.Context, p *board.Position, move board.Move)
 	return j.verdictAbove(ctx, p, move, doubtfulLoss)
 }
 
-// verdictAbove takes the second look only at a move that seems to lose so much.
+// verdictAbove takes the second look only at a move that seems to lose so much, and not plainly more.
 func (j *Judge) verdictAbove(ctx context.Context, p *board.Position, move board.Move, loss float64) (Verdict, error) {
 	limit := j.referee.Limit
 	v, err := j.firstLook(ctx, p, move, limit)
-	if err != nil || v.Loss < loss {
+	if err != nil || v.Loss < loss || v.Loss >= max(plainLoss, 3*loss) {
 		return v, err
 	}
 	limit.Nodes *= secondLookFactor

@@ -23,8 +23,9 @@ const (
 	stockfishK = 1.5
 	ownK       = 1.6
 
-	// A move that seems to lose doubtfulLoss gets a second look, with
+	// A move that seems to lose from doubtfulLoss to plainLoss gets a second look, with
 	// secondLookFactor times the nodes or time, or secondLookPlies more depth.
+	plainLoss        = 3 * BlunderLoss
 	doubtfulLoss     = BlunderLoss / 2
 	secondLookFactor = 3
 	secondLookPlies  = 2
