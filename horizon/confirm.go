@@ -10,6 +10,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 )
 
 // skimOne judges the move before a plunge if its player makes it afresh. Any other move
@@ -89,11 +90,13 @@ func (s *scan) storeWeights(ctx context.Context) (err error) {
 			return p
 		}
 		name := filepath.Base(cmp.Or(p.who.Source, p.Name, "scanned"))
-		if p.who.Source = builtInName(p.weights()); p.who.Source == "" {
+		source := builtInName(p.weights())
+		if source == "" {
 			var id int64
 			id, err = s.weightsID(ctx, name, p.weights())
-			p.who.Source = strconv.FormatInt(id, 10)
+			source = strconv.FormatInt(id, 10)
 		}
+		p.callWeights(player.Player{Source: source})
 		return p
 	}
 	if s.Referee.Player = stored(s.Referee.Player); s.Subject != nil {

@@ -215,11 +215,16 @@ func TestRefereeIsThriftyAndEvenHanded(t *testing.T) {
 	if v := testkit.Must(j.Verdict(t.Context(), &p, best)); v.Loss != 0 || len(limits) != 1 {
 		t.Errorf("the referee's own move loses %v, after %d searches", v.Loss, len(limits))
 	}
-	v := testkit.Must(j.Verdict(t.Context(), &p, testkit.Must(p.ParseMove("Rxc3"))))
+	fork := testkit.Must(p.ParseMove("Rxc3"))
+	if v := testkit.Must(j.Verdict(t.Context(), &p, fork)); v.Loss < 0.3 || len(limits) != 2 {
+		t.Errorf("a plain blunder loses %v, after %d searches", v.Loss, len(limits))
+	}
+	j.referee.K = 0.8 // which leaves it in doubt
+	v := testkit.Must(j.Verdict(t.Context(), &p, fork))
 	if len(limits) != 4 || limits[2] != limits[3] || limits[3].Nodes != 6000 {
 		t.Errorf("the searches had the limits %+v", limits)
 	}
-	if want := v.Best.Score.Expected(1.5) - v.Played.Score.Expected(1.5); v.Loss != want || !v.Blunder() {
+	if want := v.Best.Score.Expected(0.8) - v.Played.Score.Expected(0.8); v.Loss != want || !v.Blunder() {
 		t.Errorf("the loss is %v, want %v", v.Loss, want)
 	}
 }

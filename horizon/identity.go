@@ -30,7 +30,7 @@ func (j *Judge) identity(ctx context.Context, player *Player) (string, error) {
 	}
 	text := cmp.Or(player.build(), player.Identity, player.Name)
 	if player.New == nil {
-		text = fmt.Sprint(player.weights().Hash(), player.Options.Off, player.Options.HashMB, probe(player.Options))
+		text = fmt.Sprint(player.weights().Hash(), player.Options.Off, player.Options.HashMB, probe(player.Options)) + player.parameters()
 	} else if named, ok := s.(interface{ Name() string }); ok {
 		text += "\n" + named.Name()
 	}
@@ -101,5 +101,13 @@ func (p *Player) id() string {
 	if p.New != nil {
 		return digest(cmp.Or(p.Identity, p.Name), describeLimit(p.Limit))
 	}
-	return digest(p.weights().Hash(), p.Options.Off, describeLimit(p.Limit))
+	return digest(p.weights().Hash(), p.Options.Off, describeLimit(p.Limit)+p.parameters())
+}
+
+// parameters is "" unless the search has other than the default ones.
+func (p *Player) parameters() string {
+	if p.Options.Parameters == (search.Parameters{}) {
+		return ""
+	}
+	return fmt.Sprint(p.Options.Parameters)
 }

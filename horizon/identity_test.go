@@ -3,10 +3,13 @@ package horizon
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
 
@@ -20,5 +23,17 @@ func TestAnEngineIsKnownByItsContent(t *testing.T) {
 	}
 	if first := identity("a", "b"); first != identity("a", "b") || first == identity("rebuilt", "b") || first == identity("a", "trained") {
 		t.Error("an engine's place counts, or its content does not")
+	}
+}
+
+func TestASubjectKeepsItsParameters(t *testing.T) {
+	plain, changed := testkit.Must(player.Parse("default,depth=6")), testkit.Must(player.Parse("default,depth=6,futility_base=1"))
+	j, p := newTestJudge(t, Referee{}), testkit.Must(board.ParseFEN(forkFEN))
+	changed.HashMB = smallHashMB
+	want := testkit.Must(testkit.Must(changed.Start(t.Context())).Search(t.Context(), board.NewGame(p), search.Request{Limit: changed.Limit}))
+	subject := NewPlayer(changed)
+	got := testkit.Must(testkit.Must(j.searcher(t.Context(), subject, asItself)).Search(t.Context(), board.NewGame(p), search.Request{Limit: changed.Limit}))
+	if got.Nodes != want.Nodes || subject.id() == NewPlayer(plain).id() || !strings.Contains(subject.text(), "futility_base=1") {
+		t.Errorf("%s searched %d nodes, want %d", subject.text(), got.Nodes, want.Nodes)
 	}
 }

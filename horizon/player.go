@@ -42,7 +42,7 @@ type Player struct {
 func NewPlayer(who player.Player) *Player {
 	p := &Player{
 		Name: who.Label(), Limit: who.Limit, who: who,
-		Options: search.Options{Weights: who.Weights, Off: who.Off, HashMB: who.HashMB, Threads: who.Threads},
+		Options: search.Options{Weights: who.Weights, Off: who.Off, Parameters: who.Parameters, HashMB: who.HashMB, Threads: who.Threads},
 	}
 	if who.IsUCI() {
 		p.content = sync.OnceValue(func() string { return contentOf(who) })
@@ -105,8 +105,10 @@ func (p *Player) text() string {
 		return ""
 	}
 	if who.Name, who.Limit = "", p.Limit; !who.IsUCI() {
-		who.Weights, who.Off, who.Threads = p.weights(), p.Options.Off, p.Options.Threads
-		if who.Source = cmp.Or(who.Source, builtInName(who.Weights)); who.Source == "" {
+		who.Weights, who.Off, who.Parameters, who.Threads = p.weights(), p.Options.Off, p.Options.Parameters, p.Options.Threads
+	}
+	if !who.IsUCI() && who.Source == "" {
+		if who.Source = builtInName(who.Weights); who.Source == "" {
 			return ""
 		}
 	}
@@ -126,6 +128,12 @@ func builtInName(weights *eval.Weights) string {
 		}
 	}
 	return ""
+}
+
+// callWeights has the text of another player name the weights, with any changes that it makes to them.
+func (p *Player) callWeights(as player.Player) {
+	as.Algo, as.Seed = p.who.Algo, p.who.Seed
+	p.who = as
 }
 
 // atDepth returns the player with a depth for its only limit.
@@ -156,7 +164,10 @@ func (j *Judge) cast(p Player, r role) *Player {
 	case withQuiescence:
 		p.Options.Off &^= search.Quiescence
 	case withBetterWeights:
-		p.Options.Weights, p.who.Source = j.referee.weights(), j.referee.who.Source
+		p.Options.Weights = j.referee.weights()
+		if p.callWeights(player.Player{}); !j.referee.foreign() {
+			p.callWeights(j.referee.who)
+		}
 	}
 	return &p
 }

@@ -77,7 +77,7 @@ func TestEveryFindingCanBeReproduced(t *testing.T) {
 
 	own.Term("material")[2].MG = 200
 	mustWork(t, atomicfile.Write(weights, own.Write))
-	mustRun(t, append(scan, "--weights", weights, "--depth", "1", "--quiescence=false", "--last", "1", "--min-loss", "0.5")...)
+	mustRun(t, append(scan, "--weights", weights+",factor.material=50,futility_base=1", "--depth", "1", "--quiescence=false", "--last", "1", "--min-loss", "0.5")...)
 	mustWork(t, os.Remove(weights))
 	if asked := provedFindings(t, db, "--subject", "depth=1"); checkTruth(t, asked) != len(asked) || len(asked) == 0 {
 		t.Errorf("not all of the subject's own %d moves fool it", len(asked))
