@@ -41,6 +41,9 @@ func (j *Judge) findCause(ctx context.Context, subject *Player, f *Finding) (d d
 	if subject.foreign() {
 		return d, nil
 	}
+	if seen, _, err := j.sees(ctx, subject, f); seen || err != nil { // it went wrong only in the depth that it broke off
+		return d, err
+	}
 	helps := func(applies bool, changed *Player) (seen bool) {
 		if applies && err == nil {
 			seen, _, err = j.sees(ctx, changed, f)
@@ -106,6 +109,9 @@ func (j *Judge) sees(ctx context.Context, changed *Player, f *Finding) (seen boo
 // culprits returns the pruning techniques of which each, turned off alone, lets a subject
 // see its own blunder at the depth that it reached. The one that needs the fewest nodes for that is first.
 func (j *Judge) culprits(ctx context.Context, subject *Player, f *Finding) (found []search.Techniques, err error) {
+	if seen, _, err := j.sees(ctx, subject, f); seen || err != nil {
+		return nil, err
+	}
 	cost := map[search.Techniques]int64{}
 	for technique := range each(subject.pruning()) {
 		seen, nodes, err := j.sees(ctx, subject.without(technique), f)

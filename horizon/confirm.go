@@ -82,27 +82,30 @@ func (t *ScanTotals) add(r *Record) {
 	}
 }
 
-// storeWeights puts the weights of the subject and the referee into the database, and
-// names them by their ids, since a file may be gone or changed when a finding is reproduced.
+// storeWeights has the subject and the referee named by stored weights.
 func (s *scan) storeWeights(ctx context.Context) (err error) {
-	stored := func(p Player) Player {
-		if p.foreign() || err != nil {
-			return p
-		}
-		name := filepath.Base(cmp.Or(p.who.Source, p.Name, "scanned"))
-		source := builtInName(p.weights())
-		if source == "" {
-			var id int64
-			id, err = s.weightsID(ctx, name, p.weights())
-			source = strconv.FormatInt(id, 10)
-		}
-		p.callWeights(player.Player{Source: source})
-		return p
+	if s.Referee.Player, err = s.stored(ctx, s.Referee.Player); err != nil || s.Subject == nil {
+		return err
 	}
-	if s.Referee.Player = stored(s.Referee.Player); s.Subject != nil {
-		s.Subject = new(stored(*s.Subject))
-	}
+	subject, err := s.stored(ctx, *s.Subject)
+	s.Subject = &subject
 	return err
+}
+
+// stored puts a player's weights into the database, and names them by their id, since a
+// file may be gone or changed when a finding is reproduced.
+func (s *scan) stored(ctx context.Context, p Player) (_ Player, err error) {
+	if p.foreign() {
+		return p, nil
+	}
+	source := builtInName(p.weights())
+	if source == "" {
+		var id int64
+		id, err = s.weightsID(ctx, filepath.Base(cmp.Or(p.who.Source, p.Name, "scanned")), p.weights())
+		source = strconv.FormatInt(id, 10)
+	}
+	p.callWeights(player.Player{Source: source})
+	return p, err
 }
 
 func (s *scan) weightsID(ctx context.Context, name string, weights *eval.Weights) (int64, error) {

@@ -269,3 +269,12 @@ func TestARookThatCastlesHasNotFallen(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTechniqueIsBlamedForWhatTheSubjectSeesAtItsOwnDepth(t *testing.T) {
+	p, j, subject := testkit.Must(board.ParseFEN(forkFEN)), newTestJudge(t, Referee{}), counting(6, 0)
+	f := &Finding{Fooled: true, Class: HorizonBlunder, Expected: Choice{Depth: 6}} // as if it had turned to the move in depth 7
+	f.Position, f.Played.Move = p, testkit.Must(p.ParseMove("Rxc3"))
+	if d, culprits := testkit.Must(j.findCause(t.Context(), subject, f)), testkit.Must(j.culprits(t.Context(), subject, f)); d != (diagnosis{Cause: CauseDepth}) || culprits != nil {
+		t.Errorf("got %+v and %v", d, culprits)
+	}
+}

@@ -57,6 +57,8 @@ type ScanTotals struct {
 	StandIns int `json:"stand_ins"`
 	// Updated counts the stale findings whose subject was asked again.
 	Updated int `json:"updated"`
+	// Stale counts those that stay stale, by what they lack, such as "the subject old.json,depth=2".
+	Stale map[string]int `json:"stale"`
 }
 
 // Scan stores the blunders in the games of a database, newest game first, and
@@ -163,7 +165,7 @@ func newScan(db *store.DB, config ScanConfig) *scan {
 	config.MinLoss = max(config.MinLoss, BlunderLoss)
 	return &scan{
 		ScanConfig: config, db: db, byText: map[string]*Player{},
-		totals:  ScanTotals{Classes: map[Class]int{}, Kinds: map[Kind]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}},
+		totals:  ScanTotals{Classes: map[Class]int{}, Kinds: map[Kind]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}},
 		standIn: &Player{Name: "default,depth=1", Options: search.Options{Weights: eval.Default()}, Limit: search.Limit{Depth: 1}},
 	}
 }

@@ -23,17 +23,21 @@ const (
 // filled by [Rate], and any set grows by the moves that are judged. Several threads can use it at once.
 type Set struct {
 	Sites []Site
+	// Seed is that which drew the sites, for reports.
+	Seed uint64
 
 	mutex sync.Mutex
 	file  setFile
+	grown bool
 }
 
 type setFile struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
-	// Referee is a name for people, and Identity a digest of its content and limit.
+	// Referee is a name for people, and Identity a digest of its content, limit and K.
 	Referee   string        `json:"referee"`
 	Identity  string        `json:"identity"`
+	Seed      uint64        `json:"seed,string"`
 	Positions []setPosition `json:"positions"`
 	// Searches has the depth, the score and the line, by the limit and the position.
 	Searches map[string]string `json:"searches"`
@@ -68,6 +72,7 @@ func ReadSet(r io.Reader, name string) (*Set, error) {
 		}
 		s.Sites = append(s.Sites, Site{p, site.Game, site.Ply})
 	}
+	s.Seed = s.file.Seed
 	return s, nil
 }
 
@@ -75,7 +80,7 @@ func ReadSet(r io.Reader, name string) (*Set, error) {
 func (s *Set) Write(w io.Writer) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.file.Format, s.file.Version, s.file.Positions = setFormat, setVersion, nil
+	s.file.Format, s.file.Version, s.file.Seed, s.file.Positions = setFormat, setVersion, s.Seed, nil
 	for _, site := range s.Sites {
 		s.file.Positions = append(s.file.Positions, setPosition{site.Position.FEN(), site.Game, site.Ply})
 	}
@@ -84,15 +89,22 @@ func (s *Set) Write(w io.Writer) error {
 	return encoder.Encode(s.file)
 }
 
+// Grown reports whether the set has searches that were not read with it.
+func (s *Set) Grown() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.grown
+}
+
 // recall returns a search of the set's own referee. The first referee to ask becomes that.
 func (s *Set) recall(referee *Referee, id, key string) (value string, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if id = digest(id, describeLimit(referee.Limit)); s.file.Identity == "" {
+	if id = digest(id, describeLimit(referee.Limit), referee.K); s.file.Identity == "" {
 		s.file.Referee, s.file.Identity = referee.Name, id
 	}
 	if id != s.file.Identity {
-		return "", fmt.Errorf("the set was refereed by %.200q, and %s is another engine, build or limit; give that referee, or make a new set", s.file.Referee, referee.Name)
+		return "", fmt.Errorf("the set was refereed by %.200q, and %s is another engine, build, limit or K; give that referee, or make a new set", s.file.Referee, referee.Name)
 	}
 	return s.file.Searches[key], nil
 }
@@ -101,7 +113,7 @@ func (s *Set) recall(referee *Referee, id, key string) (value string, err error)
 func (s *Set) remember(key, value string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.file.Searches == nil {
+	if s.grown = true; s.file.Searches == nil {
 		s.file.Searches = map[string]string{}
 	}
 	if s.file.Searches[key] = value; value == "" {

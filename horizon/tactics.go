@@ -161,7 +161,7 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 			}
 		}
 	}
-	if trapped(p, victim) {
+	if before := &l.positions[i]; trapped(p, victim) && (attacks.Has(victim) || before.InCheck() || !trapped(new(before.Play(board.NoMove)), victim)) {
 		return MotifTrap, "traps " + man(p, victim)
 	}
 	return MotifOther, ""

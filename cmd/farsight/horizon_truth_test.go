@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"net/url"
 	"os"
 	"os/exec"
@@ -130,4 +131,31 @@ func TestARefereedSetServesAgainWithoutItsDatabase(t *testing.T) {
 	mustFail(t, exitFailed, `refereed by "default,nodes=400"`, rate("material,nodes=400")...)
 	mustWork(t, os.WriteFile("set.json", saved[:len(saved)/2], 0o666))
 	mustFail(t, exitFailed, "set.json: not a whole refereed set", rate(referee)...)
+}
+
+func TestAFindingWaitsForItsSubjectAndItsReferee(t *testing.T) {
+	t.Chdir(t.TempDir())
+	own := eval.Material()
+	own.Term("material")[1].MG = 200
+	mustWork(t, atomicfile.Write("own.json", own.Write))
+	mustRun(t, "selfplay", "--weights", "material", "--depth", "1", "--games", "1", "--seed", "3")
+	scan := func(referee string, more ...string) horizon.ScanTotals {
+		return runJSON[horizon.ScanTotals](t, append([]string{"horizon", "scan", "--referee", referee, "--node-cap", "2000", "--min-loss", "0.5"}, more...)...)
+	}
+	const named = "default,nodes=300,name=Judge"
+	found := scan(named, "--weights", "own.json,depth=1,quiescence=false").Findings
+	connection, _ := sql.Open("sqlite3", "farsight.db")
+	defer connection.Close()
+	_, err := connection.Exec(`UPDATE findings SET engine = '', motif = '', player = ''`)
+	mustWork(t, errors.Join(err, os.Rename("own.json", "away.json")))
+	if got := scan(named).Stale; found == 0 || got["the subject own.json,quiescence=false,depth=1"] != found {
+		t.Fatalf("of %d findings, these wait: %v", found, got)
+	}
+	mustWork(t, os.Rename("away.json", "own.json"))
+	if got := scan("material,nodes=20").Stale; got["the referee Judge"] != found {
+		t.Errorf("of %d findings, these wait: %v", found, got)
+	}
+	if got := scan(named); got.Updated != found || checkTruth(t, provedFindings(t, "farsight.db", "--subject", "own.json")) != found {
+		t.Errorf("of %d findings, the scan did %+v", found, got)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/view/texttable"
 	"github.com/farsight/farsight/search"
 )
 
@@ -62,10 +63,14 @@ func horizonListCommand() *cobra.Command {
 				}
 			}
 			err := writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
+			if err == nil && stale == 0 && len(filter.Motifs)+len(filter.Causes)+len(filter.Techniques) > 0 {
+				stale, err = db.CountFindings(cmd.Context(), store.FindingFilter{Motifs: []string{""}}) // which no such filter can find
+			}
 			if count == 0 && err == nil {
-				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more, and brings those of older versions up to date")
-			} else if stale > 0 {
-				notef(cmd, "warning: another version of Farsight examined %d of these, so their marks may not hold; 'farsight horizon scan' brings them up to date", stale)
+				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
+			}
+			if stale > 0 {
+				notef(cmd, "warning: another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", texttable.Counted(stale, "finding"))
 			}
 			return err
 		})

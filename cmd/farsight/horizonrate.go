@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -64,8 +66,12 @@ func horizonRateCommand() *cobra.Command {
 		}
 		rate := func(db *store.DB) error {
 			result, err := o.Run(cmd.Context(), db, newMeter(cmd))
-			if set := o.Referee.Set; set != nil && len(set.Sites) > 0 {
-				err = errors.Join(err, atomicfile.Write(o.set, set.Write))
+			if set := o.Referee.Set; set != nil && len(set.Sites) > 0 && set.Grown() {
+				if isCompressedName(o.set) {
+					notef(cmd, "warning: %s is compressed, so the new verdicts are not added to it", o.set)
+				} else {
+					err = errors.Join(err, atomicfile.Write(o.set, set.Write))
+				}
 			}
 			if result == nil {
 				return err
@@ -90,7 +96,10 @@ func (o *rateOptions) readSet(cmd *cobra.Command) error {
 	}
 	file, err := os.Open(o.set)
 	if errors.Is(err, fs.ErrNotExist) {
-		o.Referee.Set = new(horizon.Set)
+		if o.set == "-" || isCompressedName(o.set) {
+			return usagef("a new --set needs the name of a plain file, such as set.json")
+		}
+		o.Referee.Set = &horizon.Set{Seed: o.Draw.Seed}
 		return atomicfile.Check(o.set)
 	} else if err != nil {
 		return err
@@ -99,10 +108,10 @@ func (o *rateOptions) readSet(cmd *cobra.Command) error {
 	if o.Referee.Set, err = horizon.ReadSet(file, o.set); err != nil {
 		return err
 	}
-	if name := firstChanged(cmd, "unseen", "run", "generation", "player"); name != "" {
+	if name := firstChanged(cmd, "seed", "unseen", "run", "generation", "player"); name != "" {
 		return usagef("--%s chooses games, but %s has its positions already", name, o.set)
 	}
-	if o.Sites = o.Referee.Set.Sites; !cmd.Flags().Changed("positions") {
+	if o.Sites, o.Draw.Seed = o.Referee.Set.Sites, o.Referee.Set.Seed; !cmd.Flags().Changed("positions") {
 		o.Positions = len(o.Sites)
 	}
 	if !cmd.Flags().Changed("likely") {
@@ -142,4 +151,8 @@ func (o *rateOptions) readSubjects(cmd *cobra.Command, args []string, readSubjec
 		return usagef("--elo needs two subjects or more")
 	}
 	return nil
+}
+
+func isCompressedName(path string) bool {
+	return slices.Contains([]string{".gz", ".zst", ".bz2"}, filepath.Ext(path))
 }

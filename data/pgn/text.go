@@ -123,14 +123,17 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 	if note.Comment != "" && holds(text[at.end:next], note.Comment) || note.Comment == "" && len(note.Glyphs)+len(note.Variations) == 0 {
 		return nil
 	}
-	remarks := next - len(skipRemarks(text[at.end:next]))
+	rest, marks, lineOpen := skipRemarks(text[at.end:next])
+	remarks := next - len(rest)
 	for _, glyph := range note.Glyphs {
-		if glyph != Blunder || !blunderMark.MatchString(text[at.start:remarks]) {
+		if glyph != Blunder || !blunderMark.MatchString(word+marks) {
 			e.word("$" + strconv.Itoa(int(glyph)))
 		}
 	}
 	e.copyTo(remarks)
-	e.page.text = bytes.TrimRight(e.page.text, " ")
+	if e.page.text = bytes.TrimRight(e.page.text, " "); lineOpen {
+		e.endLine()
+	}
 	note.Glyphs = nil
 	err := e.annotate(p, nil, note)
 	if e.endLine(); !isLast && remarks == next && p.Turn() == board.White {
@@ -139,18 +142,21 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 	return err
 }
 
-// skipRemarks returns what follows the comments and glyphs at the start of a text.
-func skipRemarks(text string) string {
-	s := source{rest: text, err: io.EOF, block: []byte{}}
-	for s.next() {
-		switch s.rest[0] {
-		case '{', ';':
+// skipRemarks returns what follows the comments, glyphs and signs at the start of a text, all
+// of those but the comments, and whether the last is a comment that runs to the end of its line.
+func skipRemarks(text string) (rest, marks string, lineOpen bool) {
+	for s := (source{rest: text, err: io.EOF, block: []byte{}}); s.next(); {
+		switch first := s.rest[0]; {
+		case first == '{' || first == ';':
 			s.comment() // the game was read without fault
-		case '$':
-			s.take(1 + countDigits(s.rest[1:]))
+			lineOpen = first == ';'
+		case first == '$':
+			marks += " " + s.take(1+countDigits(s.rest[1:]))
+		case first == '(' || first == '[' || resultLength(s.near()) > 0 || numberLength(s.near()) > 0 || !isRemark(s.word()):
+			return s.rest, marks, lineOpen
 		default:
-			return s.rest
+			marks += " " + s.take(len(s.word()))
 		}
 	}
-	return ""
+	return "", marks, lineOpen
 }

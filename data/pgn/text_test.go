@@ -98,3 +98,16 @@ func TestNotesChangeNoGameOfTheSamples(t *testing.T) {
 		t.Errorf("only %d samples", len(paths))
 	}
 }
+
+func TestNotesFollowAllThatBelongsToTheirMove(t *testing.T) {
+	for after, want := range map[string]string{
+		" {what?? $4} Qh4# 0-1": "g4 $4 {what?? $4} {Bad",
+		" ?? -+ {c} Qh4# 0-1":   "g4 ?? -+ {c} {Bad",
+		" ; oops":               "g4 $4 ; oops\n{Bad",
+		" *":                    "g4 $4 {Bad",
+	} {
+		if got := annotated(t, "1. f3 e5 2. g4"+after, 2); !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}

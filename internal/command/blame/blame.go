@@ -100,9 +100,25 @@ func (j Job) Run(ctx context.Context, db *store.DB, progress func(share float64,
 	if err := j.blamePruning(ctx, r, sites[:(len(sites)+sitesPerMove-1)/sitesPerMove], show); err != nil {
 		return nil, err
 	}
-	r.Mend = shell.Command("tune", "--db", j.DBPath, "--from", j.Subject.Source, "--terms", r.Groups[0].Name, "--prove", "--out", "mended.json")
+	r.Mend, err = j.mend(ctx, db, r.Groups[0].Name)
 	r.Seconds = time.Since(began).Seconds()
-	return r, nil
+	return r, err
+}
+
+// mend returns the command that fits a group. Weights that the subject's text has changed are stored for it.
+func (j Job) mend(ctx context.Context, db *store.DB, group string) (string, error) {
+	from := j.Subject.Source
+	if j.Subject.AdjustsWeights() {
+		id, err := db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: j.Subject.Label()}, Weights: j.Subject.Weights})
+		if from = fmt.Sprint(id); err != nil {
+			return "", err
+		}
+	}
+	words := []string{"tune", "--db", j.DBPath}
+	if run := j.Draw.Games.Run; run != 0 {
+		words = append(words, "--run", fmt.Sprint(run))
+	}
+	return shell.Command(append(words, "--from", from, "--terms", group, "--prove", "--out", "mended.json")...), nil
 }
 
 // appraise has the referee judge sites until a deadline, and beyond it while there are too few.
@@ -126,7 +142,7 @@ func (j Job) appraise(ctx context.Context, sites []horizon.Site, deadline time.T
 		return nil
 	})
 	if err == nil && !enough() {
-		err = fmt.Errorf("these games gave only %d quiet positions, and it takes some hundreds from %d games or more; 'farsight selfplay' adds games",
+		err = fmt.Errorf("only %d quiet positions were judged, and it takes some hundreds from %d games or more; raise --positions, or add games with 'farsight selfplay'",
 			len(t.fitted)+len(t.held), heldOut*fewestGames)
 	}
 	return t, err

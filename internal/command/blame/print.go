@@ -63,7 +63,11 @@ func (r *Report) Print(w io.Writer) {
 		table.Write(w, "")
 	}
 	r.printPruning(w)
-	fmt.Fprintf(w, "\n%s\nThis fits %s to the stored games, and keeps the result only if it plays better:\n  %s\n", r.Verdict(), r.Groups[0].Name, texttable.Printable(r.Mend))
+	lead := "This fits"
+	if !r.Groups[0].Fault {
+		lead = "Expect little, but this fits"
+	}
+	fmt.Fprintf(w, "\n%s\n%s %s to the stored games, and keeps the result only if it plays better:\n  %s\n", r.Verdict(), lead, r.Groups[0].Name, texttable.Printable(r.Mend))
 }
 
 func (r *Report) printPruning(w io.Writer) {

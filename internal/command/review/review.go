@@ -62,11 +62,12 @@ func Annotate(ctx context.Context, reviewer *horizon.Reviewer, g *data.Game, sid
 	for _, c := range sides {
 		bySide[c] = &Side{Name: [2]string{g.White, g.Black}[c], Motifs: map[horizon.Motif]int{}, Findings: []Blunder{}}
 	}
-	notes := map[int]pgn.Note{}
+	notes, by := map[int]pgn.Note{}, ""
 	for ply, f := range findings {
 		if f == nil {
 			continue
 		}
+		by = ", refereed by " + f.Referee
 		if bySide[f.Position.Turn()].add(ply, f); f.Blunder() {
 			notes[ply] = noteOn(f)
 		}
@@ -75,7 +76,7 @@ func Annotate(ctx context.Context, reviewer *horizon.Reviewer, g *data.Game, sid
 	for _, c := range sides {
 		summary = append(summary, fmt.Sprintf("%v made %s.", c, bySide[c].summary()))
 	}
-	notes[-1] = pgn.Note{Comment: "Farsight's review: " + strings.Join(summary, " ")}
+	notes[-1] = pgn.Note{Comment: "Farsight's review" + by + ": " + strings.Join(summary, " ")}
 	return &Game{White: bySide[board.White], Black: bySide[board.Black], Result: g.Result.String()}, notes, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,7 +76,7 @@ func Table(w io.Writer, records Records) error {
 		return err
 	}
 	if table.Write(w, ""); mistakes {
-		fmt.Fprintln(w, "\nWhere the subject is not fooled, the move is a mistake made in a game, and reveal is the depth that sees it.")
+		fmt.Fprintln(w, "\nWhere the subject is not fooled, the move is a mistake that it does not make afresh, and reveal is the depth that sees it.")
 	}
 	if standIns {
 		fmt.Fprintln(w, "\n"+standInNote)
@@ -156,7 +158,7 @@ func PGN(w io.Writer, records Records) error {
 		diagnosis := fmt.Sprintf("Class: %s. Cause: %s. Reveal depth: %s. Cures: %s.",
 			r.Class, cmp.Or(cause(f), "not known"), cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
 		if !f.Fooled {
-			diagnosis = "A mistake made in a game. " + RevealSentence(r)
+			diagnosis = "This is " + classPhrase(r) + ". " + RevealSentence(r)
 		}
 		note := pgn.Note{
 			Glyphs:  []pgn.Glyph{pgn.Blunder},
@@ -181,6 +183,9 @@ func ScanTotals(w io.Writer, t horizon.ScanTotals) {
 	}
 	if t.Updated > 0 {
 		fmt.Fprintf(w, "\nFindings of another version, brought up to date: %d", t.Updated)
+	}
+	for _, missing := range slices.Sorted(maps.Keys(t.Stale)) {
+		fmt.Fprintf(w, "\nFindings of another version that wait for %s: %d", texttable.Printable(missing), t.Stale[missing])
 	}
 	if fmt.Fprintf(w, "\nNew findings: %d", t.Findings); t.Findings == 0 {
 		fmt.Fprintln(w)

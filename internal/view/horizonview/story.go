@@ -35,7 +35,7 @@ func CauseSentence(f *horizon.Finding) string {
 	case f.Cause == horizon.CauseEvaluation:
 		return fmt.Sprintf("Cause: evaluation. With better weights, the subject sees the blunder at depth %d.", depth)
 	case f.Cause == horizon.CauseDepth:
-		return fmt.Sprintf("Cause: depth. No other change that was tried shows the blunder at depth %d.", depth)
+		return "Cause: depth. The search stops before it comes to the refutation."
 	}
 	return ""
 }
