@@ -1,6 +1,31 @@
 # `make` builds for this machine: with the newer x86 instructions if it has them.
 GOAMD64 ?= $(shell grep -qw bmi2 /proc/cpuinfo 2>/dev/null && grep -qw avx2 /proc/cpuinfo && echo v3 || echo v1)
 
+# OpenBench runs `make EXE=NAME CC=COMPILER`, and may add EVALFILE=WEIGHTS: see docs/openbench.md.
+GO = go
+EXE = farsight$(shell $(GO) env GOEXE)
+EVALFILE =
+TUNABLE = $(if $(filter command line,$(origin EXE)),true,false)
+
+# For an engine in Go it gives the Go compiler as CC, which cgo would take for a C compiler.
+ifneq ($(filter go go.exe go1.%,$(notdir $(CC))),)
+GO := $(CC)
+unexport CC
+endif
+
+ifeq ($(TUNABLE),true)
+BUILD_FLAGS += -ldflags=-X=main.tunableBuild=true
+endif
+
+# EVALFILE is built in as the default weights, and the source stays as it is.
+ifneq ($(EVALFILE),)
+BUILD_FLAGS += -overlay=.overlay/overlay.json
+overlay-weights = mkdir -p .overlay && cp "$$EVALFILE" .overlay/weights.json && \
+	echo '{"Replace": {"eval/default.json": ".overlay/weights.json"}}' >.overlay/overlay.json
+check-weights = for weights in "$$EVALFILE" default; do \
+	"$(abspath $(EXE))" eval startpos --weights "$$weights" >/dev/null || { rm -f "$(EXE)"; exit 1; }; done
+endif
+
 # The packages that start goroutines.
 CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./horizon/... \
 	./internal/command/blame ./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
@@ -9,7 +34,9 @@ CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal
 .PHONY: farsight test race lint bench pgo soak surface dist check-install
 
 farsight:
-	GOAMD64=$(GOAMD64) go build -o $@ ./cmd/farsight
+	$(if $(EVALFILE),$(overlay-weights))
+	GOAMD64=$(GOAMD64) $(GO) build $(BUILD_FLAGS) -o "$(EXE)" ./cmd/farsight
+	$(if $(EVALFILE),$(check-weights))
 
 # Ends with a list of the tests that were skipped, and of what each one lacks.
 test:
@@ -31,7 +58,7 @@ lint: node_modules
 bench: farsight
 	@go run -pgo=off ./internal/bench/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
 
-# The checks that are too long for every change: 51 kills, and ten times the data.
+# The checks that are too long for every change: 68 kills, and ten times the data.
 soak:
 	go test -pgo=off -count 1 -v -run '^TestKills$$' -bench TenTimesTheData -benchtime 1x ./cmd/farsight -args -kills 17
 

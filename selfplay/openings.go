@@ -1,11 +1,11 @@
 package selfplay
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/search"
@@ -19,6 +19,8 @@ const (
 	// this far ahead in material.
 	screenDepth  = 6
 	screenMargin = 100
+	// screenTries is far more than a sound position needs.
+	screenTries = 200
 )
 
 // screeners count only material, so that the openings favour no learned weights
@@ -41,17 +43,36 @@ func (o Openings) At(ctx context.Context, index int) (openings.Opening, error) {
 	if o.Book != nil {
 		return o.Book.Pick(o.Seed, index), nil
 	}
+	return o.Varied(ctx, index, randomPlies)
+}
+
+// Varied is like At, but plays random plies after the book's opening too, and one
+// more for an odd index. They leave the balance of material about as it was. If no
+// such plies turn up, or none are asked for, the opening stays as it is.
+func (o Openings) Varied(ctx context.Context, index, plies int) (openings.Opening, error) {
 	screener := screeners.Get().(*search.Engine)
 	defer screeners.Put(screener)
+	start, before := openings.Opening{Start: board.Start()}, eval.Score(0)
+	if o.Book != nil {
+		start = o.Book.Pick(o.Seed, index)
+		before = balance(ctx, screener, start)
+	}
 	// A PCG's first numbers from neighbouring seeds are related, so stir them.
 	stir := rand.NewPCG(o.Seed, uint64(index))
 	random := rand.New(rand.NewPCG(stir.Uint64(), stir.Uint64()))
-	for {
-		opening := openings.Random(random, randomPlies+index%2)
-		screener.Reset()
-		result, err := screener.Search(ctx, opening.Game(), search.Request{Limit: search.Limit{Depth: screenDepth}})
-		if err = cmp.Or(err, ctx.Err()); err != nil || max(result.Score, -result.Score) <= screenMargin {
-			return opening, err
+	for try := 0; try < screenTries && plies > 0 && ctx.Err() == nil; try++ {
+		opening := start.Extended(random, plies+index%2)
+		if shift := int(balance(ctx, screener, opening)) - int(before); max(shift, -shift) <= screenMargin {
+			return opening, ctx.Err()
 		}
 	}
+	return start, ctx.Err()
+}
+
+// balance returns White's lead in material after an opening, as a short search sees it.
+func balance(ctx context.Context, screener *search.Engine, opening openings.Opening) eval.Score {
+	screener.Reset()
+	game := opening.Game()
+	result, _ := screener.Search(ctx, game, search.Request{Limit: search.Limit{Depth: screenDepth}}) // it fails only on given moves
+	return result.Score.ForWhite(game.Position().Turn())
 }

@@ -29,7 +29,7 @@ var commands = []func() *cobra.Command{
 	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand, improveCommand,
 	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
 	statusCommand, suiteCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
-	tournamentCommand, workerCommand,
+	genfensCommand, tournamentCommand, workerCommand,
 }
 
 func main() {
@@ -65,7 +65,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	prepare(root, &started)
 	root.SetVersionTemplate("farsight {{.Version}}\n")
 	root.SetUsageTemplate(usageTemplate)
-	root.SetArgs(args)
+	root.SetArgs(unpackGenfens(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

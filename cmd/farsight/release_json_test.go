@@ -30,6 +30,7 @@ horizon audit findings: --db v1.db --referee zero,depth=1
 bench: --depth 1 --peer material
 eval: "r1bqk2r/pppp1ppp/2n2n2/1B2p1B1/1b2P3/2NP1N2/PPP2PPP/R2QK2R b KQkq - 2 6" --weights weights.json
 eval: "8/8/4kb2/8/8/3BK3/4P3/8 w - -" --weights weights.json
+genfens: 1 seed 1
 perft: 1 --divide --fen "7k/8/8/8/8/8/8/K7 w - -"
 search: startpos --depth 1
 search: "k7/8/1K6/8/8/8/8/7R w - -" --depth 3

@@ -13,17 +13,21 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
+// tunableBuild is "true" in a build for OpenBench, which starts an engine without
+// arguments and sets only the options that it announces. The Makefile sets it.
+var tunableBuild string
+
 func uciCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uci",
 		Short: "Be a UCI engine for a chess GUI or a tournament runner",
 		Long: "Be a UCI engine, as farsight is with no command at all. Its options are Hash, Threads, MultiPV,\n" +
-			"Weights, Move Overhead, Ponder, Clear Hash and UCI_Chess960.",
+			"Weights, Move Overhead, Ponder, Clear Hash, UCI_Chess960, UCI_ShowWDL, UCI_LimitStrength and UCI_Elo.",
 		Example: `  printf 'position startpos moves e2e4\ngo depth 12\n' | farsight uci`,
 		Args:    cobra.NoArgs,
 	}
 	weights := cmd.Flags().String("weights", "default", "the `WEIGHTS` to begin with: "+weightsNames)
-	tunable := cmd.Flags().Bool("tunable", false, "announce the search's parameters as options, for a tuner")
+	tunable := cmd.Flags().Bool("tunable", tunableBuild == "true", "announce the search's parameters as options, for a tuner")
 	params := cmd.Flags().String("params", "", "a `FILE` of values for the search's parameters")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if stored, err := storedWeights(cmd, *weights); err != nil {

@@ -33,7 +33,7 @@ func fromArrays(pair int, rng *rand.Rand, plies int) Opening {
 	fen := strings.ToLower(black) + "/pppppppp/8/8/8/8/PPPPPPPP/" + white + " w KQkq - 0 1"
 	start, _ := board.ParseFEN(fen) // a test reads every array
 	for {
-		if o := randomFrom(start, rng, plies); isCalm(o.Game().Position()) {
+		if o := (Opening{Start: start}).Extended(rng, plies); isCalm(o.Game().Position()) {
 			return o
 		}
 	}

@@ -21,10 +21,13 @@ func (o Opening) Game() *board.Game { return board.NewGame(o.Start, o.Moves...) 
 // Random plays the given number of plies from the usual start, each drawn
 // evenly from the legal moves that do not end the game. The opening is shorter
 // only if every move would end it.
-func Random(rng *rand.Rand, plies int) Opening { return randomFrom(board.Start(), rng, plies) }
+func Random(rng *rand.Rand, plies int) Opening {
+	return Opening{Start: board.Start()}.Extended(rng, plies)
+}
 
-func randomFrom(start board.Position, rng *rand.Rand, plies int) Opening {
-	game := board.NewGame(start)
+// Extended returns the opening with more plies, which are drawn as [Random] draws them.
+func (o Opening) Extended(rng *rand.Rand, plies int) Opening {
+	game := o.Game()
 	for range plies {
 		next := randomStep(rng, game)
 		if next == nil {
