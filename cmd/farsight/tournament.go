@@ -24,7 +24,7 @@ func tournamentCommand() *cobra.Command {
 Players and limits are those of 'farsight match'. With --pgn or --db, the same command takes the tournament
 up where it stopped, and a higher --games makes it longer. With --sprt, each pairing stops at its own verdict.`,
 		Example: `  farsight tournament default material default,quiescence=false --nodes 500 --games 40 --anchor material=1000
-  farsight tournament uci:./mine uci:glaurung uci:fairymax --gauntlet --tc 10+0.1 --pgn games.pgn`,
+  farsight tournament uci:./mine uci:glaurung uci:ethereal-chess --gauntlet --tc 10+0.1 --pgn games.pgn`,
 		Args: cobra.RangeArgs(2, maxPlayers),
 	}
 	var f tournamentFlags

@@ -90,7 +90,11 @@ func (t *Tournament) Run(ctx context.Context) error {
 	return pool.InOrder(ctx, t.Threads, t.duePairs, func(ctx context.Context, thread int, due duePair) (pair, error) {
 		w, pairing := &workers[thread], t.Pairings[t.PairingOf(2*due.index)]
 		w.changeSides([2]*Side{&t.Sides[pairing.A], &t.Sides[pairing.B]})
-		return w.playPair(ctx, t.Opening, due.index, due.games)
+		p, err := w.playPair(ctx, t.Opening, due.index, due.games)
+		if err != nil {
+			err = fmt.Errorf("%s against %s: %w", w.sides[0].Name, w.sides[1].Name, err)
+		}
+		return p, err
 	}, t.keep)
 }
 
