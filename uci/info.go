@@ -83,8 +83,8 @@ func parseLine(p board.Position, words []string) []board.Move {
 	return line
 }
 
-// formatInfo writes a finished iteration as an "info" line.
-func formatInfo(r search.Result, n notation) string {
+// formatInfo writes a finished iteration as an "info" line, with wdl after its score.
+func formatInfo(r search.Result, n notation, wdl string) string {
 	score := fmt.Sprintf("cp %d", r.Score)
 	if r.Score.IsMate() {
 		score = fmt.Sprintf("mate %d", r.Score.MateMoves())
@@ -94,5 +94,5 @@ func formatInfo(r search.Result, n notation) string {
 		perSecond = float64(r.Nodes) / r.Time.Seconds()
 	}
 	return fmt.Sprintf("info depth %d seldepth %d multipv %d score %s nodes %d nps %.0f time %d%s",
-		r.Depth, r.SelDepth, max(r.Line, 1), score, r.Nodes, perSecond, r.Time.Milliseconds(), n.moves("pv", r.PV))
+		r.Depth, r.SelDepth, max(r.Line, 1), score+wdl, r.Nodes, perSecond, r.Time.Milliseconds(), n.moves("pv", r.PV))
 }

@@ -82,11 +82,15 @@ func (j *job) run(ctx, pondering context.Context) string {
 		return formatBestMove(search.Result{}, j.settings.chess960)
 	}
 	var found search.Result
-	if j.ponder { // after a hit, the real search begins with a full table
+	// After a hit, the real search begins with a full table, which would exceed a limited strength.
+	ponders := j.ponder && !j.settings.strength.limited
+	if ponders {
 		found = j.search(pondering, j.settings, search.Limit{})
+	}
+	if j.ponder {
 		<-pondering.Done()
 	}
-	if !j.ponder || ctx.Err() == nil {
+	if !ponders || ctx.Err() == nil {
 		found = j.searchInEarnest(ctx)
 	}
 	if j.infinite {
@@ -119,8 +123,12 @@ func (j *job) mates(r search.Result) bool {
 func (j *job) search(ctx context.Context, settings settings, limit search.Limit) search.Result {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request := search.Request{Limit: limit, Moves: j.Moves, Lines: settings.lines}
+	request := search.Request{Moves: j.Moves, Lines: settings.lines}
 	lines := ranking{size: min(settings.lines, cmp.Or(len(j.Moves), len(j.game.Position().Moves()))), notation: settings.chess960}
+	request.Limit = settings.strength.limit(limit, lines.size)
+	if settings.showWDL {
+		lines.wdlIn = j.game.Position()
+	}
 	var shown search.Result
 	request.Progress = func(r search.Result) {
 		if lines.add(r) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/search"
 )
 
@@ -14,6 +15,7 @@ type ranking struct {
 	size          int
 	notation      notation
 	partial, last []search.Result
+	wdlIn         *board.Position // if set, each score comes with its chances there
 }
 
 // add takes a line, and reports whether it completes its iteration.
@@ -32,7 +34,7 @@ func (k *ranking) info(now search.Result) string {
 	lines := make([]string, len(k.last))
 	for i, r := range k.last {
 		r.Line, r.Nodes, r.Time = i+1, now.Nodes, now.Time
-		lines[i] = formatInfo(r, k.notation)
+		lines[i] = formatInfo(r, k.notation, formatWDL(k.wdlIn, r.Score))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -27,6 +27,8 @@ type settings struct {
 	engine   search.Options
 	weights  string // the name or path of engine.Weights
 	lines    int
+	showWDL  bool
+	strength strength
 	overhead time.Duration
 	chess960 notation
 	resets   int // how often the engine has been told to forget
@@ -36,7 +38,7 @@ type settings struct {
 func defaultSettings() settings {
 	return settings{
 		engine:  search.Options{Weights: eval.Default(), HashMB: defaultHashMB, Threads: 1},
-		weights: defaultWeights, lines: 1, overhead: defaultOverhead,
+		weights: defaultWeights, lines: 1, overhead: defaultOverhead, strength: defaultStrength(),
 	}
 }
 
@@ -45,7 +47,7 @@ func (s *settings) declarations() declarations {
 	spin := func(name string, value, low, high int) declaration {
 		return declaration{name: name, kind: "spin", fallback: strconv.Itoa(value), low: strconv.Itoa(low), high: strconv.Itoa(high)}
 	}
-	return declarations{
+	return append(declarations{
 		spin("Hash", s.engine.HashMB, 1, sysmem.MaxTableMB()),
 		spin("Threads", s.engine.Threads, 1, maxThreads),
 		spin("MultiPV", s.lines, 1, maxLines),
@@ -54,7 +56,8 @@ func (s *settings) declarations() declarations {
 		{name: "Ponder", kind: "check", fallback: "false"}, // it only tells a GUI that "go ponder" works
 		{name: "Clear Hash", kind: "button"},
 		{name: chess960Option, kind: "check", fallback: strconv.FormatBool(bool(s.chess960))},
-	}
+		{name: wdlOption, kind: "check", fallback: strconv.FormatBool(s.showWDL)},
+	}, s.strength.declarations()...)
 }
 
 var setOptionPattern = regexp.MustCompile(`(?i)^name\s+(.+?)(?:\s+value(?:\s+(.*))?)?$`)
@@ -84,6 +87,12 @@ func (s *settings) set(option Option) error {
 		s.engine.Threads = number
 	case "MultiPV":
 		s.lines = number
+	case wdlOption:
+		s.showWDL = option.Value == "true"
+	case limitOption:
+		s.strength.limited = option.Value == "true"
+	case eloOption:
+		s.strength.elo = number
 	case "Move Overhead":
 		s.overhead = time.Duration(number) * time.Millisecond
 	case "Clear Hash":
@@ -136,6 +145,7 @@ func (c *engineCache) prepare(s settings) {
 }
 
 func (c *engineCache) update(s settings) {
+	s.engine = s.strength.engine(s.engine)
 	if c.engine == nil || c.options != s.engine {
 		*c = engineCache{} // so that the old table can be freed for the new
 		c.engine = search.New(s.engine)
