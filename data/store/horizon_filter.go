@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"maps"
@@ -28,6 +27,10 @@ type FindingFilter struct {
 	Subject  string // part of its name
 	Fooled   *bool  // nil for either
 	InGame   *bool  // likewise: whether the game went on with the move
+	// Mover chooses by the side to move. With Names, it gives each move that they played, once.
+	Mover   Standpoint
+	Opening string // as in [Filter]
+	IDs     []int64
 	// Order is one of [FindingOrders].
 	Order   string
 	Reverse bool
@@ -49,6 +52,7 @@ func FindingOrders() []string { return slices.Sorted(maps.Keys(findingOrders)) }
 // the narrow index, and only if a condition asks.
 const filterableFindings = `(SELECT *,
 	CASE WHEN phase >= 22 THEN 'opening' WHEN phase > 8 THEN 'middlegame' ELSE 'endgame' END AS stage,
+	(SELECT min(id) FROM findings o WHERE (o.game, o.ply) = (findings.game, findings.ply) AND o.in_game) AS first_of_move,
 	(SELECT run FROM games g INDEXED BY games_listing WHERE g.id = game) AS run,
 	(SELECT generation FROM games g INDEXED BY games_listing WHERE g.id = game) AS generation FROM findings) `
 
@@ -81,6 +85,8 @@ func (f FindingFilter) where() conditions {
 	c.addIf(f.Subject != "", "instr(subject, ?)", f.Subject)
 	c.addIf(f.Fooled != nil, "fooled = ?", f.Fooled)
 	c.addIf(f.InGame != nil, "in_game = ?", f.InGame)
+	c.addIf(len(f.IDs) > 0, "id IN (SELECT value FROM json_each(?))", jsonList(f.IDs))
+	c.addPlayer(f)
 	swapped := f.Material
 	if first, second, both := strings.Cut(f.Material, "v"); both {
 		swapped = second + "v" + first
@@ -109,9 +115,8 @@ func (db *DB) EachFinding(ctx context.Context, filter FindingFilter) iter.Seq2[F
 		ids, err := db.findingIDs(ctx, filter)
 		for chunk := range slices.Chunk(ids, atOnce) {
 			var rows []Finding
-			list, _ := json.Marshal(chunk) // numbers cannot fail
 			query := selectFindings + `JOIN (SELECT key AS place, value AS id FROM json_each(?)) USING (id) ORDER BY place`
-			if rows, err = queryAll(ctx, db, scanFinding, query, string(list)); err != nil {
+			if rows, err = queryAll(ctx, db, scanFinding, query, jsonList(chunk)); err != nil {
 				break
 			}
 			for _, row := range rows {

@@ -11,11 +11,9 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-// BenchmarkMillionGames times whole requests. It needs 1 GB of temporary space.
-// The games are copies of 10,000 random ones of 120 plies, among 20,000 players
-// and 3,000 openings, and 20,000 of them have a finding.
-func BenchmarkMillionGames(b *testing.B) {
-	made := &site{path: filepath.Join(b.TempDir(), "million.db")}
+// fillWithAMillion stores copies of 10,000 random games of 120 plies, among 20,000 players
+// and 3,000 openings. One player has White in half of them, and 20,000 findings.
+func (made *site) fillWithAMillion(b testing.TB) {
 	w := made.fill(b).NewWriter()
 	for i := range 10_000 {
 		check(b, w.Add(&store.Game{Run: 1, Generation: 2, Index: i, Game: randomGame(i, 120)}))
@@ -27,34 +25,46 @@ func BenchmarkMillionGames(b *testing.B) {
 		INSERT INTO openings SELECT id, printf('A%02d', id % 100), 'Gambit ' || id FROM players WHERE id BETWEEN 10000 AND 12999;
 		WITH RECURSIVE n(i) AS (VALUES (10000) UNION ALL SELECT i + 1 FROM n WHERE i < 999999)
 		INSERT INTO games (run, generation, number, white, black, opening, result, plies, opening_plies, final_fen, moves, san)
-		SELECT 1, 2 + i / 10000, i, 10000 + i * 7919 % 20000, 10000 + i * 104729 % 19997, 10000 + i * 31 % 2999, result, plies, 0, final_fen, moves, san
+		SELECT 1, 2 + i / 10000, i, 10000 + iif(i % 2, 0, i * 7919 % 20000), 10000 + i * 104729 % 19997, 10000 + i * 31 % 2999, result, plies, 0, final_fen, moves, san
 		FROM n CROSS JOIN games ON id = 47 + i % 10000;
 		CREATE TEMP TABLE copies AS SELECT f.*, p.id - 9999 AS n FROM findings f, players p WHERE p.id >= 10000;
 		UPDATE copies SET id = n + 1, game = n * 50, identity = n, loss = 0.1 + n * 37 % 900 / 1000.0;
 		ALTER TABLE copies DROP COLUMN n;
 		INSERT INTO findings SELECT * FROM copies`))
 	check(b, raw.Close())
+}
 
+// BenchmarkMillionGames times whole requests. It needs 1 GB of temporary space.
+func BenchmarkMillionGames(b *testing.B) {
+	made := &site{path: filepath.Join(b.TempDir(), "million.db")}
+	made.fillWithAMillion(b)
 	began := time.Now()
 	s := serve(b, made.path)
 	b.Log("starting took", time.Since(began))
 	began = time.Now()
 	check(b, s.server.opened.finder.IndexPositions(b.Context()))
 	b.Log("indexing took", time.Since(began))
+	for name, address := range timedViews() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				s.want(b, address, 200)
+			}
+		})
+	}
+}
+
+func timedViews() map[string]string {
 	game := randomGame(5, 120)
 	frames := framesOf(game.Start, game.Moves)
-	for name, address := range map[string]string{
+	return map[string]string{
 		"training": "/training", "weights": "/weights?weights=1&against=default", "games": "/games", "game": "/games/500000",
 		"old generation": "/games?generation=3", "rare result": "/games?result=*", "rare player": "/games?player=punisher",
 		"common player": "/games?player=made", "player and opening": "/games?player=made&opening=gambit+10777",
 		"common position": "/games?fen=" + url.QueryEscape(frames[1].FEN), "rare position": "/games?fen=" + url.QueryEscape(frames[60].FEN),
 		"findings": "/horizon", "finding": "/horizon/10000", "last findings": "/horizon?page=800&sort=generation",
 		"filtered findings": "/horizon?cure=depth&phase=opening&generation=3-&material=KQ*v*",
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				s.want(b, address, 200)
-			}
-		})
+		"players":           "/players", "player search": "/players?search=123+made", "a player": "/players?name=Made+up+10002",
+		"busiest player": "/players?name=Made+up+10000", "busiest player's losses": "/players?name=Made+up+10000&side=white&outcome=lost&opening=gambit",
+		"drill": "/drill?name=Made+up+10000&motif=exchange&sort=loss", "analysis": "/analyse?game=500000", "play": "/play", "tree": "/tree?branching=5&depth=5",
 	}
 }

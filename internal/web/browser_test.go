@@ -1,12 +1,15 @@
 package web
 
 import (
+	"bytes"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 // TestBrowser drives every view in one Chromium.
@@ -14,56 +17,63 @@ func TestBrowser(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the browser is slow")
 	}
-	s := newSite(t)
-	browser := startBrowser(t)
+	browser, s := startBrowser(t), newSite(t)
 	run := func(name string, drive func(tab)) {
 		t.Run(name, func(t *testing.T) {
-			reader := tab{t, browser, s.URL}
-			reader.watchConsole()
+			reader := tab{t, browser, s}
+			reader.watchConsole(strings.HasSuffix(name, "refused"))
 			drive(reader)
 		})
 	}
-	empty := tab{t, browser, s.URL}
+	empty := tab{t, browser, s}
 	empty.open("/")
 	empty.wantText("main", "farsight train")
 	db := s.fill(t)
-	run("training", func(t tab) {
-		t.until(`document.querySelectorAll(".chart").length === 3`)
-		for _, figure := range []string{"0.09000", "+120 ± 30", "77 (68-86)"} {
-			t.wantText("table", figure)
-		}
-		check(t, db.SaveGeneration(t.Context(), store.Generation{Run: 1, Number: 2, Elo: 45, EloError: 20}, nil))
-		t.wantText("table", "+45 ± 20")
-	})
+	empty.wantText("h1", "Training")
 	run("finding", stepThroughFinding)
 	run("puzzle", solvePuzzle)
 	run("games", searchAndReplay)
-	run("weights", compareWeights)
-	run("analyse", analysePosition)
+	run("weights", chosenWeightsAreUsed)
+	run("refit", aRefitGoesOn)
+	run("pasted game", aPastedGameIsKept)
+	run("engine lines", engineLinesAreTheEngines)
+	run("search refused", failuresAreShown)
+	run("text refused", refusedTextStays)
 	run("mate", playToMate)
+	run("depth", playTellsItsDepth)
 	run("two people", playSpecialMoves)
 	run("tree", reorderTree)
+	run("large tree", treeAgreesWithItsAddress)
 	run("phone", func(t tab) {
-		t.do(chromedp.EmulateViewport(360, 740))
-		for _, address := range []string{"/training", "/horizon", "/horizon/1", "/games", "/games/1", "/weights?group=mobility", "/analyse", "/play", "/tree"} {
-			t.open(address)
-			t.until("document.documentElement.scrollWidth <= 360 && document.title.endsWith('Farsight')")
-		}
-		t.click("#theme")
-		t.open("/tree")
-		t.until(`getComputedStyle(document.body).backgroundColor === "rgb(22, 21, 18)"`)
+		viewsFitAPhone(t, "/training", "/horizon?kind=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree")
 	})
+	run("ticks", ticksStay)
+	run("training", func(t tab) { trainingIsLive(t, db) })
+
+	s = newSite(t)
+	s.fillWithPeople(t)
+	before := testkit.Must(os.ReadFile(s.path))
+	run("player", studyAPlayer)
+	run("scores", scoresBelongToTheirMoves)
+	run("blunders", onlyPlayedMovesAreBlunders)
+	run("slider", slidersAgree)
+	run("exercises", mateNeedsMate)
+	run("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
+	run("theme", themeIsKept)
+	if log, _ := os.ReadFile(s.path + "-wal"); len(log) > 0 || !bytes.Equal(before, testkit.Must(os.ReadFile(s.path))) {
+		t.Error("the page wrote to the database")
+	}
 }
 
 func stepThroughFinding(t tab) {
 	const queenIsLost = `$("#real-board [data-letter=q]") && !$("#real-board [data-letter=Q]")`
 	t.open("/horizon")
-	t.click("[name=kind][value=haste]")
+	t.click("[name=motif][value=haste]")
 	t.click("#filter")
 	t.wantText("main", "No finding fits")
-	t.click("[name=kind][value=exchange]")
+	t.click("[name=motif][value=exchange]")
 	t.click("#filter")
-	t.wantAddress("kind=exchange&kind=haste")
+	t.wantAddress("motif=exchange&motif=haste")
 	t.click(".gallery img")
 	t.wantText("#at-depth", "At depth 1 it scores Qxh7 at +1.00")
 	t.press(kb.ArrowRight + kb.ArrowRight)
@@ -100,39 +110,11 @@ func searchAndReplay(t tab) {
 	t.wantBoard("#board", "h7", "Q", "e8", "k")
 	t.wantText("#moves [aria-current]", "Qxh7??")
 	t.wantAddress("ply=7&side=black")
+	t.wantTexts("#moves small", t.sql(t, `SELECT printf('%+.2f', score / 100.0) FROM ply_view WHERE game = 1 ORDER BY ply`))
 	t.click("#graph")
 	t.wantText("#moves [aria-current]", "Nc6")
 	t.click("#similar")
 	t.wantText(".games", "3. a3")
-}
-
-func compareWeights(t tab) {
-	t.open("/weights?weights=1&against=material")
-	t.wantText("#comparison", "100 → 123")
-	t.click(".tabs a[href*=pins]")
-	t.wantText("#pin_to_king", "An enemy pinned to its king")
-	t.click("#estimate")
-	t.wantText("main", "one standard error")
-}
-
-func analysePosition(t tab) {
-	t.open("/analyse")
-	t.click("#fen")
-	t.press("6k1/5ppp/8/8/8/8/8/R3K3 w - -" + kb.Enter)
-	t.wantText("#lines", "1. Ra8#")
-	t.wantText("#score", "#1")
-	t.click("#engine")
-	t.click("#pgn")
-	t.press("1. e4 e5 2. Nf3 d6 3. Bb5+ Nc6")
-	t.click("#paste button")
-	t.wantText("#marks", "pins the knight on c6 to the king")
-	t.until(`$(".arrows circle.tone-pin") && $("#terms [data-group=pins]")`)
-	t.press(kb.ArrowLeft)
-	t.wantBoard("#board", "c6", ".")
-	t.press("m" + kb.Backspace + "c6" + kb.Enter) // chromedp types even a key that the page has taken
-	t.wantBoard("#board", "c6", "p")
-	t.click("#moves > button:last-of-type")
-	t.wantBoard("#board", "c6", "n")
 }
 
 // playToMate mates with two rooks, wherever the machine's king goes.

@@ -2,13 +2,16 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/farsight/farsight/internal/testkit"
 )
@@ -51,11 +54,12 @@ const patience = 60 * time.Second
 type tab struct {
 	*testing.T
 	browser context.Context
-	base    string
+	*site
 }
 
 // watchConsole fails the test for whatever its pages write to the console.
-func (t tab) watchConsole() {
+// The browser also logs each refused request there, which only some tests expect.
+func (t tab) watchConsole(expectsRefusals bool) {
 	const sentinel = "end of test"
 	ctx, cancel := context.WithCancel(t.browser)
 	messages := chromedp.Console(ctx)
@@ -66,7 +70,9 @@ func (t tab) watchConsole() {
 			if check(t, err); message.Text == sentinel {
 				return
 			}
-			t.Errorf("console: %v", message)
+			if !expectsRefusals || !strings.Contains(message.Text, "the server responded with a status of 4") {
+				t.Errorf("console: %v", message)
+			}
 		}
 	})
 }
@@ -80,7 +86,7 @@ func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (t tab) open(address string) {
 	t.Helper()
-	t.do(chromedp.Navigate(t.base + address))
+	t.do(chromedp.Navigate(t.URL + address))
 }
 
 // until waits for an expression to hold, even across the loading of a page. In it, $ finds an element.
@@ -99,6 +105,57 @@ func (t tab) until(expression string) {
 func (t tab) wantText(selector, part string) {
 	t.Helper()
 	t.until(fmt.Sprintf("$(%q).textContent.includes(%q)", selector, part))
+}
+
+// wantTexts waits for the elements to have just these texts.
+func (t tab) wantTexts(selector string, want []string) {
+	t.Helper()
+	if len(want) == 0 {
+		t.Fatalf("nothing to compare %s with", selector)
+	}
+	t.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.textContent.trim()).join("|") === %s`, selector, testkit.Must(json.Marshal(strings.Join(want, "|")))))
+}
+
+// run runs a script, in which $ finds an element.
+func (t tab) run(script string) {
+	t.Helper()
+	t.do(chromedp.Evaluate[chromedp.Void]("(($) => {" + script + "})((s) => document.querySelector(s))"))
+}
+
+// eval returns the value of such an expression as text.
+func (t tab) eval(expression string) string {
+	t.Helper()
+	return testkit.Must(chromedp.Run(t.browser, chromedp.Evaluate[string]("(($) => String("+expression+"))((s) => document.querySelector(s))")))
+}
+
+// linked returns what a link leads to.
+func (t tab) linked(selector string) string {
+	t.Helper()
+	return t.want(t, t.eval(fmt.Sprintf(`$(%q).getAttribute("href")`, selector)), 200)
+}
+
+// put puts a text in a field at once, as pasting does.
+func (t tab) put(selector, text string) {
+	t.Helper()
+	t.until(fmt.Sprintf("$(%q).offsetParent", selector))
+	t.run(fmt.Sprintf(`$(%q).focus(); $(%[1]q).select(); document.execCommand("insertText", false, %s)`, selector, testkit.Must(json.Marshal(text))))
+}
+
+func (t tab) enter(selector, text string) {
+	t.Helper()
+	t.put(selector, text)
+	t.press(kb.Enter)
+}
+
+func (t tab) typeMove(move string) {
+	t.Helper()
+	t.enter("#move", move)
+}
+
+func (t tab) paste(text string) {
+	t.Helper()
+	t.put("#pgn", text)
+	t.click("#paste button")
 }
 
 func (t tab) wantAddress(part string) {

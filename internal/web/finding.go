@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/view/boardsvg"
 	"github.com/farsight/farsight/internal/view/horizonview"
-	"github.com/farsight/farsight/search"
 )
 
 const (
@@ -22,10 +20,16 @@ const (
 
 type findingView struct {
 	findingCard
-	FEN, Side, Better, Reveal string
-	Hidden                    bool // the reader wants to try first
-	Changes                   []termRow
-	Remedies                  []horizonview.Remedy
+	Form          *form
+	FEN, Better   string
+	Hidden        bool // the reader wants to try first
+	ShowsExpected bool // on the left board, in place of the better line
+	// These are sentences.
+	Who, Why, Reveal string
+	Reproduce        string // a command
+	Changes          []termRow
+	Remedies         []horizonview.Remedy
+	DBFlag           string
 }
 
 // termRow has scores for White.
@@ -35,18 +39,15 @@ type termRow struct {
 }
 
 type findingData struct {
-	ID       int64        `json:"id"`
-	Black    bool         `json:"black"` // made the blunder
-	Expected shownLine    `json:"expected"`
-	Real     shownLine    `json:"real"`
-	Better   shownLine    `json:"better"`
-	Curve    []depthStep  `json:"curve"`
-	Reached  int          `json:"reached"`
-	Reveal   int          `json:"reveal"`
-	Fooled   bool         `json:"fooled"`
-	Replies  []board.Move `json:"replies"` // the legal ones to the blunder
-	Depth    int          `json:"depth"`
-	Ply      int          `json:"ply"`
+	Black   bool        `json:"black"` // made the blunder
+	Left    shownLine   `json:"left"`
+	Real    shownLine   `json:"real"`
+	Better  shownLine   `json:"better"`
+	Curve   []depthStep `json:"curve"`
+	Horizon int         `json:"horizon"` // the last depth before the shaded ones
+	Fooled  bool        `json:"fooled"`
+	Depth   int         `json:"depth"`
+	Ply     int         `json:"ply"`
 }
 
 type shownLine struct {
@@ -59,6 +60,8 @@ type depthStep struct {
 	BestScore *score `json:"bestScore"`
 	Best      frame  `json:"best"`
 	Sees      bool   `json:"sees"`
+	// Note ties the step to the story.
+	Note string `json:"note"`
 }
 
 func (s *Server) loadFinding(r *http.Request, f *form) (*horizon.Record, error) {
@@ -76,11 +79,18 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p, data := &record.Position, newFindingData(record)
-	data.Depth, data.Ply = f.number("depth", min(data.Reached, len(data.Curve)), 1, len(data.Curve)), f.number("ply", 0, 0, shownPlies)
+	p := &record.Position
 	view := findingView{
-		findingCard: cardOf(record), FEN: p.FEN(), Side: p.Turn().Other().String(), Better: p.LineSAN(record.Best.Line[:1]),
-		Hidden: f.choice("try", "false", "true") == "true", Reveal: horizonview.RevealSentence(record), Remedies: horizonview.Remedies(&record.Finding, s.config.Database),
+		findingCard: cardOf(record), Form: f, FEN: p.FEN(), Better: p.LineSAN(record.Best.Line[:1]), Hidden: f.choice("try", "false", "true") == "true",
+		Who: horizonview.SubjectSentence(record), Why: horizonview.CauseSentence(&record.Finding), Reveal: horizonview.RevealSentence(record),
+		Reproduce: horizonview.Reproduce(&record.Finding, s.config.Database), Remedies: horizonview.Remedies(&record.Finding, s.config.Database), DBFlag: s.dbFlag(),
+	}
+	// A subject that does not play the move expects nothing of it, and a missed chance shows only in the better line.
+	line := f.choice("line", "", "expected", "better")
+	view.ShowsExpected = record.Fooled && (line == "expected" || line == "" && !record.Missed() && !record.StandIn)
+	var data any = newFindingData(f, record, view.ShowsExpected)
+	if view.Hidden {
+		data = newExercise(record, readTask(f))
 	}
 	if f.err != nil {
 		return f.err
@@ -92,19 +102,47 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	return s.render(w, page{Title: fmt.Sprint("Finding ", record.ID), Section: "horizon", Template: "finding", Script: "finding", View: view, Data: data})
 }
 
-func newFindingData(r *horizon.Record) findingData {
-	p, after := &r.Position, r.Position.Play(r.Played.Move)
+func newFindingData(f *form, r *horizon.Record, showsExpected bool) findingData {
+	p := &r.Position
 	show := func(c horizon.Choice) shownLine {
 		return shownLine{framesOf(*p, c.Line[:min(len(c.Line), shownPlies)]), moverScore(p, c.Score)}
 	}
 	data := findingData{
-		ID: r.ID, Black: p.Turn() == board.Black, Expected: show(r.Expected), Real: show(r.Played), Better: show(r.Best),
-		Curve: []depthStep{}, Reached: r.Expected.Depth, Reveal: r.RevealDepth, Fooled: r.Fooled, Replies: legalMoves(&after),
+		Black: p.Turn() == board.Black, Left: show(r.Best), Real: show(r.Played), Better: show(r.Best), Curve: []depthStep{},
+		Horizon: r.Expected.Depth, Fooled: r.Fooled, Ply: f.number("ply", 0, 0, shownPlies),
 	}
+	if showsExpected {
+		data.Left = show(r.Expected)
+	}
+	// The slider starts where the story is: at the depth that plays the move, or else at the one that sees through it.
+	first := max(r.Expected.Depth, 1)
+	if !r.Fooled {
+		first = cmp.Or(r.RevealDepth, len(r.Curve))
+		data.Horizon = cmp.Or(r.RevealDepth, len(r.Curve)+1) - 1
+	}
+	data.Depth = f.number("depth", min(first, len(r.Curve)), 1, len(r.Curve))
 	for _, step := range r.Curve {
-		data.Curve = append(data.Curve, depthStep{moverScore(p, step.Score), moverScore(p, step.BestScore), framesOf(*p, []board.Move{step.Best})[1], step.Sees()})
+		best := framesOf(*p, []board.Move{step.Best})[1]
+		data.Curve = append(data.Curve, depthStep{moverScore(p, step.Score), moverScore(p, step.BestScore), best, step.Sees(), noteAt(r, step)})
 	}
 	return data
+}
+
+// noteAt explains the depth at which a fooled subject's own search ended. A limit of nodes
+// can end it part of the way through the next, with a move or a score that the last whole one lacks.
+func noteAt(r *horizon.Record, step horizon.Step) string {
+	move, score := r.Position.SAN(r.Played.Move), horizonview.ForWhite(&r.Finding, r.Expected.Score)
+	switch {
+	case !r.Fooled || step.Depth != r.Expected.Depth:
+		return ""
+	case r.BrokeOff() && r.Stale:
+		return fmt.Sprintf("Another version of Farsight found that it plays %s. A scan asks again.", move)
+	case r.BrokeOff():
+		return fmt.Sprintf("Part of the way through depth %d it turns to %s at %v, meets its limit, and plays that.", step.Depth+1, move, score)
+	case step.Score != r.Expected.Score:
+		return fmt.Sprintf("Its search ends in the next depth, at %v, and it plays the move.", score)
+	}
+	return "Its search ends here, and it plays the move."
 }
 
 // findingBoard draws the blunder alone, which leaves the refutation to be found.
@@ -116,53 +154,4 @@ func (s *Server) findingBoard(w http.ResponseWriter, r *http.Request) error {
 	return send(w, svgType, 0, func(out io.Writer) error {
 		return boardsvg.Write(out, &record.Position, cardOf(record).Move, boardsvg.Arrow{Move: record.Played.Move, Color: boardsvg.Red})
 	})
-}
-
-// judgeRefutation judges the reader's reply to a blunder. One other than the
-// referee's is as good if a search finds that it gives up less than half a blunder.
-func (s *Server) judgeRefutation(w http.ResponseWriter, r *http.Request) error {
-	f := readForm(r)
-	record, err := s.loadFinding(r, f)
-	if err != nil {
-		return err
-	}
-	after := record.Position.Play(record.Played.Move)
-	reply, err := after.ParseMove(f.text("move"))
-	if f.check("move", err); f.err != nil {
-		return f.err
-	}
-	verdict := struct {
-		Frame frame `json:"frame"`
-		Same  bool  `json:"same"`
-		Works bool  `json:"works"`
-	}{Frame: framesOf(after, []board.Move{reply})[1]}
-	line := record.Played.Line[1:]
-	verdict.Same = len(line) > 0 && line[0] == reply
-	if verdict.Works = verdict.Same; !verdict.Same {
-		loss, err := s.shortfall(r, after, reply, line[:min(len(line), 1)])
-		if err != nil {
-			return err
-		}
-		verdict.Works = loss < min(horizon.BlunderLoss, record.Loss)/2
-	}
-	return sendJSON(w, 0, verdict)
-}
-
-// shortfall returns the expected score by which a move falls short of the best of some others.
-func (s *Server) shortfall(r *http.Request, p board.Position, move board.Move, others []board.Move) (float64, error) {
-	release, err := s.searches.take(r.Context())
-	if err != nil {
-		return 0, err
-	}
-	defer release()
-	var shares [2]float64
-	for i, moves := range [][]board.Move{others, {move}} {
-		request := search.Request{Moves: moves, Limit: search.Limit{Nodes: 3 * horizon.RefereeNodes, Time: time.Second}}
-		result, err := search.New(search.Options{HashMB: smallHashMB}).Search(r.Context(), board.NewGame(p), request)
-		if err != nil {
-			return 0, err
-		}
-		shares[i] = result.Score.Expected(graphK)
-	}
-	return shares[0] - shares[1], nil
 }

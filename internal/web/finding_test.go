@@ -19,7 +19,7 @@ func TestASubjectThatIsNotFooledNeedsNoCure(t *testing.T) {
 			address, phrase string
 			want            bool
 		}{
-			{"/horizon/1", `id="cures"`, fooled}, {"/horizon/1", "None is needed", !fooled}, {"/horizon", "not fooled", !fooled},
+			{"/horizon/1", `id="cures"`, fooled}, {"/horizon/1", "plays another move", !fooled}, {"/horizon", "a mistake made in a game", !fooled},
 			{"/horizon?fooled=true", `href="/horizon/1"`, fooled}, {"/horizon?fooled=false", `href="/horizon/1"`, !fooled},
 		} {
 			if _, page := s.fetch(t, c.address); strings.Contains(page, c.phrase) != c.want {

@@ -27,7 +27,10 @@ const (
 	randomGames  = 45 // more than a page
 )
 
-var check = testkit.Check
+var (
+	check        = testkit.Check
+	quickReferee = horizon.Referee{Player: horizon.Player{Options: search.Options{HashMB: 1}, Limit: search.Limit{Nodes: 2000}}, NodeCap: 5000}
+)
 
 func movesOf(line string) []board.Move {
 	return (&form{Values: url.Values{"moves": {line}}}).game().Moves()
@@ -84,7 +87,7 @@ func (s *site) fill(t testing.TB) *store.DB {
 	subject := &horizon.Player{Name: hostileName, Options: search.Options{Weights: eval.Material(), Off: search.Quiescence, HashMB: 1}, Limit: search.Limit{Depth: 1}}
 	testkit.Must(horizon.Scan(ctx, db, horizon.ScanConfig{
 		Games: store.Filter{MaxID: 1}, Threads: 1, MinLoss: 0.3,
-		Referee:  horizon.Referee{Player: horizon.Player{Options: search.Options{HashMB: 1}, Limit: search.Limit{Nodes: 2000}}, NodeCap: 5000},
+		Referee:  quickReferee,
 		PlayerOf: func(context.Context, *store.Game) (*horizon.Player, error) { return subject, nil },
 	}))
 	return db

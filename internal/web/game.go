@@ -16,7 +16,9 @@ type gameView struct {
 	*store.Game
 	Occasion, Ending   string
 	WhiteElo, BlackElo string
-	Findings           []*horizon.Record
+	Blunders           []findingCard // among the moves that were played
+	Others             int           // findings of moves that a subject would have played instead
+	Scanned            bool
 	DBFlag             string
 }
 
@@ -58,7 +60,8 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 	}
 	findings, err := horizon.List(r.Context(), db.DB, store.FindingFilter{Game: g.ID, Order: "game"})
 	run, runErr := db.Run(r.Context(), g.Run)
-	if err := cmp.Or(f.err, err, runErr); err != nil {
+	scanned, scanErr := db.IsScanned(r.Context(), g.ID)
+	if err := cmp.Or(f.err, err, runErr, scanErr); err != nil {
 		return err
 	}
 	for ply := range g.Moves {
@@ -67,21 +70,22 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 	for _, ply := range doubtedPlies(&g.Game, run.Kind == store.ImportRun) {
 		data.Glyphs[ply+1] = "?!"
 	}
-	data.markBlunders(g, findings)
-	view := gameView{g, occasion(g), describeEnding(g.Result, g.Ending), tag(g, "WhiteElo"), tag(g, "BlackElo"), findings, s.dbFlag()}
+	view := gameView{
+		Game: g, Occasion: occasion(g), Ending: describeEnding(g.Result, g.Ending), WhiteElo: tag(g, "WhiteElo"), BlackElo: tag(g, "BlackElo"),
+		Scanned: scanned, DBFlag: s.dbFlag(),
+	}
+	for _, found := range findings {
+		if _, known := data.Notes[found.Ply+1]; !found.InGame {
+			view.Others++
+		} else if !known { // several subjects may have examined one move
+			view.Blunders, data.Glyphs[found.Ply+1] = append(view.Blunders, cardOf(found)), "??"
+			data.Notes[found.Ply+1] = note{found.ID, fmt.Sprintf("%s %s was better.", found.Reason, found.Position.SAN(found.Best.Move)), found.Best.Move.String()}
+		}
+	}
 	return s.render(w, page{Title: g.White + " – " + g.Black, Section: "games", Template: "game", Script: "game", View: view, Data: data})
 }
 
 func isBlackBelow(f *form) bool { return f.choice("side", "white", "black") == "black" }
-
-func (d *gameData) markBlunders(g *store.Game, findings []*horizon.Record) {
-	for _, f := range findings {
-		if f.Ply < len(g.Moves) && g.Moves[f.Ply] == f.Played.Move { // a scan can also ask for another subject's move
-			d.Glyphs[f.Ply+1] = "??"
-			d.Notes[f.Ply+1] = note{f.ID, fmt.Sprintf("%s %s was better.", f.Reason, f.Position.SAN(f.Best.Move)), f.Best.Move.String()}
-		}
-	}
-}
 
 func (s *Server) downloadGame(w http.ResponseWriter, r *http.Request) error {
 	f := readForm(r)

@@ -3,28 +3,29 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"math"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/search"
 )
 
 const findingsPerPage = 24
 
 type galleryView struct {
-	Form           *form
-	Groups         []choiceGroup
-	Orders         []string
-	Order          string
-	Findings       []findingCard
-	Total          int
-	Page, Pages    int
-	Previous, Next string
+	Form     *form
+	Groups   []choiceGroup
+	Orders   []string
+	Order    string
+	Findings []findingCard
+	paging
+	Mover  []string // in words
+	Player string   // the address of the mover's view
 }
 
 // choiceGroup is a row of check boxes.
@@ -35,14 +36,42 @@ type choiceGroup struct {
 
 type findingCard struct {
 	*horizon.Record
-	Move string
+	Move     string
+	Tickable bool
 }
 
 func cardOf(r *horizon.Record) findingCard {
-	return findingCard{r, r.Position.LineSAN(r.Played.Line[:1])}
+	return findingCard{Record: r, Move: r.Position.LineSAN(r.Played.Line[:1])}
 }
 
-// findingFilter reads fields that are named as the flags of horizon list.
+func cardsOf(records []*horizon.Record) (cards []findingCard) {
+	for _, r := range records {
+		cards = append(cards, cardOf(r))
+	}
+	return cards
+}
+
+// Note says in a few words whose move it is, or why the subject plays it.
+func (c findingCard) Note() string {
+	switch {
+	case c.StandIn && c.Fooled:
+		return "played, and fools the stand-in"
+	case !c.Fooled && c.InGame:
+		return "a mistake made in a game"
+	case !c.Fooled:
+		return "not the subject's own move"
+	case c.Cause != "":
+		return "cause: " + string(c.Cause)
+	}
+	return string(c.Class)
+}
+
+// Challenge names the finding's exercise.
+func (c findingCard) Challenge() string {
+	return map[string]string{refuteTask: "Find the refutation", betterTask: "Find the better move"}[taskOf(c.Record, "")]
+}
+
+// findingFilter reads fields that are named as the flags of horizon list, and those of a player's view.
 func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 	group := func(name string, known []string) []string {
 		groups = append(groups, choiceGroup{name, known, f.choices(name, known)})
@@ -56,15 +85,19 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 		f.check(name, err)
 		return r
 	}
-	filter = store.FindingFilter{
-		Kinds: group("kind", names(horizon.Kinds())), Classes: group("class", names(horizon.Classes())),
-		Stages: group("phase", horizonview.Stages()), Cures: group("cure", names(horizon.Cures())),
-		Loss: within("loss", true), RevealDepth: within("reveal-depth", false), Generation: within("generation", false),
-		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"),
-		Order: "loss", Reverse: f.choice("reverse", "false", "true") == "true",
+	either := func(name string) *bool {
+		if f.text(name) == "" {
+			return nil
+		}
+		return new(f.choice(name, "false", "true") == "true")
 	}
-	if f.text("fooled") != "" {
-		filter.Fooled = new(f.choice("fooled", "false", "true") == "true")
+	filter = store.FindingFilter{
+		Motifs: group("motif", names(horizon.Motifs())), Causes: group("cause", names(horizon.Causes())), Stages: group("phase", horizonview.Stages()),
+		Techniques: group("technique", strings.Split(search.Pruning.String(), "+")), Kinds: group("kind", names(horizon.Kinds())),
+		Classes: group("class", names(horizon.Classes())), Cures: group("cure", names(horizon.Cures())),
+		Loss: within("loss", true), RevealDepth: within("reveal-depth", false), Generation: within("generation", false),
+		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"), Fooled: either("fooled"), InGame: either("in-game"),
+		Mover: readStandpoint(f), Opening: f.text("opening"), Order: "fooled", Reverse: f.choice("reverse", "false", "true") == "true",
 	}
 	if f.text("sort") != "" {
 		filter.Order = f.choice("sort", store.FindingOrders()...)
@@ -77,22 +110,30 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 	return filter, groups
 }
 
+// describeMover puts in words the part of a filter that comes from a player's view.
+func describeMover(filter store.FindingFilter) []string {
+	parts := []string{strings.Join(filter.Mover.Names, " or "), describeStandpoint(filter.Mover), strings.Trim(filter.Opening, `"`)}
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
 func (s *Server) gallery(w http.ResponseWriter, r *http.Request) error {
 	ctx, f := r.Context(), readForm(r)
 	filter, groups := findingFilter(f)
-	view := galleryView{Form: f, Groups: groups, Orders: store.FindingOrders(), Order: filter.Order, Page: f.number("page", 1, 1, math.MaxInt32)}
-	if f.err != nil {
-		return f.err
+	view := galleryView{
+		Form: f, Groups: groups, Orders: store.FindingOrders(), Order: filter.Order, Mover: describeMover(filter),
+		Player: (&form{Values: f.Only("name", "side", "outcome", "opening")}).At("/players"),
 	}
 	var some []store.Finding
+	var records []*horizon.Record
 	db, err := s.library(ctx)
-	if err == nil {
-		view.Total, err = db.CountFindings(ctx, filter)
+	if err == nil && f.err == nil {
+		view.paging, records, err = readPage(ctx, db, f, filter, "page", findingsPerPage)
 	}
 	if err == nil && view.Total == 0 {
 		some, err = db.Findings(ctx, store.FindingFilter{Limit: 1})
 	}
 	switch {
+	case f.err != nil:
 	case errors.Is(err, store.ErrNoDatabase):
 		return s.empty(w, "Horizon", "There are no games to look for blunders in yet.", "selfplay --games 100", "horizon scan")
 	case err != nil:
@@ -100,56 +141,49 @@ func (s *Server) gallery(w http.ResponseWriter, r *http.Request) error {
 	case view.Total+len(some) == 0:
 		return s.empty(w, "Horizon", "No blunders have been found here yet.", "horizon scan")
 	}
-	view.turnPage()
-	filter.Offset, filter.Limit = (view.Page-1)*findingsPerPage, findingsPerPage
-	records, err := horizon.List(ctx, db.DB, filter)
-	if err != nil {
-		return err
+	view.Findings = cardsOf(records)
+	for i := range view.Findings {
+		view.Findings[i].Tickable = true
 	}
-	for _, record := range records {
-		view.Findings = append(view.Findings, cardOf(record))
-	}
-	return s.render(w, page{Title: "Horizon", Section: "horizon", Template: "horizon", View: view})
+	return s.render(w, page{Title: "Horizon", Section: "horizon", Template: "horizon", Script: "horizon", View: view, Fault: f.err})
 }
 
-func (v *galleryView) turnPage() {
-	v.Pages = max(1, (v.Total+findingsPerPage-1)/findingsPerPage)
-	if v.Page = min(v.Page, v.Pages); v.Page > 1 {
-		v.Previous = v.Form.With("page", fmt.Sprint(v.Page-1))
+// readPicks reads the ids of the ticked findings, from a field that may be repeated or hold a list.
+func readPicks(f *form) (ids []int64) {
+	if !f.Has("pick") {
+		return nil
 	}
-	if v.Page < v.Pages {
-		v.Next = v.Form.With("page", fmt.Sprint(v.Page+1))
+	for text := range strings.SplitSeq(strings.Join(f.Values["pick"], ","), ",") {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if ids = append(ids, id); err != nil {
+			f.faultf("pick", "got %.40q, want the id of a finding", text)
+		}
 	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// onlyPicked drops the conditions, since a finding may have been ticked under others.
+func onlyPicked(filter store.FindingFilter) store.FindingFilter {
+	return store.FindingFilter{IDs: filter.IDs, Order: filter.Order, Reverse: filter.Reverse}
 }
 
 // downloadFindings sends those that were picked, or else all that pass the filter.
 func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error {
 	ctx, f := r.Context(), readForm(r)
 	filter, _ := findingFilter(f)
-	format, picked := f.choice("format", "pgn", "epd"), f.Values["pick"]
+	format := f.choice("format", "pgn", "epd")
+	filter.IDs = readPicks(f)
 	db, err := s.library(ctx)
 	if err := cmp.Or(f.err, err); err != nil {
 		return err
 	}
-	var records []*horizon.Record
-	for _, text := range picked {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return refuse(http.StatusBadRequest, "Bad pick: got %.40q, want the id of a finding.", text)
-		}
-		record, err := horizon.Load(ctx, db.DB, id)
-		if err != nil {
-			return err
-		}
-		records = append(records, record)
-	}
-	all := horizon.All(ctx, db.DB, filter)
-	if len(picked) > 0 {
-		all = func(yield func(*horizon.Record, error) bool) {
-			for i := 0; i < len(records) && yield(records[i], nil); i++ {
-			}
+	if len(filter.IDs) > 0 {
+		filter = onlyPicked(filter)
+		if count, err := db.CountFindings(ctx, filter); err != nil || count < len(filter.IDs) {
+			return cmp.Or(err, refuse(http.StatusNotFound, "Only %d of the %d ticked findings are in this database.", count, len(filter.IDs)))
 		}
 	}
 	write := map[string]func(io.Writer, horizonview.Records) error{"pgn": horizonview.PGN, "epd": horizonview.EPD}[format]
-	return stream(w, "findings."+format, func(out io.Writer) error { return write(out, all) })
+	return stream(w, "findings."+format, func(out io.Writer) error { return write(out, horizon.All(ctx, db.DB, filter)) })
 }

@@ -74,7 +74,9 @@ type playerView struct {
 	Name, Chosen string
 	Results      []resultRow
 	gameList
-	Total int
+	Total    int
+	Blunders blunderReport
+	DBFlag   string
 }
 
 // resultRow counts the games with one colour, or with either.
@@ -93,12 +95,13 @@ type resultCell struct {
 func (s *Server) player(w http.ResponseWriter, r *http.Request, db *library, f *form, who store.Standpoint) error {
 	ctx := r.Context()
 	career, err := db.finder.Career(ctx, who, store.Filter{Opening: f.text("opening"), MaxID: f.id("from"), Limit: gamesPerPage + 1})
-	if err := cmp.Or(f.err, err); err != nil {
+	blunders, blundersErr := readBlunders(ctx, db, f, who)
+	if err := cmp.Or(f.err, err, blundersErr); err != nil {
 		return err
 	}
 	view := playerView{
 		Form: f, Name: strings.Join(who.Names, " or "), Chosen: describeStandpoint(who), Results: resultRows(f, career),
-		gameList: listGames(ctx, db, f, career.IDs, nil), Total: career.Games,
+		gameList: listGames(ctx, db, f, career.IDs, nil), Total: career.Games, Blunders: blunders, DBFlag: s.dbFlag(),
 	}
 	for i, row := range view.Games {
 		if row.Damage == nil && slices.Contains(who.Names, row.Black) && (f.text("side") == "black" || !slices.Contains(who.Names, row.White)) {

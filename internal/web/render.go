@@ -20,6 +20,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/view/boardsvg"
+	"github.com/farsight/farsight/internal/view/shell"
 )
 
 //go:embed templates static
@@ -137,14 +138,10 @@ func (s *Server) empty(w http.ResponseWriter, title, lack string, commands ...st
 
 // dbFlag is what a command line needs in order to work on this database.
 func (s *Server) dbFlag() string {
-	switch name := s.config.Database; {
-	case name == "farsight.db":
+	if s.config.Database == "farsight.db" {
 		return ""
-	case strings.ContainsAny(name, " \t'\"\\$&;|<>()*?#!`"):
-		return " --db '" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-	default:
-		return " --db " + name
 	}
+	return strings.TrimPrefix(shell.Command("--db", s.config.Database), shell.Command())
 }
 
 func serveStatic(w http.ResponseWriter, r *http.Request) error {

@@ -68,6 +68,8 @@ func (s *Server) addRoutes() {
 		"GET /horizon/download":       s.downloadFindings,
 		"GET /horizon/{id}":           s.finding,
 		"GET /horizon/{id}/board.svg": s.findingBoard,
+		"GET /drill":                  s.drill,
+		"GET /drill/pgn":              s.downloadDrill,
 		"GET /games":                  s.games,
 		"GET /games/{id}":             s.game,
 		"GET /games/{id}/pgn":         s.downloadGame,
@@ -85,7 +87,7 @@ func (s *Server) addRoutes() {
 		"POST /api/read":              readPasted,
 		"POST /api/analysis":          s.analysis,
 		"POST /api/move":              s.engineMove,
-		"POST /api/refutation":        s.judgeRefutation,
+		"POST /api/refutation":        s.judgeAttempt,
 		"POST /api/errors":            s.computeErrors,
 		"GET /":                       noSuchPage,
 	} {

@@ -18,7 +18,7 @@ import (
 func TestEmptyDatabaseNamesTheCommand(t *testing.T) {
 	s := newSite(t)
 	for address, command := range map[string]string{"/": "train", "/games": "selfplay --games 100", "/horizon": "horizon scan"} {
-		s.want(t, address, 200, "farsight "+command+" --db &#39;"+s.path)
+		s.want(t, address, 200, "farsight "+command+" --db &#34;"+s.path)
 	}
 	for _, address := range []string{"/weights", "/analyse", "/play", "/tree"} {
 		s.want(t, address, 200)
@@ -33,8 +33,9 @@ func TestPages(t *testing.T) {
 	s := newSite(t)
 	s.fill(t)
 	t.Run("names stay text", func(t *testing.T) {
-		for _, address := range []string{"/games?player=" + url.QueryEscape(hostileName), "/games/1", "/horizon/1", "/weights?weights=1&against=1", "/play?weights=1", "/analyse"} {
-			if body := s.want(t, address, 200, "&lt;/script&gt;&lt;script&gt;"); strings.Contains(body, "<script>") {
+		for _, address := range []string{"/games?player=" + url.QueryEscape(hostileName), "/games/1", "/horizon/1", "/weights?weights=1&against=1", "/play?weights=1", "/analyse",
+			"/players", "/players?name=" + url.QueryEscape(hostileName), "/drill?name=" + url.QueryEscape(hostileName), "/analyse?pgn=1.+e5+" + url.QueryEscape(hostileName)} {
+			if _, body := s.fetch(t, address); strings.Contains(body, "<script>") || !strings.Contains(body, "&lt;/script&gt;&lt;script&gt;") {
 				t.Errorf("%s holds the name as markup", address)
 			}
 		}
@@ -57,7 +58,8 @@ func TestPages(t *testing.T) {
 		for address, hint := range map[string]string{
 			"/games/one": "whole number", "/games/1?ply=9": "from 0 to 8", "/games?result=win": "1-0", "/games?fen=8/8": "A FEN looks like",
 			"/games?player=%zz": "Bad request", "/horizon?kind=odd": "exchange", "/horizon?loss=x": "a range", "/horizon?material=X": "KQRBNP",
-			"/horizon?sort=x": "reveal-depth", "/horizon/1?depth=99": "Bad depth", "/horizon/download?pick=": "Bad pick", "/training?run=x": "whole number",
+			"/horizon?sort=x": "reveal-depth", "/horizon/1?depth=99": "Bad depth", "/horizon/download?pick=": "Bad pick", "/drill?task=x": "better", "/players?outcome=x": "lost",
+			"/analyse?pgn=1.+e4+e4": "line 1", "/api/study?pgn=+": "paste a FEN", "/training?run=x": "whole number",
 			"/analyse?moves=e4+e4": "ply 2", "/play?depth=99": "from 1 to 30", "/tree?tree=[1,": "Bad tree", "/tree?branching=9": "from 1 to 5",
 			"/analyse?moves=" + strings.Repeat("Nf3+Nf6+Ng1+Ng8+", 501): "more than 2000", "/api/read?text=": "paste a FEN",
 			"/api/analysis?seconds=31": "from 1 to 30", "/api/move?moves=f3+e5+g4+Qh4": "game is over", "/api/errors": "training run",
@@ -67,7 +69,7 @@ func TestPages(t *testing.T) {
 		} {
 			s.want(t, address, 400, hint)
 		}
-		for _, address := range []string{"/games/99", "/horizon/99", "/weights?weights=99", "/training?run=99", "/static/", "/static/x.js", "/pieces/x", "/x"} {
+		for _, address := range []string{"/games/99", "/horizon/99", "/weights?weights=99", "/training?run=99", "/analyse?game=99", "/horizon/download?pick=1,99", "/static/", "/static/x.js", "/pieces/x", "/x"} {
 			s.want(t, address, 404, "That did not work")
 		}
 	})
@@ -92,7 +94,13 @@ func TestPages(t *testing.T) {
 	})
 	t.Run("standard errors", func(t *testing.T) {
 		s.want(t, "/weights?weights=1", 200, "Compute standard errors")
+		weights := testkit.Must(s.server.opened.Weights(t.Context(), 1))
+		db, fit, _ := s.server.trainingFit(t.Context(), weights)
+		job := testkit.Must(s.server.startRefit(db, weights, fit))
 		s.want(t, "/api/errors?weights=1", 200)
+		if again, _ := db.refits.Load(weights.ID); again != job {
+			t.Error("a second request did not join the first")
+		}
 		s.want(t, "/weights?weights=1", 200, "newest 40 games", "<small>±")
 	})
 }

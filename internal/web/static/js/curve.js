@@ -15,7 +15,7 @@ const MOST_LABELS = 12;
  * @param {FindingData} data
  * @param {import("./graph.js").Plane} plane
  */
-function draw({ curve, reached, fooled, black }, { x, width, height }) {
+function draw({ curve, horizon: last, fooled, black }, { x, width, height }) {
   /** @param {Score} score */
   const worth = (score) => (black ? -score.share : score.share);
   const sorted = curve.flatMap((step) => [step.score, step.bestScore]).sort((a, b) => worth(a) - worth(b));
@@ -29,38 +29,44 @@ function draw({ curve, reached, fooled, black }, { x, width, height }) {
   const trace = (tone, scores) => svg("g", { class: tone },
     svg("polyline", { class: "trace", points: scores.map((score, i) => `${x(i)},${y(score)}`).join(" ") }),
     ...scores.map((score, i) => svg("circle", { cx: x(i), cy: y(score), r: 3.5 })));
-  const horizon = Math.min(x(reached - 0.5), width);
+  const horizon = last > 0 ? Math.min(x(last - 0.5), width) : LEFT;
   const every = Math.ceil(curve.length / MOST_LABELS);
   return [
     svg("rect", { class: "beyond", x: horizon, width: width - horizon, height: height - BOTTOM }),
-    svg("text", { x: width - 4, y: 13, "text-anchor": "end" }, fooled ? "beyond the horizon" : "deeper than it searched"),
+    svg("text", { x: width - 4, y: 13, "text-anchor": "end" }, fooled ? "beyond the horizon" : last < curve.length ? "sees the blunder" : ""),
     ...(y(low) - y(high) > TOP ? [low, high] : [high]).flatMap((score) => [
       svg("line", { class: "level", x1: LEFT, x2: width, y1: y(score), y2: y(score) }),
       svg("text", { y: y(score) + 4 }, score.text),
     ]),
     svg("text", { y: height - 6 }, "depth"),
     ...curve.map((_, i) => svg("text", { x: x(i), y: height - 6, "text-anchor": "middle" }, i % every ? "" : String(i + 1))),
-    trace("accent", curve.map((step) => step.bestScore)),
+    trace("second", curve.map((step) => step.bestScore)),
     trace("bad", curve.map((step) => step.score)),
   ];
 }
 
-/** @param {FindingData} data */
-export function showCurve(data) {
+/**
+ * @param {FindingData} data
+ * @param {(move: string) => void} prefer is told the best move at the chosen depth
+ */
+export function showCurve(data, prefer) {
   const blunder = data.real.frames[1];
+  let hasMoved = false;
   const slider = field("depth");
   const layout = { last: data.curve.length - 1, left: LEFT, right: RIGHT, top: TOP - 6, bottom: BOTTOM };
   const graph = new Graph(byId("graph"), layout, (plane) => draw(data, plane), (i) => go(i + 1));
 
   /** @param {number} depth */
   function go(depth) {
-    const { score, best, bestScore, sees } = data.curve[depth - 1];
-    const opinion = best.uci === blunder.uci ? "and plays it." : `and prefers ${best.san} at ${bestScore.text}.`;
+    const { score, best, bestScore, sees, note } = data.curve[depth - 1];
+    const opinion = best.uci === blunder.uci ? "and puts it first." : `and prefers ${best.san} at ${bestScore.text}.`;
     slider.value = String(depth);
     graph.point(depth - 1);
     byId("at-depth").replaceChildren(html("b", {}, `At depth ${depth}`), ` it scores ${blunder.san} at `, html("b", {}, score.text), `, ${opinion} `,
-      html("b", { class: "bad" }, sees ? "It sees the blunder." : ""));
-    remember({ depth: depth === data.reached ? "" : depth });
+      note || html("b", { class: "bad" }, sees && !(data.fooled && depth < data.horizon) ? "It sees the blunder." : ""));
+    prefer(best.uci);
+    if (depth !== data.depth || hasMoved) remember({ depth });
+    hasMoved = true;
   }
 
   slider.style.marginLeft = `${LEFT - 8}px`;

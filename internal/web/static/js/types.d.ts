@@ -7,7 +7,7 @@ interface Part { term: string; meaning: string; centipawns: number }
 interface PartGroup { name: string; centipawns: number; parts: Part[] }
 interface EngineLine { line: number; lines: number; depth: number; nodes: number; score: Score; frames: Frame[] }
 interface ShownLine { frames: Frame[]; score: Score }
-interface DepthStep { score: Score; bestScore: Score; best: Frame; sees: boolean }
+interface DepthStep { score: Score; bestScore: Score; best: Frame; sees: boolean; note: string }
 interface TreeNode { name: string; value: number; children: TreeNode[] }
 interface TreeStep { event: string; node: string; alpha: number | null; beta: number | null; value: number | null; text: string }
 interface Step { uci: string; san: string; number: string; glyphs?: number[]; comment?: string; variations?: Line[] }
@@ -37,19 +37,19 @@ interface GameData {
 }
 
 interface FindingData {
-  id: number;
   black: boolean;
-  expected: ShownLine;
+  left: ShownLine;
   real: ShownLine;
   better: ShownLine;
   curve: DepthStep[];
-  reached: number;
-  reveal: number;
+  horizon: number;
   fooled: boolean;
-  replies: string[];
   depth: number;
   ply: number;
 }
+
+interface Exercise { id: number; task: string; key: string; prompt: string; blunder: string; legal: string[]; answer: Frame[]; reason: string }
+interface Attempt { frame: Frame; same: boolean; works: boolean; why: string }
 
 interface PlayData {
   standing: Standing;

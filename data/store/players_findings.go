@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/farsight/farsight/board"
+)
+
+// ofGame asks something of a finding's game, by way of the narrow index.
+func ofGame(expression string) string {
+	return `(SELECT ` + expression + ` FROM games g INDEXED BY games_listing WHERE g.id = game)`
+}
+
+const whiteMoves = `(instr(fen, ' w ') > 0)`
+
+// addPlayer adds the conditions on who moved, and in what opening.
+func (c *conditions) addPlayer(f FindingFilter) {
+	who := f.Mover
+	c.addIf(who.Side != nil, whiteMoves+" = ?", who.Side != nil && *who.Side == board.White)
+	c.addIf(len(who.Names) > 0, "in_game AND "+ofGame("iif("+whiteMoves+", white, black)")+
+		" IN (SELECT id FROM players WHERE name IN (SELECT value FROM json_each(?))) AND id = first_of_move", jsonList(who.Names))
+	c.addIf(who.Outcome != "", ofGame("result")+" = iif("+whiteMoves+", ?, ?)", who.Outcome.Result(board.White), who.Outcome.Result(board.Black))
+	c.addIf(f.Opening != "", ofGame("opening")+" IN ("+matchingOpenings+")", f.Opening)
+}
+
+func jsonList[T string | int64](values []T) string {
+	text, _ := json.Marshal(values) // cannot fail
+	return string(text)
+}
+
+// FindingTally counts the findings that have a motif, a stage and an opening.
+type FindingTally struct {
+	// Opening is a name without its variation. Motif is "" for a finding that has none yet.
+	Motif, Stage, Opening string
+	Findings              int
+	Loss                  float64 // summed
+}
+
+// TallyFindings counts those that pass a filter, without regard to its Limit and Offset.
+func (db *DB) TallyFindings(ctx context.Context, filter FindingFilter) ([]FindingTally, error) {
+	c := filter.where()
+	return queryAll(ctx, db, func(row scanner) (t FindingTally, err error) {
+		err = row.Scan(&t.Motif, &t.Stage, &t.Opening, &t.Findings, &t.Loss)
+		return t, err
+	}, `WITH counted AS MATERIALIZED (SELECT motif, stage, `+ofGame("opening")+` AS opening, count(*) AS n, sum(loss) AS loss
+			FROM `+filterableFindings+c.text+` GROUP BY 1, 2, 3),
+		families AS MATERIALIZED (SELECT id, opening_family(eco, name) AS family FROM openings WHERE id IN (SELECT opening FROM counted))
+		SELECT motif, stage, family, sum(n), sum(loss) FROM counted JOIN families ON id = opening GROUP BY 1, 2, 3`, c.args...)
+}
+
+// IsScanned reports whether some scan has finished a game.
+func (db *DB) IsScanned(ctx context.Context, game int64) (bool, error) {
+	rows, err := queryAll(ctx, db, scanValue[bool], `SELECT count(*) > 0 FROM scanned_games WHERE game = ?`, game)
+	return err == nil && rows[0], err
+}

@@ -1,0 +1,80 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/horizon"
+)
+
+const worstShown, openingsShown = 6, 12
+
+// blunderReport is what a scan found in a player's moves.
+type blunderReport struct {
+	Count          int
+	Breakdowns     []breakdown
+	Worst          []findingCard
+	Gallery, Drill string // addresses
+	// Unnamed counts those of an older version, which get their motif from the next scan.
+	Unnamed int
+}
+
+// breakdown has the commonest first.
+type breakdown struct {
+	Field string
+	Rows  []blunderRow
+}
+
+type blunderRow struct {
+	Name           string
+	Count, Percent int // of the commonest
+	Loss           float64
+	Gallery, Drill string
+}
+
+func readBlunders(ctx context.Context, db *library, f *form, who store.Standpoint) (report blunderReport, err error) {
+	filter := store.FindingFilter{Mover: who, Opening: f.text("opening"), Order: "loss", Limit: worstShown}
+	tallies, tallyErr := db.TallyFindings(ctx, filter)
+	worst, err := horizon.List(ctx, db.DB, filter)
+	chosen := &form{Values: f.Only("name", "side", "outcome", "opening")}
+	chosen.Set("sort", "loss")
+	report = blunderReport{Worst: cardsOf(worst), Gallery: chosen.At("/horizon"), Drill: chosen.At("/drill"), Breakdowns: []breakdown{
+		breakDown(chosen, tallies, "motif", func(t store.FindingTally) string { return t.Motif }),
+		breakDown(chosen, tallies, "phase", func(t store.FindingTally) string { return t.Stage }),
+		breakDown(chosen, tallies, "opening", func(t store.FindingTally) string { return t.Opening }),
+	}}
+	for _, t := range tallies {
+		if report.Count += t.Findings; t.Motif == "" {
+			report.Unnamed += t.Findings
+		}
+	}
+	return report, cmp.Or(tallyErr, err)
+}
+
+// breakDown sums by one of the gallery's fields.
+func breakDown(chosen *form, tallies []store.FindingTally, field string, nameOf func(store.FindingTally) string) breakdown {
+	sums := map[string]blunderRow{}
+	for _, t := range tallies {
+		if name := nameOf(t); name != "" {
+			sums[name] = blunderRow{Name: name, Count: sums[name].Count + t.Findings, Loss: sums[name].Loss + t.Loss}
+		}
+	}
+	rows := slices.SortedFunc(maps.Values(sums), func(a, b blunderRow) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(b.Loss, a.Loss), strings.Compare(a.Name, b.Name))
+	})
+	if field == "opening" {
+		rows = rows[:min(len(rows), openingsShown)]
+	}
+	for i, row := range rows {
+		value := row.Name
+		if field == "opening" {
+			value = `"` + value + `"`
+		}
+		rows[i].Percent, rows[i].Gallery, rows[i].Drill = 100*row.Count/rows[0].Count, chosen.At("/horizon", field, value), chosen.At("/drill", field, value)
+	}
+	return breakdown{field, rows}
+}
