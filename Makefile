@@ -27,7 +27,7 @@ check-weights = for weights in "$$EVALFILE" default; do \
 endif
 
 # The packages that start goroutines.
-CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./horizon/... \
+CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./tuning/spsa ./horizon/... \
 	./internal/command/blame ./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
 	./internal/view/progress ./internal/web ./internal/command/tournament
 

@@ -124,12 +124,15 @@ func (p *Player) setWeights(base *eval.Weights) {
 			*half.in(made) = value
 		}
 	}
-	for _, term := range eval.Terms() {
+	for _, term := range made.Terms() {
 		if percents := p.adjusted.factor(allGroups) * p.adjusted.factor(term.Group); term.Kind == eval.Linear {
 			for i, weight := range made.Values[term.Offset : term.Offset+term.Size] {
 				made.Values[term.Offset+i] = eval.Weight{MG: stretch(weight.MG, percents), EG: stretch(weight.EG, percents)}
 			}
 		}
+	}
+	if all := p.adjusted.factor(allGroups); all != neutralFactor && all > 0 { // so that a position promises what it did
+		made.K *= neutralFactor / float64(all)
 	}
 	p.Weights, p.adjusted.base, p.adjusted.made = made, base, made
 }

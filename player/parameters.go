@@ -20,14 +20,14 @@ const paramsKey = "params"
 func (p Player) With(parameters ...Parameter) (Player, error) {
 	for _, parameter := range parameters {
 		if err := p.setParameter(parameter); err != nil {
-			return p, parameter.explain(err)
+			return p, parameter.Explain(err)
 		}
 	}
 	return p, nil
 }
 
-// explain puts the parameter's place and name before an error.
-func (p Parameter) explain(err error) error {
+// Explain puts the parameter's place and name before an error.
+func (p Parameter) Explain(err error) error {
 	if p.Place == "" {
 		return fmt.Errorf("%.60s: %w", p.Name, err)
 	}

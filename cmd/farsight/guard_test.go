@@ -30,6 +30,8 @@ var outputCases = map[string][]string{
 	"lab --plot":           {"lab input"},
 	"match --pgn":          {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
 	"tournament --pgn":     {"tournament zero zero --openings input", "tournament zero zero input,depth=1"},
+	"spsa --out":           {"spsa input", "spsa default --openings input", "spsa default --set input", "spsa uci:./input --draft"},
+	"spsa --weights-out":   {"spsa input", "spsa default --params input"},
 	"train --out":          {"train --openings input", "train --nats-creds input"},
 	"tree --out":           {"tree --draw svg --file input"},
 	"tune --out":           {"tune input", "tune --openings input"},
@@ -40,7 +42,7 @@ var outputCases = map[string][]string{
 // notOutputs are the flags that take text and write no file that it names.
 const notOutputs = `addr algo allow-host anchor db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
-	subject target tc terms to weights build engine teacher freeze params`
+	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set`
 
 func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 	var walk func(path string, cmd *cobra.Command)

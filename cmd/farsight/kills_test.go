@@ -18,7 +18,7 @@ import (
 
 const fewKills = 2
 
-var killsWanted = flag.Int("kills", fewKills, "how many times to kill each of train, import, horizon scan and tournament")
+var killsWanted = flag.Int("kills", fewKills, "how many times to kill each of train, import, horizon scan, spsa and tournament")
 
 // A victim is a job that the same command resumes.
 type victim struct {
@@ -42,6 +42,10 @@ func TestKills(t *testing.T) {
 			args: []string{"tournament", "default,nodes=30", "default,nodes=60", "material,nodes=60", "--games", strconv.Itoa(2 * size),
 				"--seed", "1", "--threads", "1", "--db", "farsight.db", "--pgn", "games.pgn"},
 			rows: gameRows, newFolder: t.TempDir,
+		},
+		"spsa": {
+			args: []string{"spsa", "default", "--only", "razor_*", "--games", strconv.Itoa(12 * size), "--proof-games", "0", "--nodes", "30", "--seed", "1", "--threads", "1"},
+			rows: `SELECT step || ' ' || lead FROM spsa_steps UNION ALL SELECT round || name || value FROM spsa_course`, newFolder: t.TempDir,
 		},
 		"scan": {
 			args: quickScan(), rows: gameRows + ` UNION ALL SELECT identity FROM findings UNION ALL SELECT game FROM scanned_games`,
@@ -78,7 +82,7 @@ func (v victim) suffer(t *testing.T, kills int) {
 		switch {
 		case !killed && !p.ProcessState.Success():
 			t.Fatalf("it failed after a kill: %s", &p.stderr)
-		case !killed || hasFinishedTraining(folder):
+		case !killed || hasFinishedTuning(folder):
 			wantSameRows(t, stored, want)
 			folder, stored = v.newFolder(), nil
 		default:
@@ -92,9 +96,9 @@ func (v victim) suffer(t *testing.T, kills int) {
 	t.Logf("%d kills, of which %d came after new commits; %d rows", kills, afterCommit, len(want))
 }
 
-// hasFinishedTraining reports whether the same command would begin a new run.
-func hasFinishedTraining(folder string) bool {
-	return len(committed(folder, `SELECT id FROM runs WHERE kind = 'train' AND finished IS NOT NULL`)) > 0
+// hasFinishedTuning reports whether the same command would begin a new run.
+func hasFinishedTuning(folder string) bool {
+	return len(committed(folder, `SELECT id FROM runs WHERE kind IN ('train', 'spsa') AND finished IS NOT NULL`)) > 0
 }
 
 func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {

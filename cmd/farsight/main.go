@@ -29,7 +29,7 @@ var commands = []func() *cobra.Command{
 	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand, improveCommand,
 	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
 	statusCommand, suiteCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
-	genfensCommand, tournamentCommand, workerCommand,
+	genfensCommand, spsaCommand, tournamentCommand, workerCommand,
 }
 
 func main() {

@@ -59,6 +59,7 @@ tune: toy.trace --out toy.json
 weights show: toy.json
 weights compare: toy.json toy.json
 train: --generations 1 --games 30 --nodes 1 --seed 1 --db train.db --out trained.json
+spsa: default --only factor.material --objective blunders --games 16 --nodes 10 --seed 1 --db spsa.db --out spsa.txt --weights-out spsa.json
 weights show: trained.json
 weights list: --db train.db
 status: --db train.db

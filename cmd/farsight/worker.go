@@ -16,7 +16,7 @@ func workerCommand() *cobra.Command {
 	var worker cluster.Worker
 	cmd := &cobra.Command{
 		Use:   "worker",
-		Short: "Play games for selfplay and train on other machines",
+		Short: "Play games for selfplay, train and spsa on other machines",
 		Long: "A worker plays for every run that was given the same --nats server, until it is stopped. It needs no\n" +
 			"files, and may start first, join and leave at any time.",
 		Example: "  farsight worker --nats nats://192.168.1.5:4222",

@@ -20,6 +20,7 @@ const (
 	ImportRun   RunKind = "import"
 	MatchRun    RunKind = "match"
 	ImproveRun  RunKind = "improve"
+	SPSARun     RunKind = "spsa"
 )
 
 // TournamentRun is the kind of a tournament, whose state is its latest standings.

@@ -11,6 +11,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/duel"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -23,7 +24,11 @@ type batch struct {
 	Rules  selfplay.Rules `json:"rules"`
 	Seed   uint64         `json:"seed,string"`
 	Games  []order        `json:"games"`
+	// A batch has either games, or these and nothing else.
+	Duels []duelOrder `json:"duels,omitempty"`
 }
+
+func (b *batch) size() int { return len(b.Games) + len(b.Duels) }
 
 // An order asks for one game. Unless it has an opening from the coordinator's
 // book, the opening follows from the seed and the index.
@@ -33,11 +38,12 @@ type order struct {
 	Moves []byte `json:"moves,omitempty"`
 }
 
-// A delivery holds the games of a batch, in its order.
+// A delivery holds the games or outcomes of a batch, in its order.
 type delivery struct {
-	Worker  string   `json:"worker"`
-	Seconds float64  `json:"seconds"`
-	Games   []played `json:"games"`
+	Worker   string         `json:"worker"`
+	Seconds  float64        `json:"seconds"`
+	Games    []played       `json:"games"`
+	Outcomes []duel.Outcome `json:"outcomes,omitempty"`
 }
 
 // played is what a game adds to its order.
@@ -68,6 +74,15 @@ func (o order) opening() (opening openings.Opening, err error) {
 		opening.Start, err = board.ParseFEN(o.FEN)
 	}
 	return opening, err
+}
+
+// openings returns the sequence that has the order's opening at its index.
+func (o order) openings(seed uint64) (selfplay.Openings, error) {
+	opening, err := o.opening()
+	if o.FEN == "" {
+		return selfplay.Openings{Seed: seed}, err
+	}
+	return selfplay.Openings{Book: openings.Single(opening), Seed: seed}, err
 }
 
 func newPlayed(g *data.Game, nodes int64) played {

@@ -71,6 +71,7 @@ func (c *Coordinator) Play(ctx context.Context, p player.Player, config selfplay
 type session struct {
 	*Coordinator
 	Job
+	duels      *duelJob // if set, only the job's Indexes count
 	id, player string
 	fail       context.CancelCauseFunc
 	changed    chan struct{}
@@ -95,14 +96,18 @@ type openBatch struct {
 // worker and of the server, and waits for as long as there is no worker.
 func (c *Coordinator) Run(ctx context.Context, job Job) error {
 	if job.Player.IsUCI() {
-		return errors.New("workers start no programs, so they cannot play for a UCI engine")
+		return errNoPrograms
 	}
+	return c.serve(ctx, &session{Job: job, player: job.Player.ID()})
+}
+
+var errNoPrograms = errors.New("workers start no programs, so they cannot play for a UCI engine")
+
+func (c *Coordinator) serve(ctx context.Context, s *session) error {
 	ctx, cancel := c.link.guard(ctx)
 	defer cancel(nil)
-	s := &session{
-		Coordinator: c, Job: job, id: rand.Text(), player: job.Player.ID(), fail: cancel,
-		changed: make(chan struct{}, 1), open: map[int]*openBatch{}, lastHeard: time.Now(),
-	}
+	s.Coordinator, s.id, s.fail, s.lastHeard = c, rand.Text(), cancel, time.Now()
+	s.changed, s.open = make(chan struct{}, 1), map[int]*openBatch{}
 	stopAnswering, err := s.answerRequests()
 	if err != nil {
 		return c.link.explain(err)
@@ -156,9 +161,13 @@ func (s *session) add(number int, next func() (int, bool)) (more bool) {
 		if index, more = next(); !more {
 			break
 		}
-		b.Games = append(b.Games, newOrder(s.Job.Play.Openings, index))
+		if s.duels != nil {
+			b.Duels = append(b.Duels, newDuelOrder(s.duels.duel(index)))
+		} else {
+			b.Games = append(b.Games, newOrder(s.Job.Play.Openings, index))
+		}
 	}
-	if len(b.Games) > 0 {
+	if b.size() > 0 {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.open[number] = b
@@ -169,7 +178,7 @@ func (s *session) add(number int, next func() (int, bool)) (more bool) {
 func (s *session) batchSize() int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.secondsPerGame <= 0 {
+	if s.secondsPerGame <= 0 || s.duels != nil { // a round of duels is short, and waits for its last
 		return 1
 	}
 	return int(min(max(batchSeconds/s.secondsPerGame, 1), mostGames))

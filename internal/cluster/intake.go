@@ -81,10 +81,14 @@ func (s *session) admit(number int, message []byte) answer {
 }
 
 func (s *session) weights(hash string) answer {
-	if hash != s.Player.Weights.Hash() {
+	weights := s.Player.Weights
+	if s.duels != nil {
+		weights = s.duels.weightsWith(hash)
+	}
+	if weights == nil || hash != weights.Hash() {
 		return answer{Refusal: fmt.Sprintf("the coordinator has no weights %.40q", hash)}
 	}
-	return answer{Weights: s.Player.Weights}
+	return answer{Weights: weights}
 }
 
 func (s *session) refuse(worker, reason string) answer {
@@ -114,20 +118,12 @@ func (s *session) receive(number int, request *nats.Msg) {
 		respond(request, answer{Stored: true})
 		return
 	}
-	d, games, err := s.check(b, request.Data)
+	d, store, err := s.accept(b, request.Data)
 	if err != nil {
 		respond(request, s.refuse(d.Worker, err.Error()))
 		return
 	}
-	for i, game := range games {
-		if err == nil {
-			err = s.Keep(b.Games[i].Index, game, d.Games[i].Nodes)
-		}
-	}
-	if err == nil {
-		err = s.Flush()
-	}
-	if err != nil {
+	if err := store(); err != nil {
 		s.fail(err)
 		return
 	}
@@ -139,6 +135,22 @@ func (s *session) find(number int) *openBatch {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.open[number]
+}
+
+// accept returns what stores a delivery, if all of it is sound.
+func (s *session) accept(b *openBatch, message []byte) (d delivery, store func() error, err error) {
+	if s.duels != nil {
+		return s.duels.accept(b, message)
+	}
+	d, games, err := s.check(b, message)
+	return d, func() error {
+		for i, game := range games {
+			if err := s.Keep(b.Games[i].Index, game, d.Games[i].Nodes); err != nil {
+				return err
+			}
+		}
+		return s.Flush()
+	}, err
 }
 
 // check returns the games of a delivery if all are sound.
@@ -166,7 +178,7 @@ func (s *session) settle(b *openBatch, seconds float64) {
 	if delete(s.open, b.number); b.isTaken {
 		s.taken--
 	}
-	if latest := seconds / float64(len(b.Games)); s.secondsPerGame <= 0 {
+	if latest := seconds / float64(b.size()); s.secondsPerGame <= 0 {
 		s.secondsPerGame = latest
 	} else {
 		s.secondsPerGame += newShare * (latest - s.secondsPerGame)

@@ -1,4 +1,4 @@
-// Package cluster spreads self-play over machines through a NATS server.
+// Package cluster spreads self-play, and the duels of tuning, over machines through a NATS server.
 //
 // A [Coordinator] publishes batches of seeded games to a JetStream work queue.
 // A [Worker] takes a batch, asks its coordinator for leave and for the weights,

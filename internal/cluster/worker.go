@@ -14,7 +14,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -134,9 +133,13 @@ type table struct {
 	player   string
 	limit    search.Limit
 	searcher search.Searcher
+	duels    duelTable
 }
 
 func (t *table) play(ctx context.Context, b *batch, fetch fetchFunc) (d delivery, err error) {
+	if len(b.Duels) > 0 {
+		return t.duels.play(ctx, b, fetch)
+	}
 	if err := t.seat(ctx, b.Player, fetch); err != nil {
 		return d, err
 	}
@@ -146,12 +149,8 @@ func (t *table) play(ctx context.Context, b *batch, fetch fetchFunc) (d delivery
 	}
 	began := time.Now()
 	for _, order := range b.Games {
-		opening, err := order.opening()
-		if err != nil {
+		if config.Openings, err = order.openings(b.Seed); err != nil {
 			return d, err
-		}
-		if config.Openings = (selfplay.Openings{Seed: b.Seed}); order.FEN != "" {
-			config.Openings.Book = openings.Single(opening)
 		}
 		err = selfplay.Run(ctx, config, slices.Values([]int{order.Index}), func(_ int, game data.Game, nodes int64) error {
 			d.Games = append(d.Games, newPlayed(&game, nodes))

@@ -64,6 +64,7 @@ func (s *Server) addRoutes() {
 	for pattern, handle := range map[string]handler{
 		"GET /{$}":                    s.home,
 		"GET /training":               s.training,
+		"GET /tuning":                 s.tuning,
 		"GET /horizon":                s.gallery,
 		"GET /horizon/download":       s.downloadFindings,
 		"GET /horizon/{id}":           s.finding,
@@ -99,12 +100,14 @@ func (s *Server) addRoutes() {
 	}
 }
 
-// home leads to the training runs, or to the games if there are only those.
+// home leads to the training runs, or else to those of tuning, or to the games.
 func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
 	view := "/training"
 	if db, err := s.library(r.Context()); err == nil {
 		if runs, _ := db.Runs(r.Context()); len(runs) > 0 && !slices.ContainsFunc(runs, isTraining) {
-			view = "/games"
+			if view = "/games"; slices.ContainsFunc(runs, isTuning) {
+				view = "/tuning"
+			}
 		}
 	}
 	http.Redirect(w, r, view, http.StatusFound)

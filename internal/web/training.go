@@ -65,15 +65,19 @@ func (s *Server) training(w http.ResponseWriter, r *http.Request) error {
 	return s.render(w, page{Title: "Training", Section: "training", Template: "training", Script: "live", View: view})
 }
 
+func stateOf(db *store.DB, run store.Run) string {
+	if !run.Finished.IsZero() {
+		return "finished"
+	}
+	return map[bool]string{true: "running", false: "stopped"}[db.IsRunning(run.ID)]
+}
+
 func (v *trainingView) read(ctx context.Context, db *store.DB) error {
 	generations, generationsErr := db.Generations(ctx, v.Run.ID)
 	matches, matchesErr := db.Matches(ctx, v.Run.ID)
 	games, gamesErr := db.CountGames(ctx, store.Filter{Run: v.Run.ID})
 	fits, fitsErr := db.Fits(ctx, v.Run.ID)
-	v.Games, v.State = games, "finished"
-	if v.Run.Finished.IsZero() {
-		v.State = map[bool]string{true: "running", false: "stopped"}[db.IsRunning(v.Run.ID)]
-	}
+	v.Games, v.State = games, stateOf(db, v.Run)
 	// Each generation has one match, whose side B is its parent. The closing match comes after.
 	parents := map[int]int64{}
 	for _, m := range matches {

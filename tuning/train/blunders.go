@@ -43,6 +43,9 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 	}
 
 	summary.Blunders = NewBlunders(rates.Positions, rates.Subjects[0], rates.Subjects[0])
+	if t.Polished.isKept() {
+		summary.After, summary.AfterError = rateOf(rates.Subjects[len(subjects)-1])
+	}
 	for i, g := range rated {
 		if g.BlunderRate, g.BlunderError = rateOf(rates.Subjects[i+1]); g.Weights == t.Best {
 			summary.After, summary.AfterError = g.BlunderRate, g.BlunderError
@@ -71,7 +74,7 @@ func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, erro
 }
 
 // subjects returns the generations to rate, and a subject for the starting
-// weights followed by one for each of them.
+// weights followed by one for each of them, and for the polished weights.
 func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subjects []*horizon.Player, err error) {
 	generations, err := t.config.DB.Generations(ctx, t.run)
 	if err != nil {
@@ -87,6 +90,9 @@ func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subje
 			return nil, nil, err
 		}
 		rated, subjects = append(rated, g), append(subjects, t.subject(stored.Weights))
+	}
+	if t.Polished.isKept() {
+		subjects = append(subjects, t.subject(t.best))
 	}
 	return rated, subjects, nil
 }

@@ -28,6 +28,8 @@ type Summary struct {
 	EloError *float64     `json:"elo_error"`
 	EloGames int          `json:"elo_games"`
 	Blunders
+	// Polish is nil if the run had no such stage.
+	Polish *Polish `json:"polish"`
 
 	History     []Generation `json:"history"`
 	PieceValues []PieceValue `json:"piece_values"`
@@ -78,7 +80,7 @@ type PieceValue struct {
 
 func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 	s.From, s.Generations, s.Seconds = t.config.StartName, t.Done, t.Elapsed.Seconds()
-	s.Weights, s.WeightsID, s.History = t.best, t.Best, []Generation{}
+	s.Weights, s.WeightsID, s.History, s.Polish = t.best, t.Best, []Generation{}, t.Polished
 	if s.Proof != nil && !s.Proof.Kept {
 		s.Weights, s.WeightsID = t.config.Start, t.startID
 	}

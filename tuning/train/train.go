@@ -19,6 +19,7 @@ import (
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 // settings are what makes two runs the same, for resuming.
@@ -34,6 +35,9 @@ type settings struct {
 	Method   teach.Method `json:"method"`
 	Blend    float64      `json:"blend"`
 	Openings string       `json:"openings,omitempty"` // the hash of the book
+
+	Polish   *time.Duration `json:"polish_ns,omitempty"`
+	PolishBy spsa.Objective `json:"polish_by,omitempty"`
 
 	trained bool // the starting weights are
 }
@@ -58,6 +62,10 @@ type Config struct {
 	Method string
 	// Blend is the score's share of a label. Nil takes what suits the method.
 	Blend *float64
+	// Polish is how much of Time goes to the stage of [Polish]; beyond it, if there is no Time.
+	// Nil gives it 15% of a run of 30 minutes or more. PolishBy is [spsa.Blunders] if empty.
+	Polish   *time.Duration
+	PolishBy spsa.Objective
 	// Book is where the openings come from. If it is nil, they are random.
 	Book *openings.Book
 	Seed uint64
@@ -84,10 +92,11 @@ const (
 
 // state is what a run has finished. It is saved with each generation.
 type state struct {
-	Done    int   `json:"generations"`
-	Played  int   `json:"games"`
-	Best    int64 `json:"best"` // the stored weights that play on
-	Closing bool  `json:"closing"`
+	Done     int     `json:"generations"`
+	Played   int     `json:"games"`
+	Best     int64   `json:"best"` // the stored weights that play on
+	Closing  bool    `json:"closing"`
+	Polished *Polish `json:"polished,omitempty"`
 
 	Elapsed time.Duration `json:"elapsed_ns"`
 	PerGame time.Duration `json:"per_game_ns"` // in the last generation
@@ -120,6 +129,9 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	}
 	summary := &Summary{Run: t.run, Seed: t.config.Seed}
 	if err == nil {
+		err = t.polish(ctx)
+	}
+	if err == nil {
 		err = t.countBlunders(ctx, summary)
 	}
 	if err == nil {
@@ -149,7 +161,7 @@ func newTrainer(c Config) (*trainer, error) {
 	}
 	c.StartName = cmp.Or(c.StartName, c.Start.Provenance.Source, c.Start.Hash())
 	s := settings{
-		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games,
+		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games, Polish: c.Polish, PolishBy: c.PolishBy,
 		trained: teach.Evidence(c.Start) > 0, Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
 	}
 	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Ranking))); err != nil {
@@ -161,6 +173,12 @@ func newTrainer(c Config) (*trainer, error) {
 	}
 	if c.Time == 0 && c.Generations == 0 {
 		s.Time = DefaultTime
+	}
+	if c.Polish != nil && (*c.Polish < 0 || s.Time > 0 && *c.Polish > s.Time/2) {
+		return nil, fmt.Errorf("polishing for %v does not fit a run of %v; it may take up to half", *c.Polish, s.Time)
+	}
+	if err := (spsa.Config{Objective: c.PolishBy}).Check(); err != nil {
+		return nil, fmt.Errorf("polishing: %w", err)
 	}
 	if c.Book != nil {
 		s.Openings = c.Book.Hash()
@@ -203,6 +221,7 @@ const (
 	forMatch
 	forRating
 	forBlunders
+	forPolish
 )
 
 func (t *trainer) openings(p purpose, generation int) selfplay.Openings {

@@ -73,6 +73,11 @@ func (s *Report) Print(w io.Writer) {
 		weightsview.WritePieceValues(w, s.Weights)
 	}
 	fmt.Fprintf(w, "%d games in %.0f s.\n", s.Games, s.Seconds)
+	if p := s.Polish; p != nil && p.Proof == nil {
+		fmt.Fprintf(w, "Polishing, in run %d, changed nothing.\n", p.Run)
+	} else if p != nil {
+		fmt.Fprintf(w, "Polishing, in run %d: %+.0f ± %.0f Elo over %d games; kept: %s.\n", p.Run, p.Proof.Elo, p.Proof.EloError, p.Proof.Games, texttable.YesNo(p.Proof.Kept))
+	}
 	if s.Elo != nil {
 		fmt.Fprintf(w, "Against %s: %+.0f ± %.0f Elo over %d games.\n", s.From, *s.Elo, *s.EloError, s.EloGames)
 	}

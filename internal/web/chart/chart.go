@@ -54,8 +54,13 @@ var (
 
 // Draw returns a chart of one or two series, or "" if they have no point.
 func Draw(title string, fromZero bool, all ...Series) (template.HTML, error) {
+	return DrawBy("generation", title, fromZero, all...)
+}
+
+// DrawBy is Draw for points whose Generation counts another unit.
+func DrawBy(unit, title string, fromZero bool, all ...Series) (template.HTML, error) {
 	p := plot.New()
-	p.BackgroundColor, p.X.Label.Text = nil, "generation"
+	p.BackgroundColor, p.X.Label.Text = nil, unit
 	rules := plotter.NewGrid()
 	rules.Horizontal.Color, rules.Vertical.Color = grid, nil
 	p.Add(rules)

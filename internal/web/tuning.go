@@ -1,0 +1,87 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"html/template"
+	"net/http"
+	"slices"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/web/chart"
+)
+
+type tuningView struct {
+	Runs  []store.Run
+	Run   store.Run
+	State string
+	Steps int
+	Proof *store.Match
+	Paths []pathView
+}
+
+// pathView is one parameter: where it stands, and how it came there.
+type pathView struct {
+	store.SPSAPoint
+	Start float64
+	Chart template.HTML
+}
+
+func isTuning(run store.Run) bool { return run.Kind == store.SPSARun }
+
+func (s *Server) tuning(w http.ResponseWriter, r *http.Request) error {
+	f, view := readForm(r), tuningView{}
+	id := f.id("run")
+	db, err := s.library(r.Context())
+	if err == nil {
+		view.Runs, err = db.Runs(r.Context())
+	}
+	if err = cmp.Or(f.err, err); err != nil && !errors.Is(err, store.ErrNoDatabase) {
+		return err
+	}
+	view.Runs = slices.DeleteFunc(view.Runs, func(run store.Run) bool { return !isTuning(run) })
+	slices.Reverse(view.Runs)
+	if at := slices.IndexFunc(view.Runs, func(run store.Run) bool { return id == 0 || run.ID == id }); at >= 0 {
+		view.Run = view.Runs[at]
+	} else if id != 0 {
+		return refuse(http.StatusNotFound, "Run %d is no run of spsa in this database.", id)
+	} else {
+		return s.empty(w, "Tuning", "No parameter has been tuned here yet.", "spsa default")
+	}
+	if err := view.read(r.Context(), db.DB); err != nil {
+		return err
+	}
+	return s.render(w, page{Title: "Tuning", Section: "tuning", Template: "tuning", Script: "live", View: view})
+}
+
+func (v *tuningView) read(ctx context.Context, db *store.DB) error {
+	v.State = stateOf(db, v.Run)
+	matches, matchesErr := db.Matches(ctx, v.Run.ID)
+	paths, pathsErr := db.SPSAPaths(ctx, v.Run.ID)
+	if len(matches) > 0 {
+		v.Proof = &matches[len(matches)-1]
+	}
+	for _, points := range paths {
+		last := points[len(points)-1]
+		drawn, err := chart.DrawBy("step", "The path of "+last.Name, false, thinned(points))
+		if err != nil {
+			return err
+		}
+		v.Steps, v.Paths = last.Steps, append(v.Paths, pathView{last, points[0].Value, drawn})
+	}
+	return cmp.Or(matchesErr, pathsErr)
+}
+
+// thinned spreads a few points evenly over the steps. Only the last gets its interval,
+// since the early ones span the whole range and would flatten the path.
+func thinned(points []store.SPSAPoint) (series chart.Series) {
+	const mostPoints = 40
+	last, due := points[len(points)-1], 0
+	for _, p := range points[:len(points)-1] {
+		if p.Steps >= due {
+			series, due = append(series, chart.Point{Generation: p.Steps, Value: p.Value}), p.Steps+last.Steps/mostPoints
+		}
+	}
+	return append(series, chart.Point{Generation: last.Steps, Value: last.Value, Below: max(last.Value-last.Low, 0), Above: max(last.High-last.Value, 0)})
+}

@@ -1,0 +1,227 @@
+package spsa
+
+import (
+	"math"
+
+	"github.com/farsight/farsight/player"
+)
+
+// A belief is what all steps so far say of one parameter. It takes strength to fall off
+// on both sides of a best value, and weighs a grid of hypotheses of where that lies and how
+// sharp the fall is. The other parameters are probed in random directions, so to this one
+// they are noise.
+//
+// Distances are in the parameter's Step. Strength is in standard deviations of one step's
+// lead, which for a pair of games is about 200 Elo.
+type belief struct {
+	player.Parameter // at its starting value
+	peaks            [peakCount]float64
+	// The logarithms of the prior and of the likelihood, by sharpness and peak.
+	prior, evidence grid
+	estimate
+}
+
+type grid [sharpnessCount][peakCount]float64
+
+// An estimate sums a belief up.
+type estimate struct {
+	best      float64 // the value that gives up the least, on average
+	low, high float64 // the 95% interval of the peak
+	sharpness float64 // the mean of what one Step from the peak costs
+	sharpest  float64 // the upper end of its 95% interval
+	regret    float64 // the mean of what best gives up
+}
+
+const (
+	// Peaks lie close together near the start and ever wider apart, to a little beyond the
+	// range, where the peak of a parameter lies that is best at its bound.
+	peakCount, beyondRange = 161, 0.1
+	// Most starting values are within nearSteps or so of the peak, but a share may be anywhere.
+	nearSteps, anywhereShare = 2, 0.3
+
+	// Sharpness runs over five powers of ten. It is usually within one of usualSharpness.
+	sharpnessCount, leastSharpness, sharpnessRatio = 16, 1e-6, 2.154
+	usualSharpness, sharpnessSpread                = 0.002, math.Ln10
+
+	// The fall is a parabola for about so many Steps, and then a straight line.
+	bendSteps = 8.0
+)
+
+func sharpnessAt(i int) float64 { return leastSharpness * math.Pow(sharpnessRatio, float64(i)) }
+
+func newBelief(p player.Parameter) *belief {
+	b, beyond := &belief{Parameter: p}, beyondRange*(p.Max-p.Min)
+	first, last := math.Asinh((p.Min-beyond-p.Value)/p.Step), math.Asinh((p.Max+beyond-p.Value)/p.Step)
+	bell := func(x, spread float64) float64 {
+		return math.Exp(-x*x/(2*spread*spread)) / (spread * math.Sqrt(2*math.Pi))
+	}
+	for j := range b.peaks {
+		at := first + (last-first)*float64(j)/(peakCount-1)
+		b.peaks[j] = p.Value + p.Step*math.Sinh(at)
+		chance := (1-anywhereShare)*bell(at, math.Asinh(nearSteps)) + anywhereShare/(last-first)
+		for i := range b.prior {
+			b.prior[i][j] = math.Log(chance * bell(math.Log(sharpnessAt(i)/usualSharpness), sharpnessSpread))
+		}
+	}
+	b.centrePrior()
+	b.sumUp()
+	return b
+}
+
+// centrePrior makes the start the best guess before any evidence. Else a parameter that
+// does nothing would drift to the side on which its range has more room.
+func (b *belief) centrePrior() {
+	var pull [2]float64 // downward and upward
+	side := func(j int) int { return one(b.peaks[j] > b.Value) }
+	for j, peak := range b.peaks {
+		pull[side(j)] += math.Exp(b.prior[0][j]) * math.Abs(slope((peak-b.Value)/b.Step))
+	}
+	for i := range b.prior {
+		for j := range b.peaks {
+			if pull[0] > 0 && pull[1] > 0 {
+				b.prior[i][j] -= math.Log(pull[side(j)])
+			}
+		}
+	}
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// fall is what lying so many Steps from the peak costs, at a sharpness of 1.
+func fall(steps float64) float64 {
+	return 2 * bendSteps * (math.Sqrt(bendSteps*bendSteps+steps*steps) - bendSteps)
+}
+
+// slope is the derivative of fall.
+func slope(steps float64) float64 {
+	return 2 * bendSteps * steps / math.Sqrt(bendSteps*bendSteps+steps*steps)
+}
+
+// A contrast is the steps in which one player had the value high and the other low.
+type contrast struct {
+	low, high float64
+	steps     int
+	lead      float64 // of high, summed
+}
+
+// learn adds a round's contrasts, and keeps only a share of the earlier evidence.
+func (b *belief) learn(contrasts []contrast, kept float64) {
+	var squares, products [peakCount]float64
+	for j, peak := range b.peaks {
+		for _, c := range contrasts {
+			expected := fall((c.low-peak)/b.Step) - fall((c.high-peak)/b.Step)
+			squares[j] += float64(c.steps) * expected * expected
+			products[j] += c.lead * expected
+		}
+	}
+	for i := range b.evidence {
+		sharpness := sharpnessAt(i)
+		for j := range b.peaks {
+			b.evidence[i][j] = kept*b.evidence[i][j] + sharpness*products[j] - sharpness*sharpness*squares[j]/2
+		}
+	}
+	b.sumUp()
+}
+
+// posterior returns each peak's chance, that times the mean sharpness that goes with it, and each sharpness's chance.
+func (b *belief) posterior() (chances, stakes [peakCount]float64, bySharpness [sharpnessCount]float64) {
+	top, total := math.Inf(-1), 0.0
+	for i := range b.prior {
+		for j := range b.peaks {
+			top = max(top, b.prior[i][j]+b.evidence[i][j])
+		}
+	}
+	for i := range b.prior {
+		sharpness := sharpnessAt(i)
+		for j := range b.peaks {
+			chance := math.Exp(b.prior[i][j] + b.evidence[i][j] - top)
+			chances[j], stakes[j], total = chances[j]+chance, stakes[j]+chance*sharpness, total+chance
+			bySharpness[i] += chance
+		}
+	}
+	for j := range b.peaks {
+		chances[j], stakes[j] = chances[j]/total, stakes[j]/total
+	}
+	for i := range bySharpness {
+		bySharpness[i] /= total
+	}
+	return chances, stakes, bySharpness
+}
+
+func (b *belief) sumUp() {
+	const tail = 0.025
+	chances, stakes, bySharpness := b.posterior()
+	b.estimate = estimate{
+		best: b.leastCostly(stakes[:]), sharpest: sharpnessAt(quantile(bySharpness[:], 1-tail)),
+		low: b.within(b.peaks[quantile(chances[:], tail)]), high: b.within(b.peaks[quantile(chances[:], 1-tail)]),
+	}
+	for j, peak := range b.peaks {
+		b.sharpness += stakes[j]
+		b.regret += stakes[j] * (fall((b.best-peak)/b.Step) - fall((b.within(peak)-peak)/b.Step))
+	}
+}
+
+// quantile returns the index at which the chances add up to a share.
+func quantile(chances []float64, share float64) int {
+	for i, chance := range chances {
+		if share -= chance; share <= 0 {
+			return i
+		}
+	}
+	return len(chances) - 1
+}
+
+// leastCostly finds by bisection the value at which the mean fall is least.
+func (b *belief) leastCostly(stakes []float64) float64 {
+	const halvings = 40
+	low, high := b.Min, b.Max
+	for range halvings {
+		middle, rise := (low+high)/2, 0.0
+		for j, peak := range b.peaks {
+			rise += stakes[j] * slope((middle-peak)/b.Step)
+		}
+		if rise > 0 {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return (low + high) / 2
+}
+
+func (b *belief) within(value float64) float64 { return min(max(value, b.Min), b.Max) }
+
+// State says what a run has found out about a parameter.
+type State string
+
+// The states of a parameter.
+const (
+	// Open is that of a parameter for which more steps may well find a better value.
+	Open State = "open"
+	// Settled is that of one whose best value would gain under about 1 Elo more.
+	Settled State = "settled"
+	// NoEffect is that of a settled one for which even a quarter of its range is very likely worth under about 10 Elo.
+	NoEffect State = "no effect"
+)
+
+const (
+	settledRegret, noEffectFall = 0.005, 0.05
+	// widestProbe is the share of its range by which a parameter may be moved to each side.
+	widestProbe = 0.25
+)
+
+// state judges a value, which an optimiser need not have taken from the belief.
+func (b *belief) state(value float64) State {
+	switch regret := b.regret + b.sharpness*fall((value-b.best)/b.Step); {
+	case regret > settledRegret:
+		return Open
+	case b.sharpest*fall(widestProbe*(b.Max-b.Min)/b.Step) < noEffectFall:
+		return NoEffect
+	}
+	return Settled
+}
