@@ -58,8 +58,8 @@ func (c *Client) adapt(start *board.Position) error {
 	}
 	option, err := c.declared.resolve(Option{chess960Option, strconv.FormatBool(bool(want))})
 	if err != nil {
-		return fmt.Errorf("engine %s: Chess960 is an %w, as it lacks the option %s; the game begins in %s",
-			c.program, errors.ErrUnsupported, chess960Option, start.FEN())
+		return fmt.Errorf("engine %s has no option %s, so it cannot play from %s: %w",
+			c.program, chess960Option, start.FEN(), errors.ErrUnsupported)
 	}
 	if err := c.set(option); err != nil {
 		return c.fail(err)

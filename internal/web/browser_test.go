@@ -130,6 +130,13 @@ func playToMate(t tab) {
 }
 
 func playSpecialMoves(t tab) {
+	t.open("/play?opponent=person&fen=rk6/p7/8/8/8/8/P7/5KR1+w+Kq+-")
+	t.drag("f1g1")
+	t.wantBoard("#board", "g1", "K", "f1", "R")
+	t.move("b8a8")
+	t.wantBoard("#board", "c8", "k", "d8", "r", "a8", ".", "b8", ".")
+	t.wantText("#moves", "O-O-O")
+
 	t.open("/play?opponent=person&fen=4k3/1P1p4/8/4P3/8/8/8/4K2R+w+K+-")
 	t.move("e1g1", "d7d5", "e5d6", "e8d7", "b7b8")
 	t.click(`.promotion [alt="white knight"]`)
