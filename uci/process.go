@@ -26,6 +26,7 @@ const (
 // process is a running engine and its pipes.
 type process struct {
 	cmd           *exec.Cmd
+	kill          func() // ends it, with anything that it started
 	stdin, stdout *os.File
 	lines         chan string   // closed at the end of the output
 	exited        chan struct{} // closed when the process has been waited for
@@ -59,7 +60,6 @@ func startProcess(command []string, dir string) (*process, error) {
 	defer theirStdout.Close()
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirStdin, theirStdout, &p.stderr
 	p.cmd.Dir, p.cmd.WaitDelay = dir, exitGrace
-	child.Isolate(p.cmd)
 
 	started := make(chan error)
 	go p.run(started)
@@ -77,11 +77,12 @@ func (p *process) run(started chan<- error) {
 	// Linux ties a child's life to the thread that started it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	err := p.cmd.Start()
+	var err error
+	p.kill, err = child.Start(p.cmd)
 	started <- err
 	if err == nil {
 		p.cmd.Wait() // the status is kept in ProcessState
-		child.Kill(p.cmd.Process)
+		p.kill()
 		close(p.exited)
 	}
 }
@@ -100,7 +101,9 @@ func (p *process) read() {
 
 // send writes a line. The timeout covers an engine that has ceased to read.
 func (p *process) send(line string, timeout time.Duration) error {
-	p.stdin.SetWriteDeadline(time.Now().Add(timeout)) // not every system can; then the write may wait
+	if p.stdin.SetWriteDeadline(time.Now().Add(timeout)) != nil { // the pipes of Windows take none
+		defer time.AfterFunc(timeout, p.kill).Stop()
+	}
 	_, err := io.WriteString(p.stdin, line+"\n")
 	return err
 }
@@ -111,7 +114,7 @@ func (p *process) end(grace time.Duration) {
 	select {
 	case <-p.exited:
 	case <-time.After(grace):
-		child.Kill(p.cmd.Process)
+		p.kill()
 		<-p.exited
 	}
 	p.stdout.Close()

@@ -10,10 +10,12 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/internal/sys/platform"
 	"github.com/farsight/farsight/internal/sys/version"
 )
 
@@ -39,6 +41,7 @@ func main() {
 	// A closed pipe is to be an error like any other, so that work is saved. Unlike
 	// ignoring the signal, this is not handed down to the engines that we start.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	cobra.MousetrapHelpText = "" // or a double click on Windows would not start the engine
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -87,7 +90,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		err = errors.New("interrupted")
-	case errors.Is(err, syscall.EPIPE):
+	case platform.IsClosedPipe(err):
 		err = errors.New("the pipe was closed before all output was read")
 	}
 	fmt.Fprintf(stderr, "farsight: %v\n", err)
@@ -102,7 +105,7 @@ func isUnread(err error, stdout io.Writer) bool {
 	}
 	file, isFile := stdout.(*os.File)
 	cause, hasPath := errors.AsType[*os.PathError](err)
-	return errors.Is(err, syscall.EPIPE) && (!isFile || hasPath && cause.Path == file.Name())
+	return platform.IsClosedPipe(err) && (!isFile || hasPath && cause.Path == file.Name())
 }
 
 // prepare makes every command note that it began, since any error before that
@@ -120,6 +123,9 @@ func prepare(cmd *cobra.Command, started *bool) {
 	if action := cmd.RunE; action != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
+			if strings.Contains(cmd.Use, "...") { // it takes any number
+				args = platform.Expand(args)
+			}
 			if err := guard(cmd, filesAmong(cmd, args)...); err != nil {
 				return err
 			}

@@ -34,6 +34,16 @@ func Program(t testing.TB, name string) string {
 	return ""
 }
 
+// Folder is [testing.T.TempDir] for the tests that also run under Wine 8.0, where
+// removing a folder's content always fails.
+func Folder(t testing.TB) string {
+	t.Helper()
+	path, err := os.MkdirTemp("", "farsight-test-")
+	Check(t, err)
+	t.Cleanup(func() { os.RemoveAll(path) })
+	return path
+}
+
 // Must returns the value of a step that a test only needs to succeed.
 func Must[T any](value T, err error) T {
 	if err != nil {

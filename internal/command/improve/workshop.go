@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,17 +106,25 @@ func (w *workshop) build(ctx context.Context, from string, files []export.File) 
 	if w.command == "" {
 		return folder, nil
 	}
-	cmd := exec.CommandContext(ctx, "sh", "-c", w.command)
-	if runtime.GOOS == "windows" {
-		cmd = exec.CommandContext(ctx, "cmd", "/C", w.command)
-	}
-	child.Isolate(cmd)
-	cmd.Dir, cmd.WaitDelay, cmd.Cancel = folder, time.Second, func() error { child.Kill(cmd.Process); return nil }
-	output, err := cmd.CombinedOutput()
+	output, err := runInShell(ctx, w.command, folder)
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) { // a build may leave a server running
 		return "", fmt.Errorf("the build, %q, failed (%w):\n%s", w.command, err, bytes.TrimSpace(output[max(0, len(output)-shownOutput):]))
 	}
 	return folder, nil
+}
+
+// runInShell returns all that a line prints. If the context ends, so does all that the line has started.
+func runInShell(ctx context.Context, line, folder string) ([]byte, error) {
+	var output bytes.Buffer
+	cmd := child.Shell(line)
+	cmd.Dir, cmd.WaitDelay, cmd.Stdout, cmd.Stderr = folder, time.Second, &output, &output
+	kill, err := child.Start(cmd)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, kill)()
+	err = cmd.Wait()
+	return output.Bytes(), cmp.Or(ctx.Err(), err)
 }
 
 // copyFolder keeps modes and times, so that a build redoes only what it must. It

@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 )
 
 // Write replaces the file at path with what write produces. It keeps the mode
@@ -22,10 +24,10 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return failure(path, err)
 	}
-	defer file.Close()
 	if target != "" {
-		defer os.Remove(file.Name())
+		defer os.Remove(file.Name()) // after Close, since Windows removes no open file
 	}
+	defer file.Close()
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := write(buffer); err != nil {
 		if flushErr := buffer.Flush(); flushErr != nil {
@@ -35,11 +37,26 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 	if err = buffer.Flush(); err == nil && target != "" {
 		if err = errors.Join(file.Sync(), file.Close()); err == nil {
-			err = os.Rename(file.Name(), target)
+			err = replace(file.Name(), target)
 			syncFolder(filepath.Dir(target))
 		}
 	}
 	return failure(path, err)
+}
+
+// replace waits a little on Windows, which replaces no file while it is open, as
+// it is for a moment when an engine loads it or a virus scanner looks at it.
+func replace(temporary, target string) error {
+	const pause, patience = 20 * time.Millisecond, 3 * time.Second
+	for waited := time.Duration(0); ; waited += pause {
+		switch err := os.Rename(temporary, target); {
+		case err == nil || runtime.GOOS != "windows":
+			return err
+		case waited >= patience:
+			return fmt.Errorf("it is read-only, or open in another program (%w)", errors.Unwrap(err))
+		}
+		time.Sleep(pause)
+	}
 }
 
 // syncFolder makes a rename outlast a power cut, as does the database's note that

@@ -9,8 +9,10 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 func text(content string) func(io.Writer) error {
@@ -23,7 +25,7 @@ func text(content string) func(io.Writer) error {
 // oldFile returns the path of a file that holds "old", alone in its folder.
 func oldFile(t *testing.T) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "weights.json")
+	path := filepath.Join(testkit.Folder(t), "weights.json")
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -70,11 +72,34 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsBeingReadIsReplaced(t *testing.T) {
+	path := oldFile(t)
+	reader, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		time.AfterFunc(200*time.Millisecond, func() { reader.Close() })
+		return text("new")(w)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantAlone(t, path, "new")
+}
+
+func TestCaseTellsNamesApartButOnWindows(t *testing.T) {
+	t.Chdir(testkit.Folder(t))
+	if got := atomicfile.Same("Games.db", "games.DB"); got != (runtime.GOOS == "windows") {
+		t.Errorf("Same is %t", got)
+	}
+}
+
 func TestLinksAreFollowed(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links need a privilege")
 	}
-	path, link := oldFile(t), filepath.Join(t.TempDir(), "latest.json")
+	path, link := oldFile(t), filepath.Join(testkit.Folder(t), "latest.json")
 	if err := errors.Join(os.Symlink(path, link), atomicfile.Write(link, text("new"))); err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +113,7 @@ func TestALinkToAMissingFileCreatesIt(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links need a privilege")
 	}
-	t.Chdir(t.TempDir())
+	t.Chdir(testkit.Folder(t))
 	err := errors.Join(os.MkdirAll("runs/1", 0o777), os.Mkdir("runs/best", 0o777), os.Symlink("runs/1", "last"),
 		os.Symlink("../best/w.json", "runs/1/link"), os.Symlink("last/link", "latest"), os.Symlink("loop", "loop"))
 	if err := errors.Join(err, atomicfile.Check("latest"), atomicfile.Write("latest", text("new"))); err != nil {
@@ -101,7 +126,7 @@ func TestALinkToAMissingFileCreatesIt(t *testing.T) {
 }
 
 func TestErrorsNameTheUsersPath(t *testing.T) {
-	folder := t.TempDir()
+	folder := testkit.Folder(t)
 	missing := filepath.Join(folder, "missing", "out")
 	for _, path := range []string{folder, missing} {
 		for _, err := range []error{atomicfile.Write(path, text("new")), atomicfile.Check(path)} {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -45,6 +46,9 @@ func Same(a, b string) bool {
 	place := func(path string) (folder os.FileInfo, name string) {
 		path, _ = resolve(path)
 		folder, _ = os.Stat(filepath.Dir(path))
+		if runtime.GOOS == "windows" {
+			path = strings.ToLower(path)
+		}
 		return folder, filepath.Base(path)
 	}
 	first, _ := os.Stat(a)

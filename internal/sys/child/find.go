@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 // gamesFolder is where Debian puts chess engines. It is often not on PATH.
@@ -18,6 +19,9 @@ func Find(name string) (string, error) {
 	}
 	if filepath.Base(name) != name {
 		return "", errors.Unwrap(err)
+	}
+	if runtime.GOOS == "windows" {
+		return "", fmt.Errorf(`no such program on PATH; for a file in this folder write .\%s`, name)
 	}
 	if path, err := exec.LookPath(filepath.Join(gamesFolder, name)); err == nil {
 		return path, nil

@@ -3,12 +3,13 @@ package shell
 
 import (
 	"regexp"
+	"runtime"
 	"strings"
 )
 
 var (
 	bare = regexp.MustCompile(`^[\w,=+./:@-]+$`)
-	// Double quotes serve in Windows too, but a POSIX shell reads these within them.
+	// A POSIX shell reads these within double quotes.
 	special = regexp.MustCompile("[\"$`\\\\!]")
 )
 
@@ -17,6 +18,8 @@ func Command(arguments ...string) string {
 	line := "farsight"
 	for _, word := range arguments {
 		switch {
+		case runtime.GOOS == "windows" && !bare.MatchString(word): // cmd knows no single quotes
+			word = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
 		case special.MatchString(word):
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		case !bare.MatchString(word):
