@@ -31,7 +31,7 @@ CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal
 	./internal/command/blame ./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
 	./internal/view/progress ./internal/web ./internal/command/tournament
 
-.PHONY: farsight test race lint bench pgo soak surface dist check-install
+.PHONY: farsight test race lint bench pgo soak surface dist check-install check-cross
 
 farsight:
 	$(if $(EVALFILE),$(overlay-weights))
@@ -69,8 +69,14 @@ surface:
 dist:
 	scripts/dist
 
-check-install: dist
+check-install:
+	scripts/dist "$$(go env GOOS)/$$(go env GOARCH)"
 	scripts/check-install
+
+# Runs the archives for Windows and Arm under Wine and qemu. docs/systems.md names what it needs.
+check-cross:
+	scripts/dist windows/amd64 linux/arm64
+	scripts/check-cross
 
 # The JavaScript linters, at the versions in package-lock.json.
 node_modules: package-lock.json
