@@ -28,7 +28,7 @@ endif
 
 # The packages that start goroutines.
 CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./tuning/spsa ./horizon/... \
-	./internal/command/blame ./internal/command/improve ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
+	./internal/command/blame ./internal/command/improve ./internal/command/terms/suggest ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
 	./internal/view/progress ./internal/web ./internal/command/tournament
 
 .PHONY: farsight test race lint bench pgo soak surface dist check-install check-cross

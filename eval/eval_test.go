@@ -9,6 +9,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 func parse(t testing.TB, fen string) *board.Position {
@@ -18,21 +19,6 @@ func parse(t testing.TB, fen string) *board.Position {
 		t.Fatal(err)
 	}
 	return &p
-}
-
-// played returns every position of some seeded random games, in order, so that
-// neighbours share their pawns and material as they do in a search.
-func played(games int) (positions []board.Position) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for range games {
-		g := board.NewGame(board.Start())
-		for result, _ := g.Outcome(); result == board.Unfinished; result, _ = g.Outcome() {
-			moves := g.Position().Moves()
-			g.Play(moves[random.IntN(len(moves))])
-			positions = append(positions, *g.Position())
-		}
-	}
-	return positions
 }
 
 // randomWeights leaves no weight at zero, so that every term shows.
@@ -51,7 +37,7 @@ func randomWeights() *eval.Weights {
 
 func TestFlippedPositionScoresTheOpposite(t *testing.T) {
 	e := eval.NewEvaluator(randomWeights())
-	for _, p := range played(60) {
+	for _, p := range testkit.Played(60) {
 		// Scores are the mover's, so the same score is the opposite for White.
 		if flipped := p.Flip(); e.Evaluate(&p) != e.Evaluate(&flipped) {
 			t.Fatalf("%s: %d, flipped %d", p.FEN(), e.Evaluate(&p), e.Evaluate(&flipped))
@@ -83,7 +69,7 @@ func TestTraceAndExplanationAgreeWithTheCachedScore(t *testing.T) {
 	w := randomWeights()
 	cached, tracer := eval.NewEvaluator(w), eval.NewEvaluator(eval.Zero())
 	var trace eval.Trace
-	for i, p := range played(40) {
+	for i, p := range testkit.Played(40) {
 		score := int(cached.Evaluate(&p)) * p.Turn().Sign()
 		tracer.Trace(&p, &trace)
 		if want := model(w, &trace); math.Abs(want-float64(score)) > 3 {
@@ -105,7 +91,7 @@ func TestTraceAndExplanationAgreeWithTheCachedScore(t *testing.T) {
 
 func TestMaterialCountsAndNothingElse(t *testing.T) {
 	e := eval.NewEvaluator(eval.Material())
-	for _, p := range played(5) {
+	for _, p := range testkit.Played(5) {
 		want := 0
 		for k, value := range map[board.Kind]int{board.Pawn: 100, board.Knight: 300, board.Bishop: 300, board.Rook: 500, board.Queen: 900} {
 			want += value * (p.Pieces(p.Turn(), k).Count() - p.Pieces(p.Turn().Other(), k).Count())
@@ -162,7 +148,7 @@ func TestTermGivesEachWeightOnceAndSharesIt(t *testing.T) {
 }
 
 func TestPhaseCountsThePiecesOfTheFEN(t *testing.T) {
-	for _, p := range append(played(5), *parse(t, "QQQQQQQQ/8/8/8/8/8/pp6/kb2K3 b - -")) {
+	for _, p := range append(testkit.Played(5), *parse(t, "QQQQQQQQ/8/8/8/8/8/pp6/kb2K3 b - -")) {
 		men, want := strings.ToLower(strings.Fields(p.FEN())[0]), 0
 		for letter, worth := range map[string]int{"n": 1, "b": 1, "r": 2, "q": 4} {
 			want += worth * strings.Count(men, letter)
@@ -182,14 +168,14 @@ func TestForWhiteTurnsOnlyBlacksScores(t *testing.T) {
 }
 
 func BenchmarkEvaluate(b *testing.B) {
-	positions, e := played(20), eval.NewEvaluator(eval.Default())
+	positions, e := testkit.Played(20), eval.NewEvaluator(eval.Default())
 	for i := 0; b.Loop(); i++ {
 		e.Evaluate(&positions[i%len(positions)])
 	}
 }
 
 func BenchmarkTrace(b *testing.B) {
-	positions, e := played(20), eval.NewEvaluator(eval.Default())
+	positions, e := testkit.Played(20), eval.NewEvaluator(eval.Default())
 	var trace eval.Trace
 	for i := 0; b.Loop(); i++ {
 		e.Trace(&positions[i%len(positions)], &trace)

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestRestatedTermsCountAsTheBuiltInOnes(t *testing.T) {
 			index[term.Label(i)], labels = term.Offset+i, append(labels, term.Label(i))
 		}
 	}
-	twins := map[int]int{}
+	twins := slices.Repeat([]int{-1}, never)
 	for i, label := range labels {
 		name, _, _ := strings.Cut(label, "[")
 		twin, isFormula := strings.CutPrefix(label, "my_")
@@ -48,9 +49,9 @@ func TestRestatedTermsCountAsTheBuiltInOnes(t *testing.T) {
 		}
 	}
 
-	e, positions := eval.NewEvaluator(w), played(310)
+	e, positions := eval.NewEvaluator(w), testkit.Played(310)
 	var trace eval.Trace
-	counts, occurs := make([]int, never+1), map[string]bool{}
+	counts, seen := make([]int, never+1), make([]bool, never)
 	for _, original := range positions {
 		for _, p := range []board.Position{original, original.Flip()} {
 			e.Trace(&p, &trace)
@@ -59,17 +60,17 @@ func TestRestatedTermsCountAsTheBuiltInOnes(t *testing.T) {
 				counts[c.Index] = c.N
 			}
 			for _, c := range trace.Linear {
-				if twin, ok := twins[c.Index]; ok && counts[twin] != c.N {
+				if twin := twins[c.Index]; twin >= 0 && counts[twin] != c.N {
 					t.Fatalf("%s: %s counts %d, and its twin %d", p.FEN(), labels[c.Index], c.N, counts[twin])
-				} else if ok && c.Index >= eval.Size() {
-					name, _, _ := strings.Cut(labels[c.Index], "[")
-					occurs[name] = true
 				}
+				seen[c.Index] = true
 			}
 		}
 	}
-	if len(positions) < 100_000 || len(occurs) != len(restated()) {
-		t.Errorf("in %d positions, only these occur: %v", len(positions), occurs)
+	for _, term := range w.Terms()[len(eval.Terms()):] {
+		if len(positions) < 100_000 || !slices.Contains(seen[term.Offset:][:term.Size], true) {
+			t.Errorf("there are %d positions, and %s should occur in some of 100,000", len(positions), term.Name)
+		}
 	}
 }
 
@@ -78,7 +79,7 @@ func TestFormulasAreScoredTracedAndExplainedAlike(t *testing.T) {
 	e := eval.NewEvaluator(w)
 	var trace eval.Trace
 	explained := map[string]string{}
-	for _, p := range played(8) {
+	for _, p := range testkit.Played(8) {
 		score := float64(e.Evaluate(&p).ForWhite(p.Turn()))
 		if e.Trace(&p, &trace); max(model(w, &trace)-score, score-model(w, &trace)) > 3 {
 			t.Fatalf("%s: %v, but its trace gives %.1f", p.FEN(), score, model(w, &trace))
@@ -108,7 +109,7 @@ func TestAttacksFromTheEvaluationArePlainAttacks(t *testing.T) {
 	w := testkit.Must(eval.Zero().With(terms...))
 	e, control := eval.NewEvaluator(w), 0
 	var trace eval.Trace
-	for _, p := range played(20) {
+	for _, p := range testkit.Played(20) {
 		e.Trace(&p, &trace)
 		for _, c := range trace.Linear {
 			if c.Index == w.Size()-1 {

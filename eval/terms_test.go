@@ -6,6 +6,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 // Each case is a position built for a term, with White's count of one of its
@@ -146,7 +147,7 @@ func TestTermsFireWhereTheyShould(t *testing.T) {
 
 // A row in the table that no code weighs would be a silent no-op.
 func TestEveryTermOccurs(t *testing.T) {
-	positions := played(30)
+	positions := testkit.Played(30)
 	for _, c := range termCases {
 		positions = append(positions, *parse(t, c.fen))
 	}

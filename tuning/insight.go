@@ -2,6 +2,7 @@ package tuning
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -26,6 +27,9 @@ type Estimate struct {
 func (r *Result) occurrences(weight int) int {
 	return int(math.Round(r.presence[weight][solver.MG] + r.presence[weight][solver.EG]))
 }
+
+// ErrFewGroups is the error of [Result.Estimates] for too little data.
+var ErrFewGroups = solver.ErrFewGroups
 
 // Estimates returns every weight of the fitted terms with its standard errors.
 // These treat each group as one observation, since the positions of a game
@@ -113,22 +117,46 @@ func (r *Result) Ablate(ctx context.Context) ([]Ablation, error) {
 		if !l.fitted[t.Offset] || slices.ContainsFunc(ablations, func(a Ablation) bool { return a.Group == t.Group }) {
 			continue
 		}
-		// Starting where the fit did, not where it ended, gives early stopping the same chances.
-		fitted, start := slices.Clone(l.fitted), slices.Clone(l.start)
-		for _, member := range l.tables {
-			if member.Group == t.Group && l.fitted[member.Offset] {
-				clear(fitted[member.Offset:][:member.Size])
-				clear(start[member.Offset:][:member.Size])
-			}
-		}
-		without := *r
-		without.options.StopAt = 0
-		if err := without.solve(ctx, r.problem.Data, fitted, start, r.problem.Prior); err != nil {
+		without, err := r.without(ctx, func(member table) bool { return member.Group == t.Group })
+		if err != nil {
 			return nil, err
 		}
 		ablations = append(ablations, Ablation{t.Group, without.TrainLoss - r.TrainLoss, without.HoldoutLoss - r.HoldoutLoss})
 	}
 	return ablations, nil
+}
+
+// without fits again, with some of the fitted terms at zero.
+func (r *Result) without(ctx context.Context, isLeftOut func(table) bool) (*Result, error) {
+	// Starting where the fit did, not where it ended, gives early stopping the same chances.
+	l := r.layout
+	fitted, start := slices.Clone(l.fitted), slices.Clone(l.start)
+	for _, t := range l.tables {
+		if isLeftOut(t) && l.fitted[t.Offset] {
+			clear(fitted[t.Offset:][:t.Size])
+			clear(start[t.Offset:][:t.Size])
+		}
+	}
+	without := *r
+	without.options.StopAt = 0
+	return &without, without.solve(ctx, r.problem.Data, fitted, start, r.problem.Prior)
+}
+
+// Gain fits again without one fitted term, and returns how much higher the held-out loss then
+// is, with the standard error of that. Both are NaN unless two groups or more are held out.
+func (r *Result) Gain(ctx context.Context, term string) (gain, standardError float64, err error) {
+	isTerm := func(t table) bool { return t.Name == term && r.layout.fitted[t.Offset] }
+	if !slices.ContainsFunc(r.layout.tables, isTerm) {
+		return 0, 0, fmt.Errorf("no fitted term is called %q", term)
+	}
+	without, err := r.without(ctx, isTerm)
+	if err != nil {
+		return 0, 0, err
+	}
+	if standardError, err = r.problem.HeldDifferenceError(ctx, without.weights, r.weights); math.IsNaN(standardError) {
+		return standardError, standardError, err
+	}
+	return without.HoldoutLoss - r.HoldoutLoss, standardError, err
 }
 
 // HoldoutError returns the standard error of HoldoutLoss, with each held-out

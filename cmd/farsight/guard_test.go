@@ -32,9 +32,11 @@ var outputCases = map[string][]string{
 	"tournament --pgn":     {"tournament zero zero --openings input", "tournament zero zero input,depth=1"},
 	"spsa --out":           {"spsa input", "spsa default --openings input", "spsa default --set input", "spsa uci:./input --draft"},
 	"spsa --weights-out":   {"spsa input", "spsa default --params input"},
+	"terms emit --out":     {"terms emit input"},
+	"terms suggest --out":  {"terms suggest input", "terms suggest --from input", "terms suggest --with input", "terms suggest --db input"},
 	"train --out":          {"train --openings input", "train --nats-creds input"},
 	"tree --out":           {"tree --draw svg --file input"},
-	"tune --out":           {"tune input", "tune --openings input"},
+	"tune --out":           {"tune input", "tune --openings input", "tune --with input"},
 	"weights read --out":   {"weights read input", "weights read a.c --target input"},
 	"weights show --out":   {"weights show input"},
 }
@@ -42,7 +44,7 @@ var outputCases = map[string][]string{
 // notOutputs are the flags that take text and write no file that it names.
 const notOutputs = `addr algo allow-host anchor db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
-	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set`
+	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set with`
 
 func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 	var walk func(path string, cmd *cobra.Command)

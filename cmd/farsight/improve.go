@@ -36,6 +36,7 @@ func improveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	target := flags.String("target", "", "a ready profile, or a profile `FILE`, that describes the tables")
+	readTerms := withFlag(cmd, "with the engine's own terms, which the profile can then name")
 	flags.StringArrayVar(&job.Patch, "patch", nil, "the source `FILE` with the tables; repeat it if they lie in several")
 	markOutput(cmd, "patch")
 	flags.StringVar(&job.Build, "build", "", "the shell `COMMAND` that builds the engine (default: none is needed)")
@@ -56,6 +57,11 @@ func improveCommand() *cobra.Command {
 		if job.Profile, err = export.LoadProfile(*target); err != nil {
 			return err
 		}
+		terms, err := readTerms()
+		if err != nil {
+			return err
+		}
+		job.Profile = job.Profile.With(terms...)
 		if job.Engine, job.Teacher, err = improvePlayers(cmd, *engine, *teacher); err != nil {
 			return err
 		}

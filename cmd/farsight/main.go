@@ -30,7 +30,7 @@ const (
 var commands = []func() *cobra.Command{
 	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand, improveCommand,
 	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
-	statusCommand, suiteCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
+	statusCommand, suiteCommand, termsCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
 	genfensCommand, spsaCommand, tournamentCommand, workerCommand,
 }
 

@@ -55,6 +55,9 @@ horizon audit scale: --positions 40 --referee material,nodes=100 --standard defa
 tune: --terms material,mobility,tempo --errors --ablate --holdout 0.2 --k fit
 tune: games.book --terms material --unique --out book.json
 tune: games.book --terms material --step 0.5 --prove --prove-time 1ns --prove-nodes 1 --seed 1 --out proved.json
+terms check: mine.toml games.book --fen startpos
+terms emit: mine.toml
+tune: --with mine.toml --holdout 0.3 --out with.json
 tune: toy.trace --out toy.json
 weights show: toy.json
 weights compare: toy.json toy.json
@@ -83,6 +86,7 @@ func jsonSurface(t *testing.T) (s surface) {
 	mustWork(t, os.Rename(version1Database(t), folder+"/v1.db"))
 	t.Chdir(folder)
 	mustWork(t, os.WriteFile("suite.epd", []byte("k7/8/1K6/8/8/8/8/7R w - - bm Rh8#;\nk7/p7/8/8/8/8/P7/K7 w - - am a4;\n"), 0o600))
+	mustWork(t, os.WriteFile("mine.toml", []byte("[[term]]\nname = 'a'\ncount = 'our.pawns'\nby = 'rank'\n"), 0o600))
 	mustWork(t, os.WriteFile("bad.pgn", []byte("1. e5 *\n\n1. e4 *\n"), 0o600))
 	for line := range strings.Lines(jsonRuns) {
 		if command, args, ok := strings.Cut(line, ":"); ok {

@@ -33,6 +33,7 @@ func trainCommand() *cobra.Command {
 	threadsFlag(cmd, &config.Threads)
 	seed := runSeedFlag(cmd)
 	flags.StringVar(&config.StartName, "from", "material", "the starting `WEIGHTS`: "+weightsNames)
+	readTerms := withFlag(cmd, "with more terms to learn")
 	outputFlag(cmd, &out, "out", "weights.json", "the `FILE` for the final weights", "from")
 	limit := timeFlag(cmd, "time", train.DefaultTime, "how long to train, such as 90s or 2h; no limit if only --generations is given")
 	intFlag(cmd, &config.Generations, "generations", 0, 1, maxGenerations, "the most generations")
@@ -62,7 +63,7 @@ func trainCommand() *cobra.Command {
 		case flags.Changed("time"):
 			config.Time = *limit
 		}
-		if config.Start, err = loadWeights(cmd, config.StartName); err != nil {
+		if config.Start, err = loadWith(cmd, config.StartName, readTerms); err != nil {
 			return err
 		}
 		if config.Book, err = loadBook(cmd, bookPath); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/teach"
@@ -25,6 +26,7 @@ type tuneFlags struct {
 	db, out        string
 	k              string
 	readSource     func([]string) (teach.Source, error)
+	readTerms      func() ([]formula.Term, error)
 	errors, ablate bool
 	proving        tune.Proving
 	proveTime      *time.Duration
@@ -50,6 +52,7 @@ func tuneCommand() *cobra.Command {
 	f.readSource = sourceFlags(cmd)
 	flags.BoolVar(&job.Unique, "unique", false, "drop repeated positions")
 	flags.StringVar(&job.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
+	f.readTerms = withFlag(cmd, "with new terms to fit and measure")
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
 	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
 	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that which keeps the scale of --from)")
@@ -80,6 +83,9 @@ func (f *tuneFlags) settle(cmd *cobra.Command, files []string) (err error) {
 		return err
 	}
 	if job.Stored, err = storedWeights(cmd, job.From); err != nil {
+		return err
+	}
+	if job.With, err = f.readTerms(); err != nil {
 		return err
 	}
 	if job.FitK = f.k == "fit"; f.k != "" && !job.FitK {

@@ -51,9 +51,13 @@ func readPage(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(page), "\r\n", "\n")
 }
 
-// TestTutorial runs each command of the tutorial. "cat FILE" makes the file shown.
 func TestTutorial(t *testing.T) {
-	page := readPage(t, "../../docs/tutorial.md")
+	runPage(t, readPage(t, "../../docs/tutorial.md"), func(args []string, shown string) (string, string) { return mustRun(t, args...), shown })
+}
+
+// runPage runs each command of a page, through a function that returns what it prints and
+// what it should. "cat FILE" makes the file shown.
+func runPage(t *testing.T, page string, farsight func(args []string, shown string) (got, want string)) {
 	t.Chdir(t.TempDir())
 	ran := 0
 	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
@@ -65,8 +69,8 @@ func TestTutorial(t *testing.T) {
 					t.Fatal(err)
 				}
 			case "farsight":
-				if got := mustRun(t, words[1:]...); !shownOutput(shown).MatchString(got) {
-					t.Errorf("%s\nprints\n%s\nbut the tutorial shows\n%s", step[1], got, shown)
+				if got, want := farsight(words[1:], shown); !shownOutput(want).MatchString(got) {
+					t.Errorf("%s\nprints\n%s\nbut the page shows\n%s", step[1], got, shown)
 				}
 			default:
 				t.Errorf("cannot run %s", step[1])

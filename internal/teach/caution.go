@@ -7,6 +7,8 @@ import (
 
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/eval/formula"
+	"github.com/farsight/farsight/internal/terms/expr"
 )
 
 // assumedEvidence is the positions that weights count for if their provenance gives none.
@@ -53,7 +55,18 @@ func SetByPlay(weights *eval.Weights) (names []string) {
 			names = append(names, t.Name)
 		}
 	}
+	for _, t := range weights.Formulas() {
+		if DependsOnTurn(t) && inUse(weights, t.Name) {
+			names = append(names, t.Name)
+		}
+	}
 	return names
+}
+
+// DependsOnTurn reports whether a formula asks whose move it is.
+func DependsOnTurn(t formula.Term) bool {
+	rule, err := expr.Compile(expr.Definition(t))
+	return err == nil && rule.Uses(expr.ToMove)
 }
 
 // BookWarning says so if a confirming match of some games has used up its book, and is else "".

@@ -39,6 +39,7 @@ func TestBrowser(t *testing.T) {
 	run("engine lines", engineLinesAreTheEngines)
 	run("search refused", failuresAreShown)
 	run("text refused", refusedTextStays)
+	run("formula", typeFormula)
 	run("mate", playToMate)
 	run("depth", playTellsItsDepth)
 	run("two people", playSpecialMoves)

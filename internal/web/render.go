@@ -49,7 +49,7 @@ func parsePages() pages {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"count": thousands, "plural": plural, "figure": figure, "has": slices.Contains[[]string], "lower": strings.ToLower,
 		"list": func(items ...string) []string { return items },
-	}).ParseFS(files, "templates/layout.html", "templates/parts.html"))
+	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/formula.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
 	all := pages{}
 	for _, name := range names {

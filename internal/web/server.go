@@ -89,6 +89,7 @@ func (s *Server) addRoutes() {
 		"POST /api/analysis":          s.analysis,
 		"POST /api/move":              s.engineMove,
 		"POST /api/refutation":        s.judgeAttempt,
+		"POST /api/formula":           countFormula,
 		"POST /api/errors":            s.computeErrors,
 		"GET /":                       noSuchPage,
 	} {

@@ -187,7 +187,7 @@ func (e *Export) term(name string) (eval.Term, error) {
 			names = append(names, t.Name)
 		}
 	}
-	return eval.Term{}, fmt.Errorf("there is no such term; choose from %s", strings.Join(names, ", "))
+	return eval.Term{}, fmt.Errorf("there is no such term; describe it in a file that the setting `terms` names, or choose from %s", strings.Join(names, ", "))
 }
 
 // termCells lays out a run of a term's weights as they are.

@@ -37,7 +37,7 @@ func (e *Export) Toward(other *Export, share float64) (*Export, error) {
 
 // alike returns another export of the same profile, with its values in e's units.
 func (e *Export) alike(other *Export) (*Export, error) {
-	if e.weights == nil || other.weights == nil || e.isComplete() || e.profile.text != other.profile.text {
+	if e.weights == nil || other.weights == nil || e.isComplete() || e.profile.text != other.profile.text || len(e.values) != len(other.values) {
 		return nil, fmt.Errorf("two exports of Farsight's weights with one profile are wanted, and these have %q and %q", e.profile.name, other.profile.name)
 	}
 	other = other.clone()

@@ -51,12 +51,18 @@ func (e *Export) clone(origin ...string) *Export {
 }
 
 // New lays out weights as a profile says, and leaves out the terms that it does
-// not name. A nil profile takes every term, in Farsight's own layout.
+// not name. A nil profile takes every term, in Farsight's own layout. The profile's
+// formulas are zero if the weights lack them.
 func New(w *eval.Weights, profile *Profile) (*Export, error) {
 	if len(w.Values) != w.Size() {
 		return nil, fmt.Errorf("there are %d weights, want %d", len(w.Values), w.Size())
 	}
-	e := &Export{weights: w.Clone(), terms: w.Terms(), origin: describe(w)}
+	e := &Export{origin: describe(w)}
+	var err error
+	if w, err = w.With(cmp.Or(profile, new(Profile)).formulas...); err != nil {
+		return nil, err
+	}
+	e.weights, e.terms = w, w.Terms()
 	for _, t := range e.terms {
 		switch t.Name {
 		case "material":

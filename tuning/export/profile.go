@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/sys/tomltext"
 	"github.com/farsight/farsight/tuning/export/internal/emit"
 )
@@ -18,12 +19,14 @@ import (
 // Profile describes an engine's tables. docs/export.md gives its format.
 type Profile struct {
 	name, text string
+	formulas   []formula.Term
 	settings
 }
 
 // settings are the keys of a profile.
 type settings struct {
 	Version     int
+	Terms       string
 	Language    string
 	First       string
 	Squares     int
@@ -108,7 +111,8 @@ func LoadProfile(nameOrPath string) (*Profile, error) {
 	return ParseProfile(nameOrPath, text)
 }
 
-// ParseProfile reads the text of a profile. The name is for messages.
+// ParseProfile reads the text of a profile. The name is for messages, and any terms file
+// is sought beside it.
 func ParseProfile(name, text string) (*Profile, error) {
 	p := &Profile{name: name, text: text, settings: defaultSettings()}
 	if err := p.parse(); err != nil {
@@ -138,7 +142,10 @@ func (p *Profile) parse() error {
 	if unknown := read.Undecoded(); len(unknown) > 0 {
 		return fmt.Errorf("no setting is called %.60q (those of the whole profile go above the first [[array]])", unknown[0].String())
 	}
-	return p.check()
+	if err := p.check(); err != nil {
+		return err
+	}
+	return p.loadTerms()
 }
 
 var (

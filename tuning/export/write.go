@@ -151,7 +151,7 @@ func (s *settings) phaseRule() string {
 // commentOn says what a term means and how it is indexed.
 func commentOn(t eval.Term) string {
 	var text strings.Builder
-	text.WriteString(t.Meaning + ".")
+	text.WriteString(strings.TrimSuffix(t.Meaning, ".") + ".")
 	if t.Kind != eval.Linear {
 		fmt.Fprintf(&text, " A %v term.", t.Kind)
 	}

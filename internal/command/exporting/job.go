@@ -114,18 +114,28 @@ func (j *Job) load(files []export.File) (*export.Export, error) {
 		return export.Read(j.Profile, files...)
 	}
 	if j.Stored != nil {
-		return export.New(j.Stored, j.Profile)
+		return j.layOut(j.Stored)
 	}
 	w, model, err := weightsview.LoadEither(j.Weights)
 	switch {
 	case err != nil:
 		return nil, err
 	case model == nil:
-		return export.New(w.Weights, j.Profile)
+		return j.layOut(w.Weights)
 	case j.Feed != nil:
 		return nil, fmt.Errorf("%s was fitted to its own engine's terms, so there is nothing to refit", j.Weights)
 	}
 	return export.FromModel(model, j.Profile)
+}
+
+// layOut refuses weights that would only give zeros for the profile's formulas.
+func (j *Job) layOut(w *eval.Weights) (*export.Export, error) {
+	if j.Profile != nil && j.Feed == nil {
+		if with, err := w.With(j.Profile.Formulas()...); err == nil && with.Hash() != w.Hash() {
+			return nil, fmt.Errorf("the weights %s have no values for the formulas in the profile's terms file; add --refit, or fit them with 'farsight tune --with'", j.Weights)
+		}
+	}
+	return export.New(w, j.Profile)
 }
 
 // read returns the files to patch, and makes sure that the results can be saved.

@@ -44,7 +44,7 @@ type Job struct {
 
 // settings are what makes two runs the same, for resuming.
 type settings struct {
-	Source   string        `json:"source"` // a hash of the profile and of the files to patch
+	Source   string        `json:"source"` // a hash of the profile, its formulas and the files to patch
 	Patch    []string      `json:"patch"`
 	Build    string        `json:"build"`
 	Engine   string        `json:"engine"`
@@ -160,6 +160,11 @@ func (r *run) readOriginal() (err error) {
 	for _, warning := range slices.Concat(same.Doubts, same.Warnings) {
 		r.warn("%s", warning)
 	}
+	for _, t := range r.Profile.Formulas() {
+		if !strings.Contains(r.Profile.String(), t.Name) {
+			r.warn("the profile has no array that holds %s, so it is not fitted", t.Name)
+		}
+	}
 	for _, path := range r.Patch {
 		if !r.DryRun {
 			err = errors.Join(err, atomicfile.Check(path))
@@ -171,6 +176,9 @@ func (r *run) readOriginal() (err error) {
 func (r *run) begin(ctx context.Context) error {
 	source := sha256.New()
 	fmt.Fprint(source, r.Profile, r.original.files)
+	for _, t := range r.Profile.Formulas() {
+		fmt.Fprint(source, t)
+	}
 	s := settings{
 		Source: fmt.Sprintf("%.8x", source.Sum(nil)), Patch: r.Patch, Build: r.Build,
 		Engine: r.Engine.ID(), Teacher: r.Teacher.ID(), Time: r.Time,

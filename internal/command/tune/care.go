@@ -18,8 +18,8 @@ func (l *loader) beCareful() {
 		l.Method = teach.Horizon
 	}
 	if l.Options.KeepScale = !l.Given.K; !l.Given.Terms {
-		l.Selection.Freeze = teach.SetByPlay(l.report.start)
-		l.report.Held = append(l.report.Held, l.Selection.Freeze...)
+		l.report.chosen.Freeze = teach.SetByPlay(l.report.start)
+		l.report.Held = append(l.report.Held, l.report.chosen.Freeze...)
 	}
 }
 
@@ -27,6 +27,9 @@ func (l *loader) beCareful() {
 func (l *loader) step() float64 {
 	if l.Given.Step || l.Proves { // games judge better than any rule
 		return l.Step
+	}
+	if r := l.report; r.onlyNew && teach.Step(r.extended, r.weights, 0).Hash() == r.weights.Hash() {
+		return 1 // nothing was known of any of them
 	}
 	return teach.Share(l.report.start, l.set.Len())
 }

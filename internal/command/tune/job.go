@@ -13,6 +13,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/tuning"
@@ -23,8 +24,9 @@ type Job struct {
 	teach.Source
 	Method teach.Method
 
-	From      string        // "" means the default weights, or a trace's own values
-	Stored    *eval.Weights // those that From names, if it is an id
+	From      string         // "" means the default weights, or a trace's own values
+	Stored    *eval.Weights  // those that From names, if it is an id
+	With      []formula.Term // to add to them
 	Selection tuning.Selection
 	Options   tuning.Options
 	FitK      bool
@@ -63,14 +65,18 @@ type Report struct {
 	Out              string   `json:"out"`
 	WeightsID        int64    `json:"weights_id,omitempty"`
 
+	Terms      []Worth            `json:"terms,omitzero"` // of Job.With
 	Estimates  []tuning.Estimate  `json:"weights,omitzero"`
 	Confusions []tuning.Confusion `json:"confusions,omitzero"`
 	Ablations  []tuning.Ablation  `json:"ablations,omitzero"`
 
 	job            *Job
-	whole, result  *tuning.Result // at the end of the fit, and at the weights that are written
-	start, weights *eval.Weights  // nil if a trace was fitted
-	model          *tuning.Model  // nil if not
+	whole, result  *tuning.Result   // at the end of the fit, and at the weights that are written
+	start, weights *eval.Weights    // nil if a trace was fitted
+	extended       *eval.Weights    // the start with the job's formulas
+	chosen         tuning.Selection // the job's, as care and the formulas have completed it
+	onlyNew        bool             // those alone were fitted
+	model          *tuning.Model    // nil if not
 }
 
 // Run loads the data and fits it.
@@ -99,9 +105,14 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 		j.Notef("the fit ended above the loss of --stop-at")
 	}
 	r.result = r.whole
+	if len(j.With) > 0 {
+		if err := r.weighFormulas(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var err error
 	if r.weights != nil {
-		err = r.moveTo(ctx, teach.Step(r.start, r.weights, r.Step))
+		err = r.moveTo(ctx, teach.Step(r.extended, r.weights, r.Step))
 	} else {
 		r.describe()
 	}
@@ -130,6 +141,7 @@ func (r *Report) describe() {
 		r.StartHoldoutLoss, r.HoldoutLoss = &fit.StartHoldoutLoss, &fit.HoldoutLoss
 	}
 	r.Warnings = append([]string{}, fit.Warnings()...)
+	r.Warnings = append(r.Warnings, r.formulaWarnings()...)
 	if values := r.pieceValues(); values != nil {
 		r.Warnings = append(r.Warnings, teach.PieceWarnings(values)...)
 	}
@@ -190,7 +202,7 @@ func (r *Report) stamp() {
 		return
 	}
 	positions := r.Positions
-	if r.Step < 1 { // the start's own still stand behind them
+	if r.Step < 1 || r.onlyNew { // the start's own still stand behind them
 		positions += teach.Evidence(r.start)
 	}
 	r.weights.Provenance = eval.Provenance{
@@ -229,7 +241,7 @@ func (r *Report) settings() (json.RawMessage, error) {
 	j := r.job
 	return json.Marshal(map[string]any{
 		"method": j.Method, "files": j.Files, "run": j.Games.Run, "last": j.Games.Limit, "unique": j.Unique,
-		"terms": j.Selection.Terms, "freeze": j.Selection.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
+		"terms": r.chosen.Terms, "freeze": r.chosen.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
 		"blend": j.Options.Blend, "ridge": j.Options.Ridge, "holdout": j.Options.Holdout, "stop_at": j.Options.StopAt,
 	})
 }

@@ -31,6 +31,7 @@ type loader struct {
 
 func (l *loader) load(ctx context.Context) error {
 	source, examples := l.Source, &l.examples
+	l.report.chosen = l.Selection
 	source.Prepare = l.prepare
 	source.Trace = func(text io.Reader, name string) error { return l.loadTrace(ctx, text, name) }
 	err := source.Load(ctx, examples)
@@ -71,7 +72,10 @@ func (l *loader) prepare() (err error) {
 		}
 	}
 	l.beCareful()
-	if l.set, err = tuning.NewSet(l.report.start, l.Selection, l.Threads); err != nil {
+	if err := l.addFormulas(); err != nil {
+		return err
+	}
+	if l.set, err = tuning.NewSet(l.report.extended, l.report.chosen, l.Threads); err != nil {
 		return UsageError{err}
 	}
 	l.examples = teach.Loader{Method: l.Method, K: cmp.Or(l.Options.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
@@ -91,8 +95,8 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	if l.Given.Step && l.Step < 1 {
 		return UsageError{errors.New("--step moves Farsight's own weights; to keep a trace's values nearer to their start, raise --ridge")}
 	}
-	if l.Unique || l.View != "" {
-		return UsageError{errors.New("--unique and --pov need positions, and a trace has only counts")}
+	if l.Unique || l.View != "" || l.With != nil {
+		return UsageError{errors.New("--unique, --pov and --with need positions, and a trace has only counts")}
 	}
 	reader, err := tuning.NewTraceReader(text, name)
 	if err != nil {

@@ -17,7 +17,8 @@ func (r *Report) Print(w io.Writer) {
 	r.printEstimates(w)
 	r.printConfusions(w)
 	r.printAblations(w)
-	if r.weights != nil {
+	r.printFormulas(w)
+	if r.weights != nil && !r.onlyNew {
 		weightsview.WritePieceValues(w, r.weights)
 	}
 	positions, written := fmt.Sprint(r.Positions), r.Out
@@ -54,19 +55,20 @@ func (r *Report) Print(w io.Writer) {
 	table.Write(w, "")
 }
 
+func withError(value int, standardError float64) string {
+	if standardError == 0 {
+		return fmt.Sprintf("%5d", value)
+	}
+	return fmt.Sprintf("%5d ± %.1f", value, standardError)
+}
+
 func (r *Report) printEstimates(w io.Writer) {
 	if r.Estimates == nil {
 		return
 	}
-	cell := func(value int, standardError float64) string {
-		if standardError == 0 {
-			return fmt.Sprintf("%5d", value)
-		}
-		return fmt.Sprintf("%5d ± %.1f", value, standardError)
-	}
 	table := texttable.New("<Weight", "<Middlegame", "<Endgame", "Occurrences")
 	for _, e := range r.Estimates {
-		table.Add(e.Name, cell(e.MG, e.MGError), cell(e.EG, e.EGError), e.Occurrences)
+		table.Add(e.Name, withError(e.MG, e.MGError), withError(e.EG, e.EGError), e.Occurrences)
 	}
 	table.Write(w, "")
 	fmt.Fprint(w, "± is one standard error.\n\n")

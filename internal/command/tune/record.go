@@ -47,7 +47,9 @@ func StandardErrors(weights *eval.Weights, estimates []tuning.Estimate) [][2]flo
 	unknown := math.NaN()
 	errors := slices.Repeat([][2]float64{{unknown, unknown}}, weights.Size())
 	for _, e := range estimates {
-		errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
+		if e.Index < len(errors) { // weights that stay as they were lack the new formulas
+			errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
+		}
 	}
 	return errors
 }

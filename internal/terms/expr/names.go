@@ -137,7 +137,7 @@ func Hint(wrong string, known []string) string {
 		if rest, isOurs := strings.CutPrefix(word, "our."); isOurs { // the side is often forgotten
 			distance = min(distance, editDistance(strings.ToLower(wrong), rest))
 		}
-		if distance < least {
+		if distance < least || distance == least && best != "" && len(word) > len(best) { // letters are dropped more often than added
 			best, least = word, distance
 		}
 	}

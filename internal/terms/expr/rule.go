@@ -51,6 +51,27 @@ type Rule struct {
 // Size returns the number of the rule's cells.
 func (r *Rule) Size() int { return max(len(r.Labels), 1) }
 
+// SortsSquares reports whether the rule is a table by rank, file or the like.
+func (r *Rule) SortsSquares() bool { return places[r.Definition.By] != nil }
+
+// BySquare returns a rule that counts 1 on each square that this one counts or goes through,
+// or nil if it has no squares.
+func (r *Rule) BySquare() *Rule {
+	set := r.Each
+	switch {
+	case set != nil:
+	case r.Count.Type == Set:
+		set = r.Count
+	case r.By != nil && r.By.Op == Count:
+		set = r.By.Args[0]
+	default:
+		return nil
+	}
+	marks := &Rule{Each: set, When: r.When, Count: Constant(1)}
+	marks.By, marks.Labels = places["square"](New(It, Set))
+	return marks
+}
+
 // Uses reports whether any of the rule's formulas has one of the operations.
 func (r *Rule) Uses(ops ...Op) bool {
 	return r.Has(func(n *Node) bool { return slices.Contains(ops, n.Op) })
@@ -117,7 +138,7 @@ func Compile(d Definition) (*Rule, error) {
 
 func (r *Rule) read(s *scope) (err error) {
 	d := r.Definition
-	if d.Count == "" && d.Each == "" && (d.By == "" || places[d.By] != nil) {
+	if d.Count == "" && d.Each == "" && (d.By == "" || r.SortsSquares()) {
 		return &Error{Key: "count", Message: `it is missing; a term needs a formula, such as count = "our.rooks & files(their.king)"`}
 	}
 	if r.Each, err = s.optional("each", d.Each, Set); err != nil {
@@ -138,7 +159,7 @@ func (r *Rule) read(s *scope) (err error) {
 		return &Error{Key: "range", Message: `it gives the ends of a table, and goes with "by"`}
 	case d.Range != nil && (len(d.Range) != 2 || d.Range[0] >= d.Range[1] || d.Range[0] < -MaxCount || d.Range[1] > MaxCount || d.Range[1]-d.Range[0] >= MaxCells):
 		return &Error{Key: "range", Message: fmt.Sprintf("want the first and the last entry, such as [0, 8], for 2 to %d entries", MaxCells)}
-	case places[d.By] != nil:
+	case r.SortsSquares():
 		return r.readPlace()
 	case d.By != "":
 		return r.readIndex(s)

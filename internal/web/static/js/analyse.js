@@ -2,6 +2,7 @@
 
 import { byId, field, html, onSubmit, pageData } from "./dom.js";
 import { Engine } from "./engine.js";
+import { FormulaBox } from "./formula.js";
 import { onFlip, onKeys } from "./keys.js";
 import { lineFields } from "./moves.js";
 import { Notation } from "./notation.js";
@@ -13,6 +14,7 @@ import { isBlackToMove } from "./squares.js";
 const data = /** @type {{standing: Standing, black: boolean}} */ (pageData());
 const session = new Session(data.standing, data.black, { route: "study", fields, mayMove: () => true, changed });
 const engine = new Engine(session, drawArrows);
+const formula = new FormulaBox(session.board);
 const notation = new Notation(byId("moves"), (moves, ply) => session.load({ moves, ply }));
 
 /** @returns {Study} */
@@ -45,6 +47,7 @@ function changed() {
   showHeader(study());
   notation.show(study(), line.moves, ply);
   showParts(byId("terms"), groups);
+  formula.count(fen);
   engine.think();
 }
 
