@@ -2,20 +2,12 @@ package main
 
 import (
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/command/blame"
 	"github.com/farsight/farsight/search"
-)
-
-const (
-	// Blame wants many blunders for its time, so its subject and referee are small.
-	blameNodes, blameRefereeNodes = 1000, 10_000
-	blamePositions                = 60_000
-	blameTime                     = time.Minute
 )
 
 func horizonBlameCommand() *cobra.Command {
@@ -30,9 +22,9 @@ func horizonBlameCommand() *cobra.Command {
 	var job blame.Job
 	dbFlag(cmd, &job.DBPath)
 	threadsFlag(cmd, &job.Threads)
-	readSubject, readReferee, readDraw := playerFlags(cmd, search.Limit{Nodes: blameNodes}), refereeFlags(cmd, "default", blameRefereeNodes), drawFlags(cmd)
-	limit := timeFlag(cmd, "time", blameTime, "take about this `TIME`, or less if the positions run out")
-	intFlag(cmd, &job.Positions, "positions", blamePositions, 1, maxRatePositions, "the most positions to judge")
+	readSubject, readReferee, readDraw := playerFlags(cmd, search.Limit{Nodes: blame.UsualNodes}), refereeFlags(cmd, "default", blame.UsualRefereeNodes), drawFlags(cmd)
+	limit := timeFlag(cmd, "time", blame.UsualTime, "take about this `TIME`, or less if the positions run out")
+	intFlag(cmd, &job.Positions, "positions", blame.UsualPositions, 1, maxRatePositions, "the most positions to judge")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if job.Subject, err = readSubject(); err != nil {

@@ -66,5 +66,6 @@ func timedViews() map[string]string {
 		"players":           "/players", "player search": "/players?search=123+made", "a player": "/players?name=Made+up+10002",
 		"busiest player": "/players?name=Made+up+10000", "busiest player's losses": "/players?name=Made+up+10000&side=white&outcome=lost&opening=gambit",
 		"drill": "/drill?name=Made+up+10000&motif=exchange&sort=loss", "analysis": "/analyse?game=500000", "play": "/play", "tree": "/tree?branching=5&depth=5",
+		"drill of all": "/drill", "drill as PGN": "/drill/pgn?name=Made+up+10000", "blame": "/blame", "tuning": "/tuning",
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/command/toytree"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/search/classic"
 )
 
 const (
@@ -108,15 +110,20 @@ func refusedTextStays(t tab) {
 
 // playTellsItsDepth asks for a depth that no machine reaches.
 func playTellsItsDepth(t tab) {
-	t.open("/play?opponent=minimax&depth=30")
+	t.open("/play?opponent=minimax&depth=30&quiescence=false")
 	t.run(`const plain = fetch; window.fetch = async (...request) => {
 		const response = await plain(...request);
-		if (request[0] === "/api/move") window.answered = (await response.clone().json()).depth;
+		if (request[0] === "/api/move") window.answered = await response.clone().json();
 		return response;
 	}`)
 	t.typeMove("1. e4")
 	t.until("window.answered !== undefined")
-	t.wantText("#reached", "reached depth "+t.eval("window.answered")+", short of 30")
+	var depth, nodes int
+	testkit.Must(fmt.Sscan(t.eval(`answered.depth + " " + answered.nodes`), &depth, &nodes))
+	t.wantText("#reached", fmt.Sprintf("reached depth %d, short of 30", depth))
+	if leaves := int(board.NewGame(board.Start(), movesOf("e4")...).Position().Perft(depth)); nodes < leaves {
+		t.Errorf("depth %d has %d leaves, and minimax saw %d nodes", depth, leaves, nodes)
+	}
 	if shown := t.eval(`$(".players").textContent`) + t.linked("#download"); strings.Contains(shown, "30") {
 		t.Errorf("the depth that was asked for is claimed: %s", shown)
 	}
@@ -130,6 +137,13 @@ func treeAgreesWithItsAddress(t tab) {
 	t.until(`$("[name=tree]").value === "[1,2,3]"`)
 	t.click(`g[data-node="2"] rect`)
 	t.until(`$("[name=tree]").value === "[2,1,3]" && new URLSearchParams(location.search).get("tree") === "[2,1,3]"`)
+
+	t.open("/tree?tree=[[2,7],[5,6],[9,1]]")
+	t.click(`g[data-node="3.2"] rect`)
+	t.until(`$("[name=tree]").value === "[[2,7],[5,6],[1,9]]"`)
+	addressed := testkit.Must(toytree.Parse(t.eval(`new URLSearchParams(location.search).get("tree")`)))
+	searched := testkit.Must(toytree.Search(addressed, toytree.Options{Algorithm: classic.AlphaBeta, Order: toytree.Orders()[0]}))
+	t.wantTexts(".summary b", []string{fmt.Sprint(searched.Value), fmt.Sprint(len(searched.Visited))})
 
 	t.open("/tree?branching=4&depth=4&algo=minimax&step=500")
 	const isInSight = `((node) => node.left > 0 && node.right < innerWidth && node.height > 20)($("g.current rect").getBoundingClientRect())`

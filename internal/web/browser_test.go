@@ -17,6 +17,7 @@ func TestBrowser(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the browser is slow")
 	}
+	t.Parallel()
 	browser, s := startBrowser(t), newSite(t)
 	run := func(name string, drive func(tab)) {
 		t.Run(name, func(t *testing.T) {
@@ -36,10 +37,12 @@ func TestBrowser(t *testing.T) {
 	run("weights", chosenWeightsAreUsed)
 	run("refit", aRefitGoesOn)
 	run("pasted game", aPastedGameIsKept)
+	run("review", aGameIsReviewed)
+	run("review refused", aReviewYields)
 	run("engine lines", engineLinesAreTheEngines)
 	run("search refused", failuresAreShown)
 	run("text refused", refusedTextStays)
-	run("formula", typeFormula)
+	run("formula refused", typeFormula)
 	run("mate", playToMate)
 	run("depth", playTellsItsDepth)
 	run("two people", playSpecialMoves)
@@ -49,21 +52,35 @@ func TestBrowser(t *testing.T) {
 		viewsFitAPhone(t, "/training", "/horizon?kind=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree")
 	})
 	run("ticks", ticksStay)
+	run("doubts", func(t tab) { doubtsMarkTheMoveAtFault(t, db) })
 	run("training", func(t tab) { trainingIsLive(t, db) })
 
 	s = newSite(t)
 	s.fillWithPeople(t)
-	before := testkit.Must(os.ReadFile(s.path))
+	s.wantNoWrite(t)
 	run("player", studyAPlayer)
 	run("scores", scoresBelongToTheirMoves)
 	run("blunders", onlyPlayedMovesAreBlunders)
 	run("slider", slidersAgree)
+	run("stored game reviewed", aStoredGameIsReviewedAsItWasScanned)
 	run("exercises", mateNeedsMate)
 	run("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
 	run("theme", themeIsKept)
-	if log, _ := os.ReadFile(s.path + "-wal"); len(log) > 0 || !bytes.Equal(before, testkit.Must(os.ReadFile(s.path))) {
-		t.Error("the page wrote to the database")
-	}
+
+	s = newSite(t)
+	s.fillForBlame(t)
+	s.wantNoWrite(t)
+	run("blame", aPlantedFaultIsBlamed)
+}
+
+// wantNoWrite fails a test at whose end the database is not as it is now.
+func (s *site) wantNoWrite(t *testing.T) {
+	before := testkit.Must(os.ReadFile(s.path))
+	t.Cleanup(func() {
+		if log, _ := os.ReadFile(s.path + "-wal"); len(log) > 0 || !bytes.Equal(before, testkit.Must(os.ReadFile(s.path))) {
+			t.Error("the page wrote to the database")
+		}
+	})
 }
 
 func stepThroughFinding(t tab) {

@@ -53,7 +53,7 @@ func aRefitGoesOn(t tab) {
 	<-job.(*refitJob).done
 	t.open("/weights?weights=1")
 	t.wantText("main", "one standard error")
-	t.wantText("#material td small", fmt.Sprintf("±%.0f", job.(*refitJob).errors[0][0]))
+	t.wantText("#material td small", fmt.Sprintf("±%.0f", job.(*refitJob).result.errors[0][0]))
 }
 
 // trainingIsLive never loads the page again. It ends by deleting the database.

@@ -27,7 +27,7 @@ func startBrowser(t *testing.T) context.Context {
 			chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 		// A killed Chromium leaves the folder of its socket behind.
 		options = append(options, chromedp.Env("TMPDIR="+t.TempDir()))
-		for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
+		for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync", "force-prefers-reduced-motion"} {
 			options = append(options, chromedp.Flag(flag, true))
 		}
 		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/search"
 )
 
@@ -40,5 +42,20 @@ func TestLinesWaitForTheirDepthAndAreSorted(t *testing.T) {
 	}
 	if got := fmt.Sprint(sent); got != "[1d4 2c4 3e4]" {
 		t.Error(got)
+	}
+}
+
+// doubtsMarkTheMoveAtFault stores 4. Qxh7 with the players' own scores, which fall a move later, and with an analyst's.
+func doubtsMarkTheMoveAtFault(t tab, db *store.DB) {
+	for kind, scores := range map[store.RunKind][]eval.Score{
+		store.SelfplayRun: {11, 12, 13, 14, 15, 16, 110, -800},
+		store.ImportRun:   {21, 22, -20, -19, -30, -29, -790, -790},
+	} {
+		w, run := db.NewWriter(), testkit.Must(db.BeginRun(t.Context(), kind, 0, nil, store.ResumeNever)).ID
+		check(t, w.Add(&store.Game{Run: run, Game: data.Game{Start: board.Start(), Moves: movesOf(poisonedPawn), Scores: scores}}))
+		check(t, w.Close())
+		id := t.sql(t, `SELECT id FROM games WHERE run = ?`, run)[0]
+		t.open("/games/" + id)
+		t.wantTexts("#moves button", t.sql(t, `SELECT san || iif(san = 'Qxh7', '?!', '') || printf('%+.2f', score / 100.0) FROM ply_view WHERE game = ? ORDER BY ply`, id))
 	}
 }

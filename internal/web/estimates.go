@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/command/tune"
@@ -20,7 +18,6 @@ import (
 const (
 	maxRefitGames  = 20_000
 	maxJudgedGames = 2000 // of those, for ranking pairs
-	maxRefitTime   = 3 * time.Minute
 )
 
 // estimate is the standard errors of stored weights, and the games they rest on.
@@ -45,12 +42,8 @@ func (s *Server) trainingFit(ctx context.Context, w store.Weights) (*library, *s
 	return db, nil, err
 }
 
-// refitJob is a search for standard errors, which goes on whether or not a reader waits for it.
-type refitJob struct {
-	done chan struct{} // closed once the rest is set
-	estimate
-	err error
-}
+// refitJob is a search for standard errors.
+type refitJob = longJob[estimate]
 
 // addErrors gives a view the errors that were computed, or says whether they can be.
 func (s *Server) addErrors(ctx context.Context, view *weightsView) error {
@@ -65,19 +58,10 @@ func (s *Server) addErrors(ctx context.Context, view *weightsView) error {
 		case job.err != nil:
 			view.EstimateFailure = job.err
 		default:
-			view.Weights.Errors, view.EstimatedFrom = job.errors, job.games
+			view.Weights.Errors, view.EstimatedFrom = job.result.errors, job.result.games
 		}
 	}
 	return nil
-}
-
-func (job *refitJob) isDone() bool {
-	select {
-	case <-job.done:
-		return true
-	default:
-		return false
-	}
 }
 
 // computeErrors finds the standard errors that training does not stop for, or joins the search for them.
@@ -103,7 +87,7 @@ func (s *Server) computeErrors(w http.ResponseWriter, r *http.Request) error {
 	if job.err != nil {
 		return job.err
 	}
-	return sendJSON(w, 0, map[string]int{"games": job.games})
+	return sendJSON(w, 0, map[string]int{"games": job.result.games})
 }
 
 // startRefit starts a job, unless one is running or has succeeded.
@@ -112,25 +96,11 @@ func (s *Server) startRefit(db *library, weights store.Weights, fit *store.Fit) 
 	if job, ok := known.(*refitJob); ok && (!job.isDone() || job.err == nil) {
 		return job, nil
 	}
-	release, err := s.refits.take(s.life)
-	if err != nil {
-		return nil, err
+	job, err := startLongJob(s, "farsight tune --errors"+s.dbFlag(), func(ctx context.Context) (estimate, error) { return refit(ctx, db, weights, fit) })
+	if err == nil {
+		db.refits.Store(weights.ID, job)
 	}
-	job := &refitJob{done: make(chan struct{})}
-	db.refits.Store(weights.ID, job)
-	s.jobs.Go(func() {
-		defer close(job.done)
-		defer release()
-		ctx, cancel := context.WithTimeout(s.life, maxRefitTime)
-		defer cancel()
-		found, err := refit(ctx, db, weights, fit)
-		if job.estimate = found; errors.Is(err, context.DeadlineExceeded) {
-			job.err = refuse(http.StatusServiceUnavailable, "This took more than %v. Run 'farsight tune --errors%s' instead.", maxRefitTime, s.dbFlag())
-		} else if err != nil {
-			job.err = refusal{http.StatusUnprocessableEntity, err}
-		}
-	})
-	return job, nil
+	return job, err
 }
 
 // refit repeats a fit from its own result, on one thread, for the sake of its curvature.

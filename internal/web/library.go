@@ -16,7 +16,8 @@ type library struct {
 	finder *store.Finder
 	file   fs.FileInfo
 
-	refits   sync.Map // of *refitJob, by the id of the weights
+	refits   sync.Map                 // of *refitJob, by the id of the weights
+	blamed   atomic.Pointer[blameJob] // the newest
 	indexing atomic.Bool
 	indexErr atomic.Pointer[error]
 }

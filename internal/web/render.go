@@ -48,7 +48,7 @@ type page struct {
 func parsePages() pages {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"count": thousands, "plural": plural, "figure": figure, "has": slices.Contains[[]string], "lower": strings.ToLower,
-		"list": func(items ...string) []string { return items },
+		"list": func(items ...string) []string { return items }, "times": func(a, b float64) float64 { return a * b },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/formula.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
 	all := pages{}

@@ -33,9 +33,9 @@ type Server struct {
 	routes *http.ServeMux
 	pages  pages
 
-	searches, refits slots
+	searches, longJobs slots
 
-	// Indexing and refits outlive the request that asks for them, and end with life.
+	// Indexing and long jobs outlive the request that asks for them, and end with life.
 	life context.Context
 	end  context.CancelFunc
 	jobs sync.WaitGroup
@@ -47,7 +47,7 @@ type Server struct {
 // New returns a server, which the caller must close. It reads the list of games,
 // so that no reader waits for that. A missing database is no error.
 func New(ctx context.Context, config Config) (*Server, error) {
-	s := &Server{config: config, routes: http.NewServeMux(), pages: parsePages(), searches: newSlots(maxSearches), refits: newSlots(1)}
+	s := &Server{config: config, routes: http.NewServeMux(), pages: parsePages(), searches: newSlots(maxSearches), longJobs: newSlots(1)}
 	s.life, s.end = context.WithCancel(ctx)
 	s.addRoutes()
 	db, err := s.library(ctx)
@@ -71,6 +71,9 @@ func (s *Server) addRoutes() {
 		"GET /horizon/{id}/board.svg": s.findingBoard,
 		"GET /drill":                  s.drill,
 		"GET /drill/pgn":              s.downloadDrill,
+		"GET /blame":                  s.blame,
+		"POST /blame":                 s.startBlame,
+		"GET /board.svg":              drawBoard,
 		"GET /games":                  s.games,
 		"GET /games/{id}":             s.game,
 		"GET /games/{id}/pgn":         s.downloadGame,
@@ -87,6 +90,7 @@ func (s *Server) addRoutes() {
 		"POST /api/study":             s.study,
 		"POST /api/read":              readPasted,
 		"POST /api/analysis":          s.analysis,
+		"POST /api/review":            s.reviewGame,
 		"POST /api/move":              s.engineMove,
 		"POST /api/refutation":        s.judgeAttempt,
 		"POST /api/formula":           countFormula,

@@ -30,10 +30,11 @@ func TestEmptyDatabaseNamesTheCommand(t *testing.T) {
 }
 
 func TestPages(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.fill(t)
 	t.Run("names stay text", func(t *testing.T) {
-		for _, address := range []string{"/games?player=" + url.QueryEscape(hostileName), "/games/1", "/horizon/1", "/weights?weights=1&against=1", "/play?weights=1", "/analyse",
+		for _, address := range []string{"/games?player=" + url.QueryEscape(hostileName), "/games/1", "/horizon/1", "/weights?weights=1&against=1", "/play?weights=1", "/analyse", "/blame",
 			"/players", "/players?name=" + url.QueryEscape(hostileName), "/drill?name=" + url.QueryEscape(hostileName), "/analyse?pgn=1.+e5+" + url.QueryEscape(hostileName)} {
 			if _, body := s.fetch(t, address); strings.Contains(body, "<script>") || !strings.Contains(body, "&lt;/script&gt;&lt;script&gt;") {
 				t.Errorf("%s holds the name as markup", address)
@@ -63,6 +64,7 @@ func TestPages(t *testing.T) {
 			"/analyse?moves=e4+e4": "ply 2", "/play?depth=99": "from 1 to 30", "/tree?tree=[1,": "Bad tree", "/tree?branching=9": "from 1 to 5",
 			"/analyse?moves=" + strings.Repeat("Nf3+Nf6+Ng1+Ng8+", 501): "more than 2000", "/api/read?text=": "paste a FEN",
 			"/api/analysis?seconds=31": "from 1 to 30", "/api/move?moves=f3+e5+g4+Qh4": "game is over", "/api/errors": "training run",
+			"/api/review?pgn=1.+e4+e4": "line 1", "/api/review?pgn=8/7k/R7/8/8/8/8/4K3+w+-+-": "no move to review", "/board.svg?moves=e5": "ply 1", "/blame?seconds=0": "from 1 to 120",
 			// No field names a file or a program.
 			"/weights?weights=../../eval/default.json": "id of stored weights", "/weights/download?target=../../tuning/export/profiles/pesto.toml": "sunfish",
 			"/api/move?weights=uci:stockfish": "id of stored weights", "/api/move?opponent=uci:stockfish": "minimax",
@@ -164,6 +166,7 @@ func TestForeignRequestsAreRefused(t *testing.T) {
 }
 
 func TestAnalysisIsCappedAndStopsWithItsReader(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	for range maxSearches - 1 {
 		defer testkit.Must(s.server.searches.take(t.Context()))()
@@ -182,6 +185,7 @@ func TestAnalysisIsCappedAndStopsWithItsReader(t *testing.T) {
 }
 
 func TestAnalysisEndsByItself(t *testing.T) {
+	t.Parallel()
 	newSite(t).want(t, "/api/analysis?seconds=1&moves=f3+e5+g4", 200, `"text":"#-1"`, `"san":"Qh4#"`, `"line":3`)
 }
 

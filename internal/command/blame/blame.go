@@ -19,6 +19,13 @@ import (
 	"github.com/farsight/farsight/player"
 )
 
+// The defaults. Blame wants many blunders for its time, so its subject and referee are small.
+const (
+	UsualNodes, UsualRefereeNodes = 1000, 10_000
+	UsualPositions                = 60_000
+	UsualTime                     = time.Minute
+)
+
 const (
 	// Of the time, so much goes to the referee's judgements, and so much to pruning. The fits take less than the rest.
 	judgingShare, pruningShare = 0.45, 0.35

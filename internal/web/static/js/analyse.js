@@ -7,6 +7,7 @@ import { onFlip, onKeys } from "./keys.js";
 import { lineFields } from "./moves.js";
 import { Notation } from "./notation.js";
 import { showParts } from "./parts.js";
+import { Review } from "./review.js";
 import { link, messageOf, remember } from "./server.js";
 import { Session } from "./session.js";
 import { isBlackToMove } from "./squares.js";
@@ -15,6 +16,7 @@ const data = /** @type {{standing: Standing, black: boolean}} */ (pageData());
 const session = new Session(data.standing, data.black, { route: "study", fields, mayMove: () => true, changed });
 const engine = new Engine(session, drawArrows);
 const formula = new FormulaBox(session.board);
+const review = new Review(session);
 const notation = new Notation(byId("moves"), (moves, ply) => session.load({ moves, ply }));
 
 /** @returns {Study} */
@@ -47,6 +49,7 @@ function changed() {
   showHeader(study());
   notation.show(study(), line.moves, ply);
   showParts(byId("terms"), groups);
+  review.update();
   formula.count(fen);
   engine.think();
 }

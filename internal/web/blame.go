@@ -1,0 +1,164 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/blame"
+	"github.com/farsight/farsight/internal/command/horizonjob"
+	"github.com/farsight/farsight/internal/view/boardsvg"
+	"github.com/farsight/farsight/internal/view/shell"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
+)
+
+const longestBlame = 120 // seconds, which leaves the fits room within maxJobTime
+
+// blameChoice is what the form asks for.
+type blameChoice struct {
+	Weights, Referee   string
+	Seconds, Positions int
+}
+
+// blameJob is a run of horizon blame.
+type blameJob struct {
+	*longJob[*blame.Report]
+	choice  blameChoice
+	weights *eval.Weights
+	command string // that does the same
+	stage   atomic.Pointer[blameStage]
+}
+
+type blameStage struct {
+	Share float64
+	Text  string
+}
+
+type blameView struct {
+	blameChoice
+	Picker, Referees          weightsPicker
+	MaxSeconds, MostPositions int
+	// The rest is of the newest job. Stage is nil unless it is running.
+	Blamed  blameChoice
+	Command string
+	Stage   *blameStage
+	Failure error
+	Report  *blame.Report
+	Terms   []blamedTerm
+}
+
+type blamedTerm struct {
+	blame.Suspect
+	Meaning string
+}
+
+func readBlameChoice(f *form, usual blameChoice) blameChoice {
+	return blameChoice{
+		cmp.Or(f.text("weights"), usual.Weights), cmp.Or(f.text("referee"), usual.Referee),
+		f.number("seconds", usual.Seconds, 1, longestBlame), f.number("positions", usual.Positions, 1, blame.UsualPositions),
+	}
+}
+
+func usualBlame() blameChoice {
+	return blameChoice{"default", "default", int(blame.UsualTime.Seconds()), blame.UsualPositions}
+}
+
+// blame shows the newest job, under the form for the next.
+func (s *Server) blame(w http.ResponseWriter, r *http.Request) error {
+	ctx, f := r.Context(), readForm(r)
+	var found store.Found
+	db, err := s.library(ctx)
+	if err == nil {
+		found, err = db.finder.Find(ctx, store.Filter{Limit: 1}, nil)
+	}
+	if err != nil && !errors.Is(err, store.ErrNoDatabase) {
+		return err
+	} else if found.Stored == 0 {
+		return s.empty(w, "Blame", "There are no games to try weights on yet.", "selfplay --games 100")
+	}
+	view := blameView{Blamed: usualBlame(), MaxSeconds: longestBlame, MostPositions: blame.UsualPositions}
+	if job := db.blamed.Load(); job != nil {
+		view.show(job)
+	}
+	view.blameChoice = readBlameChoice(f, view.Blamed)
+	_, picker, err := s.pickWeights(ctx, f)
+	if err != nil {
+		return err
+	}
+	view.Picker, view.Referees = weightsPicker{picker.Options, view.Weights}, weightsPicker{picker.Options, view.Referee}
+	return s.render(w, page{Title: "Blame", Section: "blame", Template: "blame", Script: "live", View: view})
+}
+
+// show lists the terms at fault, and the first few others that are surely not right.
+func (v *blameView) show(job *blameJob) {
+	if v.Blamed, v.Command = job.choice, job.command; !job.isDone() {
+		v.Stage = job.stage.Load()
+		return
+	} else if v.Failure = job.err; job.err != nil {
+		return
+	}
+	v.Report = job.result
+	meanings := map[string]string{}
+	for _, term := range job.weights.Terms() {
+		meanings[term.Name] = term.Meaning
+	}
+	for _, term := range v.Report.Terms {
+		if term.Fault || term.Direction != blame.Right && len(v.Terms) < shownTerms {
+			v.Terms = append(v.Terms, blamedTerm{term, meanings[term.Name]})
+		}
+	}
+}
+
+// startBlame takes the form. Its subject is weights as they are stored, so the job has none to save.
+func (s *Server) startBlame(w http.ResponseWriter, r *http.Request) error {
+	ctx, f := r.Context(), readForm(r)
+	choice := readBlameChoice(f, usualBlame())
+	subject, subjectErr := s.readWeights(ctx, f, "weights")
+	referee, refereeErr := s.readWeights(ctx, f, "referee")
+	db, err := s.library(ctx)
+	if err := cmp.Or(subjectErr, refereeErr, err); err != nil {
+		return err
+	}
+	work := blame.Job{
+		Subject: player.Player{Source: choice.Weights, Weights: subject.Weights, Limit: search.Limit{Nodes: blame.UsualNodes}},
+		Referee: refereeOf(choice.Referee, referee.Weights, blame.UsualRefereeNodes), Draw: horizonjob.Draw{Seed: 1},
+		Time: time.Duration(choice.Seconds) * time.Second, Positions: choice.Positions, Threads: 1, DBPath: s.config.Database,
+	}
+	job := &blameJob{choice: choice, weights: subject.Weights, command: shell.Command("horizon", "blame", "--weights", choice.Weights,
+		"--referee", choice.Referee, "--time", work.Time.String(), "--positions", fmt.Sprint(choice.Positions)) + s.dbFlag()}
+	job.stage.Store(&blameStage{Text: "Drawing positions"})
+	job.longJob, err = startLongJob(s, job.command, func(ctx context.Context) (*blame.Report, error) {
+		return work.Run(ctx, db.DB, func(share float64, format string, args ...any) {
+			job.stage.Store(&blameStage{share, fmt.Sprintf(format, args...)})
+		})
+	})
+	if err != nil {
+		return err
+	}
+	db.blamed.Store(job)
+	http.Redirect(w, r, "/blame", http.StatusSeeOther)
+	return nil
+}
+
+// drawBoard draws the position of the field fen, with an arrow for the first of any moves.
+func drawBoard(w http.ResponseWriter, r *http.Request) error {
+	f := readForm(r)
+	game := f.game()
+	if f.err != nil {
+		return f.err
+	}
+	var arrows []boardsvg.Arrow
+	if moves := game.Moves(); len(moves) > 0 {
+		arrows = append(arrows, boardsvg.Arrow{Move: moves[0], Color: boardsvg.Red})
+	}
+	p := game.Start()
+	return send(w, svgType, 0, func(out io.Writer) error { return boardsvg.Write(out, &p, fmt.Sprint(p.Turn(), " to move"), arrows...) })
+}
