@@ -30,7 +30,10 @@ var badFiles = [][2]string{
 	{"version = 2\nterm = 3", "has version 2, and this Farsight reads up to 1"},
 	{"[[terms]]\nname = 'a'", "1:3: terms: there is no such key; did you mean term?"},
 	{"[term]\nname = 'a'", "each begins with the line [[term]]"},
-	{"[[term]]\nname = a", "mine.toml: line 2"},
+	{"[[term]]\nname = a", `mine.toml:2:8: expected value but found "a" instead; a name or a formula goes in straight quotes`},
+	{term("count = “empty”"), "mine.toml:3:9: expected value but found '“'"},
+	{term("name = 'b'"), "mine.toml:3:1: Key 'term.name' has already been defined"},
+	{term("count = 'empty"), "mine.toml:3:"},
 	{term("cuont = 'our.rooks'"), "3:1: cuont: there is no such key; did you mean count?"},
 	{term("count = 3"), "3:1: count: want text in quotes"},
 	{term("by = 'rank'"), "1:1: count: it is missing"},
@@ -38,7 +41,8 @@ var badFiles = [][2]string{
 	{"[[term]]\nname = 'a b'\ncount = 'empty'", `2:9: name: "a b" is no name`},
 	{"[[term]]\nname = 'passed'\ncount = 'empty'", "2:1: name: Farsight has a term or group called passed"},
 	{count("empty") + count("occupied"), "5:9: name: another term is called a"},
-	{term("count = 'empty'\nmeaning = \"\\u001b[2J\""), "meaning: want one line of text"},
+	{term("count = 'empty'\nmeaning = \"\\u001b[2J\""), "meaning: want one line of text, without the hidden character U+001B"},
+	{term("count = 'empty'\nmeaning = 'ab\u202e'"), "4:14: meaning: want one line of text, without the hidden character U+202E"},
 
 	{count("our.rooks & files(their.kin)"), "3:28: count: nothing is called their.kin; did you mean their.king?"},
 	{count("empty") + "# é\n[[term]]\n  count='our.rooks & fils(empty)'\nname='b'", "6:22: count: no function is called fils; did you mean files?"},
@@ -57,6 +61,7 @@ var badFiles = [][2]string{
 	{count("0x10"), "0x10 is no whole number"},
 	{count("os.Exit(1)"), "a formula is made of names"},
 	{term("count = 'empty'\nwhen = 'phase'"), "4:9: when: want a condition, and this is a number"},
+	{count("4 < phase <= 8"), "3:20: count: comparisons do not chain"},
 	{term("count = 'empty'\nby = 'rnak'"), "did you mean rank?"},
 	{term("by = 'our.pawns'"), "needs its first and last entry"},
 	{term("count = 'phase'\nby = 'rank'"), `name the squares under "each"`},
@@ -92,7 +97,7 @@ func TestFaultsAreToldWithTheirPlace(t *testing.T) {
 
 func TestTermsSurviveTheirFile(t *testing.T) {
 	want := testkit.Must(formula.Load("../testdata/restated.toml"))
-	want[0].Meaning = `"Quoted" é \ # [[term]]`
+	want[0].Meaning = `"Quoted" é \ # [[term]]` + "\u200c"
 	var text strings.Builder
 	testkit.Check(t, formula.Write(&text, want, []string{"A note\nof two lines"}))
 	if got, err := formula.Parse("again", text.String()); err != nil || !reflect.DeepEqual(got, want) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/farsight/farsight/internal/terms/expr"
 )
 
@@ -21,14 +23,34 @@ func (f *file) fault(term int, err error, t Term) {
 		return
 	}
 	if e, ok := errors.AsType[*expr.Error](err); ok {
-		before := f.text[:f.locate(term, e, t.valueOf(e.Key))]
-		line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1
 		key := strings.Trim(fmt.Sprintf("%.50q", e.Key), `"`)
-		err = fmt.Errorf("%s:%d:%d: %s: %s", f.name, line, column, key, e.Message)
+		err = fmt.Errorf("%s: %s: %s", f.place(f.locate(term, e, t.valueOf(e.Key))), key, e.Message)
 	}
 	if !slices.ContainsFunc(f.faults, func(told error) bool { return told.Error() == err.Error() }) {
 		f.faults = append(f.faults, err)
 	}
+}
+
+// place gives the file's name, and the line and column of an offset.
+func (f *file) place(offset int) string {
+	before := f.text[:min(max(offset, 0), len(f.text))]
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return fmt.Sprintf("%s:%d:%d", f.name, strings.Count(before, "\n")+1, column)
+}
+
+var tomlPlace = regexp.MustCompile(`^toml: line \d+( \(last key ".*?"\))?: `)
+
+// syntaxFault words an error of the TOML reader as any other fault.
+func (f *file) syntaxFault(err error) error {
+	e, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
+	message := tomlPlace.ReplaceAllString(e.Error(), "")
+	if strings.HasPrefix(message, "expected value") {
+		message += `; a name or a formula goes in straight quotes, as in count = "our.rooks"`
+	}
+	return fmt.Errorf("%s: %s", f.place(e.Position.Start), message)
 }
 
 func (t *Term) valueOf(key string) string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/farsight/farsight/internal/sys/tomltext"
 	"github.com/farsight/farsight/internal/terms/expr"
 )
@@ -29,15 +31,14 @@ func Load(path string, taken ...string) ([]Term, error) {
 // Parse reads the text of a terms file, in which no term may have a name that is taken.
 // The error has a line for each fault, which begins with the file's name, line and column.
 func Parse(name, text string, taken ...string) ([]Term, error) {
-	var top map[string]any
-	err := tomltext.Check(text, "terms file", version)
-	if err == nil {
-		_, err = tomltext.Decode(text, &top)
-	}
-	if err != nil {
+	if err := tomltext.Check(text, "terms file", version); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	var top map[string]any
 	f := &file{name: name, text: text, taken: taken}
+	if _, err := toml.Decode(text, &top); err != nil {
+		return nil, f.syntaxFault(err)
+	}
 	if f.read(top); len(f.faults) > 0 {
 		return nil, errors.Join(f.faults...)
 	}

@@ -122,6 +122,10 @@ func (r reader) unlimited(syntax ast.Expr, depth int) (*Node, error) {
 	case *ast.UnaryExpr:
 		return r.operator(unary, e.Op, e.OpPos, depth, e.X)
 	case *ast.BinaryExpr:
+		// Go's grammar would compare the 0 or 1 of the first comparison.
+		if first, ok := e.X.(*ast.BinaryExpr); ok && isComparison(e.Op) && isComparison(first.Op) {
+			return nil, r.errorf(e.OpPos, "comparisons do not chain; join them with &&, as in 4 < phase && phase < 8")
+		}
 		return r.operator(binary, e.Op, e.OpPos, depth, e.X, e.Y)
 	case *ast.CallExpr:
 		if name, ok := e.Fun.(*ast.Ident); ok && !e.Ellipsis.IsValid() {
@@ -130,6 +134,8 @@ func (r reader) unlimited(syntax ast.Expr, depth int) (*Node, error) {
 	}
 	return nil, r.errorf(syntax.Pos(), "a formula is made of names, operators and calls such as files(our.king), and this is none")
 }
+
+func isComparison(sign token.Token) bool { return sign.Precedence() == token.EQL.Precedence() }
 
 func (r reader) named(name string, at token.Pos) (*Node, error) {
 	if n, ok := r.names[name]; ok {

@@ -97,6 +97,19 @@ func checkName(key, name string) error {
 	return nil
 }
 
+// checkMeaning keeps out what could act on a terminal or on source. Persian, Hindi and emoji need the joiners.
+func checkMeaning(text string) error {
+	for i, c := range text {
+		if !unicode.IsGraphic(c) && !unicode.Is(unicode.Join_Control, c) {
+			return &Error{"meaning", i, fmt.Sprintf("want one line of text, without the hidden character %U", c)}
+		}
+	}
+	if n := utf8.RuneCountInString(text); n > MaxMeaning {
+		return &Error{Key: "meaning", Message: fmt.Sprintf("it has %d characters, and the limit is %d", n, MaxMeaning)}
+	}
+	return nil
+}
+
 // CheckLet reports what is wrong with one of some lets, whether or not a term uses it.
 func CheckLet(name string, let map[string]string) error {
 	key := "let." + name
@@ -115,9 +128,8 @@ func Compile(d Definition) (*Rule, error) {
 	if err := cmp.Or(checkName("name", d.Name), checkName("group", cmp.Or(d.Group, d.Name))); err != nil {
 		return nil, err
 	}
-	isHidden := func(c rune) bool { return !unicode.IsGraphic(c) }
-	if utf8.RuneCountInString(d.Meaning) > MaxMeaning || strings.ContainsFunc(d.Meaning, isHidden) {
-		return nil, &Error{Key: "meaning", Message: fmt.Sprintf("want one line of text, of up to %d characters", MaxMeaning)}
+	if err := checkMeaning(d.Meaning); err != nil {
+		return nil, err
 	}
 	r, s := &Rule{Definition: d}, &scope{names: names(), let: d.Let, read: map[string]*Node{}}
 	if err := r.read(s); err != nil {
