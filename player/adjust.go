@@ -16,6 +16,7 @@ import (
 const (
 	factorPrefix           = "factor."
 	allGroups              = "all"
+	formulaGroups          = "formulas" // all that are not built in
 	neutralFactor          = 100
 	leastFactor, topFactor = 0, 400
 )
@@ -76,6 +77,14 @@ var factorNames = sync.OnceValue(func() []string {
 	return names
 })
 
+// factorGroup returns the name of the factor that applies to a term.
+func factorGroup(term eval.Term) string {
+	if term.Group == allGroups || !slices.Contains(factorNames(), factorPrefix+term.Group) {
+		return formulaGroups
+	}
+	return term.Group
+}
+
 // current returns the adjustments, which lapse if the player is given other weights.
 func (p Player) current() adjustments {
 	if p.adjusted.made != p.Weights {
@@ -88,7 +97,7 @@ func (p *Player) adjust(name string, value int) error {
 	least, most := leastFactor, topFactor
 	if _, isWeight := halfNamed(name); isWeight {
 		least, most = -eval.MaxWeight, eval.MaxWeight
-	} else if !slices.Contains(factorNames(), name) {
+	} else if !slices.Contains(factorNames(), name) && name != factorPrefix+formulaGroups {
 		return errNoParameter
 	}
 	if value < least || value > most {
@@ -125,7 +134,7 @@ func (p *Player) setWeights(base *eval.Weights) {
 		}
 	}
 	for _, term := range made.Terms() {
-		if percents := p.adjusted.factor(allGroups) * p.adjusted.factor(term.Group); term.Kind == eval.Linear {
+		if percents := p.adjusted.factor(allGroups) * p.adjusted.factor(factorGroup(term)); term.Kind == eval.Linear {
 			for i, weight := range made.Values[term.Offset : term.Offset+term.Size] {
 				made.Values[term.Offset+i] = eval.Weight{MG: stretch(weight.MG, percents), EG: stretch(weight.EG, percents)}
 			}

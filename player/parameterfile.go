@@ -1,11 +1,13 @@
 package player
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +63,8 @@ func formatNumber(n float64) string {
 }
 
 // ReadParameters reads a file of OpenBench's lines: "name, type, value, min, max, c_end, r_end",
-// or "name, value". It skips empty lines, a header, and lines that begin with "#".
+// or "name, value". It skips empty lines and those that begin with "#". As a spreadsheet saves
+// it, the file may have a header that names its columns, and semicolons or tabs with decimal commas.
 func ReadParameters(path string) (parameters []Parameter, err error) {
 	file, err := textfile.Open(path, nil)
 	if err != nil {
@@ -69,14 +72,20 @@ func ReadParameters(path string) (parameters []Parameter, err error) {
 	}
 	defer file.Close()
 	lines, seen := textfile.NewScanner(file), map[string]int{}
+	var columns header
 	for lines.Scan() {
-		fields, err := splitParameter(lines.Text())
-		if err == nil && (len(fields) == 0 || len(parameters) == 0 && isHeader(fields)) {
+		fields, decimalComma, err := splitParameter(lines.Text())
+		if err == nil && len(fields) == 0 {
 			continue
 		}
 		p := Parameter{Place: fmt.Sprintf("%s:%d", path, lines.Line())}
+		if err == nil && len(parameters) == 0 && isHeader(fields) {
+			if columns, err = fields, header(fields).check(); err == nil {
+				continue
+			}
+		}
 		if err == nil {
-			err = p.read(fields)
+			err = p.read(columns.arrange(fields), decimalComma)
 		}
 		if first := seen[strings.ToLower(p.Name)]; err == nil && first > 0 {
 			err = fmt.Errorf("%s is on line %d already", p.Name, first)
@@ -95,27 +104,68 @@ func ReadParameters(path string) (parameters []Parameter, err error) {
 	return parameters, nil
 }
 
-// isHeader knows only OpenBench's order of columns, so that another is refused and not misread.
-func isHeader(fields []string) bool {
-	return slices.EqualFunc(fields, parameterColumns, strings.EqualFold) || slices.EqualFunc(fields, []string{"name", "value"}, strings.EqualFold)
+// columnOf finds one of [parameterColumns] among headings, in which "C end" stands for c_end.
+func columnOf(headings []string, column string) int {
+	return slices.IndexFunc(headings, func(heading string) bool { return strings.EqualFold(strings.ReplaceAll(heading, " ", "_"), column) })
 }
 
-// splitParameter cuts a line at its commas, or at the semicolons or tabs that a spreadsheet puts in their place.
-func splitParameter(line string) ([]string, error) {
-	if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
-		return nil, nil
+func isHeader(fields []string) bool {
+	return columnOf(fields, "name") >= 0 && columnOf(fields, "value") >= 0
+}
+
+// header is the headings of a file's columns, if it has any.
+type header []string
+
+// places returns where those of [parameterColumns] are that the header has, and the first that it lacks.
+func (h header) places() (places []int, lacking string) {
+	for _, column := range parameterColumns {
+		if at := columnOf(h, column); at >= 0 {
+			places = append(places, at)
+		} else {
+			lacking = cmp.Or(lacking, column)
+		}
+	}
+	return places, lacking
+}
+
+func (h header) check() error {
+	if places, lacking := h.places(); lacking != "" && len(places) != 2 {
+		return fmt.Errorf("the header lacks %s; want %s, or name and value", lacking, strings.Join(parameterColumns, ", "))
+	}
+	return nil
+}
+
+// arrange puts a line's fields in OpenBench's order, and leaves out those of other columns.
+// A line that does not fill just the header's columns must make sense by itself.
+func (h header) arrange(fields []string) (arranged []string) {
+	places, _ := h.places()
+	if h == nil || len(fields) > len(h) || len(fields) <= slices.Max(places) {
+		return fields
+	}
+	for _, at := range places {
+		arranged = append(arranged, fields[at])
+	}
+	return arranged
+}
+
+var commaBetweenFields = regexp.MustCompile(`\D,|,\D`)
+
+// splitParameter cuts a line at its commas, or at the semicolons or tabs that a spreadsheet puts in their
+// place. A comma may then be a decimal one.
+func splitParameter(line string) (fields []string, decimalComma bool, err error) {
+	if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "sep=") { // Excel's note of the separator
+		return nil, false, nil
 	}
 	reader := csv.NewReader(strings.NewReader(line))
 	reader.LazyQuotes = true
 	if strings.Contains(line, ";") && !strings.Contains(line, `", `) {
 		reader.Comma = ';'
-	} else if !strings.Contains(line, ",") {
+	} else if strings.Contains(line, "\t") && !commaBetweenFields.MatchString(line) {
 		reader.Comma = '\t'
 	}
 	reader.TrimLeadingSpace = reader.Comma != '\t'
-	fields, err := reader.Read()
-	if err == io.EOF {
-		return nil, nil
+	if fields, err = reader.Read(); err == io.EOF {
+		return nil, false, nil
 	}
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])
@@ -123,10 +173,10 @@ func splitParameter(line string) ([]string, error) {
 	for len(fields) > 0 && fields[len(fields)-1] == "" {
 		fields = fields[:len(fields)-1]
 	}
-	return fields, err
+	return fields, reader.Comma != ',', err
 }
 
-func (p *Parameter) read(fields []string) error {
+func (p *Parameter) read(fields []string, decimalComma bool) error {
 	if p.Name = fields[0]; p.Name == "" || len(fields) != 2 && len(fields) != len(parameterColumns) {
 		return fmt.Errorf("got %.80q; want %s, or a name and a value", strings.Join(fields, ", "), strings.Join(parameterColumns, ", "))
 	}
@@ -138,7 +188,7 @@ func (p *Parameter) read(fields []string) error {
 	}
 	for i, into := range []*float64{&p.Value, &p.Min, &p.Max, &p.Step, &p.Rate}[:len(numbers)] {
 		var err error
-		if *into, err = parseNumber(numbers[i]); err != nil {
+		if *into, err = parseNumber(numbers[i], decimalComma); err != nil {
 			return fmt.Errorf("%.60s: %s: %w", p.Name, parameterColumns[2+i], err)
 		}
 	}
@@ -154,8 +204,16 @@ func (p *Parameter) read(fields []string) error {
 // largestNumber keeps every whole value exact, and every product of two finite.
 const largestNumber = 1e15
 
-func parseNumber(text string) (float64, error) {
-	n, err := strconv.ParseFloat(text, 64)
+var maybeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+
+func parseNumber(text string, decimalComma bool) (float64, error) {
+	plain := text
+	if maybeThousands.MatchString(text) {
+		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write a point, or leave it out", text)
+	} else if decimalComma {
+		plain = strings.Replace(text, ",", ".", 1)
+	}
+	n, err := strconv.ParseFloat(plain, 64)
 	if err != nil || !(math.Abs(n) <= largestNumber) {
 		return 0, fmt.Errorf("got %.40q, want a number such as 90 or 0.002", text)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/uci"
 )
@@ -24,6 +25,8 @@ func TestParameterFilesAsPeopleSaveThem(t *testing.T) {
 		strings.Join(want, "\n"),
 		"\uFEFF# mine\r\nName,Type,Value,Min,Max,C_end,R_end\r\n\r\nPawn Structure,INT,90.0,-5.0,200,12.5,2e-3,\r\n\"a,b\",float,.75,0,2,0.1,0.002\r\nlate,3,,,,,\r\n,,,,,,\r\n",
 		"Pawn Structure;int;90;-5;200;12.5;0.002\na,b;float;0.75;0;2;0.1;0.002\nlate\t3\n",
+		"sep=;\nPawn Structure;int;90;-5;200;12,5;0,002\na,b;float;0,75;0;2;0,1;0,002\nlate\t3,0\n",
+		"Type,Name,Remarks,Value,Min,Max,R end,C end\nint,Pawn Structure,,90,-5,200,0.002,12.5\nfloat,\"a,b\",new,.75,0,2,0.002,0.1\nlate,\t3\n",
 	} {
 		var got []string
 		for _, p := range testkit.Must(ReadParameters(parameterFile(t, text))) {
@@ -37,17 +40,19 @@ func TestParameterFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestABadParameterFileIsRefusedWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                             "holds no parameter",
-		"\na, int, 1, 0, 2":            `p.txt:2: got "a, int, 1, 0, 2"; want name, type`,
-		"a, bool, 1, 0, 2, 1, 0.002":   "p.txt:1: a: the type is",
-		"a;int;1;0;2;1;0,002":          `p.txt:1: a: r_end: got "0,002"`,
-		"a, int, NaN, 0, 2, 1, 0.002":  "a: value: got",
-		"a, int, 3, 0, 2, 1, 0.002":    "outside its range",
-		"a, int, 1, 2, 0, 1, 0.002":    "must be less than max",
-		"a, int, 1, 0, 2, 0, 0.002":    "must be more than 0",
-		"a, 1\nA, 2":                   "p.txt:2: A is on line 1 already",
-		"tempo.mg, 1\nfutility_bas, 2": "p.txt:2: futility_bas: it is no parameter",
-		"futility_base, 9999":          "p.txt:1: futility_base: got 9999, want a whole number from -100 to 500",
+		"":                                   "holds no parameter",
+		"\na, int, 1, 0, 2":                  `p.txt:2: got "a, int, 1, 0, 2"; want name, type`,
+		"a, bool, 1, 0, 2, 1, 0.002":         "p.txt:1: a: the type is",
+		"a;int;1;0;2,500;1;0,002":            "p.txt:1: a: max: the comma in 2,500 could mark decimals or thousands",
+		"name,value\na,0,75":                 `p.txt:2: got "a, 0, 75"`,
+		"name,type,value,min,max,step,r_end": "p.txt:1: the header lacks c_end",
+		"a, int, NaN, 0, 2, 1, 0.002":        "a: value: got",
+		"a, int, 3, 0, 2, 1, 0.002":          "outside its range",
+		"a, int, 1, 2, 0, 1, 0.002":          "must be less than max",
+		"a, int, 1, 0, 2, 0, 0.002":          "must be more than 0",
+		"a, 1\nA, 2":                         "p.txt:2: A is on line 1 already",
+		"tempo.mg, 1\nfutility_bas, 2":       "p.txt:2: futility_bas: it is no parameter",
+		"futility_base, 9999":                "p.txt:1: futility_base: got 9999, want a whole number from -100 to 500",
 	} {
 		if _, err := Parse("default,params=" + quote(parameterFile(t, text))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -76,6 +81,22 @@ func TestParametersSurviveTheTextAndTheID(t *testing.T) {
 	halved := testkit.Must(p.With(Parameter{Name: "factor.all", Value: 100}))
 	if got := halved.Weights.Term("material")[1]; got != (eval.Weight{MG: 200, EG: 150}) || p.String() != text {
 		t.Errorf("the knight is %v, and the first player %s", got, p)
+	}
+}
+
+func TestFormulasHaveAFactor(t *testing.T) {
+	w := testkit.Must(eval.Material().With(
+		formula.Term{Name: "a", Count: "our.rooks"}, formula.Term{Name: "b", Count: "our.rooks", Group: "all"}, formula.Term{Name: "c", Count: "our.rooks", Group: "material"}))
+	copy(w.Values[eval.Size():], []eval.Weight{{MG: 10}, {MG: 10}, {MG: 10}})
+	p := testkit.Must(Parse("material,factor.formulas=300,factor.all=200"))
+	if got := p.WithWeights(w).Weights.Values[eval.Size():]; !slices.Equal(got, []eval.Weight{{MG: 60}, {MG: 60}, {MG: 20}}) {
+		t.Errorf("got %v", got)
+	}
+	isOffered := func(p Player) bool {
+		return slices.ContainsFunc(testkit.Must(p.Tunables(t.Context())), func(p Parameter) bool { return p.Name == "factor.formulas" })
+	}
+	if isOffered(p) || !isOffered(p.WithWeights(w)) {
+		t.Error("the factor should be offered just for weights with formulas")
 	}
 }
 

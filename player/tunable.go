@@ -3,6 +3,7 @@ package player
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,9 @@ func (p Player) Tunables(ctx context.Context) ([]Parameter, error) {
 	}
 	for _, name := range factorNames() {
 		add(name, adjusted.factor(strings.TrimPrefix(name, factorPrefix)), leastFactor, topFactor, 0)
+	}
+	if slices.ContainsFunc(adjusted.base.Terms()[len(eval.Terms()):], func(t eval.Term) bool { return factorGroup(t) == formulaGroups }) {
+		add(factorPrefix+formulaGroups, adjusted.factor(formulaGroups), leastFactor, topFactor, 0)
 	}
 	for _, half := range weightHalves() {
 		value, isSet := adjusted.values[half.name]
