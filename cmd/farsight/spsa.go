@@ -87,6 +87,10 @@ func (o *spsaOptions) readPlayer(cmd *cobra.Command, text string) (err error) {
 		return usagef("--weights-out is for Farsight's own weights; --out has an engine's options")
 	case o.draft && o.params != "":
 		return usagef("--draft writes a file for --params, so it reads none")
+	case o.draft && o.WeightsOut != "":
+		return usagef("--draft tunes nothing, so it writes no weights")
+	case cmd.Flags().Changed("only") && len(o.only) == 0:
+		return usagef("--only names no parameter")
 	case !o.draft && o.Out == "-" || o.WeightsOut == "-":
 		return usagef("--out and --weights-out need the name of a file")
 	}

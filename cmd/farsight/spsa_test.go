@@ -26,5 +26,7 @@ func TestADraftIsTunedInPlaceAndThenSetsAPlayer(t *testing.T) {
 	}
 	mustFail(t, exitFailed, "sets weights too", "uci", "--params", "p.txt")
 	mustFail(t, exitFailed, `no parameter's name matches "razer*"`, "spsa", "default", "--only", "razer*")
+	mustFail(t, exitUsage, "names no parameter", "spsa", "default", "--only", "", "--draft")
+	mustFail(t, exitUsage, "writes no weights", "spsa", "default", "--draft", "--weights-out", "w.json")
 	mustFail(t, exitUsage, "limit of nodes or movetime", "spsa", "default", "--objective", "blunders", "--tc", "1+0.01")
 }

@@ -2,14 +2,17 @@
 package spsajob
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/view/progress"
 	"github.com/farsight/farsight/player"
@@ -21,25 +24,25 @@ type Job struct {
 	spsa.Config
 	Out, WeightsOut string
 
-	file []player.Parameter // all its lines, if only some are tuned
+	path string             // of the parameters' file
+	file []player.Parameter // all its lines, though only some may be tuned
 }
 
 // Choose sets the parameters to tune: those of a file, or else the player's own, and
 // of them only those that match the patterns, if there are any.
 func (j *Job) Choose(ctx context.Context, path string, patterns []string) (err error) {
-	if path == "" {
+	if j.path = path; path == "" {
 		j.Parameters, err = spsa.Draft(ctx, j.Player, patterns...)
 		return err
 	}
 	all, err := player.ReadParameters(path)
-	if j.Parameters = all; err != nil || len(patterns) == 0 {
+	if j.Parameters, j.file = all, all; err != nil || len(patterns) == 0 {
 		return err
 	}
 	if j.Parameters, err = spsa.Only(all, patterns...); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	j.Player, err = j.Player.With(all...) // the others keep the file's values
-	j.file = all
 	return err
 }
 
@@ -76,7 +79,10 @@ func (j *Job) Run(ctx context.Context, meter *progress.Meter) (*Report, error) {
 			return nil, err
 		}
 	}
-	r := &Report{Warnings: []string{}}
+	r := &Report{Warnings: j.doubts()}
+	for _, doubt := range r.Warnings {
+		meter.Printf("warning: %s", doubt)
+	}
 	j.Progress = func(share float64, status string) { meter.Update(share, "%s", status) }
 	j.Log = func(line string) { meter.Printf("%s", line) }
 	j.Save = func(result *spsa.Result) error { return j.write(result, r) }
@@ -84,7 +90,11 @@ func (j *Job) Run(ctx context.Context, meter *progress.Meter) (*Report, error) {
 	if result == nil {
 		return nil, err
 	}
-	r.Result, r.Values, r.Warnings = result, Lines(result.Parameters).Values(), append(r.Warnings, j.warnings(result)...)
+	if r.Result, r.Values = result, Lines(result.Parameters).Values(); result.Proof != nil {
+		if warning := teach.BookWarning(j.Book, result.Proof.Games); warning != "" {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
 	if r.interrupted = errors.Is(err, context.Canceled); r.interrupted {
 		err = errors.New("interrupted; every finished step is saved, and the same command resumes")
 	}
@@ -93,7 +103,7 @@ func (j *Job) Run(ctx context.Context, meter *progress.Meter) (*Report, error) {
 
 func (j *Job) write(result *spsa.Result, r *Report) error {
 	if j.Out != "" {
-		if err := atomicfile.Write(j.Out, j.lines(result).Write); err != nil {
+		if err := j.writeLines(j.lines(result)); err != nil {
 			return err
 		}
 		r.Out = j.Out
@@ -107,11 +117,41 @@ func (j *Job) write(result *spsa.Result, r *Report) error {
 	return nil
 }
 
+// writeLines writes the parameters. In the file that they came from, its comments and empty lines stay in place.
+func (j *Job) writeLines(lines Lines) error {
+	in, _ := os.Stat(j.path)
+	if out, _ := os.Stat(j.Out); !os.SameFile(in, out) {
+		return atomicfile.Write(j.Out, lines.Write)
+	}
+	file, err := textfile.Open(j.path, nil)
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	old := textfile.NewScanner(file)
+	for old.Scan() {
+		if line := strings.TrimSpace(old.Text()); line == "" || strings.HasPrefix(line, "#") {
+			fmt.Fprintln(&text, line)
+		} else if len(lines) > 0 && lines[0].Place == fmt.Sprintf("%s:%d", j.path, old.Line()) {
+			fmt.Fprintln(&text, lines[0])
+			lines = lines[1:]
+		}
+	}
+	if err := errors.Join(old.Err(), file.Close(), lines.Write(&text)); err != nil {
+		return fmt.Errorf("%s: %w", j.path, err)
+	}
+	return atomicfile.WriteBytes(j.Out, text.Bytes())
+}
+
 // lines returns the tuned parameters, among any others that their file had.
 func (j *Job) lines(result *spsa.Result) Lines {
 	lines := Lines(slices.Clone(j.file))
 	for _, p := range result.Parameters {
-		if at := slices.IndexFunc(lines, func(line player.Parameter) bool { return strings.EqualFold(line.Name, p.Name) }); at >= 0 {
+		isIt := func(line player.Parameter) bool {
+			return strings.EqualFold(strings.Join(strings.Fields(line.Name), " "), p.Name)
+		}
+		if at := slices.IndexFunc(lines, isIt); at >= 0 {
+			p.Place = lines[at].Place
 			lines[at] = p
 		} else {
 			lines = append(lines, p)
@@ -120,14 +160,14 @@ func (j *Job) lines(result *spsa.Result) Lines {
 	return lines
 }
 
-func (j *Job) warnings(result *spsa.Result) (warnings []string) {
-	if limit := result.Player.Limit; limit.Depth > 0 && limit.Nodes == 0 && limit.SoftNodes == 0 && limit.Time == 0 && result.Player.TimeControl.Base == 0 {
-		warnings = append(warnings, "at a fixed depth, whatever makes the engine think longer wins; tune margins and reductions under a limit of nodes or time")
+// doubts says what would make a run worthless, which is known before it begins.
+func (j *Job) doubts() []string {
+	doubts, limit, isClocked := []string{}, j.Player.Limit, j.Player.TimeControl.Base > 0
+	if limit.Depth > 0 && limit.Nodes == 0 && limit.SoftNodes == 0 && limit.Time == 0 && !isClocked {
+		doubts = append(doubts, "at a fixed depth, whatever makes the engine think longer wins; tune margins and reductions under a limit of nodes or time")
 	}
-	if result.Proof != nil {
-		if warning := teach.BookWarning(j.Book, result.Proof.Games); warning != "" {
-			warnings = append(warnings, warning)
-		}
+	if !isClocked && !j.Player.IsUCI() && slices.ContainsFunc(j.Parameters, func(p player.Parameter) bool { return strings.HasPrefix(strings.ToLower(p.Name), "time_") }) {
+		doubts = append(doubts, "the parameters time_* act only on a clock, so without --tc they drift by chance")
 	}
-	return warnings
+	return doubts
 }
