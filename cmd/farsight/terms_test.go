@@ -19,7 +19,7 @@ import (
 
 // guideShortcuts make the guide's long commands quick, so their figures are not compared.
 var guideShortcuts = map[string]string{
-	"selfplay":              "--games 100 --nodes 1",
+	"selfplay":              "--games 200 --nodes 1", // enough to compare a term with all others
 	"tune":                  "--prove-time 1ns --prove-nodes 1",
 	"terms suggest":         "--from material --top 1",
 	"terms check more.toml": "",
@@ -110,7 +110,7 @@ func TestTermsCheckSaysWhatATermRepeats(t *testing.T) {
 	plantedData(t)
 	more := "[[term]]\nname = 'alone'\ncount = 'our.pawns &^ beside(files(our.pawns))'\n[[term]]\nname = 'again'\ncount = 'files(our.king) & their.rooks'"
 	mustWork(t, os.WriteFile("mine.toml", []byte(threeTerms+more), 0o600))
-	r := runJSON[terms.Checked](t, "terms", "check", "mine.toml", "data.book", "--pov", "white", "--fen", "4k2r/8/8/8/8/8/4R3/4R2K b - -")
+	r := runJSON[terms.Checked](t, "terms", "check", "mine.toml", "data.book", "--pov", "white", "--fen", "4k2r/4p2p/8/8/8/8/4R3/4R2K b - -")
 	var repeats []string
 	for _, term := range r.Terms {
 		repeats = append(repeats, term.Repeats)
