@@ -18,6 +18,8 @@ type belief struct {
 	peaks            [peakCount]float64
 	// The logarithms of the prior and of the likelihood, by sharpness and peak.
 	prior, evidence grid
+	// pull is how hard the prior alone draws the value downward and upward.
+	pull [2]float64
 	estimate
 }
 
@@ -25,7 +27,7 @@ type grid [sharpnessCount][peakCount]float64
 
 // An estimate sums a belief up.
 type estimate struct {
-	best      float64 // the value that gives up the least, on average
+	best      float64 // the value to stand at
 	low, high float64 // the 95% interval of the peak
 	sharpness float64 // the mean of what one Step from the peak costs
 	sharpest  float64 // the upper end of its 95% interval
@@ -63,26 +65,23 @@ func newBelief(p player.Parameter) *belief {
 			b.prior[i][j] = math.Log(chance * bell(math.Log(sharpnessAt(i)/usualSharpness), sharpnessSpread))
 		}
 	}
-	b.centrePrior()
+	for j, peak := range b.peaks {
+		b.pull[one(peak > b.Value)] += math.Exp(b.prior[0][j]) * math.Abs(slope((peak-b.Value)/b.Step))
+	}
 	b.sumUp()
 	return b
 }
 
-// centrePrior makes the start the best guess before any evidence. Else a parameter that
-// does nothing would drift to the side on which its range has more room.
-func (b *belief) centrePrior() {
-	var pull [2]float64 // downward and upward
-	side := func(j int) int { return one(b.peaks[j] > b.Value) }
+// centred scales the stakes so that the start is the best guess before any evidence. Else a parameter
+// that does nothing would drift to the side on which its range has more room. They only steer: for
+// an interval or a verdict they would make a start near a bound look known.
+func (b *belief) centred(stakes [peakCount]float64) []float64 {
 	for j, peak := range b.peaks {
-		pull[side(j)] += math.Exp(b.prior[0][j]) * math.Abs(slope((peak-b.Value)/b.Step))
-	}
-	for i := range b.prior {
-		for j := range b.peaks {
-			if pull[0] > 0 && pull[1] > 0 {
-				b.prior[i][j] -= math.Log(pull[side(j)])
-			}
+		if b.pull[0] > 0 && b.pull[1] > 0 {
+			stakes[j] /= b.pull[one(peak > b.Value)]
 		}
 	}
+	return stakes[:]
 }
 
 func one(condition bool) int {
@@ -157,7 +156,7 @@ func (b *belief) sumUp() {
 	const tail = 0.025
 	chances, stakes, bySharpness := b.posterior()
 	b.estimate = estimate{
-		best: b.leastCostly(stakes[:]), sharpest: sharpnessAt(quantile(bySharpness[:], 1-tail)),
+		best: b.leastCostly(b.centred(stakes)), sharpest: sharpnessAt(quantile(bySharpness[:], 1-tail)),
 		low: b.within(b.peaks[quantile(chances[:], tail)]), high: b.within(b.peaks[quantile(chances[:], 1-tail)]),
 	}
 	for j, peak := range b.peaks {

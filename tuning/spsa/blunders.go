@@ -56,15 +56,20 @@ func (c *Config) referee() player.Player {
 
 // A supply deals positions to steps: those of a refereed set, round and round, or else
 // fresh ones, from a block of quick games for each so many steps.
+//
+// The referee costs three times what both players do, so tuning goes through each block several
+// times. Other probes choose other moves there, but mostly ones whose verdicts are cached by then.
 type supply struct {
 	purpose purpose
 	isFixed bool
+	visits  int // to each fresh position
 	block   int // counted from 1
 	sites   []horizon.Site
 }
 
 const (
 	blockGames, blockSteps = 16, 24
+	tuningVisits           = 6
 	gameNodes              = 200 // or the player's, if those are fewer
 	// One of this many games of a set is held out.
 	heldOutEvery = 10
@@ -72,7 +77,8 @@ const (
 
 // splitSet holds out whole games, since the positions of one are much alike.
 func (c *course) splitSet() error {
-	c.supply, c.unseen = supply{purpose: forPositions, isFixed: c.Set != nil}, supply{purpose: forHeldOut, isFixed: c.Set != nil}
+	c.supply = supply{purpose: forPositions, isFixed: c.Set != nil, visits: tuningVisits}
+	c.unseen = supply{purpose: forHeldOut, isFixed: c.Set != nil, visits: 1}
 	if c.Set == nil {
 		return nil
 	}
@@ -100,7 +106,7 @@ func hashOf(sites []horizon.Site) string {
 // positions returns those of a step. They follow from the seed and the step alone.
 func (c *course) positions(ctx context.Context, s *supply, step int) (positions []board.Position, err error) {
 	if !s.isFixed {
-		if block := 1 + step/blockSteps; block != s.block {
+		if block := 1 + step/(blockSteps*s.visits); block != s.block {
 			if s.sites, err = c.sample(ctx, seedFor(c.Seed, s.purpose, block)); err != nil {
 				return nil, err
 			}

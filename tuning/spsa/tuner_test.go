@@ -69,6 +69,13 @@ func TestWithoutEvidenceTheStartIsTheBestGuess(t *testing.T) {
 	}
 }
 
+func TestAStartNearABoundIsNotTakenForKnown(t *testing.T) {
+	b := newBelief(player.Parameter{Value: -80, Min: -100, Max: 600, Step: 25})
+	if b.state(b.best) != Open || b.high < 300 {
+		t.Errorf("without evidence it is %s, with %+v", b.state(b.best), b.estimate)
+	}
+}
+
 func TestProbesOfWholeNumbersDifferAndKeepToTheRange(t *testing.T) {
 	for _, optimiser := range []Optimiser{Model, Classic} {
 		loss := func(_ int, value float64) float64 {
