@@ -5,16 +5,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/sys/child"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -56,38 +50,6 @@ func (p *Player) build() string {
 		return ""
 	}
 	return p.content()
-}
-
-// contentOf writes another engine's settings with a digest in place of each file
-// that they name: its program, a script or a network. So a rebuilt engine is
-// another, and one that has only moved is the same.
-func contentOf(who player.Player) string {
-	content := func(word string) string {
-		path := word
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(who.Engine.Dir, path)
-		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			if file, err := os.Open(path); err == nil {
-				defer file.Close()
-				sum := sha256.New()
-				io.Copy(sum, file) // what cannot be read cannot be run either
-				return fmt.Sprintf("%x", sum.Sum(nil))
-			}
-		}
-		return word
-	}
-	words := slices.Clone(who.Engine.Command)
-	if path, err := child.Find(words[0]); err == nil {
-		words[0] = path
-	}
-	for _, option := range who.Engine.Options {
-		words = append(words, option.Name+"=", option.Value)
-	}
-	for i := range words {
-		words[i] = content(words[i])
-	}
-	return digest(words, who.HashMB, who.Threads)
 }
 
 // digest stands for its arguments in 16 hexadecimal digits.

@@ -45,7 +45,7 @@ func NewPlayer(who player.Player) *Player {
 		Options: search.Options{Weights: who.Weights, Off: who.Off, Parameters: who.Parameters, HashMB: who.HashMB, Threads: who.Threads},
 	}
 	if who.IsUCI() {
-		p.content = sync.OnceValue(func() string { return contentOf(who) })
+		p.content = sync.OnceValue(who.Build)
 	}
 	if who.IsUCI() || who.Algo != "" {
 		p.Identity = who.ID()

@@ -76,7 +76,7 @@ const (
 )
 
 // splitSet holds out whole games, since the positions of one are much alike.
-func (c *course) splitSet() error {
+func (c *course) splitSet(ctx context.Context) error {
 	c.supply = supply{purpose: forPositions, isFixed: c.Set != nil, visits: tuningVisits}
 	c.unseen = supply{purpose: forHeldOut, isFixed: c.Set != nil, visits: 1}
 	if c.Set == nil {
@@ -92,7 +92,10 @@ func (c *course) splitSet() error {
 	if len(c.supply.sites) < stepPositions {
 		return fmt.Errorf("the refereed set has only %d positions beside those that are held out; a step alone takes %d", len(c.supply.sites), stepPositions)
 	}
-	return nil
+	// The set refuses any referee but its own, and should do so before a run begins.
+	judge := horizon.NewJudge(horizon.Referee{Player: *horizon.NewPlayer(*c.Referee), Set: c.Set})
+	_, _, err := judge.Appraise(ctx, &c.supply.sites[0].Position)
+	return cmp.Or(err, judge.Close())
 }
 
 func hashOf(sites []horizon.Site) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,8 +41,7 @@ func Draft(ctx context.Context, p player.Player, patterns ...string) ([]player.P
 // Only returns the parameters whose names match one of the patterns. Each must match some.
 func Only(parameters []player.Parameter, patterns ...string) ([]player.Parameter, error) {
 	matches := func(pattern string, p player.Parameter) bool {
-		found, _ := path.Match(strings.ToLower(pattern), strings.ToLower(p.Name)) // a bad pattern matches nothing
-		return found || strings.EqualFold(pattern, p.Name)
+		return regexp.MustCompile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + "$").MatchString(p.Name)
 	}
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(parameters, func(p player.Parameter) bool { return matches(pattern, p) }) {

@@ -88,6 +88,8 @@ type settings struct {
 	Optimiser  Optimiser     `json:"optimiser"`
 	Time       time.Duration `json:"time_ns"`
 	Games      int           `json:"games"`
+	// Build keeps a rebuilt engine from inheriting the steps of the old one.
+	Build string `json:"build,omitempty"`
 	// OwnProof says that the proof takes no part of Time.
 	OwnProof bool   `json:"own_proof,omitempty"`
 	Openings string `json:"openings,omitempty"` // the hash of the book
@@ -175,7 +177,7 @@ func withSmallTable(p player.Player) player.Player {
 }
 
 func (c *Config) settings() settings {
-	s := settings{Player: c.Player.ID(), Objective: c.Objective, Optimiser: c.Optimiser, Time: c.Time, Games: c.Games, OwnProof: c.Time > 0 && c.ProofGames != nil}
+	s := settings{Player: c.Player.ID(), Build: c.Player.Build(), Objective: c.Objective, Optimiser: c.Optimiser, Time: c.Time, Games: c.Games, OwnProof: c.Time > 0 && c.ProofGames != nil}
 	for _, p := range c.Parameters {
 		s.Parameters = append(s.Parameters, p.String())
 	}
@@ -183,7 +185,7 @@ func (c *Config) settings() settings {
 		s.Openings = c.Book.Hash()
 	}
 	if c.Referee != nil {
-		s.Referee = c.Referee.ID()
+		s.Referee = c.Referee.ID() + c.Referee.Build()
 	}
 	if c.Set != nil {
 		s.Set = hashOf(c.Set.Sites)
@@ -194,7 +196,7 @@ func (c *Config) settings() settings {
 // begin starts a run, or takes one up with all that it has stored.
 func begin(ctx context.Context, config Config) (*course, error) {
 	c := &course{Config: config, leads: map[int]float64{}, rounds: map[int]float64{}}
-	if err := c.splitSet(); err != nil {
+	if err := c.splitSet(ctx); err != nil {
 		return nil, err
 	}
 	run, err := c.DB.BeginRun(ctx, store.SPSARun, c.Seed, c.settings(), c.Resume)

@@ -31,14 +31,14 @@ func TestMain(m *testing.M) {
 	if len(os.Args) != 3 || os.Args[1] != "engine" {
 		os.Exit(m.Run())
 	}
-	games := 0
+	games, file := 0, strings.TrimPrefix(os.Args[2], "fate=")
 	doomed := writerFunc(func(heard []byte) {
 		if games += strings.Count(string(heard), "ucinewgame"); games >= 4 {
-			if _, err := os.Stat(os.Args[2]); err == nil {
-				os.WriteFile(os.Args[2], []byte("always"), 0o644)
+			if _, err := os.Stat(file); err == nil {
+				os.WriteFile(file, []byte("always"), 0o644)
 				os.Exit(3)
 			}
-		} else if fate, _ := os.ReadFile(os.Args[2]); games > 0 && len(fate) > 0 {
+		} else if fate, _ := os.ReadFile(file); games > 0 && len(fate) > 0 {
 			os.Exit(3)
 		}
 	})
@@ -61,7 +61,7 @@ func small(objective Objective) Config {
 }
 
 func asEngine(c Config, fate string) Config {
-	c.Player = player.Player{Engine: uci.Config{Command: []string{os.Args[0], "engine", fate}}, Limit: c.Player.Limit, HashMB: 1}
+	c.Player = player.Player{Engine: uci.Config{Command: []string{os.Args[0], "engine", "fate=" + fate}}, Limit: c.Player.Limit, HashMB: 1}
 	return c
 }
 
@@ -174,11 +174,11 @@ func TestTimeEndsARunAfterItsFirstRound(t *testing.T) {
 }
 
 func TestASetIsHeldOutByGame(t *testing.T) {
-	c := &course{Config: Config{Set: new(horizon.Set)}}
+	c := &course{Config: Config{Set: new(horizon.Set), Referee: new(testkit.Must(player.Parse("default,nodes=50")))}}
 	for i := range 200 {
 		c.Set.Sites = append(c.Set.Sites, horizon.Site{Position: testkit.Must(board.ParseFEN(fmt.Sprintf("4k3/8/8/8/8/8/4P3/4K3 w - - 0 %d", 1+i/5))), Game: i / 5})
 	}
-	testkit.Check(t, c.splitSet())
+	testkit.Check(t, c.splitSet(t.Context()))
 	gamesIn := func(s *supply) map[int]bool {
 		games := map[int]bool{}
 		for step := range 30 {
@@ -196,6 +196,28 @@ func TestASetIsHeldOutByGame(t *testing.T) {
 	}
 	if len(seen) != 36 || len(unseen) != 4 {
 		t.Errorf("%d games are tuned on, and %d held out", len(seen), len(unseen))
+	}
+	other := small(Blunders)
+	other.Set = c.Set
+	if _, _, err := runIn(t.Context(), t, t.TempDir(), other); err == nil || !strings.HasSuffix(err.Error(), "or make a new set") {
+		t.Errorf("another referee gives %v", err)
+	}
+}
+
+func TestARebuiltEngineInheritsNoSteps(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "engine")
+	c := Config{Player: player.Player{Engine: uci.Config{Command: []string{program}}}}
+	testkit.Check(t, os.WriteFile(program, []byte("old"), 0o755))
+	old := c.settings()
+	if testkit.Check(t, os.WriteFile(program, []byte("new"), 0o755)); reflect.DeepEqual(old, c.settings()) {
+		t.Errorf("both builds have the settings %+v", old)
+	}
+}
+
+func TestOnlyAStarIsSpecialInAPattern(t *testing.T) {
+	all := []player.Parameter{{Name: "Bonus[0] mg"}, {Name: "Bonus0"}, {Name: "King/Queen"}}
+	if got := testkit.Must(Only(all, "bonus[0]*")); len(got) != 1 || got[0] != all[0] || len(testkit.Must(Only(all, "*"))) != len(all) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -4,14 +4,9 @@ package tournament
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/farsight/farsight/internal/command/matchlog"
@@ -110,7 +105,7 @@ type entrant struct {
 func (plan *Plan) settings() (json.RawMessage, error) {
 	s := settings{Rules: plan.Rules, SPRT: plan.SPRT}
 	for _, p := range plan.Players {
-		s.Players = append(s.Players, entrant{p.Label(), p.ID(), hashFiles(p)})
+		s.Players = append(s.Players, entrant{p.Label(), p.ID(), p.Build()})
 	}
 	for _, p := range plan.Pairings {
 		s.Pairings = append(s.Pairings, [2]int{p.A, p.B})
@@ -119,30 +114,4 @@ func (plan *Plan) settings() (json.RawMessage, error) {
 		s.Openings = book.Hash()
 	}
 	return json.Marshal(s)
-}
-
-// hashFiles identifies an engine's program, and the files among its arguments and
-// options, so that a new build never inherits the games of the old one.
-func hashFiles(p player.Player) string {
-	if !p.IsUCI() {
-		return ""
-	}
-	paths := slices.Clone(p.Engine.Command)
-	if program, err := exec.LookPath(paths[0]); err == nil {
-		paths[0] = program
-	}
-	for _, option := range p.Engine.Options {
-		paths = append(paths, option.Value)
-	}
-	digest := sha256.New()
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if file, err := os.Open(path); err == nil {
-			_, _ = io.Copy(digest, file) // what cannot be read is for the engine to complain of
-			file.Close()
-		}
-	}
-	return fmt.Sprintf("%.8x", digest.Sum(nil))
 }
