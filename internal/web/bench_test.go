@@ -2,6 +2,7 @@ package web
 
 import (
 	"database/sql"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"testing"
@@ -13,8 +14,18 @@ import (
 
 // fillWithAMillion stores copies of 10,000 random games of 120 plies, among 20,000 players
 // and 3,000 openings. One player has White in half of them, and 20,000 findings.
+// A run of spsa has 200 rounds of 60 parameters.
 func (made *site) fillWithAMillion(b testing.TB) {
-	w := made.fill(b).NewWriter()
+	db := made.fill(b)
+	tuned := testkit.Must(db.BeginRun(b.Context(), store.SPSARun, 1, nil, store.ResumeNever)).ID
+	for round := range 200 {
+		points := make([]store.SPSAPoint, 60)
+		for i := range points {
+			points[i] = store.SPSAPoint{Round: round, Steps: 8 * round, Name: fmt.Sprint("parameter_", i), Value: float64(round * i % 97), High: 100, State: "open"}
+		}
+		check(b, db.SaveSPSAPoints(b.Context(), tuned, points))
+	}
+	w := db.NewWriter()
 	for i := range 10_000 {
 		check(b, w.Add(&store.Game{Run: 1, Generation: 2, Index: i, Game: randomGame(i, 120)}))
 	}
@@ -44,11 +55,20 @@ func BenchmarkMillionGames(b *testing.B) {
 	began = time.Now()
 	check(b, s.server.opened.finder.IndexPositions(b.Context()))
 	b.Log("indexing took", time.Since(began))
+	began = time.Now()
+	check(b, testkit.Must(s.Client().PostForm(s.URL+"/blame", url.Values{"weights": {"material"}, "seconds": {"10"}})).Body.Close())
+	<-s.server.opened.blamed.Load().done
+	b.Log("a blame of 10 s took", time.Since(began))
+	s.want(b, "/blame", 200, `id="verdict"`)
 	for name, address := range timedViews() {
 		b.Run(name, func(b *testing.B) {
+			fastest := time.Hour // which other work on the machine disturbs least
 			for b.Loop() {
+				began := time.Now()
 				s.want(b, address, 200)
+				fastest = min(fastest, time.Since(began))
 			}
+			b.ReportMetric(1000*fastest.Seconds(), "fastest-ms")
 		})
 	}
 }

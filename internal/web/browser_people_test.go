@@ -182,7 +182,7 @@ func viewsFitAPhone(t tab, views ...string) {
 		t.open(address)
 		// Nothing may reach beyond the screen or its card, unless it scrolls there.
 		t.until(`document.documentElement.scrollWidth <= 360 && document.title.endsWith("Farsight") &&
-			[...document.querySelectorAll(".card:not(.scroll, .panel)")].every((card) => card.scrollWidth <= card.clientWidth + 1)`)
+			[...document.querySelectorAll(".card:not(.scroll, .panel), .top nav")].every((card) => card.scrollWidth <= card.clientWidth + 1)`)
 	}
 }
 

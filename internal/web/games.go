@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/farsight/farsight/board"
@@ -146,7 +147,7 @@ func listGame(ctx context.Context, db *library, id int64, position *board.Positi
 func occasion(g *store.Game) string {
 	const yearDigits = 4
 	event, date := tag(g, "Event"), tag(g, "Date")
-	if len(date) >= yearDigits && date[0] != '?' {
+	if len(date) >= yearDigits && date[0] != '?' && !strings.Contains(event, date[:yearDigits]) {
 		event += " " + date[:yearDigits]
 	}
 	return cmp.Or(event, fmt.Sprintf("Run %d, generation %d", g.Run, g.Generation))

@@ -50,7 +50,7 @@ func aGameIsReviewed(t tab) {
 	t.wantTexts("#moves > .bad", []string{"Rd2??", "h3??"})
 	t.click("#engine")
 	t.click("#review") // which adds nothing twice
-	t.wantText("#reviewed", "Black 1 blunder in 2 judged moves")
+	t.wantText("#reviewed", "Black 1 blunder in 2 moves")
 	t.wantGame(annotated)
 }
 

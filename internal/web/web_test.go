@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning/export"
@@ -105,6 +107,15 @@ func TestPages(t *testing.T) {
 		}
 		s.want(t, "/weights?weights=1", 200, "newest 40 games", "<small>±")
 	})
+}
+
+func TestAnEventHasItsYearOnce(t *testing.T) {
+	for _, event := range []string{"World Blitz", "World Blitz 2016"} {
+		game := &store.Game{Game: data.Game{Tags: []data.Tag{{Name: "Event", Value: event}, {Name: "Date", Value: "2016.12.30"}}}}
+		if got := occasion(game); got != "World Blitz 2016" {
+			t.Errorf("%s: %s", event, got)
+		}
+	}
 }
 
 func TestHeatMapsAreSeenFromWhite(t *testing.T) {

@@ -48,7 +48,7 @@ export class Notation {
     while (line && ply <= line.first) line = line.parent;
     const current = line?.buttons[ply - line.first - 1];
     for (const move of this.#list.querySelectorAll("button")) move.ariaCurrent = move === current ? "step" : null;
-    this.#list.scrollTop = current ? current.offsetTop - this.#list.clientHeight / 2 : 0;
+    this.#list.scrollTop = current ? current.offsetTop - this.#list.clientHeight / 3 : 0; // which leaves room for its notes
   }
 
   /**

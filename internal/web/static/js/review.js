@@ -78,7 +78,7 @@ export class Review {
     const rows = findings.map(({ ply, san, motif, loss }) => html("li", {},
       button(() => this.#session.load({ moves: movesOf(this.#game), ply: ply + 1 }), `${this.#game.main.steps[ply].number} ${san}??`), " ",
       html("span", { class: "tag kind" }, motif), " ", html("small", {}, `loses ${loss.toFixed(2)}`)));
-    const count = `${findings.length} ${findings.length === 1 ? "blunder" : "blunders"} in ${moves} judged ${moves === 1 ? "move" : "moves"}`;
-    return html("div", {}, html("p", {}, html("b", {}, colour), ` ${count}`), html("ul", {}, ...rows));
+    const count = `${findings.length} ${findings.length === 1 ? "blunder" : "blunders"} in ${moves} ${moves === 1 ? "move" : "moves"}`;
+    return html("div", {}, html("p", { title: "Forced moves and repetitions are not judged" }, html("b", {}, colour), ` ${count}`), html("ul", {}, ...rows));
   }
 }
