@@ -223,14 +223,16 @@ func (t *trial) centipawns(squared float64) float64 {
 
 // measure sets the cost and the examples.
 func (t *trial) measure(s *Suspect, mended []eval.Score, k float64) {
-	before := t.errors(t.scores, t.k)
-	gains := floats.SubTo(make([]float64, len(before)), before, t.errors(mended, k))
+	before, after := t.errors(t.scores, t.k), t.errors(mended, k)
+	gains := floats.SubTo(make([]float64, len(before)), before, after)
+	// An example should lose half its error or more. By gain alone, tactics that no weight can see would lead.
+	merits := floats.AddScaledTo(make([]float64, len(before)), before, -4, after)
 	sums, sizes := make([]float64, len(t.games)), make([]float64, len(t.games))
-	best := map[int64]int{} // the position of each game that gains most
+	best := map[int64]int{} // the best example of each game
 	for i, a := range t.held {
 		sums[t.games[a.Group]] += gains[i]
 		sizes[t.games[a.Group]]++
-		if most, any := best[a.Group]; gains[i] > 0 && (!any || gains[i] > gains[most]) {
+		if most, any := best[a.Group]; gains[i] > 0 && (!any || merits[i] > merits[most]) {
 			best[a.Group] = i
 		}
 	}
@@ -241,7 +243,7 @@ func (t *trial) measure(s *Suspect, mended []eval.Score, k float64) {
 		s.Share = gain / stat.Mean(before, nil)
 	}
 	s.Fault, s.Examples = s.CostLow >= faultSize && s.Share >= faultShare, []Example{}
-	chosen := slices.SortedFunc(maps.Values(best), func(a, b int) int { return cmp.Or(cmp.Compare(gains[b], gains[a]), a-b) })
+	chosen := slices.SortedFunc(maps.Values(best), func(a, b int) int { return cmp.Or(cmp.Compare(merits[b], merits[a]), a-b) })
 	for _, i := range chosen[:min(len(chosen), examples)] {
 		s.Examples = append(s.Examples, Example{t.held[i].Position.FEN(), t.scores[i], mended[i], t.held[i].Score})
 	}
