@@ -74,6 +74,15 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 		// The knight attacks a pawn too.
 		{"8/1pk5/6K1/p2pN3/P3nP2/1P1R4/3r4/8 b - -", "Kd6 Nc4+ Kc6 Nxd2 Nc5", "Rg2+", "Kd6 allows 2. Nc4+, which forks the king on d6 and the rook on d2."},
 		{"3r1k1r/4n1pp/2R2p2/2Bp1P2/4p3/2P1P3/6PP/5RK1 b - -", "Rd7 Rc8+ Kf7 Rxh8", "Ke8", "Rd7 allows 2. Rc8+, which skewers the king on f8 and the rook on h8."},
+		// The bishops are traded, so the prize is the rook, and its fork comes after two more moves.
+		{"2r1k2r/p2p1pp1/bqn5/4p1Pp/3b3P/1PBP1P1N/PQ2P1B1/R3K2R b KQk -", "Qb4 Bxb4 Bxb2 Rb1 Nxb4 Rxb2 f6", "Bxc3+ Qxc3 Nd4 Qd2 Nc2+ Kf1 Nxa1 f4",
+			"Qb4 misses 1... Bxc3+ and later 3... Nc2+, which forks the king on e1 and the rook on a1."},
+		// Her one safe square is taken away by g5.
+		{"rn1qkb1r/pppb1p2/5npp/3p4/4pQ2/P3P1PP/1PPP1P2/RNB1KBNR w kq -", "Ne2 Bd6 Qxd6 cxd6 Nbc3", "Qe5+", "Ne2 allows 1... Bd6, which traps the queen on f4."},
+		{"q6r/p3kp2/4n3/2p1b1p1/Q1P1P3/P2p1RP1/1P1P3P/R1B3K1 w - -", "Qa6 Bd4+ Re3 g4 Qa5 Bxe3+ dxe3", "Rxd3", "Qa6 allows 1... Bd4+, which pins the rook that steps between."},
+		// The better line gives the rook up too, but much later.
+		{"8/7K/6NP/1n2k3/8/p5r1/3R4/8 b - -", "Kf5 Rd5+ Kf6 Rxb5 a2 Rb6+ Kg5 Ra6", "Ke4 Kg7 Nc3 Rd7 a2 Ra7 Rh3 Ra5 Rxh6 Kxh6 Kd3",
+			"Kf5 allows 2. Rd5+, which forks the king on f5 and the knight on b5."},
 		// The prize is named where it stands now, even if it castles before it falls.
 		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, whose threats win the rook on h1."},
 		// Likewise in Chess960, where the king ends on the square that the rook leaves.

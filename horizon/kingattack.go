@@ -8,36 +8,52 @@ import (
 )
 
 const (
-	// An attack on the king takes a queen and either attackChecks checks, or
+	// An attack on the king takes attackBlows checks and threats of mate. Fewer will do beside
 	// attackPressure attacks on the squares around it, attackGrowth of them new.
-	attackChecks   = 3
+	attackBlows    = 3
 	attackPressure = 6
 	attackGrowth   = 3
 )
 
 // kingAttack describes the winner's mating attack, if the line holds one.
 func kingAttack(l *line) string {
-	winner, checks, start := l.loser.Other(), 0, pressure(&l.positions[0], l.loser)
-	for i := l.first; i < len(l.moves); i += 2 {
+	winner, blows, start, mate := l.loser.Other(), 0, pressure(&l.positions[0], l.loser), -1
+	for i := l.first; i < min(len(l.moves), l.first+forcedPlies+1); i += 2 {
 		after := &l.positions[i+1]
-		if exchanged := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); after.InCheck() && (!exchanged || checks == 0) {
-			checks++
-		} else if !after.InCheck() && (i == l.first || checks > 0 || i <= l.first+2) && threatensMate(after) {
-			return fmt.Sprintf("a mating attack, in which %s threatens mate", l.san(i))
+		if exchanged := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); after.InCheck() && (!exchanged || blows == 0) {
+			blows++
+		} else if !after.InCheck() && threatensMate(after) {
+			blows, mate = blows+1, i
 		}
 		now := pressure(after, l.loser)
 		hasQueen := l.positions[0].Pieces(winner, board.Queen) != 0 && after.Pieces(winner, board.Queen) != 0
-		if hasQueen && (checks >= attackChecks && i <= l.first+forcedPlies || now >= attackPressure && now >= start+attackGrowth) {
+		massed := now >= attackPressure && now >= start+attackGrowth
+		switch {
+		case mate >= 0 && blows >= attackBlows-1:
+			return fmt.Sprintf("a mating attack, in which %s threatens mate", l.san(mate))
+		case hasQueen && (blows >= attackBlows || massed && (blows >= attackBlows-1 || now > start+attackGrowth)):
 			return fmt.Sprintf("an attack on the king, starting with %s", l.san(l.first))
 		}
 	}
 	return ""
 }
 
+// costlyMate describes how the man taken by the move with the index prize is given up against a threat of mate.
+func costlyMate(l *line, prize int) string {
+	for i := prize - 2; i >= max(prize-4, l.first); i -= 2 {
+		if after := &l.positions[i+1]; !after.InCheck() && !l.positions[i].InCheck() && canReach(new(after.Play(board.NoMove)), matedAfterCheck) {
+			return fmt.Sprintf("a mating attack, in which %s threatens mate and wins %s", l.san(i), man(after, l.victim(prize, i+1)))
+		}
+	}
+	return ""
+}
+
 // threatensMate reports whether the mover, who is not in check, would be mated after a pass.
-func threatensMate(p *board.Position) bool {
-	passed := p.Play(board.NoMove)
-	return canReach(&passed, mated)
+func threatensMate(p *board.Position) bool { return canReach(new(p.Play(board.NoMove)), mated) }
+
+// matedAfterCheck reports whether the mover is in check, and mated now or after any escape.
+func matedAfterCheck(p *board.Position) bool {
+	return p.InCheck() && !canReach(p, func(escaped *board.Position) bool { return !canReach(escaped, mated) })
 }
 
 // canReach reports whether some move leads to a position of a sort.

@@ -17,6 +17,8 @@ type line struct {
 	positions []board.Position
 	// first is the index of the winner's first move.
 	first int
+	// isCut says that the line went on, so that its last position is not in the middle of anything.
+	isCut bool
 }
 
 func newLine(p *board.Position, moves []board.Move, loser board.Color) *line {
@@ -33,7 +35,7 @@ func newLine(p *board.Position, moves []board.Move, loser board.Color) *line {
 // until returns the line cut to at most n plies.
 func (l *line) until(n int) *line {
 	n = min(n, len(l.moves))
-	return &line{l.loser, l.moves[:n], l.positions[:n+1], l.first}
+	return &line{l.loser, l.moves[:n], l.positions[:n+1], l.first, l.isCut || n < len(l.moves)}
 }
 
 // san writes the move with an index, with its number.
@@ -53,7 +55,7 @@ func material(p *board.Position, c board.Color) (balance int) {
 func (l *line) lost(n int) int {
 	p := &l.positions[n]
 	lost := material(&l.positions[0], l.loser) - material(p, l.loser)
-	if n == len(l.moves) && n > 0 && l.tactical(n-1) {
+	if n == len(l.moves) && n > 0 && l.tactical(n-1) && !l.isCut {
 		_, gain := bestCapture(p)
 		lost -= gain * p.Turn().Sign() * l.loser.Sign()
 	}
@@ -140,25 +142,59 @@ func (l *line) promotion() int {
 	return -1
 }
 
-// prize returns the index of the winner's most profitable capture, or -1. A
-// capture is worth the less if the capturing man is taken in return.
-func (l *line) prize() int {
-	prize, most := -1, 0
-	for i := l.first; i < len(l.moves); i += 2 {
-		worth := l.positions[i].Captured(l.moves[i]).Value()
-		if worth == 0 {
-			continue
-		}
-		if next := i + 1; next < len(l.moves) && l.moves[next].To() == l.moves[i].To() {
-			worth -= l.positions[next].Captured(l.moves[next]).Value()
-		} else if last := i - 1; last >= 0 && l.moves[last].To() == l.moves[i].To() {
-			worth -= l.positions[last].Captured(l.moves[last]).Value()
-		}
-		if prize < 0 || worth > most {
-			prize, most = i, worth
+// captures returns the plies up to the winner's first move that takes nothing.
+func (l *line) captures() int {
+	n := l.first
+	for l.tactical(n) {
+		n += 2
+	}
+	return min(n, len(l.moves))
+}
+
+// spoils returns the indexes of the winner's captures that are no part of a trade of like men,
+// the most profitable first. If regained, what the loser takes with its first move is no part of one.
+func (l *line) spoils(regained bool) []int {
+	value := func(i int) int { return l.positions[i].Captured(l.moves[i]).Value() }
+	traded := make([]bool, len(l.moves))
+	// Recaptures are paired first, and then captures that lie ever further apart.
+	for pass := -1; pass < len(l.moves); pass += 2 {
+		for i, gap := int(one(regained)), max(pass, 1); i+gap < len(l.moves); i++ {
+			if j := i + gap; !traded[i] && !traded[j] && value(i) == value(j) && (pass > 0 || l.moves[i].To() == l.moves[j].To()) && value(i) > 0 {
+				traded[i], traded[j] = true, true
+			}
 		}
 	}
-	return prize
+	profits, spoils := make([]int, len(l.moves)), []int(nil)
+	for i := l.first; i < len(l.moves); i += 2 {
+		if profits[i] = value(i); profits[i] == 0 || traded[i] {
+			continue
+		}
+		spoils = append(spoils, i)
+		for _, near := range []int{i + 1, i - 1} {
+			if near >= 0 && near < len(l.moves) && !traded[near] && l.moves[near].To() == l.moves[i].To() {
+				profits[i] -= value(near)
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(spoils, func(a, b int) int { return profits[b] - profits[a] })
+	return spoils
+}
+
+// opening returns the start of a line if the loser is soon down by least, and stays
+// so for a while, or else nil. It is for lines whose tail, which is barely searched, blurs that.
+func (l *line) opening(least int) *line {
+	const soon, while = 5, 4 // plies
+	for n := l.first + 1; n <= min(l.first+soon, len(l.moves)); n++ {
+		lasts := l.settled(n) && !l.positions[min(n+1, len(l.moves))].InCheck()
+		for later := n; lasts && later <= min(n+while, len(l.moves)); later++ {
+			lasts = !l.settled(later) || l.lost(later) >= least
+		}
+		if lasts {
+			return l.until(n)
+		}
+	}
+	return nil
 }
 
 // exchangeGain returns what a move wins by static exchange, in whole pawns' worth, or 0.

@@ -49,98 +49,124 @@ const (
 	quietPlies = 12
 )
 
-// classify finds the motif of a blunder from the referee's lines.
-// If the move allows nothing, the fault is what it misses, and the
-// better line is read as the refutation of the other side.
+// A reading is one way to explain a blunder. What is "" if it does not apply.
+type reading struct {
+	motif Motif
+	what  string
+}
+
+// classify finds the motif of a blunder from the referee's lines. It tries the surest
+// readings first. For what the move misses, the better line is read as the refutation of the other side.
 func classify(v *Verdict) (Motif, string) {
 	p := &v.Position
 	mover, name := p.Turn(), p.SAN(v.Played.Move)
-	played, better := newLine(p, v.Played.Line, mover), newLine(p, v.Best.Line, mover.Other())
-	if what := delayed(played, newLine(p, v.Best.Line, mover)); what != "" {
+	played, better, held := newLine(p, v.Played.Line, mover), newLine(p, v.Best.Line, mover.Other()), newLine(p, v.Best.Line, mover)
+	if what := delayed(played, held); what != "" {
 		return MotifDelay, fmt.Sprintf("%s only puts off %s: that pushes the loss beyond the horizon, and adds to it.", name, what)
 	}
 
 	// What the move plainly wins is the baseline for both lines.
-	gain := exchangeGain(p, v.Played.Move)
+	gain, pawn, piece := exchangeGain(p, v.Played.Move), board.Pawn.Value(), board.Knight.Value()
 	allowed, missed := gain+played.finalLoss(), better.finalLoss()-gain
 	matters := allowed+missed > 0
-	kind, what := motif(played, -v.Played.Score, -gain, matters && allowed > 0 && missed <= 2*allowed)
-	if kind != MotifOther {
-		return kind, fmt.Sprintf("%s allows %s.", name, what)
-	}
-	if kind, what := ambush(played); what != "" {
-		return kind, fmt.Sprintf("%s allows %s.", name, what)
-	}
-	if what := hasty(played, better); what != "" {
-		return MotifHaste, fmt.Sprintf("%s cashes in too soon: %s.", name, what)
-	}
-	if kind, what = motif(better, v.Best.Score, gain, matters && missed > 0); kind != MotifOther {
-		return kind, fmt.Sprintf("%s misses %s.", name, what)
+	loses, forgoes := matters && allowed > 0 && missed <= 2*allowed, matters && missed > 0
+	const allows, misses = "allows", "misses"
+	for _, try := range []struct {
+		verb    string
+		applies bool
+		reading
+	}{
+		{allows, true, mating(played, -v.Played.Score, loses)},
+		{allows, loses && played.finalLoss() > pawn, winning(played, 0)},
+		{allows, loses, winning(played, -gain)},
+		{allows, true, ambush(played)},
+		{"cashes in too soon:", true, reading{MotifHaste, hasty(played, better)}},
+		{misses, true, mating(better, v.Best.Score, forgoes)},
+		{misses, forgoes && missed > pawn, winning(better, gain)},
+		{allows, held.opening(piece) == nil, winning(played.opening(piece), 0)},
+		{allows, true, pressing(played, held)},
+		{misses, forgoes, winning(better, gain)},
+		{misses, true, pressing(better, newLine(p, v.Played.Line, mover.Other()))},
+		{allows, held.opening(pawn) == nil, winning(played.opening(pawn), 0)},
+		{misses, gain == 0, winning(better.opening(pawn), 0)},
+	} {
+		if try.applies && try.what != "" {
+			return try.motif, fmt.Sprintf("%s %s %s.", name, try.verb, try.what)
+		}
 	}
 	return MotifOther, fmt.Sprintf("%s leads to a worse position than %s does, and no single tactic accounts for it.", name, p.SAN(v.Best.Move))
 }
 
-// motif names the way in which a line wins. The score is the winner's, and
-// wins says whether the line gains material beyond base.
-func motif(l *line, score eval.Score, base int, wins bool) (Motif, string) {
-	if len(l.moves) <= l.first {
-		return MotifOther, ""
-	}
-	mate, where := MotifKing, ""
+// mating reads a line that mates, unless that lies far off and follows from the material that it wins.
+func mating(l *line, winners eval.Score, winsMaterial bool) reading {
+	moves, motif, where := winners.MateMoves(), MotifKing, ""
 	if backRankMate(&l.positions[len(l.moves)]) {
-		mate, where = MotifBackRank, " on the back rank"
+		motif, where = MotifBackRank, " on the back rank"
 	}
-	if moves := score.MateMoves(); moves == 1 {
-		return mate, fmt.Sprintf("mate%s by %s", where, l.san(l.first))
-	} else if moves > 0 && (moves <= nearMate || !wins) {
-		return mate, fmt.Sprintf("mate%s in %d, starting with %s", where, moves, l.san(l.first))
+	switch {
+	case len(l.moves) <= l.first || moves <= 0 || moves > nearMate && winsMaterial:
+		return reading{}
+	case moves == 1:
+		return reading{motif, fmt.Sprintf("mate%s by %s", where, l.san(l.first))}
 	}
-	if wins {
-		l = l.until(l.paidAt(base))
-	} else {
-		l = l.until(quietPlies)
-	}
-	if i := l.promotion(); i >= 0 {
-		return MotifPromotion, "the promotion " + l.san(i)
-	}
-	if what := weakBackRank(l); wins && what != "" {
-		return MotifBackRank, what
-	}
-	prize := l.prize()
-	if wins = wins && prize >= 0; wins && immediate(l, prize) {
-		return MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(l.first), worth(l.finalLoss()-base))
-	}
-	if kind, what := tactic(l, prize); wins && what != "" {
-		return kind, what
-	}
-	if what := kingAttack(l); what != "" {
-		return MotifKing, what
-	}
-	if what := runningPawn(l); what != "" {
-		return MotifPromotion, what
-	}
-	if what := threat(l, prize); wins && what != "" {
-		return MotifThreat, what
-	}
-	return MotifOther, ""
+	return reading{motif, fmt.Sprintf("mate%s in %d, starting with %s", where, moves, l.san(l.first))}
 }
 
-// immediate reports whether the winner's moves up to the prize all capture.
-func immediate(l *line, prize int) bool {
-	for i := l.first; i <= prize; i += 2 {
-		if !l.tactical(i) {
-			return false
+// winning names the way in which a line, which may be nil, wins material beyond base.
+func winning(l *line, base int) reading {
+	if l == nil || len(l.moves) <= l.first {
+		return reading{}
+	}
+	whole := l
+	if l = l.until(l.paidAt(base)); l.promotion() >= 0 {
+		return reading{MotifPromotion, "the promotion " + l.san(l.promotion())}
+	}
+	spoils := l.spoils(base < 0)
+	if len(spoils) == 0 {
+		return reading{}
+	}
+	prize := spoils[0]
+	if what := weakBackRank(l); what != "" {
+		return reading{MotifBackRank, what}
+	}
+	if run := l.captures(); prize < run && l.lost(run) > base {
+		return reading{MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(l.first), worth(l.lost(run), base))}
+	}
+	if prize == l.first && l.finalLoss() > base && kingAttack(l) == "" { // other trades come between
+		return reading{MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(prize), man(&l.positions[prize], l.victim(prize, prize)))}
+	}
+	if motif, what := tactic(l, spoils); what != "" {
+		return reading{motif, what}
+	}
+	for _, r := range []reading{{MotifPromotion, costlyPawn(l, prize)}, {MotifKing, costlyMate(l, prize)}, {MotifKing, kingAttack(l)}, {MotifPromotion, runningPawn(l, whole)}} {
+		if r.what != "" {
+			return r
 		}
 	}
-	return true
+	return reading{MotifThreat, threat(l, prize)}
 }
 
-func worth(centipawns int) string {
+// pressing reads a line that wins nothing yet. The other is that of the other move, with the same loser.
+func pressing(l, other *line) reading {
+	start := l.until(quietPlies)
+	if i := start.promotion(); i >= 0 && (other.promotion() < 0 || other.promotion() > i) {
+		return reading{MotifPromotion, "the promotion " + l.san(i)}
+	}
+	if what := kingAttack(start); what != "" || runningPawn(other.until(quietPlies), other) != "" {
+		return reading{MotifKing, what}
+	}
+	return reading{MotifPromotion, runningPawn(start, l)}
+}
+
+// worth puts what a line wins in words. A base below zero is what the loser has just taken.
+func worth(centipawns, base int) string {
 	switch pawns := centipawns / board.Pawn.Value(); {
 	case pawns > 1:
 		return fmt.Sprintf("%d pawns' worth of material", pawns)
 	case pawns == 1:
 		return "a pawn's worth of material"
+	case base < 0:
+		return "material back"
 	}
 	return "material"
 }
@@ -167,7 +193,8 @@ func delayed(played, better *line) string {
 		(gift && (check || gain > played.lost(afterReply)) || played.fall(victim) >= afterReply) {
 		return "the threat to " + man(p, victim)
 	}
-	if prize := better.prize(); prize >= 0 && better.finalLoss() > 0 {
+	if spoils := better.spoils(false); len(spoils) > 0 && better.finalLoss() > 0 && !threatensMate(p) {
+		prize := spoils[0]
 		victim := better.origin(better.moves[prize].To(), prize, 0)
 		if victim != move.From() && p.At(victim).Kind() > board.Pawn && played.fall(victim) > max(prize, 1) {
 			return "the loss of " + man(p, victim)

@@ -2,6 +2,7 @@ package horizon
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/farsight/farsight/board"
 )
@@ -15,20 +16,36 @@ const (
 	forcedPlies = 8
 )
 
-// runningPawn describes a pawn of the winner's that is about to queen.
-func runningPawn(l *line) string {
+// runningPawn describes a pawn of the winner's that is about to queen, and that is not
+// simply taken in the whole line, of which l is the start.
+func runningPawn(l, whole *line) string {
 	for i := l.first; i < len(l.moves); i += 2 {
 		m := l.moves[i]
 		if l.positions[i].At(m.From()).Kind() != board.Pawn {
 			continue
 		}
-		rank := m.To().Relative(l.loser.Other()).Rank()
-		ran := l.origin(m.From(), i, 0) != m.From() && passed(&l.positions[i+1], m.To())
+		rank, start := m.To().Relative(l.loser.Other()).Rank(), l.origin(m.From(), i, 0)
+		ran := start != m.From() && passed(&l.positions[i+1], m.To())
+		if taken := whole.fall(start); taken >= 0 && !whole.tactical(taken+1) {
+			continue
+		}
 		if rank == seventhRank && !l.tactical(i) || rank == sixthRank && ran {
 			return fmt.Sprintf("a passed pawn's run towards promotion, with %s", l.san(i))
 		}
 	}
 	return ""
+}
+
+// costlyPawn describes how the man taken by the move with the index prize is given up for a pawn that is about to queen.
+func costlyPawn(l *line, prize int) string {
+	if prize <= l.first {
+		return ""
+	}
+	p, m := &l.positions[prize-1], l.moves[prize-1]
+	if m.To() != l.moves[prize].To() || p.At(m.To()).Kind() != board.Pawn || m.To().Relative(l.loser.Other()).Rank() != seventhRank {
+		return ""
+	}
+	return fmt.Sprintf("%s, after which a pawn on the seventh rank costs %s", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
 }
 
 // passed reports whether no enemy pawn can stop the pawn on s.
@@ -43,30 +60,39 @@ func passed(p *board.Position, s board.Square) bool {
 	return true
 }
 
-// tactic names the device that wins material, the man taken by the move with the
-// index prize before any other. Only checks, captures and one quiet move can lead up to it.
-func tactic(l *line, prize int) (Motif, string) {
-	quiet := 0
-	for i := l.first; i < prize && quiet <= 1; i += 2 {
-		takers := []int{prize}
-		for taker := i + 2; taker <= min(prize, i+4) && i == l.first; taker += 2 {
-			if l.positions[taker].Captured(l.moves[taker]) > board.Pawn {
-				takers = append(takers, taker)
-			}
+// tactic names the device that wins one of the spoils. The first is the prize. Checks,
+// captures and a few quiet moves can lead up to it.
+func tactic(l *line, spoils []int) (Motif, string) {
+	const reach, lead = 4, 6 // the most plies from a device to its capture, and from the first move to a device
+	prize := spoils[0]
+	for i := l.first; i < prize && i <= l.first+lead; i += 2 {
+		opening := l.san(i)
+		if i > l.first {
+			opening = l.san(l.first) + " and later " + opening
+		}
+		takers := spoils
+		if next := i + 2; i == l.first && next < prize && l.tactical(next) && exchangeGain(&l.positions[next], l.moves[next]) > 0 {
+			takers = append(slices.Clip(spoils), next) // it wins there, whatever both sides take afterwards
 		}
 		for _, taker := range takers {
-			switch kind, what := device(l, i, l.victim(taker, i+1)); {
-			case what == "" || i > l.first && (taker > i+4 || l.positions[taker].Captured(l.moves[taker]) == board.Pawn):
-			case i == l.first:
-				return kind, fmt.Sprintf("%s, which %s", l.san(i), what)
-			default:
-				return kind, fmt.Sprintf("%s and later %s, which %s", l.san(l.first), l.san(i), what)
+			isPawn := l.positions[taker].Captured(l.moves[taker]) == board.Pawn
+			if taker <= i || isPawn && (taker != prize || i > l.first) {
+				continue
+			}
+			kind, what := device(l, i, l.victim(taker, i+1))
+			if lasts := taker == prize && (i == l.first || kind == MotifPin); what != "" && (taker <= i+reach || lasts) {
+				return kind, fmt.Sprintf("%s, which %s", opening, what)
 			}
 		}
-		if after := &l.positions[i+1]; !after.InCheck() && threatensMate(after) {
+		after := &l.positions[i+1]
+		if !after.InCheck() && threatensMate(after) {
 			break // what is given up against mate is no tactic
-		} else if !l.tactical(i) && !after.InCheck() {
-			quiet += 1 + min(i-l.first, 1)
+		}
+		// Another man may be given up to free the queen.
+		for queens := after.Pieces(l.loser, board.Queen) & board.Attacks(after.At(arrival(l.moves[i])), arrival(l.moves[i]), after.Occupied()); queens != 0; queens &= queens - 1 {
+			if prize <= i+reach && l.moves[i+1].To() != l.moves[i].To() && trapped(after, queens.First()) {
+				return MotifTrap, fmt.Sprintf("%s, which traps %s", opening, man(after, queens.First()))
+			}
 		}
 	}
 	if prize > l.first {
@@ -102,27 +128,31 @@ func unmasked(p *board.Position, m board.Move, target board.Square) (board.Squar
 
 // threat describes how the man taken by the move with the index prize falls to threats that have no name.
 func threat(l *line, prize int) string {
-	if prize < 0 || prize-l.first > forcedPlies || prize-l.first > forcedPlies/2 && l.positions[prize].Captured(l.moves[prize]) == board.Pawn {
+	if prize-l.first > forcedPlies || prize-l.first > forcedPlies/2 && l.positions[prize].Captured(l.moves[prize]) == board.Pawn {
 		return ""
 	}
-	return fmt.Sprintf("%s, whose threats win %s", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
+	victim := man(&l.positions[l.first], l.victim(prize, l.first))
+	if l.positions[l.first].InCheck() && !l.tactical(l.first) {
+		return fmt.Sprintf("%s, after which %s falls", l.san(l.first), victim)
+	}
+	return fmt.Sprintf("%s, whose threats win %s", l.san(l.first), victim)
 }
 
 // ambush names what the first reply does to the piece that has just moved. A line
 // can end before a pinned or trapped piece is collected.
-func ambush(l *line) (Motif, string) {
+func ambush(l *line) reading {
 	const afterReply = 2
 	if len(l.moves) < afterReply {
-		return MotifOther, ""
+		return reading{}
 	}
 	p, victim, reply := &l.positions[afterReply], arrival(l.moves[0]), l.moves[1]
 	if kind := p.At(victim).Kind(); reply.To() == victim || kind <= board.Pawn || kind == board.King {
-		return MotifOther, ""
+		return reading{}
 	}
-	if kind, what := device(l, 1, victim); what != "" {
-		return kind, fmt.Sprintf("%s, which %s", l.san(1), what)
+	if motif, what := device(l, 1, victim); motif == MotifPin || motif == MotifTrap || what != "" && l.fall(l.moves[0].From()) > 0 {
+		return reading{motif, fmt.Sprintf("%s, which %s", l.san(1), what)}
 	}
-	return MotifOther, ""
+	return reading{}
 }
 
 // device says what the move with an index does to the victim, if it has a name.
@@ -146,10 +176,15 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 			switch other := others.First(); {
 			case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
 				return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
-			case behind(p, to, other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()):
+			case behind(p, to, other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()) &&
+				(p.At(victim).Kind() > board.Pawn || i+1 < len(l.moves) && l.moves[i+1].From() == other):
 				return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
 			}
 		}
+	}
+	if next := i + 1; p.InCheck() && next < len(l.moves) && l.moves[next].From() == victim && p.At(victim).Kind() > board.Pawn &&
+		board.Between(to, p.King(p.Turn())).Has(l.moves[next].To()) && l.fall(l.origin(victim, next, 0)) > next {
+		return MotifPin, fmt.Sprintf("pins the %v that steps between", p.At(victim).Kind())
 	}
 	for sliders := attackers; sliders != 0; sliders &= sliders - 1 {
 		shielded := behind(p, sliders.First(), victim) & p.ByColor(p.Turn())
@@ -161,7 +196,10 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 			}
 		}
 	}
-	if before := &l.positions[i]; trapped(p, victim) && (attacks.Has(victim) || before.InCheck() || !trapped(new(before.Play(board.NoMove)), victim)) {
+	if before := &l.positions[i]; trapped(p, victim) && (attacks.Has(victim) || before.InCheck() && i == l.first || !before.InCheck() && !trapped(new(before.Play(board.NoMove)), victim)) {
+		return MotifTrap, "traps " + man(p, victim)
+	}
+	if attacks.Has(victim) && p.At(victim).Kind().Value() > piece.Kind().Value() && hunted(p, victim) {
 		return MotifTrap, "traps " + man(p, victim)
 	}
 	return MotifOther, ""
@@ -194,4 +232,18 @@ func trapped(p *board.Position, s board.Square) bool {
 		}
 	}
 	return moves > 0 || p.Attackers(s, p.Occupied())&p.ByColor(p.Turn().Other()) != 0
+}
+
+// hunted reports whether the mover's piece on s is trapped by one more move, wherever it flees.
+func hunted(p *board.Position, s board.Square) bool {
+	return !p.InCheck() && !slices.ContainsFunc(p.Moves(), func(flight board.Move) bool {
+		if flight.From() != s || !p.ExchangeGains(flight, 0) {
+			return false
+		}
+		fled := p.Play(flight)
+		return !slices.ContainsFunc(fled.Moves(), func(m board.Move) bool {
+			next := fled.Play(m)
+			return board.Attacks(next.At(arrival(m)), arrival(m), next.Occupied()).Has(flight.To()) && fled.ExchangeGains(m, 0) && trapped(&next, flight.To())
+		})
+	})
 }
