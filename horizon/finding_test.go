@@ -84,9 +84,9 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 		{"8/7K/6NP/1n2k3/8/p5r1/3R4/8 b - -", "Kf5 Rd5+ Kf6 Rxb5 a2 Rb6+ Kg5 Ra6", "Ke4 Kg7 Nc3 Rd7 a2 Ra7 Rh3 Ra5 Rxh6 Kxh6 Kd3",
 			"Kf5 allows 2. Rd5+, which forks the king on f5 and the knight on b5."},
 		// The prize is named where it stands now, even if it castles before it falls.
-		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, whose threats win the rook on h1."},
+		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, after which the rook on h1 falls."},
 		// Likewise in Chess960, where the king ends on the square that the rook leaves.
-		{"4k3/2b5/8/8/8/8/P7/4K1R1 w G -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rg7", "a3 allows 1... Bd8, whose threats win the rook on g1."},
+		{"4k3/2b5/8/8/8/8/P7/4K1R1 w G -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rg7", "a3 allows 1... Bd8, after which the rook on g1 falls."},
 	} {
 		p := testkit.Must(board.ParseFEN(c.fen))
 		played, better := testkit.Must(readLine(&p, c.played)), testkit.Must(readLine(&p, c.better))

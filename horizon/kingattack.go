@@ -23,7 +23,9 @@ func kingAttack(l *line) string {
 		if exchanged := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); after.InCheck() && (!exchanged || blows == 0) {
 			blows++
 		} else if !after.InCheck() && threatensMate(after) {
-			blows, mate = blows+1, i
+			if blows++; mate < 0 { // later moves may only keep the threat up
+				mate = i
+			}
 		}
 		now := pressure(after, l.loser)
 		hasQueen := l.positions[0].Pieces(winner, board.Queen) != 0 && after.Pieces(winner, board.Queen) != 0

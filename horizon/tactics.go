@@ -131,11 +131,7 @@ func threat(l *line, prize int) string {
 	if prize-l.first > forcedPlies || prize-l.first > forcedPlies/2 && l.positions[prize].Captured(l.moves[prize]) == board.Pawn {
 		return ""
 	}
-	victim := man(&l.positions[l.first], l.victim(prize, l.first))
-	if l.positions[l.first].InCheck() && !l.tactical(l.first) {
-		return fmt.Sprintf("%s, after which %s falls", l.san(l.first), victim)
-	}
-	return fmt.Sprintf("%s, whose threats win %s", l.san(l.first), victim)
+	return fmt.Sprintf("%s, after which %s falls", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
 }
 
 // ambush names what the first reply does to the piece that has just moved. A line
@@ -199,7 +195,7 @@ func device(l *line, i int, victim board.Square) (Motif, string) {
 	if before := &l.positions[i]; trapped(p, victim) && (attacks.Has(victim) || before.InCheck() && i == l.first || !before.InCheck() && !trapped(new(before.Play(board.NoMove)), victim)) {
 		return MotifTrap, "traps " + man(p, victim)
 	}
-	if attacks.Has(victim) && p.At(victim).Kind().Value() > piece.Kind().Value() && hunted(p, victim) {
+	if attacks.Has(victim) && p.At(victim).Kind().Value() > max(piece.Kind().Value(), board.Pawn.Value()) && hunted(p, victim) {
 		return MotifTrap, "traps " + man(p, victim)
 	}
 	return MotifOther, ""
