@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/command/matchlog"
 	"github.com/farsight/farsight/internal/command/training"
 )
 
@@ -106,8 +107,9 @@ func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
 	began := time.Now()
 	want := runJSON[training.Report](t, trainArgs(calm, "--seed", "4")...)
 	whole := time.Since(began)
-	if want.Generations != 2 || want.Games != 120 || *want.Elo < 100 {
-		t.Fatalf("%+v, %.0f Elo", want, *want.Elo)
+	played := runJSON[matchlog.Summary](t, "match", want.Out+",hash=1", "material,hash=1", "--nodes", "30", "--games", "100", "--openings", "frc", "--seed", "1")
+	if want.Generations != 2 || want.Games != 120 || played.EloLow <= 0 {
+		t.Fatalf("%+v, %+v", *want.Summary, played)
 	}
 
 	// The first process chooses the seed; the others must find it in the database.

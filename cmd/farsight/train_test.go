@@ -130,8 +130,8 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 func TestTrainResumesWhenItsOutputIsItsStart(t *testing.T) {
 	file, args := interruptAfterPromotion(t)
 	got := runJSON[training.Report](t, args...)
-	if final, err := eval.Load(file); got.Run != 1 || got.Generations != 2 || err != nil || final.Hash() == eval.Material().Hash() {
-		t.Errorf("the same command did not finish the run and write its weights: %+v, %v", got, err)
+	if final, err := eval.Load(file); got.Run != 1 || got.Generations != 2 || err != nil || (final.Hash() != eval.Material().Hash()) != got.Proof.Kept {
+		t.Errorf("the same command did not finish the run and write what its gate chose: %+v, %v", *got.Summary, err)
 	}
 	if loss := got.History[0].HoldoutLoss; loss != nil {
 		t.Errorf("none of four games is held out, yet their loss is %v", *loss)

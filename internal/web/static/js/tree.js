@@ -94,3 +94,4 @@ drawing.setAttribute("role", "group");
 byId("slider").addEventListener("input", () => go(field("slider").valueAsNumber));
 onSteps(() => current, () => data.steps.length, go);
 go(current);
+fit();
