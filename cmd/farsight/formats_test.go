@@ -13,6 +13,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -150,5 +152,13 @@ func mustWork(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAVersion1RefereedSetOpensWhole(t *testing.T) {
+	text := readPage(t, "testdata/v2/set.json")
+	set, again := testkit.Must(horizon.ReadSet(strings.NewReader(text), "set.json")), new(strings.Builder)
+	if mustWork(t, set.Write(again)); len(set.Sites) != 3 || again.String() != text {
+		t.Errorf("it has %d positions, and is now\n%s", len(set.Sites), again)
 	}
 }
