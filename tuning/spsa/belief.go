@@ -210,14 +210,16 @@ const (
 
 const (
 	settledRegret, noEffectFall = 0.005, 0.05
+	// fewestSteps come before any verdict. After fewer, it would be the prior's.
+	fewestSteps = 1000
 	// widestProbe is the share of its range by which a parameter may be moved to each side.
 	widestProbe = 0.25
 )
 
 // state judges a value, which an optimiser need not have taken from the belief.
-func (b *belief) state(value float64) State {
+func (b *belief) state(value float64, steps int) State {
 	switch regret := b.regret + b.sharpness*fall((value-b.best)/b.Step); {
-	case regret > settledRegret:
+	case regret > settledRegret || steps < fewestSteps:
 		return Open
 	case b.sharpest*fall(widestProbe*(b.Max-b.Min)/b.Step) < noEffectFall:
 		return NoEffect

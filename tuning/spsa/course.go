@@ -195,7 +195,7 @@ func (c *course) saveRound(ctx context.Context, round int, seconds float64) erro
 	for i, b := range c.tuner.beliefs {
 		value := c.tuner.values[i]
 		points = append(points, store.SPSAPoint{
-			Round: round, Steps: c.tuner.steps, Seconds: seconds, Name: b.Name, Value: value, Low: b.low, High: b.high, State: string(b.state(value)),
+			Round: round, Steps: c.tuner.steps, Seconds: seconds, Name: b.Name, Value: value, Low: b.low, High: b.high, State: string(b.state(value, c.tuner.steps)),
 		})
 	}
 	if time.Since(c.lastShown) >= showEvery {

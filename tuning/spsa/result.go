@@ -157,7 +157,7 @@ func (c *course) paths(ctx context.Context) (paths []Path, err error) {
 	stored, err := c.DB.SPSAPaths(ctx, c.run)
 	for i, p := range c.toward(1) {
 		b := c.tuner.beliefs[i]
-		path := Path{Name: p.Name, Start: b.Value, Tuned: p.Value, Low: rounded(p, b.low), High: rounded(p, b.high), State: b.state(c.tuner.values[i])}
+		path := Path{Name: p.Name, Start: b.Value, Tuned: p.Value, Low: rounded(p, b.low), High: rounded(p, b.high), State: b.state(c.tuner.values[i], c.tuner.steps)}
 		if i < len(stored) {
 			for _, point := range stored[i] {
 				path.Values = append(path.Values, point.Value)

@@ -51,14 +51,14 @@ func TestTheModelWinsBackWhatClassicSPSAHardlyMoves(t *testing.T) {
 func TestWhatMattersSettlesAndWhatDoesNotIsToldApart(t *testing.T) {
 	const peak = 130
 	loss := func(i int, value float64) float64 { return float64(1-i) * math.Pow((value-peak)/10, 2) }
-	if early := simulate(Model, madeUp(2), loss, 16, 1); early.beliefs[0].state(early.values[0]) != Open || early.beliefs[1].state(early.values[1]) != Open {
-		t.Error("16 steps gave a verdict")
+	if early := simulate(Model, madeUp(2), loss, 400, 1); early.beliefs[0].state(early.values[0], early.steps) != Open || early.beliefs[1].state(early.values[1], early.steps) != Open {
+		t.Error("400 steps gave a verdict")
 	}
 	tuned := simulate(Model, madeUp(2), loss, 6000, 1)
-	if b := tuned.beliefs[0]; b.state(b.best) != Settled || b.low > peak || b.high < peak || b.high-b.low > (b.Max-b.Min)/3 {
+	if b := tuned.beliefs[0]; b.state(b.best, tuned.steps) != Settled || b.low > peak || b.high < peak || b.high-b.low > (b.Max-b.Min)/3 {
 		t.Errorf("a peak at %d gives %+v", peak, b.estimate)
 	}
-	if b := tuned.beliefs[1]; b.state(b.best) != NoEffect {
+	if b := tuned.beliefs[1]; b.state(b.best, tuned.steps) != NoEffect {
 		t.Errorf("a parameter that does nothing gives %+v", b.estimate)
 	}
 }
@@ -71,8 +71,8 @@ func TestWithoutEvidenceTheStartIsTheBestGuess(t *testing.T) {
 
 func TestAStartNearABoundIsNotTakenForKnown(t *testing.T) {
 	b := newBelief(player.Parameter{Value: -80, Min: -100, Max: 600, Step: 25})
-	if b.state(b.best) != Open || b.high < 300 {
-		t.Errorf("without evidence it is %s, with %+v", b.state(b.best), b.estimate)
+	if b.state(b.best, fewestSteps) != Open || b.high < 300 {
+		t.Errorf("without evidence it is %s, with %+v", b.state(b.best, fewestSteps), b.estimate)
 	}
 }
 

@@ -191,7 +191,7 @@ func ScanTotals(w io.Writer, t horizon.ScanTotals) {
 		fmt.Fprintln(w)
 		return
 	}
-	fmt.Fprintf(w, ". In %d the subject is fooled, and %d are mistakes that it does not make afresh.\n", t.Fooled, t.Findings-t.Fooled)
+	fmt.Fprintf(w, ". The subject is fooled in %d. Mistakes that it does not make afresh: %d.\n", t.Fooled, t.Findings-t.Fooled)
 	fmt.Fprintf(w, "%sby motif: %s\n", indent, counts(horizon.Motifs(), t.Motifs))
 	if t.Fooled > 0 {
 		fmt.Fprintf(w, "%sby class: %s\n%[1]sby cause: %[3]s\n", indent, counts(horizon.Classes(), t.Classes), counts(horizon.Causes(), t.Causes))
