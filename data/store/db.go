@@ -34,6 +34,8 @@ const (
 	// Commits are synced, and take the write lock at once, since a transaction
 	// that starts as a reader cannot wait for it. The cache is in KiB.
 	writeOptions = "&_txlock=immediate&_synchronous=FULL&_foreign_keys=on&_cache_size=-8192"
+	// browsingCache holds the index of a million games, in which a filter of findings looks up each one's game.
+	browsingCache = "&_cache_size=-32768"
 )
 
 // driverName is SQLite with the functions that find names. No view uses them, so
@@ -99,7 +101,11 @@ func (db *DB) connect(ctx context.Context, mode Mode, schema fs.FS, full error) 
 	case mode == Create:
 		access = "mode=rwc"
 	}
-	db.read = connectTo(db.path, access+"&_query_only=on", db.patience)
+	readOptions := "&_query_only=on"
+	if mode == ReadOnly {
+		readOptions += browsingCache
+	}
+	db.read = connectTo(db.path, access+readOptions, db.patience)
 	if denied == nil {
 		db.write = connectTo(db.path, access+writeOptions, db.patience)
 		db.write.SetMaxOpenConns(1)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
@@ -38,8 +39,13 @@ type blunderRow struct {
 
 func readBlunders(ctx context.Context, db *library, f *form, who store.Standpoint) (report blunderReport, err error) {
 	filter := store.FindingFilter{Mover: who, Opening: f.text("opening"), Order: "loss", Limit: worstShown}
-	tallies, tallyErr := db.TallyFindings(ctx, filter)
+	// Each read looks up the game of every finding, so they run side by side.
+	var tallies []store.FindingTally
+	var tallyErr error
+	var tallying sync.WaitGroup
+	tallying.Go(func() { tallies, tallyErr = db.TallyFindings(ctx, filter) })
 	worst, err := horizon.List(ctx, db.DB, filter)
+	tallying.Wait()
 	chosen := &form{Values: f.Only("name", "side", "outcome", "opening")}
 	chosen.Set("sort", "loss")
 	report = blunderReport{Worst: cardsOf(worst), Gallery: chosen.At("/horizon"), Drill: chosen.At("/drill"), Breakdowns: []breakdown{
