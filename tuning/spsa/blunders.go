@@ -170,7 +170,7 @@ func (c *course) holdOut(ctx context.Context) error {
 	if c.Objective != Blunders || steps == 0 || err != nil {
 		return err
 	}
-	c.show(1-closingShare, "Comparing on positions that were held out")
+	c.show(1-c.closing(), "Comparing on positions that were held out")
 	var failure error
 	gaps := make([]float64, steps*stepPositions)
 	err = c.runner.RunDuels(ctx, func(yield func(duel.Duel) bool) {

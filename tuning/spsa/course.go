@@ -55,6 +55,14 @@ func (c *course) seconds() float64 { return time.Since(c.origin).Seconds() }
 // closingShare of a run's time is kept for the positions that are held out, and for the gate.
 const closingShare = 0.25
 
+// closing is the share of the run that comes after its steps.
+func (c *course) closing() float64 {
+	if c.ProofGames != nil && *c.ProofGames == 0 {
+		return 0
+	}
+	return closingShare
+}
+
 // share returns how much of the tuning is done after so many steps and seconds.
 func (c *course) share(steps int, seconds float64) (share float64) {
 	if share = float64(steps) / float64(c.mostSteps()); c.Time == 0 {
@@ -181,7 +189,7 @@ func (c *course) keep(ctx context.Context, step int, o duel.Outcome) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.leads[step] = lead
-	c.show((1-closingShare)*c.share(len(c.leads), seconds), "%d steps", len(c.leads))
+	c.show((1-c.closing())*c.share(len(c.leads), seconds), "%d steps", len(c.leads))
 	return nil
 }
 
