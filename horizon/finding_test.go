@@ -132,7 +132,7 @@ const forkFEN = "6k1/5ppp/8/8/3n4/2p5/5PPP/2R3K1 w - -"
 
 func TestRevealDepthAgreesWithFreshSearches(t *testing.T) {
 	j, subject := newTestJudge(t, countingReferee(5000)), counting(1, search.Quiescence)
-	for fen, san := range map[string]string{forkFEN: "Rxc3", "7k/8/8/4p3/p2K4/8/5PPP/8 w - -": "Kxe5"} {
+	for fen, san := range map[string]string{forkFEN: "Rxc3", "7k/8/8/4p3/3K4/p7/5PPP/8 w - -": "Kxe5"} {
 		p := testkit.Must(board.ParseFEN(fen))
 		move := testkit.Must(p.ParseMove(san))
 		f := testkit.Must(j.Examine(t.Context(), subject, &p, board.NoMove))

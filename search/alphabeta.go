@@ -24,6 +24,7 @@ const trustTableUntil = 90
 type node struct {
 	depth       int
 	alpha, beta score
+	best        score // of the moves so far
 	kind        nodeKind
 	known       entry // from the table
 	wasPV       bool  // on a best line now, or in an earlier search
@@ -38,11 +39,14 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 	f.pvLength = 0
 
 	// 1. A check is forcing, so it does not use up depth.
-	if p.InCheck() && f.ply > 0 && f.excluded == board.NoMove && w.uses(CheckExtension) {
+	if p.InCheck() && f.ply > 0 && f.excluded == board.NoMove && depth <= w.tuned[checkDepth] && w.uses(CheckExtension) {
 		depth = max(depth+1, 1)
 	}
 
-	// 2. At the horizon, only tactics go on.
+	// 2. A mover who can repeat a position has a draw at least. At the horizon, only tactics go on.
+	if beta <= draw && f.excluded == board.NoMove && (depth > 0 || w.uses(Quiescence)) && w.canRepeat(f) {
+		return draw
+	}
 	if depth <= 0 || f.ply >= maxPly {
 		return w.quiesce(f, alpha, beta, kind == pvNode, w.isVigilant(f))
 	}
@@ -73,7 +77,8 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		w.assess(f, knownStatic)
 	}
 	n.wasPV = kind == pvNode || n.known.wasPV()
-	w.at(f.ply + 1).killers = killerMoves{}
+	w.at(f.ply+1).killers, w.at(f.ply+2).cutoffs = killerMoves{}, 0
+	n.depth += w.hindsight(f, &n)
 
 	// 5. Off the best line, a cheaper test may show how the node will end.
 	if kind != pvNode && !p.InCheck() && f.excluded == board.NoMove {
@@ -90,6 +95,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 	}
 
 	// 7. If the table's move is the only good one, it deserves a deeper look.
+	f.hot.findPerils(p)
 	extension, value, isCut := w.singular(f, &n)
 	if isCut {
 		return value
@@ -101,8 +107,8 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 		outcome := boundOf(best, alpha, beta)
 		w.store(f, bestMove, best, n.depth, outcome, n.wasPV)
 		w.learnCorrection(f, bestMove, best, n.depth, outcome)
-		if outcome == upperBound && kind == cutNode {
-			w.learnSurprise(f, n.depth)
+		if outcome == upperBound {
+			w.learnUnrefuted(f, &n)
 		}
 	}
 	return best
@@ -111,7 +117,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 // assess gives a frame its static score and its trend.
 func (w *worker) assess(f *frame, known score) {
 	if f.position.InCheck() {
-		f.raw, f.static, f.improving = eval.NoScore, eval.NoScore, false
+		f.raw, f.static, f.doubt, f.improving = eval.NoScore, eval.NoScore, 0, false
 		return
 	}
 	w.setStatic(f, known)
@@ -130,14 +136,15 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 	if isRoot && w.finished > 0 {
 		hint = w.root.moves[w.root.line].move
 	}
-	best, f.tried.count = -infinity, 0
+	n.best, f.tried.count = -infinity, 0
+	f.hot.findChecks(&f.position)
 	f.picker.start(hint, false)
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {
 		if m == f.excluded || isRoot && w.root.open(m) == nil {
 			continue
 		}
 		n.tried++
-		reduction, skip := w.judgeMove(f, n, m, !isRoot && !isLoss(best))
+		reduction, skip := w.judgeMove(f, n, m, !isRoot && !isLoss(n.best))
 		if skip {
 			continue
 		}
@@ -149,7 +156,7 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 		if isRoot {
 			w.root.open(m).nodes += w.nodes - before
 		}
-		if best = max(best, value); value > n.alpha {
+		if n.best = max(n.best, value); value > n.alpha {
 			n.alpha, bestMove = value, m
 			if n.kind == pvNode || !w.uses(PVS) {
 				w.extendPV(f, m)
@@ -158,19 +165,31 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 				w.root.promote(f, value)
 			}
 			if value >= n.beta {
-				w.learnCutoff(f, m, n.depth)
+				f.cutoffs++
+				w.learnCutoff(f, n, m)
 				break
 			}
 		}
 		f.tried.add(m)
 	}
 	switch {
+	case n.best >= n.beta && n.kind != pvNode:
+		return soften(n.best, n.beta, w.tuned[cutoffSoftening]/(n.depth+1)), bestMove
 	case n.tried > 0:
-		return best, bestMove
+		return n.best, bestMove
 	case f.excluded != board.NoMove:
 		return n.alpha, board.NoMove
 	}
 	return matedAt(f.ply) * score(one(f.position.InCheck())), board.NoMove
+}
+
+// soften takes a share of its lead over beta from a score that caused a cutoff. It is
+// still a lower bound, and one that a deeper search will more often bear out.
+func soften(value, beta score, share int) score {
+	if value.IsMate() || beta.IsMate() {
+		return value
+	}
+	return value - (value-beta)*score(share)/wholeShare
 }
 
 // searchMove is principal variation search (PVS). The first move gets the full
@@ -184,7 +203,7 @@ func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction in
 		return -w.search(next, depth, -n.beta, -n.alpha, n.kind.child())
 	}
 
-	ceiling, kind := n.alpha+1, n.kind.child()
+	ceiling, kind, wasReduced := n.alpha+1, n.kind.child(), false
 	if n.kind == pvNode {
 		kind = cutNode
 	}
@@ -192,13 +211,20 @@ func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction in
 		ceiling, kind = n.beta, n.kind.child()
 	}
 	if reduced := max(depth-reduction, 1); reduced < depth {
+		f.reduction = depth - reduced
 		value := -w.search(next, reduced, -ceiling, -n.alpha, cutNode)
-		if value <= n.alpha || w.stopped {
+		if f.reduction = 0; value <= n.alpha || w.stopped {
 			return value
 		}
-		depth += one(value > n.alpha+score(w.tuned[surpriseMargin]) && f.ply > 0 && reduced < depth-1)
+		if f.ply > 0 && reduced < depth-1 {
+			depth += one(value > n.alpha+score(w.tuned[surpriseMargin])) - one(value < n.best+score(w.tuned[narrowMargin]))
+		}
+		wasReduced = true
 	}
 	value := -w.search(next, depth, -ceiling, -n.alpha, kind)
+	if wasReduced && f.position.IsQuiet(m) {
+		w.rewardSequel(f, m, w.tuned.share(retrialShare, w.bonus(depth))*(2*one(value > n.alpha)-1))
+	}
 	if n.kind == pvNode && kind != pvNode && value > n.alpha && !w.stopped {
 		value = -w.search(next, depth, -n.beta, -n.alpha, pvNode)
 	}

@@ -16,17 +16,20 @@ const (
 	// historyLimit is the magnitude that a history score approaches.
 	historyLimit = 16384
 
-	// A surprise earns half a cutoff's reward, and the earliest continuation counts half.
-	surpriseDivisor, earliestDivisor = 2, 2
+	// The earliest continuation counts half.
+	earliestDivisor = 2
 )
 
 // A continuation scores each placement as a sequel to one earlier move: the
 // continuation history (conthist), of which the counter-move history is a part.
 type continuation [placements]int16
 
+// A butterfly scores each route, apart for each [hotSquares.exposure].
+type butterfly [routes][4]int16
+
 // history is what the search has learned about moves and evaluations.
 type history struct {
-	quiets        [2][routes]int16     // by mover and route: the butterfly history
+	quiets        [2]butterfly         // by mover
 	captures      [placements][8]int16 // by placement and victim
 	corrections   corrections
 	continuations [placements]continuation
@@ -41,8 +44,8 @@ func placement(p *board.Position, m board.Move) uint {
 // has the placement 0.
 func (h *history) afterNothing() *continuation { return &h.continuations[0] }
 
-func (h *history) quiet(p *board.Position, m board.Move) *int16 {
-	return &h.quiets[p.Turn()][m%routes]
+func (h *history) quiet(f *frame, m board.Move) *int16 {
+	return &h.quiets[f.position.Turn()][m%routes][f.hot.exposure(m)%4]
 }
 
 func (h *history) capture(p *board.Position, m board.Move) *int16 {
@@ -58,12 +61,12 @@ func nudge(value *int16, bonus, limit int) {
 // moves that led here. Histories that are turned off stay zero.
 func (w *worker) quietHistory(f *frame, m board.Move) int {
 	rows := w.quietRows(f)
-	return rows.sum(m, placement(&f.position, m))
+	return rows.sum(m, f.hot.exposure(m), placement(&f.position, m))
 }
 
 // quietRows are the parts of history that apply at one node.
 type quietRows struct {
-	anywhere               *[routes]int16
+	anywhere               *butterfly
 	last, before, earliest *continuation
 }
 
@@ -81,8 +84,8 @@ func (r quietRows) prefetch(mover board.Color) {
 	}
 }
 
-func (r quietRows) sum(m board.Move, at uint) int {
-	return int(r.anywhere[m%routes]) + int(r.last[at]) + int(r.before[at]) + int(r.earliest[at])/earliestDivisor
+func (r quietRows) sum(m board.Move, exposure, at uint) int {
+	return int(r.anywhere[m%routes][exposure%4]) + int(r.last[at]) + int(r.before[at]) + int(r.earliest[at])/earliestDivisor
 }
 
 const mostTried = 48
@@ -107,9 +110,10 @@ func (w *worker) bonus(depth int) int {
 
 // learnCutoff rewards the move that refuted a line, and marks down those that
 // were tried before it in vain.
-func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
+func (w *worker) learnCutoff(f *frame, n *node, best board.Move) {
 	p := &f.position
-	bonus := w.bonus(depth)
+	bonus := w.bonus(n.depth + one(n.best > n.beta+score(w.tuned[clearCutoffMargin])))
+	penalty := -w.tuned.share(penaltyShare, w.bonus(n.depth))
 	isQuiet := p.IsQuiet(best)
 	if isQuiet {
 		if w.uses(Killers) && f.killers[0] != best {
@@ -121,18 +125,22 @@ func (w *worker) learnCutoff(f *frame, best board.Move, depth int) {
 	}
 	for _, m := range f.tried.moves[:f.tried.count] {
 		if !p.IsQuiet(m) {
-			w.rewardCapture(f, m, -bonus)
+			w.rewardCapture(f, m, penalty)
 		} else if isQuiet {
-			w.rewardQuiet(f, m, -bonus)
+			w.rewardQuiet(f, m, penalty)
 		}
 	}
 }
 
-// learnSurprise rewards the quiet move that led here, which was expected to be
-// refuted and was not.
-func (w *worker) learnSurprise(f *frame, depth int) {
+// learnUnrefuted rewards the quiet move that led here, which no move has refuted. That is
+// news if one was expected to.
+func (w *worker) learnUnrefuted(f *frame, n *node) {
+	share := unrefutedShare
+	if n.kind == cutNode {
+		share = surpriseShare
+	}
 	if before := w.at(f.ply - 1); before.move != board.NoMove && before.position.IsQuiet(before.move) {
-		w.rewardQuiet(before, before.move, w.bonus(depth)/surpriseDivisor)
+		w.rewardQuiet(before, before.move, w.tuned.share(share, w.bonus(n.depth)))
 	}
 }
 
@@ -142,20 +150,30 @@ func (w *worker) learnFromStatic(f *frame) {
 	before := w.at(f.ply - 1)
 	if before.move != board.NoMove && before.static != eval.NoScore && before.position.IsQuiet(before.move) && w.uses(History) {
 		gain, most := w.tuned[bonusPerCentipawn]*(w.tuned[moveCost]-int(f.raw+before.raw)), w.tuned[largestStaticBonus]
-		nudge(w.history.quiet(&before.position, before.move), min(max(gain, -most), most), historyLimit)
+		nudge(w.history.quiet(before, before.move), min(max(gain, -most), most), historyLimit)
 	}
 }
 
 func (w *worker) rewardQuiet(f *frame, m board.Move, bonus int) {
 	if w.uses(History) {
-		nudge(w.history.quiet(&f.position, m), bonus, historyLimit)
+		nudge(w.history.quiet(f, m), bonus, historyLimit)
 	}
-	if w.uses(ContinuationHistory) {
-		at := placement(&f.position, m)
-		for _, back := range [...]int{1, 2, lookBack} {
-			if earlier := w.at(f.ply - back); earlier.move != board.NoMove {
-				nudge(&earlier.replies[at], bonus, historyLimit)
-			}
+	w.rewardSequel(f, m, bonus)
+}
+
+// rewardSequel rewards a quiet move in the continuations. Each moves the less,
+// the more they say already between them.
+func (w *worker) rewardSequel(f *frame, m board.Move, bonus int) {
+	if !w.uses(ContinuationHistory) {
+		return
+	}
+	at, rows := placement(&f.position, m), w.quietRows(f)
+	all := int(rows.last[at]) + int(rows.before[at]) + int(rows.earliest[at])
+	for _, back := range [...]int{1, 2, lookBack} {
+		if earlier := w.at(f.ply - back); earlier.move != board.NoMove {
+			own := int(earlier.replies[at])
+			known := own + w.tuned.share(sequelSharing, all-own)
+			earlier.replies[at] = int16(min(max(own+bonus-known*max(bonus, -bonus)/historyLimit, -historyLimit), historyLimit))
 		}
 	}
 }

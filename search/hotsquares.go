@@ -2,16 +2,23 @@ package search
 
 import "github.com/farsight/farsight/board"
 
-// hotSquares holds, for each kind of the mover's pieces, the squares on which it
-// would give check and those on which a cheaper enemy would attack it.
-type hotSquares struct{ checks, perils [8]board.Bitboard }
+// hotSquares is what a node knows of the attacks on the board, for ordering and judging its moves.
+type hotSquares struct {
+	// For each kind of the mover's pieces, the squares on which it would give
+	// check, and those on which a cheaper enemy would attack it.
+	checks, perils [8]board.Bitboard
+	attacked       board.Bitboard // by any enemy
+	uncovering     board.Bitboard // men that stand alone between the mover's sliders and the enemy king
+}
 
-func (h *hotSquares) find(p *board.Position) {
+func (h *hotSquares) findPerils(p *board.Position) {
+	const fileA, fileH board.Bitboard = 0x0101010101010101, 0x8080808080808080
 	them, occupied := p.Turn().Other(), p.Occupied()
-	var attacked board.Bitboard
-	for b := p.Pieces(them, board.Pawn); b != 0; b &= b - 1 {
-		attacked |= board.PawnAttacks(them, b.First())
+	front := p.Pieces(them, board.Pawn) << 8
+	if them == board.Black {
+		front = p.Pieces(them, board.Pawn) >> 8
 	}
+	attacked := front&^fileA>>1 | front&^fileH<<1
 	h.perils[board.Knight], h.perils[board.Bishop] = attacked, attacked
 	for b := p.Pieces(them, board.Knight); b != 0; b &= b - 1 {
 		attacked |= board.KnightAttacks(b.First())
@@ -24,11 +31,19 @@ func (h *hotSquares) find(p *board.Position) {
 		attacked |= board.RookAttacks(b.First(), occupied)
 	}
 	h.perils[board.Queen] = attacked
+	for b := p.Pieces(them, board.Queen); b != 0; b &= b - 1 {
+		attacked |= board.BishopAttacks(b.First(), occupied) | board.RookAttacks(b.First(), occupied)
+	}
+	h.attacked = attacked | board.KingAttacks(p.King(them))
+}
 
+func (h *hotSquares) findChecks(p *board.Position) {
+	them, occupied := p.Turn().Other(), p.Occupied()
 	king := p.King(them)
 	h.checks[board.Pawn], h.checks[board.Knight] = board.PawnAttacks(them, king), board.KnightAttacks(king)
 	h.checks[board.Bishop], h.checks[board.Rook] = board.BishopAttacks(king, occupied), board.RookAttacks(king, occupied)
 	h.checks[board.Queen] = h.checks[board.Bishop] | h.checks[board.Rook]
+	h.uncovering = p.Shields(them)
 }
 
 // safety is 1 for a move that leaves an attack, and -1 for one that walks into one.
@@ -37,7 +52,18 @@ func (h *hotSquares) safety(p *board.Position, m board.Move) int {
 	return int(perils>>m.From()&1 - perils>>m.To()&1)
 }
 
+// exposure tells apart the four cases of whether a move's two squares are attacked.
+func (h *hotSquares) exposure(m board.Move) uint {
+	return uint(h.attacked>>m.From()&1 | h.attacked>>m.To()&1<<1)
+}
+
 // checksDirectly reports whether the piece that moves gives check itself.
-func checksDirectly(p *board.Position, m board.Move) bool {
-	return board.Attacks(p.At(m.From()), m.To(), p.Occupied()).Has(p.King(p.Turn().Other()))
+func (h *hotSquares) checksDirectly(p *board.Position, m board.Move) bool {
+	return h.checks[p.At(m.From()).Kind()].Has(m.To())
+}
+
+// uncoversCheck reports whether a move opens a slider's line to the enemy king. The piece
+// that moves cannot then be taken at once, so a static exchange says nothing of it.
+func (h *hotSquares) uncoversCheck(p *board.Position, m board.Move) bool {
+	return h.uncovering.Has(m.From()) && !board.Line(p.King(p.Turn().Other()), m.From()).Has(m.To())
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval"
 )
 
 // Late-move reductions (LMR) are reckoned in fractions of a ply, and rounded down at the end.
@@ -12,6 +13,9 @@ const (
 
 	// The history that earns a quiet move, or a capture, its parameter's relief.
 	quietHistoryUnit, captureHistoryUnit = 10240, 8192
+
+	// If more replies than this have caused cutoffs lately, the next move will be refuted too.
+	fewCutoffs = 2
 
 	// latenessSize is a power of two, so that a mask replaces the bounds check.
 	latenessSize = 64
@@ -40,26 +44,27 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 		return 0, false
 	}
 	p := &f.position
-	vigilant := w.isVigilant(f)
-	if vigilant && checksDirectly(p, m) {
+	uncovers := f.hot.uncoversCheck(p, m)
+	vigilant, checks := w.isVigilant(f), uncovers || f.hot.checksDirectly(p, m)
+	if vigilant && checks {
 		return 0, false
 	}
 	maySkip = maySkip && hasPieces(p) && !isWin(n.alpha) // any move might mate sooner
 	reduction = int(w.lateness[uint(min(n.depth, latenessSize-1))%latenessSize][uint(min(n.tried, latenessSize-1))%latenessSize])
-	if maySkip && w.uses(LateMovePruning) && n.tried > (w.tuned[lateMoveBase]+n.depth*n.depth)>>one(!f.improving) {
+	if maySkip && w.uses(LateMovePruning) && n.tried > (w.tuned[lateMoveBase]+w.tuned.share(lateMoveGrowth, n.depth*n.depth))>>one(!f.improving) {
 		f.picker.skipQuiet = true
 	}
 
 	if p.IsQuiet(m) {
 		history := w.quietHistory(f, m)
 		reduction -= history * w.tuned[quietHistoryRelief] / quietHistoryUnit
-		if maySkip && w.skipsQuiet(f, n, m, history, max(n.depth-reduction/wholePly, 0)) {
+		if maySkip && !uncovers && w.skipsQuiet(f, n, m, history, max(n.depth-reduction/wholePly, 0)) {
 			return 0, true
 		}
-		reduction -= w.tuned[killerRelief] * one(f.picker.stage <= generateQuiet)
+		reduction += w.tuned[tacticalHintExtra]*one(n.known.move() != board.NoMove && !p.IsQuiet(n.known.move())) -
+			w.tuned[killerRelief]*one(f.picker.stage <= generateQuiet)
 	} else {
-		if maySkip && !vigilant && n.depth <= w.tuned[exchangeDepth] && f.picker.stage == badTactical && w.uses(ExchangePruning) &&
-			!p.ExchangeGains(m, w.tuned[captureLossPerPly]*n.depth) {
+		if maySkip && !vigilant && !uncovers && w.skipsTactical(f, n, m, max(n.depth-reduction/wholePly, 0)) {
 			return 0, true
 		}
 		reduction -= w.tuned[tacticalRelief] + int(*w.history.capture(p, m))*w.tuned[captureHistoryRelief]/captureHistoryUnit
@@ -68,7 +73,9 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 	if n.depth < w.tuned[reductionDepth] || n.tried <= 1+one(f.ply == 0) || !w.uses(LateMoveReductions) {
 		return 0, false
 	}
-	reduction += w.tuned[worseningExtra]*one(!f.improving) + w.tuned[cutNodeExtra]*one(n.kind == cutNode) - w.tuned[pvRelief]*one(n.wasPV) + w.tuned[reductionRounding]
+	reduction += w.tuned[worseningExtra]*one(!f.improving) + w.tuned[cutNodeExtra]*one(n.kind == cutNode) +
+		w.tuned[cutoffsExtra]*one(w.at(f.ply+1).cutoffs > fewCutoffs) + w.tuned[reductionRounding] -
+		w.tuned[pvRelief]*one(n.wasPV) - w.tuned[checkRelief]*one(checks) - w.tuned[doubtRelief]*int(f.doubt)
 	return max(reduction/wholePly, 0), false
 }
 
@@ -77,10 +84,30 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 func (w *worker) skipsQuiet(f *frame, n *node, m board.Move, history, depth int) bool {
 	p := &f.position
 	if depth <= w.tuned[futilityDepth] && !p.InCheck() && f.static+score(w.tuned[futilityBase]+w.tuned[futilityPerPly]*depth) <= n.alpha &&
-		w.uses(Futility) && !w.isVigilant(f) && !checksDirectly(p, m) {
+		w.uses(Futility) && !w.isVigilant(f) && !f.hot.checksDirectly(p, m) {
 		f.picker.skipQuiet = true // the rest have a worse history still
 		return true
 	}
 	return n.depth <= w.tuned[historyPruningDepth] && history < w.tuned[historyPruningPerPly]*n.depth && w.uses(HistoryPruning) ||
 		n.depth <= w.tuned[exchangeDepth] && w.uses(ExchangePruning) && !p.ExchangeGains(m, w.tuned[quietLossPerSquaredPly]*depth*depth)
+}
+
+// skipsTactical reports whether a capture or promotion wins too little to matter, or loses too much.
+func (w *worker) skipsTactical(f *frame, n *node, m board.Move, depth int) bool {
+	p := &f.position
+	hope := p.Captured(m).Value() + m.Promotion().Value() + w.tuned[captureFutilityBase] + w.tuned[captureFutilityPerPly]*depth
+	return depth <= w.tuned[futilityDepth] && !p.InCheck() && f.static+score(hope) <= n.alpha && w.uses(Futility) && !f.hot.checksDirectly(p, m) ||
+		n.depth <= w.tuned[exchangeDepth] && f.picker.stage == badTactical && w.uses(ExchangePruning) &&
+			!p.ExchangeGains(m, w.tuned[captureLossPerPly]*n.depth)
+}
+
+// hindsight corrects the reduction of the move that led here, now that its effect on the static
+// score is known: by a ply more of depth if it gained, and a ply less if it lost much.
+func (w *worker) hindsight(f *frame, n *node) int {
+	before := w.at(f.ply - 1)
+	if before.reduction == 0 || f.excluded != board.NoMove || f.static == eval.NoScore || before.static == eval.NoScore {
+		return 0
+	}
+	lost := int(f.static + before.static)
+	return one(before.reduction >= w.tuned[hindsightReduction] && lost < 0) - one(n.depth > 1 && lost > w.tuned[hindsightMargin])
 }

@@ -57,5 +57,11 @@ func (p *Parameters) values() (values tuned) {
 	return values
 }
 
+// wholeShare is the value at which a parameter that is a share counts in full.
+const wholeShare = 128
+
+// share returns the part of n that a parameter gives, in 128ths.
+func (t *tuned) share(p parameter, n int) int { return n * t[p] / wholeShare }
+
 func (t *tuned) hundredths(p parameter) float64  { return float64(t[p]) / 100 }
 func (t *tuned) thousandths(p parameter) float64 { return float64(t[p]) / 1000 }

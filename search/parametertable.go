@@ -13,9 +13,11 @@ const (
 	reverseFutilityDepth
 	reverseFutilityPerPly
 	reverseFutilityLeast
+	reverseFutilityDoubt
 	razorDepth
 	razorPerPly
 	nullMoveDepth
+	nullLead
 	nullReduction
 	nullPliesPerExtra
 	nullMarginPerExtra
@@ -26,15 +28,22 @@ const (
 	probCutMargin
 
 	lateMoveBase
+	lateMoveGrowth
 	futilityDepth
 	futilityBase
 	futilityPerPly
+	captureFutilityBase
+	captureFutilityPerPly
 	historyPruningDepth
 	historyPruningPerPly
 	exchangeDepth
 	captureLossPerPly
 	quietLossPerSquaredPly
 	deltaMargin
+	victimMargin
+	horizonMoves
+	horizonSoftening
+	cutoffSoftening
 
 	internalReductionDepth
 	reductionDepth
@@ -45,20 +54,36 @@ const (
 	killerRelief
 	tacticalRelief
 	pvRelief
+	checkRelief
+	doubtRelief
 	worseningExtra
 	cutNodeExtra
+	cutoffsExtra
+	tacticalHintExtra
 	reductionRounding
 	surpriseMargin
+	narrowMargin
+	hindsightReduction
+	hindsightMargin
 
 	singularDepth
 	singularTableSlack
 	singularMargin
 	doubleMargin
 	mostDoubles
+	rivalReduction
+	hopeMargin
+	checkDepth
 
 	bonusPerPly
 	bonusOffset
 	largestBonus
+	clearCutoffMargin
+	penaltyShare
+	surpriseShare
+	unrefutedShare
+	retrialShare
+	sequelSharing
 	bonusPerCentipawn
 	moveCost
 	largestStaticBonus
@@ -67,6 +92,10 @@ const (
 	victimWeight
 
 	pawnCorrection
+	pieceCorrection
+	minorCorrection
+	moveCorrection
+	sequelCorrection
 	correctionRate
 
 	expectedMoves
@@ -97,9 +126,11 @@ var parameterTable = [parameterCount]Parameter{
 	reverseFutilityDepth:  {"reverse_futility_depth", 8, 0, 16, 1, "The greatest depth for reverse futility"},
 	reverseFutilityPerPly: {"reverse_futility_per_ply", 70, 0, 400, 10, "The lead over beta that it needs for each ply"},
 	reverseFutilityLeast:  {"reverse_futility_least", 25, 0, 300, 10, "The least lead that it needs"},
+	reverseFutilityDoubt:  {"reverse_futility_doubt", 48, 0, 384, 32, "The share of the evaluation's correction that it needs as well, in 128ths"},
 	razorDepth:            {"razor_depth", 3, 0, 8, 1, "The greatest depth for razoring"},
 	razorPerPly:           {"razor_per_ply", 260, 0, 800, 35, "The gap under alpha that it needs for each ply"},
 	nullMoveDepth:         {"null_move_depth", 3, 1, 10, 1, "The least depth for a null move"},
+	nullLead:              {"null_lead", 40, 0, 400, 25, "The lead over beta that it needs where no cutoff is expected"},
 	nullReduction:         {"null_reduction", 4, 1, 8, 1, "The plies that the search after it loses"},
 	nullPliesPerExtra:     {"null_plies_per_extra", 4, 1, 12, 1, "It loses one more for each so many plies of depth"},
 	nullMarginPerExtra:    {"null_margin_per_extra", 180, 20, 600, 25, "And one more for each such lead over beta"},
@@ -111,15 +142,22 @@ var parameterTable = [parameterCount]Parameter{
 
 	// Pruning a move.
 	lateMoveBase:           {"late_move_base", 3, 0, 30, 1, "The moves tried beyond the square of the depth, before late-move pruning"},
+	lateMoveGrowth:         {"late_move_growth", 128, 32, 384, 20, "The share of that square that counts, in 128ths"},
 	futilityDepth:          {"futility_depth", 8, 0, 16, 1, "The greatest reduced depth for futility pruning"},
 	futilityBase:           {"futility_base", 90, -100, 500, 15, "What a quiet move may gain at no depth"},
 	futilityPerPly:         {"futility_per_ply", 85, 0, 400, 12, "What it may gain for each ply"},
+	captureFutilityBase:    {"capture_futility_base", 180, 0, 800, 35, "What a capture may gain beyond its victim at no depth"},
+	captureFutilityPerPly:  {"capture_futility_per_ply", 140, 0, 600, 30, "What it may gain for each ply"},
 	historyPruningDepth:    {"history_pruning_depth", 4, 0, 10, 1, "The greatest depth for history pruning"},
 	historyPruningPerPly:   {"history_pruning_per_ply", -1500, -10000, 2000, 400, "The history, for each ply, under which a quiet move is skipped"},
 	exchangeDepth:          {"exchange_depth", 9, 0, 16, 1, "The greatest depth for pruning by static exchange"},
 	captureLossPerPly:      {"capture_loss_per_ply", -90, -400, 0, 15, "What a capture may lose for each ply"},
 	quietLossPerSquaredPly: {"quiet_loss_per_squared_ply", -22, -150, 0, 5, "What a quiet move may lose, times the square of its depth"},
 	deltaMargin:            {"delta_margin", 170, -100, 600, 25, "The gap under alpha at which quiescence skips even trades"},
+	victimMargin:           {"victim_margin", 200, 0, 1000, 35, "What a capture may gain there beyond its victim"},
+	horizonMoves:           {"horizon_moves", 3, 1, 12, 1, "The captures that quiescence tries before it keeps to recaptures"},
+	horizonSoftening:       {"horizon_softening", 48, 0, 120, 16, "The share of its lead over beta that standing pat gives up, in 128ths"},
+	cutoffSoftening:        {"cutoff_softening", 96, 0, 240, 32, "The same for any cutoff, divided by one more than its depth"},
 
 	// Reductions.
 	internalReductionDepth: {"internal_reduction_depth", 4, 2, 12, 1, "The least depth that loses a ply for want of a table move"},
@@ -131,10 +169,17 @@ var parameterTable = [parameterCount]Parameter{
 	killerRelief:           {"killer_relief", 1024, -1024, 3072, 200, "Less for a killer move, likewise"},
 	tacticalRelief:         {"tactical_relief", 1024, -1024, 3072, 200, "Less for a capture or promotion, likewise"},
 	pvRelief:               {"pv_relief", 1024, -1024, 3072, 200, "Less on a line that is or was the best, likewise"},
+	checkRelief:            {"check_relief", 256, -1024, 3072, 250, "Less for a check, likewise"},
+	doubtRelief:            {"doubt_relief", 8, 0, 48, 4, "Less for each centipawn of the evaluation's correction, likewise"},
 	worseningExtra:         {"worsening_extra", 512, -1024, 3072, 200, "More when the static score is not improving, likewise"},
 	cutNodeExtra:           {"cut_node_extra", 1024, -1024, 3072, 200, "More where a cutoff is expected, likewise"},
+	cutoffsExtra:           {"cutoffs_extra", 768, -1024, 3072, 200, "More if the replies have caused many cutoffs lately, likewise"},
+	tacticalHintExtra:      {"tactical_hint_extra", 640, -1024, 3072, 200, "More for a quiet move if the table's move is not quiet, likewise"},
 	reductionRounding:      {"reduction_rounding", 512, -1024, 3072, 150, "More for every move, before rounding down, likewise; pruning does not see it"},
 	surpriseMargin:         {"surprise_margin", 60, 0, 300, 12, "How far over alpha a reduced search must land to earn an extra ply"},
+	narrowMargin:           {"narrow_margin", 8, 0, 60, 4, "How far over the best score it must land not to lose one"},
+	hindsightReduction:     {"hindsight_reduction", 3, 1, 10, 1, "The least reduction of which a move gets a ply back if it gains static score"},
+	hindsightMargin:        {"hindsight_margin", 80, 0, 500, 20, "The static score that a reduced move must lose to lose another ply"},
 
 	// Extensions.
 	singularDepth:      {"singular_depth", 6, 4, 14, 1, "The least depth for the singular extension"},
@@ -142,11 +187,20 @@ var parameterTable = [parameterCount]Parameter{
 	singularMargin:     {"singular_margin", 32, 0, 160, 6, "By how much all other moves must fall short, for 16 plies of depth"},
 	doubleMargin:       {"double_margin", 20, 0, 200, 6, "By how much more for a double extension"},
 	mostDoubles:        {"most_doubles", 5, 0, 12, 1, "The most double extensions on one line"},
+	rivalReduction:     {"rival_reduction", 1, 0, 3, 1, "The plies that the table's move loses if it has rivals"},
+	hopeMargin:         {"hope_margin", 40, 0, 400, 20, "The gap under alpha at which it is extended without a test, at less depth"},
+	checkDepth:         {"check_depth", 8, 0, 30, 3, "The greatest depth at which a check is extended"},
 
 	// Ordering.
 	bonusPerPly:        {"bonus_per_ply", 280, 0, 1200, 40, "The history that a cutoff earns for each ply"},
 	bonusOffset:        {"bonus_offset", 200, -600, 1000, 50, "What is taken off that"},
 	largestBonus:       {"largest_bonus", 2400, 100, 8000, 300, "The most that it earns"},
+	clearCutoffMargin:  {"clear_cutoff_margin", 60, 0, 400, 20, "The lead over beta at which it earns as for a ply more"},
+	penaltyShare:       {"penalty_share", 128, 0, 256, 20, "The share of that which moves tried in vain lose, in 128ths"},
+	surpriseShare:      {"surprise_share", 64, 0, 256, 20, "The share for a move that was expected to be refuted and was not, likewise"},
+	unrefutedShare:     {"unrefuted_share", 16, 0, 256, 16, "The share for any other move that was not, likewise"},
+	retrialShare:       {"retrial_share", 64, 0, 256, 24, "The share that a reduced move earns or loses by its second search, likewise"},
+	sequelSharing:      {"sequel_sharing", 64, 0, 192, 24, "How much the other continuations damp the change of one, likewise"},
 	bonusPerCentipawn:  {"bonus_per_centipawn", 12, 0, 60, 2, "The history that a quiet move earns for each centipawn of static score"},
 	moveCost:           {"move_cost", 25, -50, 150, 6, "What any move is taken to lose there, by handing over the turn"},
 	largestStaticBonus: {"largest_static_bonus", 1200, 0, 6000, 200, "The most that it earns or loses so"},
@@ -155,8 +209,12 @@ var parameterTable = [parameterCount]Parameter{
 	victimWeight:       {"victim_weight", 16, 0, 64, 3, "What a centipawn of a victim is worth, against 4 of a capture's history"},
 
 	// Correcting the evaluation.
-	pawnCorrection: {"pawn_correction", 192, 0, 512, 30, "The weight of the pawns' correction, if a side's pieces' has 128"},
-	correctionRate: {"correction_rate", 16, 0, 96, 3, "The share of a node's error that is learned for each ply, in 128ths"},
+	pawnCorrection:   {"pawn_correction", 160, 0, 512, 30, "The weight of the pawns' correction, in 128ths"},
+	pieceCorrection:  {"piece_correction", 128, 0, 512, 24, "That of each side's pieces, likewise"},
+	minorCorrection:  {"minor_correction", 96, 0, 512, 30, "That of the minor pieces and kings, likewise"},
+	moveCorrection:   {"move_correction", 96, 0, 512, 30, "That of the last move, likewise"},
+	sequelCorrection: {"sequel_correction", 128, 0, 512, 30, "That of the last two moves, likewise"},
+	correctionRate:   {"correction_rate", 16, 0, 96, 3, "The share of a node's error that is learned for each ply, in 128ths"},
 
 	// The clock.
 	expectedMoves:      {"time_moves", 22, 5, 60, 2, "The moves over which the time left is spread"},

@@ -96,7 +96,7 @@ func (w *worker) nextMove(f *frame) board.Move {
 			}
 		}
 		if k.onlyGood && k.withChecks {
-			k.listChecks(p)
+			k.listChecks(p, &f.hot)
 			return w.nextMove(f)
 		}
 		if k.onlyGood {
@@ -167,19 +167,16 @@ func (w *worker) rateQuiet(f *frame) {
 	k, p := &f.picker, &f.position
 	rows := w.quietRows(f)
 	rows.prefetch(p.Turn())
-	var squares hotSquares
-	if w.uses(ThreatOrder) {
-		squares.find(p)
-	}
+	hot, escape := &f.hot, w.tuned[escapeMerit]*one(w.uses(ThreatOrder))
 	moves := p.AppendQuiet(k.moves[:k.end])
 	k.first, k.end = k.end, len(moves)
 	// The first loop has no branch, so its reads from memory run side by side.
 	quiet, tickets := moves[k.first:], k.tickets[k.first:k.end]
 	for i, m := range quiet {
-		tickets[i] = newTicket(rows.sum(m, placement(p, m))+w.tuned[escapeMerit]*squares.safety(p, m), k.first+i)
+		tickets[i] = newTicket(rows.sum(m, hot.exposure(m), placement(p, m))+escape*hot.safety(p, m), k.first+i)
 	}
 	for i, m := range quiet {
-		if squares.checks[p.At(m.From()).Kind()].Has(m.To()) && (w.isVigilant(f) || p.ExchangeGains(m, 0)) {
+		if hot.checksDirectly(p, m) && w.uses(ThreatOrder) && (w.isVigilant(f) || p.ExchangeGains(m, 0)) {
 			tickets[i] += ticket(w.tuned[checkMerit] * maxMoves)
 		}
 	}

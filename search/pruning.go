@@ -10,7 +10,8 @@ func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 	guess, trustsGuess := estimate(f, n.known), !w.isVigilant(f)
 
 	// Reverse futility (RFP): the mover is so far ahead that few plies will not undo it.
-	margin := score(max(w.tuned[reverseFutilityPerPly]*(n.depth-one(f.improving)), w.tuned[reverseFutilityLeast]))
+	margin := score(max(w.tuned[reverseFutilityPerPly]*(n.depth-one(f.improving)), w.tuned[reverseFutilityLeast]) +
+		w.tuned.share(reverseFutilityDoubt, int(f.doubt)))
 	if n.depth <= w.tuned[reverseFutilityDepth] && guess-margin >= n.beta && trustsGuess && w.uses(ReverseFutility) {
 		return (guess + n.beta) / 2, true
 	}
@@ -22,7 +23,7 @@ func (w *worker) pruneNode(f *frame, n *node) (score, bool) {
 		}
 	}
 
-	if n.depth >= w.tuned[nullMoveDepth] && guess >= n.beta && w.uses(NullMove) {
+	if n.depth >= w.tuned[nullMoveDepth] && guess >= n.beta+score(w.tuned[nullLead]*one(n.kind == allNode)) && w.uses(NullMove) {
 		if value, ok := w.nullMove(f, n, guess); ok {
 			return value, true
 		}

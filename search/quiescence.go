@@ -30,7 +30,10 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 	// Standing pat: out of check, the mover need not capture at all.
 	best, floor := matedAt(f.ply), alpha
 	f.raw, f.static = eval.NoScore, eval.NoScore
-	if !p.InCheck() {
+	if p.InCheck() {
+		f.hot.findPerils(p) // for the order of the quiet ways out
+		f.hot.findChecks(p)
+	} else {
 		w.setStatic(f, knownStatic)
 		if best = f.static; !isPV && w.uses(TableCutoffs) {
 			best = estimate(f, known)
@@ -39,18 +42,19 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 			if known == 0 {
 				w.store(f, board.NoMove, best, 0, lowerBound, false)
 			}
-			return best
+			return soften(best, beta, w.tuned[horizonSoftening])
 		}
 		alpha = max(alpha, best)
 	}
 
-	bestMove := board.NoMove
+	bestMove, tried := board.NoMove, 0
 	f.picker.start(known.move(), !p.InCheck())
 	f.picker.withChecks = withChecks
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {
-		if !isLoss(best) && w.skipsAtHorizon(f, m, alpha) {
+		if !isLoss(best) && w.skipsAtHorizon(f, m, alpha, tried) {
 			continue
 		}
+		tried++
 		value := -w.quiesce(w.play(f, m), -beta, -alpha, isPV, false)
 		if w.stopped {
 			return draw
@@ -71,7 +75,7 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 
 // skipsAtHorizon reports whether quiescence leaves a move out. The mover is
 // known not to be mated.
-func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score) bool {
+func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score, tried int) bool {
 	p := &f.position
 	if p.InCheck() {
 		// One way out of check is known, so only captures can do much better.
@@ -81,8 +85,15 @@ func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score) bool {
 		}
 	} else if isUnderPromotion(m) {
 		return true
-	} else if w.uses(Futility) && !p.IsQuiet(m) && f.static+score(w.tuned[deltaMargin]) <= alpha && !p.ExchangeGains(m, 1) {
-		return true // far behind, an even trade will not do
+	} else if !p.IsQuiet(m) {
+		if tried >= w.tuned[horizonMoves] && m.To() != w.at(f.ply-1).move.To() && w.uses(LateMovePruning) {
+			return true
+		}
+		if gap := int(alpha - f.static); w.uses(Futility) && gap >= w.tuned[deltaMargin] {
+			// Far behind, an even trade will not do, nor too small a victim unless it comes with check.
+			return !p.ExchangeGains(m, 1) ||
+				gap >= p.Captured(m).Value()+m.Promotion().Value()+w.tuned[victimMargin] && !p.GivesCheck(m)
+		}
 	}
 	return w.uses(ExchangePruning) && !p.ExchangeGains(m, 0)
 }

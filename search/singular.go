@@ -14,12 +14,17 @@ const (
 // beats beta, two moves do, and the node is cut with that value.
 func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut bool) {
 	hint := n.known.move()
-	if n.depth < w.tuned[singularDepth] || hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
+	if hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
 		return 0, 0, false
 	}
 	hinted := n.known.score(f.ply)
 	if n.known.bound()&lowerBound == 0 || n.known.depth() < n.depth-w.tuned[singularTableSlack] || hinted.IsMate() {
 		return 0, 0, false
+	}
+
+	if n.depth < w.tuned[singularDepth] {
+		// Too shallow for the test, but a move that is expected to make up so much probably stands alone.
+		return one(n.kind == cutNode && !f.position.InCheck() && f.static+score(w.tuned[hopeMargin]) <= n.alpha), 0, false
 	}
 
 	goal := hinted - score(w.tuned[singularMargin]*n.depth/singularMarginPlies)
@@ -39,7 +44,7 @@ func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut 
 	case goal >= n.beta && n.kind != pvNode:
 		return 0, goal, true
 	case hinted >= n.beta || n.kind == cutNode:
-		return -1, 0, false // it has rivals, and one of them will do
+		return -w.tuned[rivalReduction], 0, false // it has rivals, and one of them will do
 	}
 	return 0, 0, false
 }

@@ -18,10 +18,11 @@ func (w *worker) isVigilant(f *frame) bool {
 }
 
 // listChecks makes the quiet moves that check directly the next to be drawn.
-func (k *picker) listChecks(p *board.Position) {
+func (k *picker) listChecks(p *board.Position, hot *hotSquares) {
+	hot.findChecks(p)
 	k.withChecks, k.hint, k.first, k.end = false, board.NoMove, 0, 0
 	for i, m := range p.AppendQuiet(k.moves[:0]) {
-		if checksDirectly(p, m) {
+		if hot.checksDirectly(p, m) {
 			k.tickets[k.end] = newTicket(0, i)
 			k.end++
 		}

@@ -20,11 +20,6 @@ const (
 	stackSize = 128
 	// maxMoves is one too, and more than any position has.
 	maxMoves = 512
-	// longestRepetition is how far back, in plies, a position can recur before
-	// the fifty-move rule ends the game anyway.
-	longestRepetition = 100
-	// shortestRepetition is the plies in which both sides move away and back.
-	shortestRepetition = 4
 	// pollEvery is the number of nodes between looks at the clock.
 	pollEvery = 1024
 
@@ -39,8 +34,12 @@ type frame struct {
 
 	raw       score // the evaluation, or eval.NoScore in check
 	static    score // raw, corrected by history
+	doubt     score // the size of that correction
 	improving bool  // static is better than two plies ago
 	doubles   int   // double extensions on the way here
+	reduction int   // the plies by which the search of move is reduced
+	cutoffs   int   // at this ply, since the node two plies earlier began
+	hot       hotSquares
 
 	move     board.Move // being searched from here; NoMove for a pass
 	excluded board.Move // left out, to see whether it is the only good one
@@ -99,7 +98,7 @@ func (w *worker) prepare(ctx context.Context, game *board.Game, request Request,
 	for ply := -lookBack; ply <= maxPly; ply++ {
 		f := w.at(ply)
 		f.ply, f.static, f.doubles, f.replies = ply, eval.NoScore, 0, w.history.afterNothing()
-		f.move, f.excluded, f.killers = board.NoMove, board.NoMove, killerMoves{}
+		f.move, f.excluded, f.killers, f.reduction, f.cutoffs = board.NoMove, board.NoMove, killerMoves{}, 0, 0
 	}
 	w.at(0).position = *p
 	w.root.prepare(p, request.Moves)
@@ -139,37 +138,6 @@ func (w *worker) poll() {
 	if w.nodes >= pollEvery && (w.ctx.Err() != nil || w.timer.expired()) {
 		w.stopped = true
 	}
-}
-
-// isDraw reports whether the rules draw the position, counting a single
-// repetition within the search as one: what could be repeated once can be again.
-func (w *worker) isDraw(f *frame) bool {
-	p := &f.position
-	if p.HalfMoveClock() < shortestRepetition {
-		return p.InsufficientMaterial()
-	}
-	now, seen := w.played+f.ply, false
-	for back := shortestRepetition; back <= min(p.HalfMoveClock(), now); back += 2 {
-		if w.hashes[now-back] != p.Hash() {
-			continue
-		}
-		if (back < f.ply || seen) && !w.passedWithin(f, back) {
-			return true
-		}
-		seen = true
-	}
-	return p.DrawnByFiftyMoves() || p.InsufficientMaterial()
-}
-
-// passedWithin reports whether one of the last plies was a null move, across
-// which nothing repeats.
-func (w *worker) passedWithin(f *frame, plies int) bool {
-	for ply := max(f.ply-plies, 0); ply < f.ply; ply++ {
-		if w.at(ply).move == board.NoMove {
-			return true
-		}
-	}
-	return false
 }
 
 // extendPV makes m, followed by the next frame's line, the best line from f.

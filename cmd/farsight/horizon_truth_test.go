@@ -138,7 +138,7 @@ func TestAFindingWaitsForItsSubjectAndItsReferee(t *testing.T) {
 	own := eval.Material()
 	own.Term("material")[1].MG = 200
 	mustWork(t, atomicfile.Write("own.json", own.Write))
-	mustRun(t, "selfplay", "--weights", "material", "--depth", "1", "--games", "1", "--seed", "3")
+	mustRun(t, "selfplay", "--weights", "material", "--depth", "1", "--games", "4", "--seed", "3")
 	scan := func(referee string, more ...string) horizon.ScanTotals {
 		return runJSON[horizon.ScanTotals](t, append([]string{"horizon", "scan", "--referee", referee, "--node-cap", "2000", "--min-loss", "0.5"}, more...)...)
 	}

@@ -49,7 +49,8 @@ func TestOpeningsGrowFromTheBookAndKeepItsBalance(t *testing.T) {
 	judge := search.New(search.Options{Weights: eval.Material(), HashMB: 1})
 	for i, fen := range fens {
 		p := testkit.Must(board.ParseFEN(fen))
-		lead := testkit.Must(judge.Search(t.Context(), board.NewGame(p), search.Request{Limit: search.Limit{Depth: 4}})).Score.ForWhite(p.Turn())
+		judge.Reset()
+		lead := testkit.Must(judge.Search(t.Context(), board.NewGame(p), search.Request{Limit: search.Limit{Depth: 6}})).Score.ForWhite(p.Turn())
 		if lead < -450 || lead > -150 || int(p.Turn()) != i%2 || !strings.HasSuffix(fen, " 3") || slices.Index(fens, fen) != i {
 			t.Errorf("opening %d is %s, where White leads by %d", i, fen, lead)
 		}
