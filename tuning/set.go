@@ -31,6 +31,7 @@ type Pair struct {
 type Set struct {
 	layout
 	positions int
+	squares   *squareTracer // nil unless it is enough
 
 	open    [2]*batch   // of positions and of pairs
 	idle    chan *batch // has room for one batch a thread
@@ -43,8 +44,10 @@ type Set struct {
 type batch struct {
 	positions []board.Position
 	labels    []solver.Label
-	evaluator *eval.Evaluator
-	builder   *solver.Builder
+	tracer    interface {
+		Trace(*board.Position, *eval.Trace)
+	}
+	builder *solver.Builder
 }
 
 // NewSet returns an empty set for fits that begin at the given weights, and have their
@@ -61,7 +64,11 @@ func NewSet(start *eval.Weights, selection Selection, threads int) (*Set, error)
 	for _, t := range start.Terms() {
 		s.tables = append(s.tables, table{Term: t})
 	}
-	return s, s.choose(selection)
+	if err := s.choose(selection); err != nil {
+		return nil, err
+	}
+	s.squares = s.squaresOnly()
+	return s, nil
 }
 
 // vectorsOf lays weights out as those of a set are, with zero for the formulas that they lack.
@@ -118,7 +125,10 @@ const (
 
 func (s *Set) enqueue(kind int, label solver.Label, p *board.Position) {
 	if s.open[kind] == nil {
-		s.open[kind] = &batch{evaluator: eval.NewEvaluator(s.own), builder: solver.NewBuilder(len(s.start))}
+		s.open[kind] = &batch{tracer: s.squares, builder: solver.NewBuilder(len(s.start))}
+		if s.squares == nil {
+			s.open[kind].tracer = eval.NewEvaluator(s.own)
+		}
 	}
 	b := s.open[kind]
 	b.positions, b.labels = append(b.positions, *p), append(b.labels, label)
@@ -149,7 +159,7 @@ func (s *Set) trace(b *batch, kind int) []*solver.Block {
 	var rows [2]solver.Row
 	for i := range b.positions {
 		row := &rows[i%2]
-		b.evaluator.Trace(&b.positions[i], &trace)
+		b.tracer.Trace(&b.positions[i], &trace)
 		s.reset(row, b.labels[i])
 		row.Phase = float32(trace.Phase) / eval.MaxPhase
 		for part, counts := range [...][]eval.Count{
