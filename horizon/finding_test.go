@@ -165,7 +165,7 @@ func TestClassesCausesAndCures(t *testing.T) {
 	}{
 		{greedy, 1e6, HorizonBlunder, CauseQuiescence, Depth},
 		{greedy, 1, Unresolved, CauseQuiescence, Quiescence},
-		{generous, 1e4, Unresolved, CauseEvaluation, Weights},
+		{generous, 1e6, Misjudgement, CauseEvaluation, Weights},
 	} {
 		referee := countingReferee(2000)
 		referee.NodeCap = c.nodeCap

@@ -91,7 +91,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 	// ordered. If it matters, the next iteration comes back to it with one.
 	if kind != allNode && depth >= w.tuned[internalReductionDepth] && n.known.move() == board.NoMove && f.ply > 0 &&
 		f.excluded == board.NoMove && w.uses(InternalReductions|Table) {
-		n.depth--
+		n.depth = max(n.depth-1, 1)
 	}
 
 	// 7. If the table's move is the only good one, it deserves a deeper look.
@@ -222,7 +222,7 @@ func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction in
 		wasReduced = true
 	}
 	value := -w.search(next, depth, -ceiling, -n.alpha, kind)
-	if wasReduced && f.position.IsQuiet(m) {
+	if wasReduced && !w.stopped && f.position.IsQuiet(m) {
 		w.rewardSequel(f, m, w.tuned.share(retrialShare, w.bonus(depth))*(2*one(value > n.alpha)-1))
 	}
 	if n.kind == pvNode && kind != pvNode && value > n.alpha && !w.stopped {

@@ -57,7 +57,7 @@ func (w *worker) nullMove(f *frame, n *node, guess score) (score, bool) {
 	if n.depth < w.tuned[nullVerifyDepth] || w.nullsFrom > 0 {
 		return value, true
 	}
-	w.nullsFrom = f.ply + max(depth, 1)
+	w.nullsFrom, w.at(f.ply-1).reduction = f.ply+max(depth, 1), 0 // depth has had its hindsight
 	holds := w.search(f, depth, n.beta-1, n.beta, allNode) >= n.beta
 	w.nullsFrom = 0
 	return value, holds || w.stopped

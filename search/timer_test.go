@@ -19,7 +19,7 @@ func TestEveryParameterOfTheClockChangesTheTimeTaken(t *testing.T) {
 	}
 	for _, row := range parameterTable {
 		var changed Parameters
-		if err := changed.Set(row.Name, row.Default+row.Step); err != nil {
+		if err := changed.Set(row.Name, min(row.Default+row.Step, row.Max)); err != nil {
 			t.Fatal(err)
 		}
 		differs := allowed(changed, time.Minute) != allowed(Parameters{}, time.Minute) || allowed(changed, time.Second) != allowed(Parameters{}, time.Second)

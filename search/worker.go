@@ -38,7 +38,7 @@ type frame struct {
 	improving bool  // static is better than two plies ago
 	doubles   int   // double extensions on the way here
 	reduction int   // the plies by which the search of move is reduced
-	cutoffs   int   // at this ply, since the node two plies earlier began
+	cutoffs   int   // at this ply, since the node two plies earlier, or the search, began
 	hot       hotSquares
 
 	move     board.Move // being searched from here; NoMove for a pass
