@@ -44,16 +44,13 @@ func trainCommand() *cobra.Command {
 	flags.Var(&method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	blend := flags.Float64("blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
 	flags.StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
-	polish := flags.Duration("polish", 0, "the `TIME` for setting tempo and each group's size by spsa; 0 for none (default: 15% of a --time of 30m or more)")
+	flags.DurationVar(&config.Polish, "polish", 0, "the `TIME` for setting tempo and each group's size by spsa (default: none)")
 	flags.StringVar((*string)(&config.PolishBy), "polish-by", "", "`HOW` that stage compares: blunders or games (default: blunders)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if config.Method = string(method); flags.Changed("blend") {
 			config.Blend = blend
-		}
-		if flags.Changed("polish") {
-			config.Polish = polish
 		}
 		switch {
 		case !(*blend >= 0 && *blend <= 1):

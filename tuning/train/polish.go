@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/duel"
@@ -14,14 +13,8 @@ import (
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
-const (
-	// A run of polishFrom or more gives polishShare of its time to polishing. A
-	// shorter one could not prove what it found, and gains more from further games.
-	polishFrom  = 30 * time.Minute
-	polishShare = 0.15
-	// polishEffort times the nodes of self-play, since the fewer they are, the more tempo counts.
-	polishEffort = 4
-)
+// polishEffort times the nodes of self-play, since the fewer they are, the more tempo counts.
+const polishEffort = 4
 
 // Polish is the stage after the last generation. It sets what a fit cannot, since it acts on the
 // search more than on the score: tempo, the overall scale, and the size of each group of terms.
@@ -36,24 +29,14 @@ type Polish struct {
 
 func (p *Polish) isKept() bool { return p != nil && p.Proof != nil && p.Proof.Kept }
 
-func (s *settings) polishTime() time.Duration {
-	switch {
-	case s.Polish != nil:
-		return *s.Polish
-	case s.Time >= polishFrom:
-		return time.Duration(polishShare * float64(s.Time))
-	}
-	return 0
-}
-
 // polish runs the stage, unless it is not wanted or done. Its own run resumes by itself.
 func (t *trainer) polish(ctx context.Context) (err error) {
-	if t.polishTime() == 0 || t.Polished != nil {
+	if t.Polish == 0 || t.Polished != nil {
 		return nil
 	}
 	config := spsa.Config{
 		DB: t.config.DB, Player: player.Player{Source: fmt.Sprint(t.Best), Weights: t.best, Limit: search.Limit{Nodes: polishEffort * int64(t.Nodes)}},
-		Objective: cmp.Or(t.PolishBy, spsa.Blunders), Time: t.polishTime(), Book: t.config.Book,
+		Objective: cmp.Or(t.PolishBy, spsa.Blunders), Time: t.Polish, Book: t.config.Book,
 		Seed: t.openings(forPolish, 0).Seed, Resume: store.ResumeSameSeed, Threads: t.config.Threads,
 		Progress: func(_ float64, status string) { t.show(0, "Polishing: %s", status) },
 		Log:      func(line string) { t.log("Polishing: %s", line) },

@@ -13,19 +13,19 @@ import (
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
-func TestOnlyALongRunLeavesTimeForPolishing(t *testing.T) {
-	deadline := func(length time.Duration, polish *time.Duration) time.Duration {
-		return (&settings{Time: length, Polish: polish}).plan(&state{}).deadline
+func TestTheGamesLeaveTimeForPolishing(t *testing.T) {
+	deadline := func(polish time.Duration) time.Duration {
+		return (&settings{Time: time.Hour, Polish: polish}).plan(&state{}).deadline
 	}
-	if none := new(time.Duration(0)); deadline(DefaultTime, nil) != deadline(DefaultTime, none) || deadline(time.Hour, nil) > deadline(time.Hour, none)-8*time.Minute {
-		t.Errorf("games end at %v of three minutes, and at %v of an hour", deadline(DefaultTime, nil), deadline(time.Hour, nil))
+	if left := deadline(0) - deadline(10*time.Minute); left < 8*time.Minute || left > 10*time.Minute {
+		t.Errorf("games end %v sooner for ten minutes of polishing", left)
 	}
 }
 
 func TestPolishingIsARunOfItsOwn(t *testing.T) {
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
 	defer db.Close()
-	summary := testkit.Must(Run(t.Context(), Config{DB: db, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1, Polish: new(time.Nanosecond)}))
+	summary := testkit.Must(Run(t.Context(), Config{DB: db, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1, Polish: time.Nanosecond}))
 	run := testkit.Must(db.Run(t.Context(), summary.Polish.Run))
 	if _, hasTempo := summary.Polish.Parameters["tempo.mg"]; run.Kind != store.SPSARun || run.Finished.IsZero() || summary.Polish.Steps == 0 || !hasTempo {
 		t.Errorf("%+v in %+v", summary.Polish, run)
@@ -36,7 +36,7 @@ func TestPolishedWeightsOutliveAStopAndEndTheRun(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t.db")
 	config := Config{
 		DB: testkit.Must(store.Open(t.Context(), path, store.Create)), Start: eval.Zero(), Resume: store.ResumeSameSeed,
-		Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1, Polish: new(time.Hour),
+		Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1, Polish: time.Hour,
 	}
 	stopped, polished := testkit.Must(newTrainer(config)), eval.Default()
 	testkit.Check(t, stopped.begin(t.Context()))

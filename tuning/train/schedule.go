@@ -69,7 +69,7 @@ func (s *settings) plan(done *state) plan {
 	if s.trained { // the proof grows with the run
 		end = s.Time - time.Duration(closingShare*float64(s.Time))
 	}
-	left := float64(end - s.polishTime() - done.Elapsed - max(done.Fitting, firstOverhead))
+	left := float64(end - s.Polish - done.Elapsed - max(done.Fitting, firstOverhead))
 	playing := 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
 	if s.Method == teach.Ranking {
 		playing *= 1 - judgingShare

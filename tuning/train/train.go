@@ -36,7 +36,7 @@ type settings struct {
 	Blend    float64      `json:"blend"`
 	Openings string       `json:"openings,omitempty"` // the hash of the book
 
-	Polish   *time.Duration `json:"polish_ns,omitempty"`
+	Polish   time.Duration  `json:"polish_ns,omitempty"`
 	PolishBy spsa.Objective `json:"polish_by,omitempty"`
 
 	trained bool // the starting weights are
@@ -63,8 +63,8 @@ type Config struct {
 	// Blend is the score's share of a label. Nil takes what suits the method.
 	Blend *float64
 	// Polish is how much of Time goes to the stage of [Polish]; beyond it, if there is no Time.
-	// Nil gives it 15% of a run of 30 minutes or more. PolishBy is [spsa.Blunders] if empty.
-	Polish   *time.Duration
+	// PolishBy is [spsa.Blunders] if empty.
+	Polish   time.Duration
 	PolishBy spsa.Objective
 	// Book is where the openings come from. If it is nil, they are random.
 	Book *openings.Book
@@ -174,8 +174,8 @@ func newTrainer(c Config) (*trainer, error) {
 	if c.Time == 0 && c.Generations == 0 {
 		s.Time = DefaultTime
 	}
-	if c.Polish != nil && (*c.Polish < 0 || s.Time > 0 && *c.Polish > s.Time/2) {
-		return nil, fmt.Errorf("polishing for %v does not fit a run of %v; it may take up to half", *c.Polish, s.Time)
+	if c.Polish < 0 || s.Time > 0 && c.Polish > s.Time/2 {
+		return nil, fmt.Errorf("polishing for %v does not fit a run of %v; it may take up to half", c.Polish, s.Time)
 	}
 	if err := (spsa.Config{Objective: c.PolishBy}).Check(); err != nil {
 		return nil, fmt.Errorf("polishing: %w", err)
