@@ -17,17 +17,25 @@ type axis struct {
 // index takes one axis away, in the order of the declaration, down to a slot:
 //
 //	hanging.at(turn).of(victim)
+//
+// They are numbers, so that each term is a constant. The lower half is the slot at which
+// its indexes are all 0, and the upper has the steps of the other axes than the last.
 type (
-	list struct{ origin slot } // where the index 0 is, or would be
-	grid struct{ origin, step slot }
-	cube struct{ origin, step, gridStep slot }
+	list uint64
+	grid uint64
+	cube uint64
 )
 
-func (l list) at(i int) slot        { return l.origin + slot(i) }
-func (l list) of(k board.Kind) slot { return l.origin + slot(k) }
-func (g grid) at(i int) list        { return list{g.origin + g.step*slot(i)} }
-func (g grid) of(k board.Kind) list { return list{g.origin + g.step*slot(k)} }
-func (c cube) at(i int) grid        { return grid{c.origin + c.gridStep*slot(i), c.step} }
+const stepBits = 16
+
+func (l list) at(i int) slot        { return slot(l) + slot(i) }
+func (l list) of(k board.Kind) slot { return l.at(int(k)) }
+func (g grid) at(i int) list        { return list(slot(g) + slot(g>>32)*slot(i)) }
+func (g grid) of(k board.Kind) list { return g.at(int(k)) }
+func (c cube) at(i int) grid {
+	return grid(slot(c)+slot(c>>(32+stepBits))*slot(i)) | grid(uint16(c>>32))<<32
+}
+func (c cube) of(k board.Kind) grid { return c.at(int(k)) }
 
 type labels []string
 
@@ -35,13 +43,16 @@ func choice(name string, all labels) axis { return axis{Axis: Axis{name, all}} }
 
 // The indexes of the choices in the term table.
 const (
-	ownMan, enemyMan                             = 0, 1
-	freePawn, blockedPawn                        = 0, 1
-	pawnMoves, pieceMoves                        = 0, 1
-	shortSide, longSide                          = 0, 1
-	minorForce, rookForce                        = 0, 1
-	byAttacker, byDefender                       = 0, 1
-	wayBlocked, wayAttacked, wayOneStep, wayFree = 0, 1, 2, 3
+	ownMan, enemyMan                               = 0, 1
+	freePawn, blockedPawn                          = 0, 1
+	doubledPawn, lonePawn                          = 0, 1
+	pathAttacked, pathDefended, pathHeld, pathRook = 0, 1, 2, 3
+	huntedPawn, huntedBishop, huntedRook           = 0, 1, 2
+	pawnMoves, pieceMoves                          = 0, 1
+	shortSide, longSide                            = 0, 1
+	minorForce, rookForce                          = 0, 1
+	byAttacker, byDefender                         = 0, 1
+	wayBlocked, wayAttacked, wayOneStep, wayFree   = 0, 1, 2, 3
 )
 
 func span(name string, first, last int, label func(int) string) axis {
@@ -62,6 +73,13 @@ func byPiece() axis          { return kinds("piece", board.Knight, board.Queen) 
 func byMinor() axis          { return kinds("piece", board.Knight, board.Bishop) }
 func byMan(name string) axis { return kinds(name, board.Pawn, board.Queen) }
 
+// byFoe is indexed by the kind of the enemy's strongest piece, or by board.Pawn if it has none.
+func byFoe() axis {
+	a := byMan("enemy")
+	a.Labels[0] = "none"
+	return a
+}
+
 // Squares and ranks are counted from the owner's side of the board.
 
 // bySquare is indexed with list.on.
@@ -69,12 +87,18 @@ func bySquare() axis {
 	return span("square", 0, 63, func(s int) string { return board.Square(s).String() })
 }
 
-func (l list) on(c board.Color, s board.Square) slot { return l.origin + slot(s.Relative(c)) }
+func (l list) on(c board.Color, s board.Square) slot { return l.at(int(s.Relative(c))) }
 
 // byRank, like every axis of ranks, is indexed by rankOf.
 func byRank() axis { return numbers("rank", 2, 7) }
 
 func rankOf(c board.Color, s board.Square) int { return s.Relative(c).Rank() + 1 }
+
+// A man's place is told apart up to this far from a king.
+const farthestRanks, farthestFiles = 5, 5
+
+func byRanksAhead() axis { return numbers("ranks", -farthestRanks, farthestRanks) }
+func byFilesApart() axis { return numbers("files", 0, farthestFiles) }
 
 // noCover stands for no pawn along byCover, since none is ever on the first rank.
 const noCover = 1
@@ -89,6 +113,9 @@ func fromEdge(file int) int { return min(file, 7-file) }
 // byTurn is indexed by pass.turnOf. Training positions never show the mover a
 // winning capture, so the two sides' threats mean different things.
 func byTurn() axis { return choice("turn", labels{"to move", "waiting"}) }
+
+// onlyToMove is byTurn for a term that is too slow to count for the side that waits.
+func onlyToMove() axis { return choice("turn", labels{"to move"}) }
 
 func byOwner(name string) axis { return choice(name, labels{ownMan: "own", enemyMan: "enemy"}) }
 

@@ -83,7 +83,7 @@ func TestTraceAndExplanationAgreeWithTheCachedScore(t *testing.T) {
 			sum += part.Centipawns
 		}
 		rounding := explanation.Parts[len(explanation.Parts)-1].Centipawns
-		if sum != score || int(explanation.Score) != score || max(rounding, -rounding) > 8 {
+		if sum != score || int(explanation.Score) != score || max(rounding, -rounding) > len(explanation.Parts)/2 {
 			t.Fatalf("%s scores %d: %+v", p.FEN(), score, explanation)
 		}
 	}

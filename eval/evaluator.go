@@ -37,19 +37,23 @@ type army struct {
 	shields  board.Bitboard // see board.Position.Shields
 	ring     board.Bitboard // the squares around this side's king
 	danger   pair           // this side's attack on the other king
+	fromKing [2]*[64]offset // of its men, from its own king and the enemy's
 	king     board.Square
+	foe      board.Kind // the index along byFoe
 }
 
 // Evaluator scores positions with one set of weights. It holds caches, so it
 // serves one goroutine.
 type Evaluator struct {
-	armies    [2]army
-	turn      board.Color
-	formulas  *formulas // nil if the weights have none
-	weights   [maxSlots]pair
-	tally     tally
-	materials [materialCacheSize]materialEntry
-	pawns     [pawnCacheSize]pawnEntry
+	armies     [2]army
+	turn       board.Color
+	formulas   *formulas // nil if the weights have none
+	weights    [maxSlots]pair
+	placements placements
+	targets    targets
+	tally      tally
+	materials  [materialCacheSize]materialEntry
+	pawns      [pawnCacheSize]pawnEntry
 }
 
 // NewEvaluator returns an evaluator with a copy of the weights, each cut off at
@@ -59,6 +63,8 @@ func NewEvaluator(w *Weights) *Evaluator {
 	for i, weight := range w.Values[:min(len(w.Values), Size())] {
 		e.weights[i] = weight.pair()
 	}
+	(*pass[plain])(e).fillPlacements()
+	(*pass[plain])(e).fillTargets()
 	if len(w.rules) > 0 {
 		e.formulas = e.newFormulas(w)
 	}
@@ -115,11 +121,13 @@ func (e *pass[M]) evaluate(p *board.Position) (score, phase int) {
 	stock, pawns := e.material(p), e.pawnStructure(p)
 	e.survey(p, white)
 	e.survey(p, black)
+	e.armies[white].foe, e.armies[black].foe = stock.foe[white], stock.foe[black]
 
 	sum := stock.score + pawns.score + e.weigh(tempo, e.turn, 1)*pair(e.turn.Sign())
 	sum += e.pieces(p, white) - e.pieces(p, black)
 	// All attacks are known from here on.
 	sum += e.interplay(p, white, pawns) - e.interplay(p, black, pawns)
+	sum += e.sliderHunts(p, e.turn) * pair(e.turn.Sign())
 	if stock.isLateEnding {
 		sum += e.lateEnding(p, white, stock) - e.lateEnding(p, black, stock)
 	}
@@ -142,6 +150,7 @@ func (e *pass[M]) evaluate(p *board.Position) (score, phase int) {
 // interplay scores the terms that need both sides' attacks.
 func (e *pass[M]) interplay(p *board.Position, c board.Color, pawns *pawnEntry) pair {
 	sum := e.control(p, c) + e.threats(p, c) + e.pins(p, c) + e.kingCover(p, c, pawns) + e.kingAttack(p, c)
+	sum += e.weakPawns(c, e.armies[c&1].foe, pawns) + e.knightHunts(p, c)
 	if runners := pawns.passed & p.ByColor(c); runners != 0 {
 		sum += e.passers(p, c, runners)
 	}
@@ -164,6 +173,7 @@ func (e *pass[M]) survey(p *board.Position, c board.Color) {
 	front := forward(c, pawns)
 	left, right := front&^fileA>>1, front&^fileH<<1
 	us.king = p.King(c)
+	us.fromKing[ownMan], us.fromKing[enemyMan] = &offsetsFrom[c&1][us.king&63], &offsetsFrom[c&1][p.King(c.Other())&63]
 	byKing := board.KingAttacks(us.king)
 
 	us.attacks[board.Pawn], us.attacks[board.King] = left|right, byKing

@@ -45,9 +45,9 @@ func (e *Evaluator) Explain(p *board.Position) Explanation {
 		return n
 	}
 
-	terms := table
+	terms := table.terms
 	if e.formulas != nil {
-		terms = slices.Concat(table, e.formulas.terms)
+		terms = slices.Concat(terms, e.formulas.terms)
 	}
 	for _, t := range terms {
 		sum := e.total(trace.Linear, t.Offset, t.Offset+t.Size)

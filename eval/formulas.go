@@ -102,7 +102,7 @@ func LoadFormulas(path string) ([]formula.Term, error) { return formula.Load(pat
 // takenNames returns those by which a selection or an explanation knows something built in.
 func takenNames() []string {
 	names := []string{formulaGroup, dangerPart, scalePart, roundingPart}
-	for _, t := range table {
+	for _, t := range table.terms {
 		names = append(names, t.Name, t.Group)
 	}
 	return names
@@ -116,7 +116,7 @@ type formulas struct {
 }
 
 func (e *Evaluator) newFormulas(w *Weights) *formulas {
-	f := &formulas{terms: w.Terms()[len(table):]}
+	f := &formulas{terms: w.Terms()[len(table.terms):]}
 	for _, v := range w.Values[Size():] {
 		f.weights = append(f.weights, int64(v.pair()))
 	}

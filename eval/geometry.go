@@ -28,6 +28,14 @@ var (
 	camp          = ranks(1, 5)
 )
 
+// ranksAhead holds, for White and for Black, all that lies beyond each rank from the first.
+var ranksAhead = func() (all [2][8]board.Bitboard) {
+	for rank := range 8 {
+		all[board.White][rank], all[board.Black][rank] = ahead(board.White, rank1<<(8*rank)), ahead(board.Black, rank1<<(8*rank))
+	}
+	return all
+}()
+
 func ranks(first, last int) [2]board.Bitboard {
 	var white board.Bitboard
 	for rank := first; rank <= last; rank++ {

@@ -13,16 +13,22 @@ const (
 // search these terms.
 func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 	us, them := e.sides(c)
+	var sum pair
+	if last := lastRank[c&1]; last.Has(them.king) {
+		shutIn := them.attacks[board.King]&^(last|us.any|p.ByColor(c.Other())) == 0
+		sum = e.weigh(backRank, c, flag(shutIn)&flag((us.attacks[board.Rook]|us.attacks[board.Queen])&last != 0))
+	}
 	hasQueen := flag(p.Pieces(c, board.Queen) != 0)
 	ring := them.ring
 	kinds := flag(ring&us.attacks[board.Knight] != 0) + flag(ring&us.attacks[board.Bishop] != 0) + flag(ring&us.attacks[board.Rook] != 0)
 	if hasQueen == 0 && kinds < fewestAttackers {
 		us.danger += e.weigh(noAttack, c, 1)
-		return 0
+		return sum
 	}
 	danger := us.danger + e.weigh(dangerBase.at(hasQueen), c, 1)
 	danger += e.weigh(dangerForce.at(minorForce), c, (p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)).Count())
 	danger += e.weigh(dangerForce.at(rookForce), c, p.Pieces(c, board.Rook).Count())
+	danger += e.weigh(dangerEnemyRooks, c, p.Pieces(c.Other(), board.Rook).Count())
 
 	danger += e.weigh(ringAttack.of(board.Pawn), c, (ring & us.attacks[board.Pawn]).Count())
 	danger += e.weigh(ringAttack.of(board.Knight), c, (ring & us.attacks[board.Knight]).Count())
@@ -45,12 +51,14 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 		board.Queen:  us.attacks[board.Queen] & (diagonals | lines),
 	}
 	if checks[board.Knight]|checks[board.Bishop]|checks[board.Rook]|checks[board.Queen] != 0 {
-		safe, term := ^them.any|weak&us.twice, safeCheck.at(e.turnOf(c))
+		safe, turn := ^them.any|weak&us.twice, e.turnOf(c)
 		for k := int(board.Knight); k < len(checks); k++ {
-			danger += e.weigh(term.at(k), c, (checks[k]&safe).Count()) + e.weigh(unsafeCheck.at(k), c, (checks[k]&^safe).Count())
+			danger += e.weigh(safeCheck.at(turn).at(k), c, (checks[k]&safe).Count()) + e.weigh(anySafeCheck.at(turn).at(k), c, flag(checks[k]&safe != 0))
+			sum += e.weigh(checkInHand.at(turn).at(k), c, flag(checks[k]&safe != 0))
+			danger += e.weigh(unsafeCheck.at(k), c, (checks[k] &^ safe).Count())
 		}
 		byQueen := checks[board.Queen] & safe
-		danger += e.weigh(queenCheck, c, flag(byQueen != 0)) + e.weigh(contactCheck.at(e.turnOf(c)), c, flag(byQueen&steps != 0))
+		danger += e.weigh(queenCheck, c, flag(byQueen != 0)) + e.weigh(contactCheck.at(turn), c, flag(byQueen&steps != 0))
 	}
 
 	wing := around[them.king&63].wing & camp[c&1^1]
@@ -62,5 +70,5 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 	flights := (steps &^ (us.any | p.ByColor(c.Other()))).Count()
 	us.danger = danger + e.weigh(dangerFlights.at(min(flights, mostFlights)), c, 1)
 
-	return e.weigh(flankControl, c, pressure) - e.weigh(openKing, c.Other(), hasQueen*((diagonals|lines)&^occupied).Count())
+	return sum + e.weigh(flankControl, c, pressure) - e.weigh(openKing, c.Other(), hasQueen*((diagonals|lines)&^occupied).Count())
 }

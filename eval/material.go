@@ -19,7 +19,8 @@ type materialEntry struct {
 	key          uint64
 	score        pair
 	scale        [2]int32
-	force        [2]int16 // each side's pieces without pawns, by board.Kind.Value
+	force        [2]int16      // each side's pieces without pawns, by board.Kind.Value
+	foe          [2]board.Kind // each side's index along byFoe
 	phase        uint8
 	isLateEnding bool // a side has no pawns, or neither has pieces
 }
@@ -57,7 +58,9 @@ func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 	for c := board.White; c <= board.Black; c++ {
 		for k := board.Pawn; k <= board.Queen; k++ {
 			n := p.Pieces(c, k).Count()
-			counts[c][k] = n
+			if counts[c][k] = n; n > 0 || k == board.Pawn {
+				entry.foe[c.Other()] = k
+			}
 			entry.force[c] += int16(n * k.Value() * flag(k != board.Pawn))
 		}
 	}
@@ -75,7 +78,7 @@ func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 // imbalance scores c's material, and how well its pieces go together. Lead is
 // its advantage in pieces, by board.Kind.Value.
 func (e *pass[M]) imbalance(c board.Color, own, enemy *census, lead int) pair {
-	sum := e.weigh(material.of(board.Pawn), c, own[board.Pawn])
+	sum := e.weigh(material.of(board.Pawn), c, own[board.Pawn]) + e.weigh(pawnCount.at(own[board.Pawn]), c, 1)
 	for k := board.Knight; k <= board.Queen; k++ {
 		sum += e.weigh(material.of(k), c, own[k])
 		sum += e.weigh(withOwnPawns.of(k), c, own[k]*(own[board.Pawn]-usualPawns))
@@ -83,7 +86,7 @@ func (e *pass[M]) imbalance(c board.Color, own, enemy *census, lead int) pair {
 	}
 	if own[board.Queen] == 1 && enemy[board.Queen] == 0 {
 		for k := board.Knight; k <= board.Rook; k++ {
-			sum += e.weigh(loneQueen.of(k), c, max(enemy[k]-own[k], 0))
+			sum += e.weigh(queenAgainst.of(k), c, max(enemy[k]-own[k], 0))
 		}
 	}
 	sum += e.weigh(knightPair, c, flag(own[board.Knight] >= 2))

@@ -15,13 +15,14 @@ func (e *pass[M]) passers(p *board.Position, c board.Color, runners board.Bitboa
 	occupied := p.Occupied()
 	isRace := p.ByColor(c.Other())&^p.ByKind(board.Pawn) == them.king.Bitboard()
 	queens := false
-	sum = e.weigh(passedMinors, c, runners.Count()*flag(p.ByColor(c.Other())&(p.ByKind(board.Rook)|p.ByKind(board.Queen)) == 0))
+	sum = e.weigh(passedAgainstMinors, c, runners.Count()*flag(p.ByColor(c.Other())&(p.ByKind(board.Rook)|p.ByKind(board.Queen)) == 0))
 	for ; runners != 0; runners &= runners - 1 {
 		s := runners.First()
 		rank, path := rankOf(c, s), ahead(c, s.Bitboard())
 		stop := s + board.Square(8*c.Sign())
-		sum += e.weigh(passedOwnKing.at(rank), c, board.Distance(us.king, stop)-usualDistance)
-		sum += e.weigh(passedEnemyKing.at(rank), c, board.Distance(them.king, stop)-usualDistance)
+		ownSteps, enemySteps := board.Distance(us.king, stop), board.Distance(them.king, stop)
+		sum += e.weigh(passedOwnKing.at(rank), c, ownSteps-usualDistance) + e.weigh(passedEnemyKing.at(rank), c, enemySteps-usualDistance)
+		sum += e.weigh(passedAgainst.of(us.foe).at(rank), c, 1)
 		steps := min(path.Count(), longestRun)
 		outruns := steps < board.Distance(them.king, (path&lastRank[c&1]).First())-e.turnOf(c)
 		if isRace && path&occupied == 0 {
@@ -44,8 +45,31 @@ func (e *pass[M]) passers(p *board.Position, c board.Color, runners board.Bitboa
 			way = wayOneStep
 		}
 		sum += e.weigh(passedWay.at(way).at(rank), c, 1)
-		sum += e.weigh(passedAhead.at(rank), c, flag(outruns))
+		sum += e.pathAhead(p, c, rank, stop, path)
+		sum += e.weigh(passedCanAdvance.at(e.turnOf(c)).at(rank), c, flag(way >= wayOneStep))
+		sum += e.weigh(passedAttacked.at(rank), c, flag(them.any.Has(s)))
+		sum += e.weigh(passedKingSteps.at(ownMan).at(rank).at(ownSteps), c, 1) + e.weigh(passedKingSteps.at(enemyMan).at(rank).at(enemySteps), c, 1)
+		sum += e.weigh(passedAheadOfKing.at(rank), c, flag(outruns))
 		sum += e.weigh(passedEscorted.at(rank), c, flag(us.any.Has(stop)))
 	}
 	return sum + e.weigh(unstoppable, c, flag(queens))
+}
+
+// pathAhead scores who watches and holds the path of an advanced passed pawn, which begins at stop.
+func (e *pass[M]) pathAhead(p *board.Position, c board.Color, rank int, stop board.Square, path board.Bitboard) pair {
+	us, them := e.sides(c)
+	enemies := p.ByColor(c.Other())
+	sum := e.weigh(passedPath.at(pathAttacked).at(rank), c, (path&them.any).Count()) + e.weigh(passedPath.at(pathDefended).at(rank), c, (path&us.any).Count())
+	sum += e.weigh(passedPath.at(pathHeld).at(rank), c, (path&enemies).Count()) + e.weigh(passedPath.at(pathRook).at(rank), c, (path&p.Pieces(c, board.Rook)).Count())
+	if enemies.Has(stop) {
+		sum += e.weigh(passedBlocker.of(p.At(stop).Kind()).at(rank), c, 1)
+	}
+	if knights := enemies & p.ByKind(board.Knight); knights != 0 {
+		steps := board.Distance(knights.First(), stop)
+		for knights &= knights - 1; knights != 0; knights &= knights - 1 {
+			steps = min(steps, board.Distance(knights.First(), stop))
+		}
+		sum += e.weigh(passedEnemyKnight.at(rank), c, steps-usualDistance)
+	}
+	return sum
 }

@@ -1,30 +1,62 @@
 package eval
 
-import "github.com/farsight/farsight/board"
+import (
+	"math"
+
+	"github.com/farsight/farsight/board"
+)
 
 const pawnCacheSize = 1 << 13
 
 // pawnEntry holds all that follows from the pawns alone, and for each king what
 // followed from the square on which it stood last. It fills one cache line.
 type pawnEntry struct {
-	key     uint64
-	score   pair
-	passed  board.Bitboard // of both sides
-	cover   [2]pair        // by the king's side
-	danger  [2]pair        // likewise
-	coverAt [2]board.Square
-	inUse   bool
+	score    pair
+	passed   board.Bitboard // of both sides
+	cover    [2]pair        // by the king's side
+	danger   [2]pair        // likewise
+	scale    [2]int16       // by the side that leads
+	coverAt  [2]board.Square
+	kingAway [2]int8     // its distanceToNearest enemy pawn
+	weak     [2][2]uint8 // how many each side has, by doubledPawn and lonePawn
+	key      uint32      // the upper half of the hash, and never zero
 }
 
 const nowhere board.Square = 64
 
 func (e *pass[M]) pawnStructure(p *board.Position) *pawnEntry {
 	entry := &e.pawns[p.PawnHash()%pawnCacheSize]
-	if entry.key != p.PawnHash() || !entry.inUse || e.isTraced() {
-		*entry = pawnEntry{key: p.PawnHash(), coverAt: [2]board.Square{nowhere, nowhere}, inUse: true}
+	if key := uint32(p.PawnHash()>>32) | 1; entry.key != key || e.isTraced() {
+		*entry = pawnEntry{key: key, coverAt: [2]board.Square{nowhere, nowhere}}
 		entry.score = e.pawnsOf(p, board.White, entry) - e.pawnsOf(p, board.Black, entry)
+		for c := board.White; c <= board.Black; c++ {
+			entry.scale[c] = int16(clamp(e.pawnScale(p, c, entry.passed).eg(), math.MaxInt16))
+		}
 	}
 	return entry
+}
+
+// Two pawns are a pair up to this many files and ranks apart.
+const pairFiles, pairRanks = 2, 3
+
+// partners holds the squares of the pawns that would be the front or the right one of a pair.
+var partners = func() (all [2][64]board.Bitboard) {
+	for c := range all {
+		for s := range board.Square(64) {
+			for other, o := range offsetsFrom[c][s] {
+				if o.files() <= pairFiles && o.ranks() <= pairRanks && (o.ranks() > 0 || o.ranks() == 0 && other > int(s)) {
+					all[c][s] |= board.Square(other).Bitboard()
+				}
+			}
+		}
+	}
+	return all
+}()
+
+// weakPawns scores the weak ones among c's pawns by what the enemy has to attack them with.
+func (e *pass[M]) weakPawns(c board.Color, foe board.Kind, entry *pawnEntry) pair {
+	weak, term := &entry.weak[c&1], weakPawnAgainst.of(foe)
+	return e.weigh(term.at(doubledPawn), c, int(weak[doubledPawn])) + e.weigh(term.at(lonePawn), c, int(weak[lonePawn]))
 }
 
 // pawnsOf scores c's pawns and notes the passed ones. It finds each kind of
@@ -39,14 +71,23 @@ func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pa
 	leading := own &^ enemyFront &^ rear
 	runners := leading &^ beside(enemyFront)
 	entry.passed |= runners
+	entry.weak[c&1] = [...]uint8{doubledPawn: uint8((own & rear).Count()), lonePawn: uint8((own &^ beside(own|front)).Count())}
 
 	sum := e.weigh(backward, c, behind.Count()) + e.weigh(exposedPawn, c, ((alone|behind)&^enemyFront).Count())
 	for b := own; b != 0; b &= b - 1 {
-		sum += e.weigh(psqt.of(board.Pawn).on(c, b.First()), c, 1)
+		s := b.First() & 63
+		sum += e.weigh(psqt.of(board.Pawn).on(c, s), c, 1)
+		pairs, offsets := pawnPair.at(rankOf(c, s)), &offsetsFrom[c&1][s]
+		for near := own & partners[c&1][s]; near != 0; near &= near - 1 {
+			o := offsets[near.First()&63]
+			sum += e.weigh(pairs.at(o.files()).at(o.ranks()), c, 1)
+		}
 	}
 	sum += e.eachByFile(doubled, c, own&rear) + e.eachByFile(isolated, c, alone) + e.eachByFile(passedFile, c, runners)
 	sum += e.eachByRank(phalanx, c, abreast) + e.eachByRank(supported, c, defended)
 	sum += e.eachByRank(rammed, c, own&forward(c.Other(), enemy)&enemyHalf[c&1])
+	sum += e.eachByRank(lever, c, own&beside(forward(c.Other(), enemy))&enemyHalf[c&1])
+	sum += e.eachByRank(isolatedRank, c, alone) + e.eachByRank(connectedUnopposed, c, (defended|abreast)&^enemyFront)
 	sum += e.eachByRank(passed, c, runners) + e.eachByRank(passedConnected, c, runners&(defended|abreast))
 
 	for b := leading &^ runners; b != 0; b &= b - 1 {

@@ -3,9 +3,9 @@ package eval
 import "github.com/farsight/farsight/board"
 
 const (
-	mostQueenMoves     = 20
-	trappedRookMoves   = 3
-	usualEnemyDistance = 5
+	mostQueenMoves   = 20
+	mostAdvances     = 6
+	trappedRookMoves = 3
 )
 
 // pieces scores c's knights, bishops, rooks and queens, and records their attacks.
@@ -39,14 +39,14 @@ func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
 	}
 	var all board.Bitboard
 	for b := knights; b != 0; b &= b - 1 {
-		s := b.First()
+		s := b.First() & 63
 		seen := board.KnightAttacks(s)
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
+		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
 		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(knightMobility.at((seen&us.area).Count()), c, 1)
 	}
 	us.attacks[kind] = all
@@ -66,20 +66,23 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
 	}
 	var all board.Bitboard
 	for b := bishops; b != 0; b &= b - 1 {
-		s := b.First()
+		s := b.First() & 63
 		seen := board.BishopAttacks(s, p.Occupied()&^p.ByKind(board.Queen))
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
+		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
 		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.area).Count()), c, 1)
 		sum += e.weigh(longDiagonal, c, flag(several(attacks&centre)))
 		pawns := p.Pieces(c, board.Pawn) & sameColour(s)
 		sum += e.weigh(bishopPawns.at(freePawn), c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(blockedPawn), c, (pawns&us.blocked).Count())
+		pawns = p.Pieces(c.Other(), board.Pawn)
+		sum += e.weigh(bishopEnemyPawns, c, (pawns&sameColour(s)).Count()) + e.weigh(bishopFacingPawns, c, (pawns&around[s].diagonal).Count())
 	}
 	us.attacks[kind] = all
+	sum += e.weigh(bishopGuardingPawns, c, (all & p.Pieces(c, board.Pawn) &^ us.attacks[board.Pawn]).Count())
 	if cornered := bishops & seventhRank[c&1] & (fileA | fileH); cornered != 0 {
 		sum += e.weigh(trappedBishop, c, (beside(forward(c.Other(), cornered)) & p.Pieces(c.Other(), board.Pawn)).Count())
 	}
@@ -96,22 +99,23 @@ func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
 	if rooks == 0 {
 		return 0
 	}
-	all, squares := board.Bitboard(0), psqt.of(kind) // here alone it pays to do this before the loop
+	var all board.Bitboard
 	for b := rooks; b != 0; b &= b - 1 {
-		s := b.First()
+		s := b.First() & 63
 		seen := board.RookAttacks(s, p.Occupied()&^(p.ByKind(board.Queen)|rooks))
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
+		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
 		moves := (seen & us.area).Count()
-		sum += e.weigh(squares.on(c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
 
 		pawns := fileOf(s) & p.ByKind(board.Pawn)
 		own := pawns & p.ByColor(c)
 		sum += e.weigh(rookFile.at(flag(pawns != 0)+flag(own != 0)), c, flag(own&^us.blocked == 0)) // open, half-open or closed
+		sum += e.weigh(rookFacingChain, c, flag(own == 0)&flag(pawns&them.attacks[board.Pawn] != 0))
 		sum += e.weigh(rookFacingQueen, c, flag(fileOf(s)&p.Pieces(c.Other(), board.Queen) != 0))
 		if moves <= trappedRookMoves && isShutIn(p, c, s, us.king) {
 			sum += e.weigh(trappedRook, c, 1)
@@ -138,14 +142,14 @@ func (e *pass[M]) queens(p *board.Position, c board.Color) (sum pair) {
 	us, them := e.sides(c)
 	var all board.Bitboard
 	for b := p.Pieces(c, kind); b != 0; b &= b - 1 {
-		s := b.First()
+		s := b.First() & 63
 		seen := board.BishopAttacks(s, p.Occupied()) | board.RookAttacks(s, p.Occupied())
 		attacks := us.reach(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0))
-		sum += e.weigh(ownKingDistance.of(kind), c, board.Distance(s, us.king)-usualDistance)
-		sum += e.weigh(enemyKingDistance.of(kind), c, board.Distance(s, them.king)-usualEnemyDistance)
+		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
+		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
 		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.area).Count(), mostQueenMoves)), c, 1)
 	}
 	us.attacks[kind] = all
@@ -166,5 +170,6 @@ func (e *pass[M]) control(p *board.Position, c board.Color) pair {
 	sum := e.weigh(pawnMobility, c, (single&safe).Count()) + e.weigh(space, c, room.Count())
 	sum += e.weigh(restricted, c, (us.any & them.any &^ held).Count())
 	sum += e.weigh(safeRookMoves, c, (us.attacks[board.Rook] &^ p.ByColor(c) &^ perils(board.Rook, us, them)).Count())
+	sum += e.weigh(kingMobility.at((us.attacks[board.King] &^ (p.ByColor(c) | them.any)).Count()), c, 1)
 	return sum + e.weigh(pawnBacked, c, (minors&us.attacks[board.Pawn]).Count())
 }

@@ -5,6 +5,7 @@ import "github.com/farsight/farsight/board"
 const (
 	stormReach        = 3
 	usualPawnDistance = 2
+	exposedRank       = 4
 )
 
 // kingCover scores the place of c's king among the pawns, and adds what is
@@ -14,20 +15,27 @@ func (e *pass[M]) kingCover(p *board.Position, c board.Color, entry *pawnEntry) 
 	if entry.coverAt[c&1] != us.king {
 		entry.coverAt[c&1] = us.king
 		entry.cover[c&1], entry.danger[c&1] = e.shelterAndStorm(p, c, us.king)
+		away := distanceToNearest(us.king, p.Pieces(c.Other(), board.Pawn))
+		entry.cover[c&1] += e.weigh(kingPawnDistance.at(enemyMan), c, away)
+		entry.kingAway[c&1] = int8(away)
 	}
 	them.danger += entry.danger[c&1]
 	short, long := p.CanCastle(c)
-	return entry.cover[c&1] + e.weigh(castlingRight.at(shortSide), c, flag(short)) + e.weigh(castlingRight.at(longSide), c, flag(long))
+	sum := entry.cover[c&1] + e.weigh(kingPlaceAgainst.of(us.foe).at(min(rankOf(c, us.king), exposedRank)).at(fromEdge(us.king.File())), c, 1)
+	return sum + e.weigh(castlingRight.at(shortSide), c, flag(short)) + e.weigh(castlingRight.at(longSide), c, flag(long))
 }
 
 func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger pair) {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	sum = e.weigh(psqt.of(board.King).on(c, king), c, 1)
-	sum += e.weigh(pawnDistance.at(ownMan), c, distanceToNearest(king, own)) + e.weigh(pawnDistance.at(enemyMan), c, distanceToNearest(king, enemy))
-	sum += e.weigh(targetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
+	sum = e.weigh(psqt.of(board.King).on(c, king), c, 1) + e.pawnsAround(p, c, king)
+	sum += e.weigh(kingFile.at(fromEdge(king.File())).at(2*flag(own&fileOf(king) != 0)+flag(enemy&fileOf(king) != 0)), c, 1)
+	sum += e.weigh(pawnlessWing, c, flag((own|enemy)&around[king&63].wing == 0))
+	sum += e.weigh(kingPawnDistance.at(ownMan), c, distanceToNearest(king, own))
+	sum += e.weigh(kingTargetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
 
 	kingRank := rankOf(c, king)
-	notBehind := ^ahead(c.Other(), rank1<<(8*king.Rank()))
+	danger = e.weigh(dangerKingPlace.at(min(kingRank, exposedRank)).at(fromEdge(king.File())), c.Other(), 1)
+	notBehind := ^ranksAhead[c&1^1][king.Rank()&7]
 	middle := min(max(king.File(), 1), 6)
 	for file := middle - 1; file <= middle+1; file++ {
 		strip := fileA << file & notBehind
@@ -36,6 +44,8 @@ func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.S
 		sum += e.weigh(shelterAhead.at(guard), c, flag(file == king.File()))
 		remoteness := flag(guard != noCover) + flag(guard > kingRank+1) // none, near or far
 		danger += e.weigh(dangerShelter.at(remoteness), c.Other(), 1)
+		danger += e.weigh(dangerShelterRank.at(fromEdge(file)).at(guard), c.Other(), 1)
+		danger += e.weigh(dangerStormRank.at(fromEdge(file)).at(attacker), c.Other(), 1)
 		if guard != noCover && attacker == guard+1 {
 			sum += e.weigh(blockedStorm.at(attacker), c, 1)
 		} else {

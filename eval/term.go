@@ -50,18 +50,12 @@ func (t Term) Label(i int) string {
 	return t.Name + "[" + strings.Join(labels, ",") + "]"
 }
 
-// These are filled by the declarations in terms.go, and only read afterwards.
-var (
-	table      []Term
-	kindOfSlot [maxSlots]Kind
-)
-
 // Terms returns every built-in term, in the order of their weights. The caller must not
 // change their axes. [Weights.Terms] has the formulas of some weights too.
-func Terms() []Term { return slices.Clone(table) }
+func Terms() []Term { return slices.Clone(table.terms) }
 
 func (w *Weights) termNamed(name string) (Term, bool) {
-	terms := table
+	terms := table.terms
 	if len(w.rules) > 0 {
 		terms = w.Terms()
 	}
@@ -74,51 +68,51 @@ func (w *Weights) termNamed(name string) (Term, bool) {
 }
 
 // Size returns the number of weights in all built-in terms together.
-func Size() int {
-	if len(table) == 0 {
-		return 0
-	}
-	last := table[len(table)-1]
-	return last.Offset + last.Size
-}
+func Size() int { return table.size }
 
 // A slot is the index of one weight.
 type slot uint32
 
 // maxSlots is a power of two, so that a mask replaces the bounds check.
-const maxSlots = 2048
+const maxSlots = 4096
 
-// declare adds a term of one weight to the table.
-func declare(kind Kind, group, name, meaning string) slot { return addTerm(kind, group, name, meaning) }
-
-func declareList(kind Kind, group, name, meaning string, a axis) list {
-	return list{addTerm(kind, group, name, meaning, a)}
+// A declaration is a row of the term table.
+type declaration struct {
+	Term
+	// first is the place in the term's table of the cell whose indexes are all 0. That
+	// may lie before the table: slots wrap round, and an index brings them back.
+	first int
 }
 
-func declareGrid(kind Kind, group, name, meaning string, a, b axis) grid {
-	return grid{addTerm(kind, group, name, meaning, a, b), slot(len(b.Labels))}
-}
-
-func declareCube(kind Kind, group, name, meaning string, a, b, c axis) cube {
-	return cube{addTerm(kind, group, name, meaning, a, b, c), slot(len(c.Labels)), slot(len(b.Labels) * len(c.Labels))}
-}
-
-// addTerm returns the slot at which all of the new term's indexes would be 0.
-// That may lie before the table: slots wrap round, and an index brings them back.
-func addTerm(kind Kind, group, name, meaning string, axes ...axis) slot {
-	t := Term{Name: name, Group: group, Meaning: meaning, Kind: kind, Offset: Size(), Size: 1}
-	skipped := 0
+func declare(kind Kind, group, name, meaning string, axes ...axis) declaration {
+	d := declaration{Term: Term{Name: name, Group: group, Meaning: meaning, Kind: kind, Size: 1}}
 	for _, a := range axes {
-		t.Axes = append(t.Axes, a.Axis)
-		t.Size *= len(a.Labels)
-		skipped = skipped*len(a.Labels) + a.first
+		d.Axes = append(d.Axes, a.Axis)
+		d.Size *= len(a.Labels)
+		d.first = d.first*len(a.Labels) - a.first
 	}
-	if t.Offset+t.Size > maxSlots {
-		panic("eval: the term table has outgrown maxSlots")
+	return d
+}
+
+// A layout is the terms, each with its place among the weights.
+type layout struct {
+	terms   []Term
+	origins []slot // of each term: where its indexes would all be 0
+	kinds   [maxSlots]Kind
+	size    int
+}
+
+func layOut(rows ...declaration) *layout {
+	l := new(layout)
+	for _, d := range rows {
+		d.Offset = l.size
+		if l.size += d.Size; l.size > maxSlots {
+			panic("eval: the term table has outgrown maxSlots")
+		}
+		for i := range d.Size {
+			l.kinds[d.Offset+i] = d.Kind
+		}
+		l.terms, l.origins = append(l.terms, d.Term), append(l.origins, slot(d.Offset+d.first)%maxSlots)
 	}
-	for i := range t.Size {
-		kindOfSlot[t.Offset+i] = kind
-	}
-	table = append(table, t)
-	return slot(t.Offset - skipped)
+	return l
 }

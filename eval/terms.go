@@ -2,133 +2,189 @@ package eval
 
 import "github.com/farsight/farsight/board"
 
-// The term table. To add a term, add a row here and call weigh where the term
-// applies; the tuner, files, export and explanation follow by themselves. Weights
-// files know a term by its name, so a changed definition needs a new one.
-var (
-	material = declareList(Linear, "material", "material", "Each piece on the board", byMan("piece"))
+//go:generate go test -pgo=off -run TestSlotsFollowTheTable -args -write-slots
 
-	psqt = declareGrid(Linear, "psqt", "psqt", "A piece on a square, seen from its own side", kinds("piece", board.Pawn, board.King), bySquare())
+// The term table. To add a term, add a row here, run go generate, which gives it a constant
+// in slots.go, and call weigh where the term applies; the tuner, files, export and explanation
+// follow by themselves. Weights files know a term by its name, so a changed definition needs a new one.
+var table = layOut(
+	declare(Linear, "material", "material", "Each piece on the board", byMan("piece")),
 
-	tempo = declare(Linear, "tempo", "tempo", "Having the move")
+	declare(Linear, "psqt", "psqt", "A piece on a square, seen from its own side", kinds("piece", board.Pawn, board.King), bySquare()),
 
-	withOwnPawns   = declareList(Linear, "imbalance", "with_own_pawns", "Each piece, times its side's pawns less five", byPiece())
-	withEnemyPawns = declareList(Linear, "imbalance", "with_enemy_pawns", "Each piece, times the enemy's pawns less five", byPiece())
-	knightPair     = declare(Linear, "imbalance", "knight_pair", "Two knights or more")
-	rookPair       = declare(Linear, "imbalance", "rook_pair", "Two rooks or more")
-	loneQueen      = declareList(Linear, "imbalance", "queen_against", "With the only queen, each piece that the enemy has more", kinds("piece", board.Knight, board.Rook))
-	extraPiece     = declare(Linear, "imbalance", "extra_piece", "More pieces than the enemy, but paid for: under two pawns ahead by 1/3/3/5/9")
+	declare(Linear, "placement", "from_own_king", "A man by the ranks that it stands ahead of its king, and the files between them; the outer entries stand for more too", byMan("piece"), byRanksAhead(), byFilesApart()),
+	declare(Linear, "placement", "from_enemy_king", "A man by the ranks that it stands beyond the enemy king, and the files between them; the outer entries stand for more too", byMan("piece"), byRanksAhead(), byFilesApart()),
+	declare(Linear, "placement", "pawn_by_king_wing", "A pawn on a square, with the board mirrored if its king is on the queenside", bySquare()),
 
-	knightMobility = declareList(Linear, "mobility", "knight_mobility", "A knight's moves to squares that no enemy pawn guards, pinned or not", numbers("moves", 0, 8))
-	bishopMobility = declareList(Linear, "mobility", "bishop_mobility", "A bishop's moves to squares that no enemy pawn guards, looking through queens", numbers("moves", 0, 13))
-	rookMobility   = declareList(Linear, "mobility", "rook_mobility", "A rook's moves to squares that no enemy pawn guards, looking through queens and its twin", numbers("moves", 0, 14))
-	queenMobility  = declareList(Linear, "mobility", "queen_mobility", "A queen's moves to squares that no enemy pawn guards; the last entry stands for 20 or more", numbers("moves", 0, mostQueenMoves))
-	forwardMoves   = declareList(Linear, "mobility", "forward_moves", "Each square in the enemy's half that a kind of piece reaches and no enemy pawn guards", byPiece())
-	safeRookMoves  = declare(Linear, "mobility", "safe_rook_moves", "Each square that a rook attacks, also through queens and its twin, where it would not hang or face a cheaper enemy")
-	pawnMobility   = declare(Linear, "mobility", "pawn_mobility", "Each pawn that can safely advance")
-	space          = declare(Linear, "mobility", "space", "Each safe square behind a pawn on the four middle files")
-	restricted     = declare(Linear, "mobility", "restricted", "Each square that both sides attack and the enemy does not hold firmly")
+	declare(Linear, "tempo", "tempo", "Having the move"),
 
-	doubled     = declareList(Linear, "pawns", "doubled", "A pawn with another of its side ahead on the file", byFile())
-	isolated    = declareList(Linear, "pawns", "isolated", "A pawn with none of its side on the next files", byFile())
-	backward    = declare(Linear, "pawns", "backward", "A pawn behind its neighbours whose advance an enemy pawn stops")
-	exposedPawn = declare(Linear, "pawns", "exposed_pawn", "An isolated or backward pawn with no enemy pawn ahead on the file")
-	phalanx     = declareList(Linear, "pawns", "phalanx", "A pawn with another beside it", byRank())
-	supported   = declareList(Linear, "pawns", "supported", "A pawn that a pawn defends", numbers("rank", 3, 7))
-	rammed      = declareList(Linear, "pawns", "rammed", "A pawn in the enemy's half that an enemy pawn blocks", numbers("rank", 5, 6))
+	declare(Linear, "imbalance", "with_own_pawns", "Each piece, times its side's pawns less five", byPiece()),
+	declare(Linear, "imbalance", "pawn_count", "The number of a side's pawns, beyond what each one counts", numbers("pawns", 0, 8)),
+	declare(Linear, "imbalance", "with_enemy_pawns", "Each piece, times the enemy's pawns less five", byPiece()),
+	declare(Linear, "imbalance", "knight_pair", "Two knights or more"),
+	declare(Linear, "imbalance", "rook_pair", "Two rooks or more"),
+	declare(Linear, "imbalance", "queen_against", "With the only queen, each piece that the enemy has more", kinds("piece", board.Knight, board.Rook)),
+	declare(Linear, "imbalance", "extra_piece", "More pieces than the enemy, but paid for: under two pawns ahead by 1/3/3/5/9"),
 
-	passed          = declareList(Linear, "passers", "passed", "A pawn that no enemy pawn can stop", byRank())
-	passedFile      = declareList(Linear, "passers", "passed_file", "The file of a passed pawn", byFile())
-	passedConnected = declareList(Linear, "passers", "passed_connected", "A passed pawn with a pawn beside or defending it", byRank())
-	candidate       = declareList(Linear, "passers", "candidate", "A pawn on an open file with as many helpers as enemy guards", numbers("rank", 2, 6))
-	passedOwnKing   = declareList(Linear, "passers", "passed_own_king", "Its king's distance from the square ahead, less three", byRank())
-	passedEnemyKing = declareList(Linear, "passers", "passed_enemy_king", "The enemy king's distance from the square ahead, less three", byRank())
-	passedWay       = declareGrid(Linear, "passers", "passed_way", "What lies ahead of a passed pawn", choice("way", labels{wayBlocked: "blocked", wayAttacked: "attacked", wayOneStep: "one safe step", wayFree: "free"}), numbers("rank", 4, 7))
-	passedEscorted  = declareList(Linear, "passers", "passed_escorted", "A passed pawn whose next square its side defends", numbers("rank", 4, 7))
-	passedRook      = declareList(Linear, "passers", "passed_rook", "A rook right behind a passed pawn on rank 4 or beyond", byOwner("rook"))
-	passedAhead     = declareList(Linear, "passers", "passed_ahead_of_king", "A passed pawn that the enemy king cannot catch", numbers("rank", 4, 7))
-	passedMinors    = declare(Linear, "passers", "passed_against_minors", "Each passed pawn, if the enemy has no rook or queen")
-	unstoppable     = declare(Linear, "passers", "unstoppable", "A passed pawn that outruns a king without pieces")
+	declare(Linear, "mobility", "knight_mobility", "A knight's moves to squares that no enemy pawn guards, pinned or not", numbers("moves", 0, 8)),
+	declare(Linear, "mobility", "bishop_mobility", "A bishop's moves to squares that no enemy pawn guards, looking through queens", numbers("moves", 0, 13)),
+	declare(Linear, "mobility", "rook_mobility", "A rook's moves to squares that no enemy pawn guards, looking through queens and its twin", numbers("moves", 0, 14)),
+	declare(Linear, "mobility", "queen_mobility", "A queen's moves to squares that no enemy pawn guards; the last entry stands for 20 or more", numbers("moves", 0, mostQueenMoves)),
+	declare(Linear, "mobility", "king_mobility", "The king's moves to squares that no enemy attacks", numbers("moves", 0, 8)),
+	declare(Linear, "mobility", "forward_moves", "Each square in the enemy's half that a kind of piece reaches and no enemy pawn guards", byPiece()),
+	declare(Linear, "mobility", "advances", "A piece's moves up the board to squares that no enemy pawn guards; the last entry stands for more too", byPiece(), numbers("moves", 0, mostAdvances)),
+	declare(Linear, "mobility", "safe_rook_moves", "Each square that a rook attacks, also through queens and its twin, where it would not hang or face a cheaper enemy"),
+	declare(Linear, "mobility", "pawn_mobility", "Each pawn that can safely advance"),
+	declare(Linear, "mobility", "space", "Each safe square behind a pawn on the four middle files"),
+	declare(Linear, "mobility", "restricted", "Each square that both sides attack and the enemy does not hold firmly"),
 
-	bishopPair        = declare(Linear, "pieces", "bishop_pair", "Two bishops or more")
-	outpost           = declareList(Linear, "pieces", "outpost", "A piece on ranks 4 to 6 that a pawn defends and no pawn can chase", byMinor())
-	outpostInReach    = declare(Linear, "pieces", "outpost_in_reach", "Each free outpost that a knight attacks")
-	behindPawn        = declareList(Linear, "pieces", "behind_pawn", "A piece right behind a pawn", byMinor())
-	ownKingDistance   = declareList(Linear, "pieces", "own_king_distance", "A piece's distance from its king, less three", byPiece())
-	enemyKingDistance = declareList(Linear, "pieces", "enemy_king_distance", "A piece's distance from the enemy king, less five", byPiece())
-	pawnBacked        = declare(Linear, "pieces", "pawn_backed", "A knight or bishop that a pawn defends")
-	bishopPawns       = declareList(Linear, "pieces", "bishop_pawns", "Each own pawn on a bishop's colour", choice("pawn", labels{freePawn: "free", blockedPawn: "blocked"}))
-	longDiagonal      = declare(Linear, "pieces", "long_diagonal", "A bishop that sees two centre squares")
-	trappedBishop     = declare(Linear, "pieces", "trapped_bishop", "A bishop on a7 or h7 that an enemy pawn shuts in")
-	rookFile          = declareList(Linear, "pieces", "rook_file", "A rook on a file without pawns, without its own, or with its own blocked", choice("file", labels{"open", "half-open", "closed"}))
-	rookFacingQueen   = declare(Linear, "pieces", "rook_facing_queen", "A rook on the enemy queen's file")
-	rookOnSeventh     = declare(Linear, "pieces", "rook_on_seventh", "A rook on the seventh rank, with the enemy king on the eighth")
-	connectedRooks    = declare(Linear, "pieces", "connected_rooks", "A rook that another defends")
-	trappedRook       = declare(Linear, "pieces", "trapped_rook", "A rook with three moves or fewer, shut in by a king that cannot castle")
+	declare(Linear, "pawns", "doubled", "A pawn with another of its side ahead on the file", byFile()),
+	declare(Linear, "pawns", "isolated", "A pawn with none of its side on the next files", byFile()),
+	declare(Linear, "pawns", "isolated_rank", "The rank of an isolated pawn", byRank()),
+	declare(Linear, "pawns", "backward", "A pawn behind its neighbours whose advance an enemy pawn stops"),
+	declare(Linear, "pawns", "exposed_pawn", "An isolated or backward pawn with no enemy pawn ahead on the file"),
+	declare(Linear, "pawns", "phalanx", "A pawn with another beside it", byRank()),
+	declare(Linear, "pawns", "supported", "A pawn that a pawn defends", numbers("rank", 3, 7)),
+	declare(Linear, "pawns", "rammed", "A pawn in the enemy's half that an enemy pawn blocks", numbers("rank", 5, 6)),
+	declare(Linear, "pawns", "connected_unopposed", "A pawn with another beside or defending it, and no enemy pawn ahead on the file", byRank()),
+	declare(Linear, "pawns", "lever", "A pawn in the enemy's half that an enemy pawn can take", numbers("rank", 5, 6)),
+	declare(Linear, "pawns", "pawn_pair", "Two pawns near each other: the rank of the one behind, and the files and ranks between them", byRank(), numbers("files", 0, pairFiles), numbers("ranks", 0, pairRanks)),
+	declare(Linear, "pawns", "weak_pawn_against", "A doubled pawn, or one that no pawn can come to defend, by the enemy's strongest piece", byFoe(), choice("pawn", labels{doubledPawn: "doubled", lonePawn: "undefendable"})),
 
-	threat         = declareCube(Linear, "threats", "threat", "An attacked enemy, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byMan("victim"))
-	hanging        = declareGrid(Linear, "threats", "hanging", "An attacked enemy that nothing defends", byTurn(), byMan("victim"))
-	outnumbered    = declareList(Linear, "threats", "outnumbered", "An enemy attacked twice and defended once, not by a pawn", byTurn())
-	doubleThreat   = declareList(Linear, "threats", "double_threat", "Two enemy pieces at once that hang or face a cheaper attacker", byTurn())
-	pushThreat     = declareList(Linear, "threats", "push_threat", "An enemy piece that a safe pawn advance would attack", byTurn())
-	queenHunt      = declareGrid(Linear, "threats", "queen_hunt", "Each safe square from which a piece would attack the queen", byTurn(), kinds("attacker", board.Knight, board.Rook))
-	loosePiece     = declare(Linear, "threats", "loose_piece", "An enemy knight or bishop that nothing defends")
-	loosePawn      = declare(Linear, "threats", "loose_pawn", "An enemy pawn that nothing defends")
-	queenTied      = declare(Linear, "threats", "queen_tied", "An attacked enemy that only its queen defends")
-	knightFork     = declareList(Linear, "threats", "knight_fork", "A knight can safely fork two of king, queen, rooks and loose bishops", byTurn())
-	trappedPiece   = declareGrid(Linear, "threats", "trapped_piece", "An enemy piece that hangs or faces a cheaper attacker, and would on each square it can reach", byTurn(), byPiece())
-	strandedKnight = declare(Linear, "threats", "stranded_knight", "An enemy knight beyond its third rank that is safe for now, but would hang or face a pawn wherever it went")
+	declare(Linear, "passers", "passed", "A pawn that no enemy pawn can stop", byRank()),
+	declare(Linear, "passers", "passed_file", "The file of a passed pawn", byFile()),
+	declare(Linear, "passers", "passed_against", "A passed pawn, by the enemy's strongest piece", byFoe(), byRank()),
+	declare(Linear, "passers", "passed_connected", "A passed pawn with a pawn beside or defending it", byRank()),
+	declare(Linear, "passers", "candidate", "A pawn on an open file with as many helpers as enemy guards", numbers("rank", 2, 6)),
+	declare(Linear, "passers", "passed_own_king", "Its king's distance from the square ahead, less three", byRank()),
+	declare(Linear, "passers", "passed_enemy_king", "The enemy king's distance from the square ahead, less three", byRank()),
+	declare(Linear, "passers", "passed_king_steps", "A passed pawn on rank 4 or beyond, by each king's distance from the square ahead", byOwner("king"), numbers("rank", 4, 7), numbers("steps", 0, 7)),
+	declare(Linear, "passers", "passed_way", "What lies ahead of a passed pawn", choice("way", labels{wayBlocked: "blocked", wayAttacked: "attacked", wayOneStep: "one safe step", wayFree: "free"}), numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_can_advance", "A passed pawn whose next square is empty and not attacked", byTurn(), numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_attacked", "A passed pawn that an enemy attacks", numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_path", "Each square ahead of a passed pawn that an enemy attacks, that its side defends, that an enemy stands on, or its own rook", choice("path", labels{pathAttacked: "attacked", pathDefended: "defended", pathHeld: "held", pathRook: "own rook"}), numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_blocker", "The enemy right ahead of a passed pawn", kinds("piece", board.Knight, board.King), numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_enemy_knight", "The nearest enemy knight's distance from the square ahead, less three", numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_escorted", "A passed pawn whose next square its side defends", numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_rook", "A rook right behind a passed pawn on rank 4 or beyond", byOwner("rook")),
+	declare(Linear, "passers", "passed_ahead_of_king", "A passed pawn that the enemy king cannot catch", numbers("rank", 4, 7)),
+	declare(Linear, "passers", "passed_against_minors", "Each passed pawn, if the enemy has no rook or queen"),
+	declare(Linear, "passers", "unstoppable", "A passed pawn that outruns a king without pieces"),
 
-	pinToKing       = declareGrid(Linear, "pins", "pin_to_king", "An enemy pinned to its king", byTurn(), byMan("pinned"))
-	pinToQueen      = declareGrid(Linear, "pins", "pin_to_queen", "An enemy that a bishop or rook pins to its queen", byTurn(), kinds("pinned", board.Pawn, board.Rook))
-	pinPressed      = declareList(Linear, "pins", "pin_pressed", "A pinned enemy piece that a pawn attacks or can advance to attack", byTurn())
-	discoveredCheck = declareGrid(Linear, "pins", "discovered_check", "A pawn or piece that would uncover a check by moving", byTurn(), byMover())
-	discoveredQueen = declareGrid(Linear, "pins", "discovered_queen", "A pawn or piece that would uncover a bishop's or rook's attack on the queen", byTurn(), byMover())
+	declare(Linear, "pieces", "bishop_pair", "Two bishops or more"),
+	declare(Linear, "pieces", "outpost", "A piece on ranks 4 to 6 that a pawn defends and no pawn can chase", byMinor()),
+	declare(Linear, "pieces", "outpost_in_reach", "Each free outpost that a knight attacks"),
+	declare(Linear, "pieces", "outpost_in_two", "A knight has a safe move that would attack an outpost"),
+	declare(Linear, "pieces", "behind_pawn", "A piece right behind a pawn", byMinor()),
+	declare(Linear, "pieces", "own_king_distance", "A piece's distance from its king, less three", byPiece()),
+	declare(Linear, "pieces", "enemy_king_distance", "A piece's distance from the enemy king, less five", byPiece()),
+	declare(Linear, "pieces", "pawn_backed", "A knight or bishop that a pawn defends"),
+	declare(Linear, "pieces", "bishop_pawns", "Each own pawn on a bishop's colour", choice("pawn", labels{freePawn: "free", blockedPawn: "blocked"})),
+	declare(Linear, "pieces", "bishop_enemy_pawns", "Each enemy pawn on a bishop's colour"),
+	declare(Linear, "pieces", "bishop_facing_pawns", "Each enemy pawn on a bishop's diagonals, whatever stands between"),
+	declare(Linear, "pieces", "bishop_guarding_pawns", "Each own pawn that a bishop defends and no pawn does"),
+	declare(Linear, "pieces", "long_diagonal", "A bishop that sees two centre squares"),
+	declare(Linear, "pieces", "trapped_bishop", "A bishop on a7 or h7 that an enemy pawn shuts in"),
+	declare(Linear, "pieces", "rook_file", "A rook on a file without pawns, without its own, or with its own blocked", choice("file", labels{"open", "half-open", "closed"})),
+	declare(Linear, "pieces", "rook_facing_chain", "A rook on a half-open file whose enemy pawn another defends"),
+	declare(Linear, "pieces", "rook_facing_queen", "A rook on the enemy queen's file"),
+	declare(Linear, "pieces", "rook_on_seventh", "A rook on the seventh rank, with the enemy king on the eighth"),
+	declare(Linear, "pieces", "connected_rooks", "A rook that another defends"),
+	declare(Linear, "pieces", "trapped_rook", "A rook with three moves or fewer, shut in by a king that cannot castle"),
 
-	shelter        = declareGrid(Linear, "king", "shelter", "The nearest own pawn on each of the three files at the king", byFile(), byCover())
-	shelterAhead   = declareList(Linear, "king", "shelter_ahead", "The nearest own pawn on the king's file itself", byCover())
-	storm          = declareGrid(Linear, "king", "storm", "The nearest enemy pawn on each of the three files at the king, if it is not blocked", byFile(), byCover())
-	blockedStorm   = declareList(Linear, "king", "blocked_storm", "The nearest enemy pawn on each of the three files at the king, if a pawn blocks it", numbers("rank", 3, 7))
-	pawnDistance   = declareList(Linear, "king", "king_pawn_distance", "The king's distance from the nearest pawn, less two", byOwner("pawn"))
-	targetDistance = declare(Linear, "king", "king_target_distance", "The king's distance from the nearest enemy pawn that no pawn defends, less two")
-	castlingRight  = declareList(Linear, "king", "castling_right", "The right to castle", choice("side", labels{shortSide: "short", longSide: "long"}))
-	openKing       = declare(Linear, "king", "open_king", "Each square on an open line to the king, if the enemy has a queen")
-	flankControl   = declare(Linear, "king", "flank_control", "In an attack on the king, each attack on its wing, up to two a square")
+	declare(Linear, "threats", "threat", "An attacked enemy, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byMan("victim")),
+	declare(Linear, "threats", "hanging", "An attacked enemy that nothing defends", byTurn(), byMan("victim")),
+	declare(Linear, "threats", "threat_on_loose", "An attacked enemy that nothing defends, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byMan("victim")),
+	declare(Linear, "threats", "threat_on_guarded", "An attacked enemy that a pawn defends, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byMan("victim")),
+	declare(Linear, "threats", "threat_on_held", "An attacked enemy that is defended twice", byTurn(), byMan("victim")),
+	declare(Linear, "threats", "attack", "Each kind of man that attacks an enemy, the cheapest or not", kinds("attacker", board.Pawn, board.King), byMan("victim")),
+	declare(Linear, "threats", "outnumbered", "An enemy attacked twice and defended once, not by a pawn", byTurn()),
+	declare(Linear, "threats", "double_threat", "Two enemy pieces at once that hang or face a cheaper attacker", byTurn()),
+	declare(Linear, "threats", "push_threat", "An enemy piece that a safe pawn advance would attack", byTurn()),
+	declare(Linear, "threats", "queen_hunt", "Each safe square from which a piece would attack the queen", byTurn(), kinds("attacker", board.Knight, board.Rook)),
+	declare(Linear, "threats", "knight_hunt", "A knight has a safe move that would attack a loose pawn, a bishop or a rook", byTurn(), choice("victim", labels{huntedPawn: "loose pawn", huntedBishop: "bishop", huntedRook: "rook"})),
+	declare(Linear, "threats", "slider_hunt", "Each enemy that nothing defends, and the king, that a safe move of a kind of piece would attack; for the side to move only", onlyToMove(), kinds("attacker", board.Bishop, board.Queen), kinds("victim", board.Pawn, board.King)),
+	declare(Linear, "threats", "loose_piece", "An enemy knight or bishop that nothing defends"),
+	declare(Linear, "threats", "loose_pawn", "An enemy pawn that nothing defends"),
+	declare(Linear, "threats", "fixed_target", "An attacked enemy pawn that is blocked and that no pawn defends"),
+	declare(Linear, "threats", "queen_tied", "An attacked enemy that only its queen defends"),
+	declare(Linear, "threats", "knight_fork", "A knight can safely fork two of king, queen, rooks and loose bishops", byTurn()),
+	declare(Linear, "threats", "trapped_piece", "An enemy piece that hangs or faces a cheaper attacker, and would on each square it can reach", byTurn(), byPiece()),
+	declare(Linear, "threats", "stranded_knight", "An enemy knight beyond its third rank that is safe for now, but would hang or face a pawn wherever it went"),
 
-	dangerBase      = declareList(Danger, "king", "danger_base", "Where an attack starts from", choice("queen", labels{"without", "with"}))
-	noAttack        = declare(Danger, "king", "no_attack", "Where an attack starts from with no queen and under two kinds of piece at the king; then checks and squares do not count")
-	dangerForce     = declareList(Danger, "king", "danger_force", "Each of the attacker's pieces, wherever it stands", choice("piece", labels{minorForce: "minor", rookForce: "rook"}))
-	ringAttacker    = declareList(Danger, "king", "ring_attacker", "Each piece that attacks the squares around the enemy king", byPiece())
-	ringAttack      = declareList(Danger, "king", "ring_attack", "Each square around the enemy king that a kind of piece attacks", byMan("piece"))
-	weakRing        = declare(Danger, "king", "weak_ring", "Each attacked square around the enemy king that only the king or the queen defends")
-	ringTwice       = declare(Danger, "king", "ring_twice", "Each square around the enemy king that is attacked twice and that no pawn defends")
-	safeCheck       = declareGrid(Danger, "king", "safe_check", "Each square from which a piece can check and not be taken", byTurn(), byPiece())
-	unsafeCheck     = declareList(Danger, "king", "unsafe_check", "Each square from which a piece can check, but be taken", byPiece())
-	queenCheck      = declare(Danger, "king", "queen_check", "The queen has a safe check, beyond what each one counts")
-	contactCheck    = declareList(Danger, "king", "contact_check", "The queen has a safe check right beside the king", byTurn())
-	dangerShelter   = declareList(Danger, "king", "danger_shelter", "Each file at the enemy king, by how far ahead its pawn stands", choice("pawn", labels{"none", "near", "far"}))
-	dangerStorm     = declare(Danger, "king", "danger_storm", "Each free pawn on the three files at the enemy king, within three ranks of it")
-	dangerShields   = declare(Danger, "king", "danger_shields", "Each single piece between a slider and the enemy king")
-	dangerFlank     = declareList(Danger, "king", "danger_flank", "Each attack on the enemy king's wing, and each square defended there", choice("by", labels{byAttacker: "attacker", byDefender: "defender"}))
-	dangerDefenders = declareList(Danger, "king", "danger_defenders", "Each square next to the enemy king that its own piece guards", byMinor())
-	dangerFlights   = declareList(Danger, "king", "danger_flights", "The enemy king's safe moves; the last entry stands for more too", numbers("moves", 0, mostFlights))
+	declare(Linear, "pins", "pin_to_king", "An enemy pinned to its king", byTurn(), byMan("pinned")),
+	declare(Linear, "pins", "pin_to_queen", "An enemy that a bishop or rook pins to its queen", byTurn(), kinds("pinned", board.Pawn, board.Rook)),
+	declare(Linear, "pins", "pin_pressed", "A pinned enemy piece that a pawn attacks or can advance to attack", byTurn()),
+	declare(Linear, "pins", "discovered_check", "A pawn or piece that would uncover a check by moving", byTurn(), byMover()),
+	declare(Linear, "pins", "discovered_queen", "A pawn or piece that would uncover a bishop's or rook's attack on the queen", byTurn(), byMover()),
 
-	matingEdge  = declare(Linear, "endgames", "mating_edge", "A rook or more up against no pawns: the enemy king's steps from the centre, or with bishop and knight toward the bishop's corner")
-	matingKings = declare(Linear, "endgames", "mating_kings", "A rook or more up against no pawns: how close the kings stand")
-	opposition  = declare(Linear, "endgames", "opposition", "In a pawn ending, kings face to face with the enemy to move")
-	keySquare   = declare(Linear, "endgames", "key_square", "King and pawn against king, with the king on a square that wins")
+	declare(Linear, "king", "shelter", "The nearest own pawn on each of the three files at the king", byFile(), byCover()),
+	declare(Linear, "king", "shelter_ahead", "The nearest own pawn on the king's file itself", byCover()),
+	declare(Linear, "king", "storm", "The nearest enemy pawn on each of the three files at the king, if it is not blocked", byFile(), byCover()),
+	declare(Linear, "king", "blocked_storm", "The nearest enemy pawn on each of the three files at the king, if a pawn blocks it", numbers("rank", 3, 7)),
+	declare(Linear, "king", "king_file", "A king on a file without pawns, with only the enemy's, with only its own, or with both", byFile(), choice("pawns", labels{"none", "enemy", "own", "both"})),
+	declare(Linear, "king", "pawnless_wing", "A king with no pawn of either side on the four files at it"),
+	declare(Linear, "king", "king_place_against", "Where the king stands, by the enemy's strongest piece; the last rank stands for more too", byFoe(), numbers("rank", 1, exposedRank), byFile()),
+	declare(Linear, "king", "back_rank", "A rook or queen reaches the back rank, from which the enemy king cannot step"),
+	declare(Linear, "king", "king_pawn_distance", "The king's distance from the nearest pawn, less two", byOwner("pawn")),
+	declare(Linear, "king", "king_target_distance", "The king's distance from the nearest enemy pawn that no pawn defends, less two"),
+	declare(Linear, "king", "castling_right", "The right to castle", choice("side", labels{shortSide: "short", longSide: "long"})),
+	declare(Linear, "king", "open_king", "Each square on an open line to the king, if the enemy has a queen"),
+	declare(Linear, "king", "flank_control", "In an attack on the king, each attack on its wing, up to two a square"),
+	declare(Linear, "king", "check_in_hand", "In an attack on the king, a kind of piece has a safe check", byTurn(), byPiece()),
 
-	scalePawns       = declareList(Scale, "scale", "scale_pawns", "The number of the leader's pawns", numbers("pawns", 0, 8))
-	scaleEnemyPawns  = declareList(Scale, "scale", "scale_enemy_pawns", "The number of the other side's pawns", numbers("pawns", 0, 8))
-	scalePieceUp     = declare(Scale, "scale", "scale_piece_up", "A lead in pieces of a knight or more")
-	scaleSmallLead   = declareList(Scale, "scale", "scale_small_lead", "A lead in pieces of at most a bishop, with hardly a pawn to promote", numbers("pawns", 0, 1))
-	scaleNoMate      = declare(Scale, "scale", "scale_no_mate", "No pawns, and at most a bishop or two knights")
-	scaleOpposite    = declareList(Scale, "scale", "scale_opposite_bishops", "One bishop each, on opposite colours", choice("with", labels{"no other piece", "other pieces"}))
-	scaleEnding      = declareList(Scale, "scale", "scale_ending", "Pawns only, or one like piece each", byMan("ending"))
-	scaleOneWing     = declare(Scale, "scale", "scale_one_wing", "All pawns on one wing")
-	scalePassers     = declare(Scale, "scale", "scale_passers", "Each of the leader's passed pawns")
-	scaleUnopposed   = declare(Scale, "scale", "scale_unopposed", "Each of the leader's pawns with no enemy pawn ahead on its file")
-	scaleOutflanking = declare(Scale, "scale", "scale_outflanking", "The files between the kings, less the ranks")
-	scaleFortress    = declare(Scale, "scale", "scale_fortress", "Only rook's pawns and at most the wrong bishop, with the enemy king in the corner")
-	scaleBlockade    = declare(Scale, "scale", "scale_blockade", "The leader's only pawn has the enemy king in its way, and the pieces are level")
+	declare(Danger, "king", "danger_base", "Where an attack starts from", choice("queen", labels{"without", "with"})),
+	declare(Danger, "king", "no_attack", "Where an attack starts from with no queen and under two kinds of piece at the king; then checks and squares do not count"),
+	declare(Danger, "king", "danger_force", "Each of the attacker's pieces, wherever it stands", choice("piece", labels{minorForce: "minor", rookForce: "rook"})),
+	declare(Danger, "king", "danger_enemy_rooks", "Each of the defender's rooks, wherever it stands"),
+	declare(Danger, "king", "danger_king_place", "Where the enemy king stands; the last rank stands for more too", numbers("rank", 1, exposedRank), byFile()),
+	declare(Danger, "king", "ring_attacker", "Each piece that attacks the squares around the enemy king", byPiece()),
+	declare(Danger, "king", "danger_distance", "Each piece's distance from the enemy king, less five", byPiece()),
+	declare(Danger, "king", "ring_attack", "Each square around the enemy king that a kind of piece attacks", byMan("piece")),
+	declare(Danger, "king", "weak_ring", "Each attacked square around the enemy king that only the king or the queen defends"),
+	declare(Danger, "king", "ring_twice", "Each square around the enemy king that is attacked twice and that no pawn defends"),
+	declare(Danger, "king", "safe_check", "Each square from which a piece can check and not be taken", byTurn(), byPiece()),
+	declare(Danger, "king", "any_safe_check", "A kind of piece has a safe check, beyond what each one counts", byTurn(), byPiece()),
+	declare(Danger, "king", "unsafe_check", "Each square from which a piece can check, but be taken", byPiece()),
+	declare(Danger, "king", "queen_check", "The queen has a safe check, beyond what each one counts"),
+	declare(Danger, "king", "contact_check", "The queen has a safe check right beside the king", byTurn()),
+	declare(Danger, "king", "danger_shelter", "Each file at the enemy king, by how far ahead its pawn stands", choice("pawn", labels{"none", "near", "far"})),
+	declare(Danger, "king", "danger_storm", "Each free pawn on the three files at the enemy king, within three ranks of it"),
+	declare(Danger, "king", "danger_shelter_rank", "The defender's nearest pawn on each of the three files at its king", byFile(), byCover()),
+	declare(Danger, "king", "danger_storm_rank", "The attacker's nearest pawn on each of the three files at the enemy king, by the defender's ranks", byFile(), byCover()),
+	declare(Danger, "king", "danger_shields", "Each single piece between a slider and the enemy king"),
+	declare(Danger, "king", "danger_flank", "Each attack on the enemy king's wing, and each square defended there", choice("by", labels{byAttacker: "attacker", byDefender: "defender"})),
+	declare(Danger, "king", "danger_defenders", "Each square next to the enemy king that its own piece guards", byMinor()),
+	declare(Danger, "king", "danger_flights", "The enemy king's safe moves; the last entry stands for more too", numbers("moves", 0, mostFlights)),
+
+	declare(Linear, "endgames", "mating_edge", "A rook or more up against no pawns: the enemy king's steps from the centre, or with bishop and knight toward the bishop's corner"),
+	declare(Linear, "endgames", "mating_kings", "A rook or more up against no pawns: how close the kings stand"),
+	declare(Linear, "endgames", "opposition", "In a pawn ending, kings face to face with the enemy to move"),
+	declare(Linear, "endgames", "key_square", "King and pawn against king, with the king on a square that wins"),
+
+	declare(Scale, "scale", "scale_pawns", "The number of the leader's pawns", numbers("pawns", 0, 8)),
+	declare(Scale, "scale", "scale_enemy_pawns", "The number of the other side's pawns", numbers("pawns", 0, 8)),
+	declare(Scale, "scale", "scale_pawn_lead", "The leader's pawns less the other side's; the outer entries stand for more too", choice("pieces", labels{"not ahead", "ahead"}), numbers("lead", -widestPawnLead, widestPawnLead)),
+	declare(Scale, "scale", "scale_pieces", "The number of the leader's pieces, and of the other side's; the last entry stands for more too", byOwner("side"), numbers("pieces", 0, manyPieces)),
+	declare(Scale, "scale", "scale_kinds", "Each of the leader's pieces, and of the other side's", byOwner("side"), byPiece()),
+	declare(Scale, "scale", "scale_force_lead", "The leader's pieces less the other side's, in pairs of pawns; the outer entries stand for more too", numbers("lead", -widestForceLead, widestForceLead)),
+	declare(Scale, "scale", "scale_piece_up", "A lead in pieces of a knight or more"),
+	declare(Scale, "scale", "scale_small_lead", "A lead in pieces of at most a bishop, with hardly a pawn to promote", numbers("pawns", 0, 1)),
+	declare(Scale, "scale", "scale_no_mate", "No pawns, and at most a bishop or two knights"),
+	declare(Scale, "scale", "scale_opposite_bishops", "One bishop each, on opposite colours", choice("with", labels{"no other piece", "other pieces"})),
+	declare(Scale, "scale", "scale_ending", "Pawns only, or one like piece each", byMan("ending")),
+	declare(Scale, "scale", "scale_one_wing", "All pawns on one wing"),
+	declare(Scale, "scale", "scale_passers", "Each of the leader's passed pawns"),
+	declare(Scale, "scale", "scale_enemy_passers", "Each of the other side's passed pawns"),
+	declare(Scale, "scale", "scale_best_passer", "The rank of the leader's furthest passed pawn", byRank()),
+	declare(Scale, "scale", "scale_distant_passers", "Each of the leader's passed pawns that will not come by the squares around the enemy king"),
+	declare(Scale, "scale", "scale_king_at_pawns", "The enemy king is on the wing that has all the leader's pawns"),
+	declare(Scale, "scale", "scale_pawn_span", "The files from the leader's leftmost pawn to its rightmost"),
+	declare(Scale, "scale", "scale_rammed", "Each of the leader's pawns that an enemy pawn blocks"),
+	declare(Scale, "scale", "scale_unopposed", "Each of the leader's pawns with no enemy pawn ahead on its file"),
+	declare(Scale, "scale", "scale_outflanking", "The files between the kings, less the ranks"),
+	declare(Scale, "scale", "scale_king_away", "The other king's distance from the leader's nearest pawn, less two"),
+	declare(Scale, "scale", "scale_move", "Having the move", byTurn()),
+	declare(Scale, "scale", "scale_fortress", "Only rook's pawns and at most the wrong bishop, with the enemy king in the corner"),
+	declare(Scale, "scale", "scale_blockade", "The leader's only pawn has the enemy king in its way, and the pieces are level"),
 )

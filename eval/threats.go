@@ -9,20 +9,17 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	enemies := p.ByColor(c.Other()) &^ p.ByKind(board.King)
 	pieces := enemies &^ p.ByKind(board.Pawn)
 
-	// Each set holds the squares that this kind or a cheaper one attacks.
-	byPawn := us.attacks[board.Pawn]
-	byKnight := byPawn | us.attacks[board.Knight]
-	byBishop := byKnight | us.attacks[board.Bishop]
-	byRook := byBishop | us.attacks[board.Rook]
-	byQueen := byRook | us.attacks[board.Queen]
 	for b := enemies & us.any; b != 0; b &= b - 1 {
 		s := b.First() & 63
-		attacker := int(board.King) - int(byPawn>>s&1+byKnight>>s&1+byBishop>>s&1+byRook>>s&1+byQueen>>s&1)
-		victim := p.At(s).Kind()
-		sum += e.weigh(threat.at(turn).at(attacker).of(victim), c, 1)
-		sum += e.weigh(hanging.at(turn).of(victim), c, int(^them.any>>s&1))
+		by := &us.attacks
+		attackers := by[board.Pawn]>>s&1 | by[board.Knight]>>s&1<<1 | by[board.Bishop]>>s&1<<2 | by[board.Rook]>>s&1<<3 | by[board.Queen]>>s&1<<4 | by[board.King]>>s&1<<5
+		sum += e.target(c, turn, p.At(s).Kind(), defence(them.any>>s&1+them.twice>>s&1+them.attacks[board.Pawn]>>s&1<<1), kindSet(attackers))
 	}
 
+	// Each set holds the squares that this kind or a cheaper one attacks.
+	byPawn := us.attacks[board.Pawn]
+	byBishop := byPawn | us.attacks[board.Knight] | us.attacks[board.Bishop]
+	byRook := byBishop | us.attacks[board.Rook]
 	queens := pieces & p.ByKind(board.Queen)
 	endangered := pieces&(byPawn|us.any&^them.any) | pieces&p.ByKind(board.Rook)&byBishop | queens&byRook
 	thinlyHeld := them.any &^ (them.twice | them.attacks[board.Pawn])
@@ -31,6 +28,7 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	sum += e.weigh(pushThreat.at(turn), c, (pieces & beside(forward(c, us.pushes))).Count())
 	sum += e.weigh(loosePiece, c, (pieces & (p.ByKind(board.Knight) | p.ByKind(board.Bishop)) &^ them.any).Count())
 	sum += e.weigh(loosePawn, c, (enemies &^ pieces &^ them.any).Count())
+	sum += e.weigh(fixedTarget, c, (them.blocked & us.any &^ them.attacks[board.Pawn]).Count())
 	sum += e.weigh(queenTied, c, (enemies & us.any & them.attacks[board.Queen] &^ them.twice).Count())
 	if suspects := endangered | pieces&p.ByKind(board.Knight)&camp[c&1]; suspects != 0 {
 		sum += e.traps(p, c, suspects, endangered)

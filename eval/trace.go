@@ -46,7 +46,7 @@ func (e *Evaluator) Trace(p *board.Position, t *Trace) {
 
 func (t *Trace) add(index, white, black int) {
 	lists := &t.Danger
-	switch kindOfSlot[index%maxSlots] {
+	switch table.kinds[index%maxSlots] {
 	case Linear:
 		if white != black {
 			t.Linear = append(t.Linear, Count{index, white - black})

@@ -62,7 +62,7 @@ func Material() *Weights {
 	w := Zero()
 	w.Provenance.Source = "material"
 	for k := board.Pawn; k <= board.Queen; k++ {
-		w.Values[material.of(k)] = Weight{k.Value(), k.Value()}
+		w.Values[material.of(k)%maxSlots] = Weight{k.Value(), k.Value()}
 	}
 	return w
 }

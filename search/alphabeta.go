@@ -28,6 +28,7 @@ type node struct {
 	kind        nodeKind
 	known       entry // from the table
 	wasPV       bool  // on a best line now, or in an earlier search
+	extra       int   // see extraReduction
 	tried       int   // moves so far, the current one included
 }
 
@@ -74,7 +75,9 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 			return value
 		}
 		w.table.prefetch(p.LikelyHashAfter(n.known.move())) // or after a null move
-		w.assess(f, knownStatic)
+		if w.assess(f, knownStatic); n.known == 0 && !p.InCheck() {
+			w.store(f, board.NoMove, draw, 0, noBound, false) // pruning may end the node, and the evaluation would be lost
+		}
 	}
 	n.wasPV = kind == pvNode || n.known.wasPV()
 	w.at(f.ply+1).killers, w.at(f.ply+2).cutoffs = killerMoves{}, 0
@@ -136,7 +139,7 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 	if isRoot && w.finished > 0 {
 		hint = w.root.moves[w.root.line].move
 	}
-	n.best, f.tried.count = -infinity, 0
+	n.best, n.extra, f.tried.count = -infinity, w.extraReduction(f, n), 0
 	f.hot.findChecks(&f.position)
 	f.picker.start(hint, false)
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {

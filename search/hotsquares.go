@@ -52,6 +52,15 @@ func (h *hotSquares) safety(p *board.Position, m board.Move) int {
 	return int(perils>>m.From()&1 - perils>>m.To()&1)
 }
 
+// exchangeGains is [board.Position.ExchangeGains], which has nothing to work out if
+// no enemy attacks the destination, or the origin and so perhaps what lies behind it.
+func (h *hotSquares) exchangeGains(p *board.Position, m board.Move, centipawns int) bool {
+	if h.exposure(m) == 0 && !m.IsEnPassant() && p.Captured(m).Value() >= centipawns {
+		return true
+	}
+	return p.ExchangeGains(m, centipawns)
+}
+
 // exposure tells apart the four cases of whether a move's two squares are attacked.
 func (h *hotSquares) exposure(m board.Move) uint {
 	return uint(h.attacked>>m.From()&1 | h.attacked>>m.To()&1<<1)

@@ -73,10 +73,15 @@ func (w *worker) judgeMove(f *frame, n *node, m board.Move, maySkip bool) (reduc
 	if n.depth < w.tuned[reductionDepth] || n.tried <= 1+one(f.ply == 0) || !w.uses(LateMoveReductions) {
 		return 0, false
 	}
-	reduction += w.tuned[worseningExtra]*one(!f.improving) + w.tuned[cutNodeExtra]*one(n.kind == cutNode) +
-		w.tuned[cutoffsExtra]*one(w.at(f.ply+1).cutoffs > fewCutoffs) + w.tuned[reductionRounding] -
-		w.tuned[pvRelief]*one(n.wasPV) - w.tuned[checkRelief]*one(checks) - w.tuned[doubtRelief]*int(f.doubt)
+	reduction += n.extra + w.tuned[cutoffsExtra]*one(w.at(f.ply+1).cutoffs > fewCutoffs) - w.tuned[checkRelief]*one(checks)
 	return max(reduction/wholePly, 0), false
+}
+
+// extraReduction is the part of the reduction that all of a node's moves share.
+func (w *worker) extraReduction(f *frame, n *node) int {
+	t := &w.tuned
+	return t[reductionRounding] + t[worseningExtra]*one(!f.improving) + t[cutNodeExtra]*one(n.kind == cutNode) -
+		t[pvRelief]*one(n.wasPV) - t[doubtRelief]*int(f.doubt)
 }
 
 // skipsQuiet reports whether a quiet move is hopeless at the depth left to it: by
@@ -89,7 +94,7 @@ func (w *worker) skipsQuiet(f *frame, n *node, m board.Move, history, depth int)
 		return true
 	}
 	return n.depth <= w.tuned[historyPruningDepth] && history < w.tuned[historyPruningPerPly]*n.depth && w.uses(HistoryPruning) ||
-		n.depth <= w.tuned[exchangeDepth] && w.uses(ExchangePruning) && !p.ExchangeGains(m, w.tuned[quietLossPerSquaredPly]*depth*depth)
+		n.depth <= w.tuned[exchangeDepth] && w.uses(ExchangePruning) && !f.hot.exchangeGains(p, m, w.tuned[quietLossPerSquaredPly]*depth*depth)
 }
 
 // skipsTactical reports whether a capture or promotion wins too little to matter, or loses too much.

@@ -88,7 +88,7 @@ func (w *worker) nextMove(f *frame) board.Move {
 			t := k.draw()
 			switch m := k.moves[t.index()]; {
 			case m == k.hint:
-			case k.onlyGood || w.isPromising(p, m):
+			case k.onlyGood || w.isPromising(f, m):
 				return m
 			default:
 				k.tickets[k.bad] = t
@@ -140,9 +140,10 @@ func isUnderPromotion(m board.Move) bool {
 }
 
 // isPromising reports whether a capture or promotion goes before the quiet moves.
-func (w *worker) isPromising(p *board.Position, m board.Move) bool {
+func (w *worker) isPromising(f *frame, m board.Move) bool {
+	p := &f.position
 	return !w.uses(CaptureOrder) ||
-		!isUnderPromotion(m) && p.ExchangeGains(m, -int(*w.history.capture(p, m))/historyPerCentipawn)
+		!isUnderPromotion(m) && f.hot.exchangeGains(p, m, -int(*w.history.capture(p, m))/historyPerCentipawn)
 }
 
 // rateTactical lists the captures and promotions: the most valuable victim
@@ -176,7 +177,7 @@ func (w *worker) rateQuiet(f *frame) {
 		tickets[i] = newTicket(rows.sum(m, hot.exposure(m), placement(p, m))+escape*hot.safety(p, m), k.first+i)
 	}
 	for i, m := range quiet {
-		if hot.checksDirectly(p, m) && w.uses(ThreatOrder) && (w.isVigilant(f) || p.ExchangeGains(m, 0)) {
+		if hot.checksDirectly(p, m) && w.uses(ThreatOrder) && (w.isVigilant(f) || hot.exchangeGains(p, m, 0)) {
 			tickets[i] += ticket(w.tuned[checkMerit] * maxMoves)
 		}
 	}

@@ -39,7 +39,7 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 			best = estimate(f, known)
 		}
 		if best >= beta {
-			if known == 0 {
+			if known.bound() == noBound {
 				w.store(f, board.NoMove, best, 0, lowerBound, false)
 			}
 			return soften(best, beta, w.tuned[horizonSoftening])

@@ -15,6 +15,7 @@ import (
 type bound uint8
 
 const (
+	noBound    bound = 0 // the entry holds only the evaluation
 	upperBound bound = 1
 	lowerBound bound = 2
 	exact            = upperBound | lowerBound

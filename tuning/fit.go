@@ -127,7 +127,11 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 	// Scores in the labels often come from the starting weights, which then look
 	// best on held-out games even when the fit plays far better.
 	p.StopsEarly = r.options.Blend == 0 || r.options.Ridge == 0
-	p.Parameters, p.Size = l.number(fitted, r.presence)
+	presence := r.presence
+	if r.options.Ridge >= DefaultRidge {
+		presence = l.withoutRare(presence)
+	}
+	p.Parameters, p.Size = l.number(fitted, presence)
 	p.Start, p.Prior = l.wakeDanger(start, p.Parameters), l.wakeDanger(prior, p.Parameters)
 	p.Springs = l.springs(p.Parameters, prior, r.options.Ridge)
 	for class, t := range l.tables {

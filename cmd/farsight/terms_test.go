@@ -19,7 +19,7 @@ import (
 
 // guideShortcuts make the guide's long commands quick, so their figures are not compared.
 var guideShortcuts = map[string]string{
-	"selfplay":              "--games 200 --nodes 1", // enough to compare a term with all others
+	"selfplay":              "--games 450 --nodes 1", // enough to compare a term with all others
 	"tune":                  "--prove-time 1ns --prove-nodes 1",
 	"terms suggest":         "--from material --top 1",
 	"terms check more.toml": "",
@@ -109,13 +109,14 @@ func TestTuneWithGivesATermsWeightErrorAndGain(t *testing.T) {
 func TestTermsCheckSaysWhatATermRepeats(t *testing.T) {
 	plantedData(t)
 	more := "[[term]]\nname = 'alone'\ncount = 'our.pawns &^ beside(files(our.pawns))'\n[[term]]\nname = 'again'\ncount = 'files(our.king) & their.rooks'"
+	more += "\n[[term]]\nname = 'novel'\ncount = 'our.knights & files(their.bishops)'"
 	mustWork(t, os.WriteFile("mine.toml", []byte(threeTerms+more), 0o600))
 	r := runJSON[terms.Checked](t, "terms", "check", "mine.toml", "data.book", "--pov", "white", "--fen", "4k2r/4p2p/8/8/8/8/4R3/4R2K b - -")
 	var repeats []string
 	for _, term := range r.Terms {
 		repeats = append(repeats, term.Repeats)
 	}
-	if got := strings.Join(repeats, ","); got != ",,,isolated,facing" || r.Terms[2].Occurs != 0 || r.Terms[0].Occurs < r.Terms[0].Differs || r.Counts["facing"] != [2]int{2, 1} {
+	if got := strings.Join(repeats, ","); got != "from_enemy_king,from_enemy_king,,isolated,facing," || r.Terms[2].Occurs != 0 || r.Terms[0].Occurs < r.Terms[0].Differs || r.Counts["facing"] != [2]int{2, 1} {
 		t.Errorf("%s; %+v", got, r)
 	}
 	mustWork(t, os.WriteFile("mine.toml", []byte(strings.Replace(threeTerms, "their.king", "thier.king", 1)), 0o600))

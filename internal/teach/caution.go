@@ -33,11 +33,21 @@ func Share(start *eval.Weights, positions int) float64 {
 	return float64(positions) / float64(max(positions+Evidence(start), 1))
 }
 
-// Step returns the weights a share of the way from a start to a fit. A term that
-// is all zero at the start goes the whole way, as nothing was known of it.
+// Step returns the weights a share of the way from a start to a fit. A term that is all zero at
+// the start goes the whole way, as nothing was known of it. But a start with most of the built-in
+// terms has made up for the rest with those, so if the fit changed them too, all move alike.
 func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
-	weights := start.Toward(fitted, share)
-	for _, t := range fitted.Terms() {
+	builtIn, used, refitted := eval.Terms(), 0, false
+	for _, t := range builtIn {
+		if inUse(start, t.Name) {
+			used, refitted = used+1, refitted || !slices.Equal(start.Term(t.Name), fitted.Term(t.Name))
+		}
+	}
+	terms, weights := fitted.Terms(), start.Toward(fitted, share)
+	if refitted && 2*used > len(builtIn) {
+		terms = terms[len(builtIn):]
+	}
+	for _, t := range terms {
 		if !inUse(start, t.Name) {
 			copy(weights.Term(t.Name), fitted.Term(t.Name))
 		}

@@ -87,3 +87,16 @@ func TestATutorFindsThePupilsUnnamedTerms(t *testing.T) {
 		t.Error("scores that contradict the tables are taken to follow them")
 	}
 }
+
+func TestTermsThatOlderWeightsLackMoveWithTheRest(t *testing.T) {
+	older, fitted := eval.Default(), eval.Default()
+	clear(older.Term("pawnless_wing"))
+	fitted.Term("pawnless_wing")[0] = eval.Weight{MG: -40, EG: -80}
+	if got := Step(older, fitted, 0.25).Term("pawnless_wing")[0]; got != (eval.Weight{MG: -40, EG: -80}) {
+		t.Errorf("fitted alone, it is %v", got)
+	}
+	fitted.Term("isolated")[0].MG += 8
+	if got := Step(older, fitted, 0.25).Term("pawnless_wing")[0]; got != (eval.Weight{MG: -10, EG: -20}) {
+		t.Errorf("fitted with the rest, it is %v", got)
+	}
+}

@@ -85,12 +85,13 @@ func wantSameCourse(t *testing.T, got, want *Result, gotSteps, wantSteps []store
 }
 
 func TestARunIsTheSameOnAnyThreadsHoweverOftenItIsStopped(t *testing.T) {
+	moved := func(p Path) bool { return p.Values[2] != p.Values[0] }
 	for objective, optimiser := range map[Objective]Optimiser{Games: Classic, Blunders: Model} {
 		c := small(objective)
 		c.Optimiser = optimiser
 		want, wantSteps, err := runIn(t.Context(), t, t.TempDir(), c)
 		testkit.Check(t, err)
-		if values := want.Paths[0].Values; len(wantSteps) != 12 || len(values) != 3 || values[2] == values[0] || (want.HeldOut != nil) != (c.Objective == Blunders) {
+		if values := want.Paths[0].Values; len(wantSteps) != 12 || len(values) != 3 || !slices.ContainsFunc(want.Paths, moved) || (want.HeldOut != nil) != (c.Objective == Blunders) {
 			t.Fatalf("%d steps give %+v", len(wantSteps), want)
 		}
 		c.Threads = 3

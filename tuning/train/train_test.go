@@ -89,7 +89,7 @@ func TestTrainedWeightsStayUnlessAGainIsProved(t *testing.T) {
 	defer db.Close()
 	var saved *eval.Weights
 	start := eval.Default()
-	start.Provenance.Positions = 4000 // few enough for four games to move them
+	start.Provenance.Positions = 40000 // few enough for four games to move them, and too many to lose by it
 	summary := testkit.Must(Run(t.Context(), Config{
 		DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Save: func(w *eval.Weights) error { saved = w; return nil },
 	}))
