@@ -48,6 +48,7 @@ type Evaluator struct {
 	armies     [2]army
 	turn       board.Color
 	formulas   *formulas // nil if the weights have none
+	_          [48]byte  // puts each entry of the caches within one cache line
 	weights    [maxSlots]pair
 	placements placements
 	targets    targets

@@ -17,17 +17,19 @@ type pawnEntry struct {
 	danger   [2]pair        // likewise
 	scale    [2]int16       // by the side that leads
 	coverAt  [2]board.Square
-	kingAway [2]int8     // its distanceToNearest enemy pawn
-	weak     [2][2]uint8 // how many each side has, by doubledPawn and lonePawn
-	key      uint32      // the upper half of the hash, and never zero
+	kingAway [2]int8  // its distanceToNearest enemy pawn
+	weak     [2]uint8 // each side's doubled pawns, and above four bits its undefendable ones
+	keyLow   uint16   // with keyHigh, the upper 48 bits of the hash; never zero
+	keyHigh  uint32
 }
 
 const nowhere board.Square = 64
 
 func (e *pass[M]) pawnStructure(p *board.Position) *pawnEntry {
-	entry := &e.pawns[p.PawnHash()%pawnCacheSize]
-	if key := uint32(p.PawnHash()>>32) | 1; entry.key != key || e.isTraced() {
-		*entry = pawnEntry{key: key, coverAt: [2]board.Square{nowhere, nowhere}}
+	hash := p.PawnHash()
+	entry, low, high := &e.pawns[hash%pawnCacheSize], uint16(hash>>16)|1, uint32(hash>>32)
+	if entry.keyHigh != high || entry.keyLow != low || e.isTraced() {
+		*entry = pawnEntry{keyLow: low, keyHigh: high, coverAt: [2]board.Square{nowhere, nowhere}}
 		entry.score = e.pawnsOf(p, board.White, entry) - e.pawnsOf(p, board.Black, entry)
 		for c := board.White; c <= board.Black; c++ {
 			entry.scale[c] = int16(clamp(e.pawnScale(p, c, entry.passed).eg(), math.MaxInt16))
@@ -55,8 +57,8 @@ var partners = func() (all [2][64]board.Bitboard) {
 
 // weakPawns scores the weak ones among c's pawns by what the enemy has to attack them with.
 func (e *pass[M]) weakPawns(c board.Color, foe board.Kind, entry *pawnEntry) pair {
-	weak, term := &entry.weak[c&1], weakPawnAgainst.of(foe)
-	return e.weigh(term.at(doubledPawn), c, int(weak[doubledPawn])) + e.weigh(term.at(lonePawn), c, int(weak[lonePawn]))
+	weak, term := int(entry.weak[c&1]), weakPawnAgainst.of(foe)
+	return e.weigh(term.at(doubledPawn), c, weak&15) + e.weigh(term.at(lonePawn), c, weak>>4)
 }
 
 // pawnsOf scores c's pawns and notes the passed ones. It finds each kind of
@@ -71,7 +73,7 @@ func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pa
 	leading := own &^ enemyFront &^ rear
 	runners := leading &^ beside(enemyFront)
 	entry.passed |= runners
-	entry.weak[c&1] = [...]uint8{doubledPawn: uint8((own & rear).Count()), lonePawn: uint8((own &^ beside(own|front)).Count())}
+	entry.weak[c&1] = uint8((own & rear).Count() | (own&^beside(own|front)).Count()<<4)
 
 	sum := e.weigh(backward, c, behind.Count()) + e.weigh(exposedPawn, c, ((alone|behind)&^enemyFront).Count())
 	for b := own; b != 0; b &= b - 1 {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"go/format"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+	"unsafe"
 )
 
 var writeSlots = options.Bool("write-slots", false, "write slots.go from the term table")
@@ -35,5 +37,11 @@ func TestSlotsFollowTheTable(t *testing.T) {
 	}
 	if have, _ := os.ReadFile("slots.go"); string(have) != string(want) {
 		t.Error("slots.go is not that of terms.go: run go generate ./eval")
+	}
+}
+
+func TestAPawnEntryIsOneCacheLine(t *testing.T) {
+	if size, offset := unsafe.Sizeof(pawnEntry{}), unsafe.Offsetof(Evaluator{}.pawns); strconv.IntSize == 64 && (size != 64 || offset%64 != 0) {
+		t.Errorf("entries of %d bytes begin at %d", size, offset)
 	}
 }

@@ -135,6 +135,11 @@ func unpackErrors(weights *eval.Weights, text []byte) ([][2]float64, error) {
 	if err := json.Unmarshal(text, &terms); err != nil {
 		return nil, fmt.Errorf("the standard errors: %w", err)
 	}
+	for _, t := range weights.Formulas() { // one whose name a built-in term has since taken was renamed
+		if stored, ok := strings.CutSuffix(t.Name, "_formula"); ok && terms[t.Name] == nil && terms[stored] != nil {
+			terms[t.Name], terms[stored] = terms[stored], nil
+		}
+	}
 	errs := make([][2]float64, weights.Size())
 	for _, t := range weights.Terms() {
 		pairs := terms[t.Name]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/farsight/farsight/eval"
@@ -55,4 +56,16 @@ func TestBadWeights(t *testing.T) {
 	testkit.Must(rawSQL(t, db.path).Exec(`UPDATE weights SET file = substr(file, 1, 50)`))
 	_, err := db.Weights(ctx, 1)
 	wantError(t, err, "test.db: weights 1")
+}
+
+func TestErrorsFollowAFormulaWhoseNameABuiltInTermTook(t *testing.T) {
+	var weights eval.Weights
+	if err := weights.UnmarshalJSON([]byte(`{"format": "farsight-weights", "version": 2,
+		"formulas": [{"name": "back_rank", "count": "our.rooks & rank8"}], "terms": {"back_rank": {"mg": 5, "eg": 6}}}`)); err != nil {
+		t.Fatal(err)
+	}
+	errs, err := unpackErrors(&weights, []byte(`{"back_rank": [[1, 2]]}`))
+	if err != nil || errs[eval.Size()] != [2]float64{1, 2} || slices.Contains(errs[:eval.Size()], [2]float64{1, 2}) {
+		t.Errorf("the formula has the errors %v, %v", errs[eval.Size():], err)
+	}
 }

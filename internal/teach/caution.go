@@ -18,6 +18,13 @@ func inUse(weights *eval.Weights, term string) bool {
 	return slices.ContainsFunc(weights.Term(term), func(w eval.Weight) bool { return w != eval.Weight{} })
 }
 
+// hasMostTerms reports whether weights use most of the built-in terms, as those of an earlier release do.
+func hasMostTerms(weights *eval.Weights) bool {
+	terms := eval.Terms()
+	all := len(terms)
+	return 2*len(slices.DeleteFunc(terms, func(t eval.Term) bool { return !inUse(weights, t.Name) })) > all
+}
+
 // Evidence returns about how many positions stand behind some weights, or 0 if they
 // are untrained: if they have piece values at most.
 func Evidence(weights *eval.Weights) int {
@@ -37,14 +44,12 @@ func Share(start *eval.Weights, positions int) float64 {
 // the start goes the whole way, as nothing was known of it. But a start with most of the built-in
 // terms has made up for the rest with those, so if the fit changed them too, all move alike.
 func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
-	builtIn, used, refitted := eval.Terms(), 0, false
-	for _, t := range builtIn {
-		if inUse(start, t.Name) {
-			used, refitted = used+1, refitted || !slices.Equal(start.Term(t.Name), fitted.Term(t.Name))
-		}
-	}
+	builtIn := eval.Terms()
+	refitted := slices.ContainsFunc(builtIn, func(t eval.Term) bool {
+		return inUse(start, t.Name) && !slices.Equal(start.Term(t.Name), fitted.Term(t.Name))
+	})
 	terms, weights := fitted.Terms(), start.Toward(fitted, share)
-	if refitted && 2*used > len(builtIn) {
+	if refitted && hasMostTerms(start) {
 		terms = terms[len(builtIn):]
 	}
 	for _, t := range terms {
@@ -58,10 +63,12 @@ func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
 // SetByPlay returns the terms in use whose count depends on whose move it is. They
 // steer standing pat and pruning, and a fit takes them from the way its positions were
 // chosen: where only quiet ones are, the mover's threats all seem to be empty.
+// Weights with most terms hold the unused ones too, which could undo the others.
 func SetByPlay(weights *eval.Weights) (names []string) {
+	holdsAll := hasMostTerms(weights)
 	for _, t := range weights.Terms() {
 		byTurn := t.Name == "tempo" || slices.ContainsFunc(t.Axes, func(a eval.Axis) bool { return a.Name == "turn" })
-		if byTurn && inUse(weights, t.Name) {
+		if byTurn && (inUse(weights, t.Name) || holdsAll && t.Offset < eval.Size()) {
 			names = append(names, t.Name)
 		}
 	}

@@ -91,6 +91,11 @@ func TestATutorFindsThePupilsUnnamedTerms(t *testing.T) {
 func TestTermsThatOlderWeightsLackMoveWithTheRest(t *testing.T) {
 	older, fitted := eval.Default(), eval.Default()
 	clear(older.Term("pawnless_wing"))
+	clear(older.Term("threat_on_loose"))
+	clear(fitted.Term("threat_on_loose"))
+	if held := SetByPlay(older); !slices.Contains(held, "threat_on_loose") {
+		t.Errorf("it could undo hanging, but only %q are held", held)
+	}
 	fitted.Term("pawnless_wing")[0] = eval.Weight{MG: -40, EG: -80}
 	if got := Step(older, fitted, 0.25).Term("pawnless_wing")[0]; got != (eval.Weight{MG: -40, EG: -80}) {
 		t.Errorf("fitted alone, it is %v", got)
