@@ -74,7 +74,7 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeKind) s
 			n.known.settles(value, alpha, beta) && p.HalfMoveClock() < trustTableUntil {
 			return value
 		}
-		w.table.prefetch(p.LikelyHashAfter(n.known.move())) // or after a null move
+		w.table.prefetchAfter(p, n.known.move()) // or after a null move
 		if w.assess(f, knownStatic); n.known == 0 && !p.InCheck() {
 			w.store(f, board.NoMove, draw, 0, noBound, false) // pruning may end the node, and the evaluation would be lost
 		}
@@ -147,6 +147,7 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (best score, best
 			continue
 		}
 		n.tried++
+		w.table.prefetchAfter(&f.position, m) // judging the move hides part of the wait
 		reduction, skip := w.judgeMove(f, n, m, !isRoot && !isLoss(n.best))
 		if skip {
 			continue

@@ -153,6 +153,7 @@ func (w *worker) rateTactical(f *frame) {
 	moves := p.AppendTactical(k.moves[:0])
 	k.first, k.end = 0, len(moves)
 	for i, m := range moves {
+		w.table.prefetchAfter(p, m)
 		merit := 0
 		if w.uses(CaptureOrder) {
 			merit = w.tuned[victimWeight]*(p.Captured(m).Value()+m.Promotion().Value()) + int(*w.history.capture(p, m))/historyPerMerit -

@@ -108,8 +108,10 @@ func (t *table) bucketOf(hash uint64) *bucket {
 	return &t.buckets[index]
 }
 
-// prefetch starts a position's bucket on its way into the processor's cache.
-func (t *table) prefetch(hash uint64) { memory.Prefetch(unsafe.Pointer(t.bucketOf(hash))) }
+// prefetchAfter starts the bucket of the position after a move on its way into the processor's cache.
+func (t *table) prefetchAfter(p *board.Position, m board.Move) {
+	memory.Prefetch(unsafe.Pointer(t.bucketOf(p.LikelyHashAfter(m))))
+}
 
 // probe returns a position's entry and evaluation, or zero and eval.NoScore.
 func (t *table) probe(hash uint64) (entry, score) {

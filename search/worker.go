@@ -111,7 +111,7 @@ func (w *worker) play(f *frame, m board.Move) *frame {
 	if m != board.NoMove {
 		f.replies = &w.history.continuations[placement(&f.position, m)]
 	}
-	w.table.prefetch(f.position.LikelyHashAfter(m))
+	w.table.prefetchAfter(&f.position, m)
 	f.position.PlayInto(m, &next.position)
 	w.hashes[w.played+next.ply] = next.position.Hash()
 	next.doubles, next.pvLength = f.doubles, 0
