@@ -142,14 +142,14 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 		r.weights = r.rounded(weights, fitted)
 		return data.Loss(ctx, r.weights)
 	}
-	weights, stop, err := p.Minimise(ctx, func(weights []solver.Vec, loss solver.Loss) bool {
+	weights, stop, err := p.Minimise(ctx, func(loss solver.Loss, whole func() []solver.Vec) bool {
 		if r.options.Progress != nil {
 			r.options.Progress(data.Passes, loss.Train.Mean(), loss.Held.Mean())
 		}
 		if r.options.StopAt == 0 || loss.Train.Mean() > r.options.StopAt {
 			return false
 		}
-		loss, err := finish(weights)
+		loss, err := finish(whole())
 		return err == nil && loss.Train.Mean() <= r.options.StopAt
 	})
 	if err != nil {

@@ -120,7 +120,7 @@ func TestFitIsTheSameOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestReportedLossIsThatOfTheWeightsHandedOut(t *testing.T) {
-	list, start, truth := randomPositions(1500), randomWeights("pawns"), randomWeights()
+	list, start, truth := randomPositions(4000), randomWeights("pawns"), randomWeights()
 	w, r := fit(t, labelledBy(truth, start, list, 0, "material", "mobility"), Options{Ridge: DefaultRidge, K: 2})
 	var loss float64
 	fitted, labels := eval.NewEvaluator(w), eval.NewEvaluator(truth)

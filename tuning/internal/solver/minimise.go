@@ -56,8 +56,9 @@ type descent struct {
 	history []secant
 }
 
-// Minimise fits the problem. After each step it calls enough, which can end the fit.
-func (p *Problem) Minimise(ctx context.Context, enough func([]Vec, Loss) bool) ([]Vec, Stop, error) {
+// Minimise fits the problem, and returns whole weights. Before each step it calls enough,
+// which can end the fit, and can ask for the whole weights that it would then get.
+func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole func() []Vec) bool) ([]Vec, Stop, error) {
 	if len(p.Springs) > 0 {
 		if err := p.measureNoise(ctx, p.Start); err != nil {
 			return nil, "", err
@@ -73,7 +74,13 @@ func (p *Problem) Minimise(ctx context.Context, enough func([]Vec, Loss) bool) (
 			return nil, "", err
 		}
 	}
-	return d.descend(ctx, at, enough)
+	weights, stop, err := d.descend(ctx, at, func(weights []Vec, loss Loss) bool {
+		return enough(loss, func() []Vec { return d.round(weights) })
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	return d.round(weights), stop, nil
 }
 
 // descend takes steps from a point until there is a reason to stop.

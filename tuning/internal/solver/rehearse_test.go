@@ -31,8 +31,8 @@ func TestRehearsalNeverDecidesTheFit(t *testing.T) {
 			Springs: []Spring{{A: 0, B: Fixed, Precision: 1e-9}}, Classes: []int{0},
 		}
 		var seen []float64
-		weights, _, err := p.Minimise(t.Context(), func(weights []Vec, _ Loss) bool {
-			seen = append(seen, weights[0][MG])
+		weights, _, err := p.Minimise(t.Context(), func(_ Loss, whole func() []Vec) bool {
+			seen = append(seen, whole()[0][MG])
 			return false
 		})
 		if err != nil {
@@ -46,8 +46,8 @@ func TestRehearsalNeverDecidesTheFit(t *testing.T) {
 			t.Errorf("%+v: the fit of the whole begins at %g, want %g", c, seen[0], first)
 		}
 		mean := (expected(float64(c.rehearsed)) + (rehearsalStride-1)*expected(usual)) / rehearsalStride
-		if got := expected(weights[0][MG]); math.Abs(got-mean) > 1e-4 {
-			t.Errorf("%+v: the fit predicts %g, want %g", c, got, mean)
+		if want := math.Round(400 / k * math.Log(mean/(1-mean))); weights[0][MG] != want {
+			t.Errorf("%+v: the fit gives %g, want %g", c, weights[0][MG], want)
 		}
 	}
 }
