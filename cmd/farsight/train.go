@@ -25,7 +25,7 @@ func trainCommand() *cobra.Command {
 			"against its parent. One that loses is tried in part, or not promoted. Trained weights are replaced only if\n" +
 			"a last match proves a gain. The run ends at --time or after --generations, whichever comes first.\n" +
 			"Ctrl-C saves, and the same command resumes.",
-		Example: "  farsight train\n  farsight train --from default --time 1h --nodes 5000 --out better.json",
+		Example: "  farsight train\n  farsight train --from default --time 1h --out better.json",
 		Args:    cobra.NoArgs,
 	}
 	flags := cmd.Flags()
@@ -40,7 +40,7 @@ func trainCommand() *cobra.Command {
 	intFlag(cmd, &config.Games, "games", 0, 1, math.MaxInt32, "games a generation (default: 200 at first, and more each time)")
 	intFlag(cmd, &config.Nodes, "nodes", train.DefaultNodes, 1, math.MaxInt32, "nodes a move; the iteration that reaches them is finished")
 	intFlag(cmd, &config.Window, "window", train.DefaultWindow, 1, math.MaxInt32, "the most recent games that a fit reads")
-	method := teach.Ranking
+	method := teach.Horizon
 	flags.Var(&method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	blend := flags.Float64("blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
 	flags.StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")

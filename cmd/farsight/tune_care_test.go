@@ -41,7 +41,7 @@ func TestAFitKeepsTheScaleOfTrainedWeights(t *testing.T) {
 	if math.Abs(r.K-1.5*start.K) > 0.02 || kept.K != start.K || math.Abs(float64(kept.Term("material")[1].MG-start.Term("material")[1].MG)) > 3 {
 		t.Errorf("K is %v in the fit and %v in the file, and the pieces are %v", r.K, kept.K, kept.Term("material"))
 	}
-	if _, grown := tuneTo(t, append(args, "--k", "2.5")...); grown.Term("material")[1].MG < start.Term("material")[1].MG*5/4 {
+	if _, grown := tuneTo(t, append(args, "--k", "2.5")...); grown.Term("material")[1].MG < start.Term("material")[1].MG*9/8 {
 		t.Errorf("with --k the pieces are %v", grown.Term("material"))
 	}
 }

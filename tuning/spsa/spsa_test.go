@@ -89,6 +89,7 @@ func TestARunIsTheSameOnAnyThreadsHoweverOftenItIsStopped(t *testing.T) {
 	for objective, optimiser := range map[Objective]Optimiser{Games: Classic, Blunders: Model} {
 		c := small(objective)
 		c.Optimiser = optimiser
+		c.Parameters[0] = player.Parameter{Name: "tempo.mg", Whole: true, Value: 100, Min: -300, Max: 600, Step: 100, Rate: 0.1} // so that few steps move it
 		want, wantSteps, err := runIn(t.Context(), t, t.TempDir(), c)
 		testkit.Check(t, err)
 		if values := want.Paths[0].Values; len(wantSteps) != 12 || len(values) != 3 || !slices.ContainsFunc(want.Paths, moved) || (want.HeldOut != nil) != (c.Objective == Blunders) {

@@ -12,7 +12,7 @@ const (
 	// each generation is larger than the last, up to a size that keeps them coming.
 	firstGames = 200
 	growth     = 1.6
-	mostGames  = 12000
+	mostGames  = 40000
 
 	// The match that proves a candidate has one game for this many that were played.
 	gamesPerMatchGame           = 10

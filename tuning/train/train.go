@@ -54,11 +54,11 @@ type Config struct {
 	Generations int
 	// Games is the size of a generation. If it is zero, they grow.
 	Games int
-	// Nodes is the soft limit of a move: 500 if zero.
+	// Nodes is the soft limit of a move: 250 if zero.
 	Nodes int
 	// Window is the most games that a fit reads: 100,000 if zero.
 	Window int
-	// Method is "texel", "horizon" or, if empty, "ranking".
+	// Method is "texel", "ranking" or, if empty, "horizon".
 	Method string
 	// Blend is the score's share of a label. Nil takes what suits the method.
 	Blend *float64
@@ -86,7 +86,7 @@ type Config struct {
 // The defaults of a [Config].
 const (
 	DefaultTime   = 3 * time.Minute
-	DefaultNodes  = 500
+	DefaultNodes  = 250
 	DefaultWindow = 100_000
 )
 
@@ -164,7 +164,7 @@ func newTrainer(c Config) (*trainer, error) {
 		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games, Polish: c.Polish, PolishBy: c.PolishBy,
 		trained: teach.Evidence(c.Start) > 0, Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
 	}
-	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Ranking))); err != nil {
+	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Horizon))); err != nil {
 		return nil, fmt.Errorf("the method is %q, %w", c.Method, err)
 	}
 	s.Blend = *cmp.Or(c.Blend, new(s.Method.Blend()))

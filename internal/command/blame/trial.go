@@ -232,7 +232,7 @@ func (t *trial) measure(s *Suspect, mended []eval.Score, k float64) {
 	for i, a := range t.held {
 		sums[t.games[a.Group]] += gains[i]
 		sizes[t.games[a.Group]]++
-		if most, any := best[a.Group]; gains[i] > 0 && (!any || merits[i] > merits[most]) {
+		if most, any := best[a.Group]; gains[i] > 0 && mended[i] != t.scores[i] && (!any || merits[i] > merits[most]) {
 			best[a.Group] = i
 		}
 	}
