@@ -21,11 +21,11 @@ func trainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train",
 		Short: "Learn weights by generations of self-play, fit and match",
-		Long: "Each generation plays games against itself, fits all weights to the recent games, and plays the result\n" +
+		Long: "Each generation plays games against itself, fits the weights to the recent games, and plays the result\n" +
 			"against its parent. One that loses is tried in part, or not promoted. Trained weights are replaced only if\n" +
 			"a last match proves a gain. The run ends at --time or after --generations, whichever comes first.\n" +
 			"Ctrl-C saves, and the same command resumes.",
-		Example: "  farsight train\n  farsight train --from default --time 1h --out better.json",
+		Example: "  farsight train\n  farsight train --from weights.json --time 1h --out better.json",
 		Args:    cobra.NoArgs,
 	}
 	flags := cmd.Flags()

@@ -66,6 +66,21 @@ func TestAPlainFitLeavesTempoToPlayAndGoesPartOfTheWay(t *testing.T) {
 	}
 }
 
+func TestAFitThatHardlyMovesSaysSoAndListsItsOwnValues(t *testing.T) {
+	start, truth := eval.Default(), eval.Default()
+	truth.Term("bishop_pair")[0].EG += 60
+	args := []string{labelledBy(t, truth, 1), "--pov", "white", "--terms", "bishop_pair", "--holdout", "0"}
+	hardly := func(warning string) bool { return strings.Contains(warning, "hardly move") }
+	r, written := tuneTo(t, append(args, "--errors")...)
+	if written.Hash() != start.Hash() || !slices.ContainsFunc(r.Warnings, hardly) || r.Estimates[0].EG < start.Term("bishop_pair")[0].EG+30 {
+		t.Errorf("a bishop pair of %v is written, with %+v and %q", written.Term("bishop_pair"), r.Estimates, r.Warnings)
+	}
+	r, written = tuneTo(t, append(args, "--step", "1")...)
+	if slices.ContainsFunc(r.Warnings, hardly) || written.Provenance.Positions != start.Provenance.Positions+r.Positions {
+		t.Errorf("with --step there are %d positions behind the weights, and %q", written.Provenance.Positions, r.Warnings)
+	}
+}
+
 func TestTuneWarnsOfWhatSpeaksAgainstAFit(t *testing.T) {
 	upsideDown := eval.Material()
 	upsideDown.Term("material")[0] = eval.Weight{MG: -200, EG: 400}

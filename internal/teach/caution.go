@@ -44,15 +44,14 @@ func Share(start *eval.Weights, positions int) float64 {
 // the start goes the whole way, as nothing was known of it. But a start with most of the built-in
 // terms has made up for the rest with those, so if the fit changed them too, all move alike.
 func Step(start, fitted *eval.Weights, share float64) *eval.Weights {
-	builtIn := eval.Terms()
-	refitted := slices.ContainsFunc(builtIn, func(t eval.Term) bool {
+	refitted := slices.ContainsFunc(eval.Terms(), func(t eval.Term) bool {
 		return inUse(start, t.Name) && !slices.Equal(start.Term(t.Name), fitted.Term(t.Name))
 	})
-	terms, weights := fitted.Terms(), start.Toward(fitted, share)
+	weights := start.Toward(fitted, share)
 	if refitted && hasMostTerms(start) {
-		terms = terms[len(builtIn):]
+		return weights
 	}
-	for _, t := range terms {
+	for _, t := range fitted.Terms() {
 		if !inUse(start, t.Name) {
 			copy(weights.Term(t.Name), fitted.Term(t.Name))
 		}

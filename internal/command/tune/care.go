@@ -1,6 +1,10 @@
 package tune
 
-import "github.com/farsight/farsight/internal/teach"
+import (
+	"fmt"
+
+	"github.com/farsight/farsight/internal/teach"
+)
 
 // Given says which of the settings that have careful defaults the user has chosen.
 type Given struct {
@@ -28,8 +32,21 @@ func (l *loader) step() float64 {
 	if l.Given.Step || l.Proves { // games judge better than any rule
 		return l.Step
 	}
-	if r := l.report; r.onlyNew && teach.Step(r.extended, r.weights, 0).Hash() == r.weights.Hash() {
+	if r := l.report; r.isPartial() && teach.Step(r.extended, r.weights, 0).Hash() == r.weights.Hash() {
 		return 1 // nothing was known of any of them
 	}
 	return teach.Share(l.report.start, l.set.Len())
+}
+
+// isPartial reports whether only some terms were chosen, so that the others still rest on the start's data.
+func (r *Report) isPartial() bool { return len(r.chosen.Terms) > 0 }
+
+// stepWarnings says so if care has left so small a step that rounding takes most of it.
+func (r *Report) stepWarnings() []string {
+	const smallStep = 0.05
+	if r.job.Given.Step || r.job.Proves || r.Step >= smallStep {
+		return nil
+	}
+	return []string{fmt.Sprintf("the weights hardly move, since the start rests on %d positions and this fit on %d; "+
+		"let games choose the step with --prove, set it with --step, or start --from material", teach.Evidence(r.start), r.Positions)}
 }

@@ -142,6 +142,7 @@ func (r *Report) describe() {
 	}
 	r.Warnings = append([]string{}, fit.Warnings()...)
 	r.Warnings = append(r.Warnings, r.formulaWarnings()...)
+	r.Warnings = append(r.Warnings, r.stepWarnings()...)
 	if values := r.pieceValues(); values != nil {
 		r.Warnings = append(r.Warnings, teach.PieceWarnings(values)...)
 	}
@@ -202,7 +203,7 @@ func (r *Report) stamp() {
 		return
 	}
 	positions := r.Positions
-	if r.Step < 1 || r.onlyNew { // the start's own still stand behind them
+	if r.Step < 1 || r.isPartial() { // the start's own still stand behind them
 		positions += teach.Evidence(r.start)
 	}
 	r.weights.Provenance = eval.Provenance{
@@ -219,13 +220,13 @@ func (r *Report) WriteWeights(w io.Writer) error {
 	return r.weights.Write(w)
 }
 
-// Study adds standard errors and confused terms, and the worth of each group, as asked.
+// Study adds, for the whole fit, standard errors and confused terms, and the worth of each group, as asked.
 func (r *Report) Study(ctx context.Context, errors, ablate bool) (err error) {
 	if errors {
-		if r.Estimates, err = r.result.Estimates(ctx); err != nil {
+		if r.Estimates, err = r.whole.Estimates(ctx); err != nil {
 			return err
 		}
-		if r.Confusions, err = r.result.Confusions(ctx); err != nil {
+		if r.Confusions, err = r.whole.Confusions(ctx); err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,7 @@ func (r *Report) Print(w io.Writer) {
 	}
 	table.Add("Fit", fmt.Sprintf("%d values at K = %g, %d passes; reason to stop: %s", r.Parameters, r.K, r.Passes, r.Stop))
 	if r.Step < 1 && r.Step > 0 {
-		table.Add("Step", fmt.Sprintf("%.2f of the way from the start to the fit", r.Step))
+		table.Add("Step", fmt.Sprintf("%.2g of the way from the start to the fit", r.Step))
 	}
 	if len(r.Held) > 0 {
 		table.Add("Left to play", fmt.Sprintf("%s that depend on whose move it is, such as %s", texttable.Counted(len(r.Held), "term"), r.Held[0]))
@@ -71,6 +71,9 @@ func (r *Report) printEstimates(w io.Writer) {
 		table.Add(e.Name, withError(e.MG, e.MGError), withError(e.EG, e.EGError), e.Occurrences)
 	}
 	table.Write(w, "")
+	if r.Step < 1 {
+		fmt.Fprint(w, "These are the whole fit's values, not those written. ")
+	}
 	fmt.Fprint(w, "± is one standard error.\n\n")
 }
 

@@ -21,7 +21,7 @@ const (
 const (
 	maxSteps = 400
 	// A fit has converged when this many steps together gain less than this share,
-	// which is about what rounding the weights loses.
+	// which is less than rounding the weights loses.
 	settledSteps, settledGain = 4, 2e-4
 	// It stops early once the held-out loss has stood this share above its best
 	// for this many steps. A smaller rise, or one over fewer rows, is chance.
