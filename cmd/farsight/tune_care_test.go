@@ -69,7 +69,8 @@ func TestAPlainFitLeavesTempoToPlayAndGoesPartOfTheWay(t *testing.T) {
 func TestAFitThatHardlyMovesSaysSoAndListsItsOwnValues(t *testing.T) {
 	start, truth := eval.Default(), eval.Default()
 	truth.Term("bishop_pair")[0].EG += 60
-	args := []string{labelledBy(t, truth, 1), "--pov", "white", "--terms", "bishop_pair", "--holdout", "0"}
+	data := labelledBy(t, truth, 1)
+	args := []string{data, data, "--pov", "white", "--terms", "bishop_pair", "--holdout", "0"} // twice is enough for errors
 	hardly := func(warning string) bool { return strings.Contains(warning, "hardly move") }
 	r, written := tuneTo(t, append(args, "--errors")...)
 	if written.Hash() != start.Hash() || !slices.ContainsFunc(r.Warnings, hardly) || r.Estimates[0].EG < start.Term("bishop_pair")[0].EG+30 {
