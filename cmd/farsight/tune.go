@@ -44,7 +44,7 @@ func tuneCommand() *cobra.Command {
 			"The fit is recorded in the database if the games came from it, or if --db is given.\n" +
 			"Trained weights are moved with care: they keep their scale and the terms that act on the search, and go\n" +
 			"only as far as the data warrants. A lower loss can still play worse, so let --prove decide by games.",
-		Example: "  farsight tune quiet.epd --prove --out weights.json\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
+		Example: "  farsight tune quiet.epd --prove --out tuned.json\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
 		RunE:    f.execute,
 	}
 	flags, job := cmd.Flags(), &f.job
