@@ -18,7 +18,7 @@ import (
 	"github.com/farsight/farsight/tuning"
 )
 
-// The files of version 1 never change. If a test here fails, mend the code.
+// The files of a released version never change. If a test here fails, mend the code.
 const version1 = "testdata/v1/"
 
 func version1Text(t *testing.T, name string) string {
@@ -34,19 +34,40 @@ func TestVersion1WeightsScoreAsTheyAlwaysDid(t *testing.T) {
 	if hash := weights.Hash(); hash != "406316c7ab53189f" || weights.K != 2.5 || weights.Provenance.Positions != 4 {
 		t.Errorf("hash %s, K = %v, %+v", hash, weights.K, weights.Provenance)
 	}
-	evaluator := eval.NewEvaluator(weights)
-	for line := range strings.Lines(version1Text(t, "scores.txt")) {
-		want, fen, _ := strings.Cut(strings.TrimSpace(line), " ")
-		p, err := board.ParseFEN(fen)
-		mustWork(t, err)
-		score := int(evaluator.Evaluate(&p))
-		if p.Turn() == board.Black {
-			score = -score
-		}
-		if fmt.Sprint(score) != want {
-			t.Errorf("%s scores %d for White, and used to score %s", fen, score, want)
+	wantScores(t, weights, version1Text(t, "scores.txt"))
+}
+
+func TestLaterTermsScoreAsTheyAlwaysDid(t *testing.T) {
+	weights, scores := testkit.Must(eval.Load("testdata/v2/later-terms.json")), readPage(t, "testdata/v2/scores.txt")
+	wantScores(t, weights, scores)
+
+	// Each of its terms has a say in those scores, so a change in what it counts would show.
+	for _, term := range eval.Terms() {
+		without := weights.Clone()
+		if clear(without.Term(term.Name)); without.Hash() != weights.Hash() && len(wrongScores(without, scores)) == 0 {
+			t.Errorf("no score depends on %s", term.Name)
 		}
 	}
+}
+
+func wantScores(t *testing.T, weights *eval.Weights, scores string) {
+	t.Helper()
+	for _, fault := range wrongScores(weights, scores) {
+		t.Error(fault)
+	}
+}
+
+// wrongScores compares with lines of a score for White and a FEN.
+func wrongScores(weights *eval.Weights, scores string) (faults []string) {
+	evaluator := eval.NewEvaluator(weights)
+	for line := range strings.Lines(scores) {
+		want, fen, _ := strings.Cut(strings.TrimSpace(line), " ")
+		p := testkit.Must(board.ParseFEN(fen))
+		if score := int(evaluator.Evaluate(&p).ForWhite(p.Turn())); fmt.Sprint(score) != want {
+			faults = append(faults, fmt.Sprintf("%s scores %d for White, and used to score %s", fen, score, want))
+		}
+	}
+	return faults
 }
 
 func TestVersion1Trace(t *testing.T) {
@@ -92,12 +113,14 @@ func TestVersion1Profile(t *testing.T) {
 }
 
 // version1Database returns the path of a database as version 1 left it.
-func version1Database(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "v1.db")
+func version1Database(t *testing.T) string { return restoredDatabase(t, version1+"database.sql") }
+
+func restoredDatabase(t *testing.T, dump string) string {
+	path := filepath.Join(t.TempDir(), "old.db")
 	db, err := sql.Open("sqlite3", path)
 	mustWork(t, err)
 	defer db.Close()
-	_, err = db.Exec(version1Text(t, "database.sql"))
+	_, err = db.Exec(readPage(t, dump))
 	mustWork(t, err)
 	return path
 }
@@ -128,8 +151,25 @@ func TestVersion1Database(t *testing.T) {
 	}
 }
 
+func TestVersion2Database(t *testing.T) {
+	path := restoredDatabase(t, "testdata/v2/database.sql")
+	shown := func(args ...string) string {
+		return strings.Join(strings.Fields(mustRun(t, append(args, "--db", path)...)), " ")
+	}
+	wantPhrases(t, shown("dump"), "30. Rxc3 Ne2+ 31. Kf1 Nxc3 0-1", `w GBgb - 0 1"] [Variant "Chess960"] 1. O-O O-O-O *`, `[Round "1.2"]`)
+	wantPhrases(t, shown("status", "--json"), `"games": 4,`, `"kind": "spsa"`, `"kind": "tournament"`)
+	wantPhrases(t, shown("horizon", "list", "--json"), `"san": "Rxc3"`, `"in_game": true`, `"motif": "fork"`, `"cause": "quiescence"`)
+
+	db := testkit.Must(store.Open(t.Context(), path, store.ReadOnly))
+	defer db.Close()
+	steps, paths := testkit.Must(db.SPSASteps(t.Context(), 2)), testkit.Must(db.SPSAPaths(t.Context(), 2))
+	if len(steps) != 8 || steps[0].Lead != -1 || len(paths) != 2 || len(paths[0]) != 2 || paths[0][0].Value != 227 {
+		t.Errorf("the tuning has the steps %v and the paths %v", steps, paths)
+	}
+}
+
 // A change to a released schema file would leave old databases behind.
-func TestVersion1DatabaseIsUpgradedToTodaysSchema(t *testing.T) {
+func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 	schema := func(path string) (text string) {
 		opened, err := store.Open(t.Context(), path, store.Create)
 		mustWork(t, err)
@@ -140,10 +180,13 @@ func TestVersion1DatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 		mustWork(t, db.QueryRow(`SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema`).Scan(&text))
 		return strings.Join(strings.Fields(regexp.MustCompile(`--.*`).ReplaceAllString(text, "")), " ")
 	}
-	old, fresh := strings.Split(schema(version1Database(t)), ";"), strings.Split(schema(filepath.Join(t.TempDir(), "new.db")), ";")
-	for _, statement := range slices.Concat(old, fresh) {
-		if slices.Contains(old, statement) != slices.Contains(fresh, statement) {
-			t.Errorf("only one of an old and a new database has this; add a migration: %s", statement)
+	fresh := strings.Split(schema(filepath.Join(t.TempDir(), "new.db")), ";")
+	for _, dump := range []string{version1 + "database.sql", "testdata/v2/database.sql"} {
+		old := strings.Split(schema(restoredDatabase(t, dump)), ";")
+		for _, statement := range slices.Concat(old, fresh) {
+			if slices.Contains(old, statement) != slices.Contains(fresh, statement) {
+				t.Errorf("only one of %s and a new database has this; add a migration: %s", dump, statement)
+			}
 		}
 	}
 }
