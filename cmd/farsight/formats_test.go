@@ -3,7 +3,6 @@ package main
 import (
 	"database/sql"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,20 +20,13 @@ import (
 // The files of a released version never change. If a test here fails, mend the code.
 const version1 = "testdata/v1/"
 
-func version1Text(t *testing.T, name string) string {
-	t.Helper()
-	text, err := os.ReadFile(version1 + name)
-	mustWork(t, err)
-	return string(text)
-}
-
 func TestVersion1WeightsScoreAsTheyAlwaysDid(t *testing.T) {
 	weights, err := eval.Load(version1 + "weights.json")
 	mustWork(t, err)
 	if hash := weights.Hash(); hash != "406316c7ab53189f" || weights.K != 2.5 || weights.Provenance.Positions != 4 {
 		t.Errorf("hash %s, K = %v, %+v", hash, weights.K, weights.Provenance)
 	}
-	wantScores(t, weights, version1Text(t, "scores.txt"))
+	wantScores(t, weights, readPage(t, version1+"scores.txt"))
 }
 
 func TestLaterTermsScoreAsTheyAlwaysDid(t *testing.T) {
@@ -71,7 +63,7 @@ func wrongScores(weights *eval.Weights, scores string) (faults []string) {
 }
 
 func TestVersion1Trace(t *testing.T) {
-	trace, err := tuning.NewTraceReader(strings.NewReader(version1Text(t, "toy.trace")), "toy.trace")
+	trace, err := tuning.NewTraceReader(strings.NewReader(readPage(t, version1+"toy.trace")), "toy.trace")
 	mustWork(t, err)
 	defer trace.Close()
 	describe := func(m *tuning.Model) (lines []string) {
@@ -107,7 +99,7 @@ func TestVersion1Profile(t *testing.T) {
 		return regexp.MustCompile(`-?\w+`).FindAllString(regexp.MustCompile(`//.*`).ReplaceAllString(source, ""), -1)
 	}
 	got := mustRun(t, "export", "--weights", version1+"weights.json", "--target", version1+"profile.toml")
-	if !slices.Equal(words(got), words(version1Text(t, "tables.h"))) {
+	if !slices.Equal(words(got), words(readPage(t, version1+"tables.h"))) {
 		t.Errorf("the tables are now\n%s", got)
 	}
 }
@@ -127,14 +119,11 @@ func restoredDatabase(t *testing.T, dump string) string {
 
 func TestVersion1Database(t *testing.T) {
 	path := version1Database(t)
-	shown := func(args ...string) string {
-		return strings.Join(strings.Fields(mustRun(t, append(args, "--db", path)...)), " ")
-	}
-	wantPhrases(t, shown("dump"), `[Event "Test"]`, `[White "Zoë"] [Black "O'Kelly"] [Result "0-1"]`,
+	wantPhrases(t, runSqueezed(t, "dump", "--db", path), `[Event "Test"]`, `[White "Zoë"] [Black "O'Kelly"] [Result "0-1"]`,
 		"1. f3 {[%eval -0.50]} 1... e5 {[%eval -0.60]} 2. g4 {[%eval #-1]} 2... Qh4# 0-1",
 		`[FEN "4k3/1P6/8/8/3p4/8/4P3/R3K3 w Q - 0 40"] 40. e4 dxe3 41. O-O-O Kf7 42. b8=N *`, "1. a3 {book} 1... Nf6 {book}")
-	wantPhrases(t, shown("status", "--json"), `"games": 4,`, `"weights": 3,`, `"fits": 2,`, `"matches": 2,`, `"kind": "train"`, `"games": 22,`)
-	wantPhrases(t, shown("horizon", "list", "--json"), `"count": 2 `, `"san": "b8=N"`, `"kind": "promotion"`, `"san": "g4"`, `"mate": -1`)
+	wantPhrases(t, runSqueezed(t, "status", "--json", "--db", path), `"games": 4,`, `"weights": 3,`, `"fits": 2,`, `"matches": 2,`, `"kind": "train"`, `"games": 22,`)
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--json", "--db", path), `"count": 2 `, `"san": "b8=N"`, `"kind": "promotion"`, `"san": "g4"`, `"mate": -1`)
 
 	db, err := store.Open(t.Context(), path, store.ReadOnly)
 	mustWork(t, err)
@@ -146,19 +135,16 @@ func TestVersion1Database(t *testing.T) {
 	}
 
 	// It also takes new games.
-	if shown("selfplay", "--games", "1", "--depth", "1"); len(storedGames(t, path)) != 5 {
+	if runSqueezed(t, "selfplay", "--games", "1", "--depth", "1", "--db", path); len(storedGames(t, path)) != 5 {
 		t.Error("no game was added")
 	}
 }
 
 func TestVersion2Database(t *testing.T) {
 	path := restoredDatabase(t, "testdata/v2/database.sql")
-	shown := func(args ...string) string {
-		return strings.Join(strings.Fields(mustRun(t, append(args, "--db", path)...)), " ")
-	}
-	wantPhrases(t, shown("dump"), "30. Rxc3 Ne2+ 31. Kf1 Nxc3 0-1", `w GBgb - 0 1"] [Variant "Chess960"] 1. O-O O-O-O *`, `[Round "1.2"]`)
-	wantPhrases(t, shown("status", "--json"), `"games": 4,`, `"kind": "spsa"`, `"kind": "tournament"`)
-	wantPhrases(t, shown("horizon", "list", "--json"), `"san": "Rxc3"`, `"in_game": true`, `"motif": "fork"`, `"cause": "quiescence"`)
+	wantPhrases(t, runSqueezed(t, "dump", "--db", path), "30. Rxc3 Ne2+ 31. Kf1 Nxc3 0-1", `w GBgb - 0 1"] [Variant "Chess960"] 1. O-O O-O-O *`, `[Round "1.2"]`)
+	wantPhrases(t, runSqueezed(t, "status", "--json", "--db", path), `"games": 4,`, `"kind": "spsa"`, `"kind": "tournament"`)
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--json", "--db", path), `"san": "Rxc3"`, `"in_game": true`, `"motif": "fork"`, `"cause": "quiescence"`)
 
 	db := testkit.Must(store.Open(t.Context(), path, store.ReadOnly))
 	defer db.Close()
@@ -189,6 +175,12 @@ func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 			}
 		}
 	}
+}
+
+// runSqueezed is mustRun with each run of white space in the output made one space.
+func runSqueezed(t *testing.T, args ...string) string {
+	t.Helper()
+	return strings.Join(strings.Fields(mustRun(t, args...)), " ")
 }
 
 func mustWork(t testing.TB, err error) {

@@ -94,7 +94,7 @@ func TestSuiteOfMates(t *testing.T) {
 	}
 	const mateInTwo = "6k1/3Q4/b3p1pR/2P3B1/Pp3rP1/2P5/2P2PP1/R3K3 w Q - "
 	path := suiteFile(t, mateInTwo+"dm 2;\n"+mateInTwo+"bm #1;\n"+mateInTwo+"bm #-2;\n")
-	wantPhrases(t, strings.Join(strings.Fields(mustRun(t, "suite", path, "--depth", "6")), " "), "line 2 #1", "line 3 #-2", "Solved 1 of 3")
+	wantPhrases(t, runSqueezed(t, "suite", path, "--depth", "6"), "line 2 #1", "line 3 #-2", "Solved 1 of 3")
 }
 
 func TestReportsSayThatAnEngineIgnoresItsDepth(t *testing.T) {

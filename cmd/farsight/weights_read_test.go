@@ -49,11 +49,10 @@ func TestWeightsShowAndCompareModels(t *testing.T) {
 	const text = `{"format": "farsight-model", "version": 1, "terms": [{"name": "Tempo", "mg": [11]},
 		{"name": "Passed", "shape": [2, 2], "tapered": true, "mg": [1, 2, 3, 4], "eg": [5, 6, 7, 8]}]}`
 	a, b := exportFile(t, dir, "a.json", text), exportFile(t, dir, "b.json", strings.NewReplacer("11", "14", "7, 8", "27, 8").Replace(text))
-	squeezed := func(args ...string) string { return strings.Join(strings.Fields(mustRun(t, args...)), " ") }
-	if got := squeezed("weights", "show", a); !strings.HasSuffix(got, "Tempo value 11 Passed +0 +1 mg [0, 0] 1 2 mg [1, 0] 3 4 eg [0, 0] 5 6 eg [1, 0] 7 8") {
+	if got := runSqueezed(t, "weights", "show", a); !strings.HasSuffix(got, "Tempo value 11 Passed +0 +1 mg [0, 0] 1 2 mg [1, 0] 3 4 eg [0, 0] 5 6 eg [1, 0] 7 8") {
 		t.Errorf("got %s", got)
 	}
-	if got := squeezed("weights", "compare", a, b); !strings.Contains(got, "2 of 9 values differ") || !strings.HasSuffix(got, "Passed[1,0] eg 7 27 +20 Tempo both 11 14 +3") {
+	if got := runSqueezed(t, "weights", "compare", a, b); !strings.Contains(got, "2 of 9 values differ") || !strings.HasSuffix(got, "Passed[1,0] eg 7 27 +20 Tempo both 11 14 +3") {
 		t.Errorf("got %s", got)
 	}
 	mustFail(t, exitUsage, "the groups are Tempo, Passed", "weights", "show", a, "--terms", "psqt")
