@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,10 +172,18 @@ func TestTheTableIsInMemoryBeforeReadyOK(t *testing.T) {
 		}
 		return pages * os.Getpagesize() >> 20
 	}
+	before := residentMB()
+	// Memory that other tests give back would offset the growth, so this one needs a process of its own.
+	if os.Getenv("FARSIGHT_TEST_ALONE") == "" {
+		alone := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		alone.Env = append(os.Environ(), "FARSIGHT_TEST_ALONE=1")
+		if out, err := alone.CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, out)
+		}
+		return
+	}
 	// The session stays reachable, so that its table is not freed before it is measured.
 	s := &server{out: &output{w: io.Discard}, settings: defaultSettings()}
-	debug.FreeOSMemory()
-	before := residentMB()
 	s.execute(t.Context(), "setoption name Hash value 200")
 	s.execute(t.Context(), "isready")
 	if grown := residentMB() - before; grown < 150 {
