@@ -100,7 +100,7 @@ func TestTuneWithGivesATermsWeightErrorAndGain(t *testing.T) {
 			t.Errorf("%q does not show the term", args)
 		}
 	}
-	mustRun(t, "train", "--from", "new.json", "--with", "mine.toml", "--generations", "1", "--games", "4", "--nodes", "1", "--out", "trained.json")
+	mustRun(t, "train", "--from", "new.json", "--with", "mine.toml", "--generations", "1", "--games", "4", "--nodes", "1", "--seed", "1", "--out", "trained.json")
 	if w := testkit.Must(eval.Load("trained.json")); len(w.Formulas()) != 3 || w.Term("facing")[0].MG < 40 {
 		t.Errorf("trained: %v", w.Values[eval.Size():])
 	}

@@ -65,11 +65,11 @@ func TestInterruptedRunsResume(t *testing.T) {
 	db := filepath.Join(folder, "t.db")
 	args := trainArgs(folder, "--games", "1000000")
 	interruptOnceStored(t, db, args...)
-	ended, cancel := context.WithTimeout(t.Context(), time.Second)
+	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var errs strings.Builder
-	if run(ended, args, nil, io.Discard, &errs); !strings.Contains(errs.String(), "Resuming run 1") {
-		t.Errorf("train did not resume: %s", &errs)
+	stderr := &cancelOn{phrase: "with seed", cancel: cancel}
+	if run(ctx, args, nil, io.Discard, stderr); !strings.Contains(stderr.String(), "Resuming run 1") {
+		t.Errorf("train did not resume: %s", stderr)
 	}
 }
 
