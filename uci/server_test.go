@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -19,6 +18,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/search"
 )
 
@@ -174,12 +174,7 @@ func TestTheTableIsInMemoryBeforeReadyOK(t *testing.T) {
 	}
 	before := residentMB()
 	// Memory that other tests give back would offset the growth, so this one needs a process of its own.
-	if os.Getenv("FARSIGHT_TEST_ALONE") == "" {
-		alone := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		alone.Env = append(os.Environ(), "FARSIGHT_TEST_ALONE=1")
-		if out, err := alone.CombinedOutput(); err != nil {
-			t.Errorf("%v: %s", err, out)
-		}
+	if !testkit.InChild(t) {
 		return
 	}
 	// The session stays reachable, so that its table is not freed before it is measured.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"syscall"
@@ -15,26 +14,6 @@ import (
 
 	"github.com/farsight/farsight/internal/testkit"
 )
-
-const childVariable = "FARSIGHT_TEST_CHILD"
-
-// child prepares to run the calling test in a new process, where childVariable has a value.
-func child(t *testing.T, value string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), testkit.Must(os.Executable()), "-test.run=^"+t.Name()+"$")
-	cmd.Env = append(os.Environ(), childVariable+"="+value)
-	return cmd
-}
-
-// inChild runs the calling test in a new process, unless this is that process.
-func inChild(t *testing.T) bool {
-	if os.Getenv(childVariable) != "" {
-		return true
-	}
-	if output, err := child(t, "yes").CombinedOutput(); err != nil {
-		t.Errorf("%v: %s", err, output)
-	}
-	return false
-}
 
 func wantSound(t *testing.T, db *DB) {
 	t.Helper()
@@ -57,12 +36,12 @@ func writeUntilKilled(t *testing.T, path string) {
 }
 
 func TestKillFreesTheRunAndKeepsFlushedGames(t *testing.T) {
-	if path := os.Getenv(childVariable); path != "" {
+	if path := os.Getenv(testkit.ChildVariable); path != "" {
 		writeUntilKilled(t, path)
 	}
 	path, durable := tempPath(t), 0
 	for range 4 {
-		cmd := child(t, path)
+		cmd := testkit.Child(t, path)
 		lines := bufio.NewReader(testkit.Must(cmd.StdoutPipe()))
 		check(t, cmd.Start())
 		testkit.Must(fmt.Fscanln(lines, &durable))
@@ -97,7 +76,7 @@ func TestRunIsGuardedThroughALink(t *testing.T) {
 }
 
 func TestReadOnlyFolderAndFile(t *testing.T) {
-	if !inChild(t) {
+	if !testkit.InChild(t) {
 		return
 	}
 	if os.Geteuid() == 0 { // to whom permissions do not apply
@@ -128,7 +107,7 @@ func TestReadOnlyFolderAndFile(t *testing.T) {
 }
 
 func TestFailedWriteLosesNothingCommitted(t *testing.T) {
-	if !inChild(t) {
+	if !testkit.InChild(t) {
 		return
 	}
 	path := closedDatabase(t)
