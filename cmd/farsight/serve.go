@@ -19,7 +19,7 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Study games, blunders and weights in a browser",
 		Long: "Serve a page with the database's training runs, findings, games and weights, and a board for\n" +
-			"analysis and play. It only reads, so it can run beside train. Ctrl-C stops it.",
+			"analysis and play. It stores nothing, so it can run beside train. Ctrl-C stops it.",
 		Example: "  farsight serve\n  farsight serve --db games.db --addr 127.0.0.1:9000",
 		Args:    cobra.NoArgs,
 	}

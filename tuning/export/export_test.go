@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -199,6 +200,22 @@ func TestOverflowIsAnError(t *testing.T) {
 		_, err := testkit.Must(export.New(eval.Material(), profile(text))).Write(&out, export.Style{})
 		if !errors.Is(err, export.ErrValue) || !strings.Contains(err.Error(), want) || out.Len() > 0 {
 			t.Errorf("got %v and %d bytes, want %q", err, out.Len(), want)
+		}
+	}
+}
+
+func TestTheExampleProfilesAreSound(t *testing.T) {
+	paths := testkit.Must(filepath.Glob("../../examples/profiles/*.toml"))
+	if len(paths) == 0 {
+		t.Fatal("found no profiles")
+	}
+	for _, path := range paths {
+		p, err := export.LoadProfile(path)
+		if err == nil {
+			_, err = export.New(tables(1), p)
+		}
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }
