@@ -58,7 +58,7 @@ lint: node_modules
 bench: farsight
 	@go run -pgo=off ./internal/bench/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
 
-# The checks that are too long for every change: 68 kills, and ten times the data.
+# The checks that are too long for every change: 85 kills, and ten times the data.
 soak:
 	go test -pgo=off -count 1 -v -run '^TestKills$$' -bench TenTimesTheData -benchtime 1x ./cmd/farsight -args -kills 17
 

@@ -40,7 +40,7 @@ func TestKills(t *testing.T) {
 		},
 		"import": {args: []string{"import", copiedGames(t, source, 300)}, rows: gameRows, newFolder: t.TempDir},
 		"tournament": {
-			args: []string{"tournament", "default,nodes=30", "default,nodes=60", "material,nodes=60", "--games", strconv.Itoa(2 * size),
+			args: []string{"tournament", "default,nodes=30", "default,nodes=60", "material,nodes=60", "--games", strconv.Itoa(2 * size * (1 + size/5)),
 				"--seed", "1", "--threads", "1", "--db", "farsight.db", "--pgn", "games.pgn"},
 			rows: gameRows, newFolder: t.TempDir,
 		},
