@@ -17,14 +17,17 @@ import (
 
 // goSurface lists the exported names of the public packages. It stands in for
 // apidiff, whose record is binary and ages with the compiler.
-func goSurface(t *testing.T) surface {
-	objects, earlier := exportedObjects(t), released(t).shapes()
+func goSurface(t *testing.T) surface { return goSurfaceAfter(t, released(t)) }
+
+// goSurfaceAfter spells types as a comparison with that release needs them.
+func goSurfaceAfter(t *testing.T, release surface) surface {
+	objects, earlier := exportedObjects(t), release.shapes()
 	names := slices.Sorted(maps.Keys(objects))
 	a := api{spellings: map[*types.TypeName]string{}}
 	// A type is spelt by the first of its released names, so it may move and leave an alias.
 	for _, name := range slices.Backward(names) {
 		_, isType := objects[name].(*types.TypeName)
-		if named, ok := types.Unalias(objects[name].Type()).(*types.Named); ok && isType && (earlier[name] != nil || *renewRelease) {
+		if named, ok := types.Unalias(objects[name].Type()).(*types.Named); ok && isType && earlier[name] != nil {
 			a.spellings[named.Obj()] = name
 		}
 	}

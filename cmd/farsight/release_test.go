@@ -70,12 +70,16 @@ func TestTheReleasedSurfaceStands(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, earlier := recordPath(t), released(t)
-			today := surface(slices.Compact(slices.Sorted(slices.Values(extract(t)))))
+			today := extract(t)
 			for _, fault := range today.breaks(earlier) {
 				t.Error(fault)
 			}
 			if *renewRelease && !t.Failed() {
-				mustWork(t, os.WriteFile(path, []byte(strings.Join(today, "\n")+"\n"), 0o644))
+				if name == "go" {
+					today = goSurfaceAfter(t, today) // a type that moved may now go by its new name
+				}
+				lines := slices.Compact(slices.Sorted(slices.Values(today)))
+				mustWork(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644))
 			} else if len(earlier) == 0 {
 				t.Errorf("%s is empty", path)
 			}
