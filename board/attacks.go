@@ -2,21 +2,21 @@ package board
 
 // These tables are filled once at start-up and only read afterwards.
 var (
-	bishopRays, rookRays      [64]Bitboard
-	knightSteps, kingSteps    [64]Bitboard
-	pawnCaptures              [2][64]Bitboard
-	squaresBetween, lineAlong [64][64]Bitboard
-	distance                  [64][64]uint8
+	bishopPseudoAttacks, rookPseudoAttacks [64]Bitboard
+	knightAttacks, kingAttacks             [64]Bitboard
+	pawnAttacks                            [2][64]Bitboard
+	squaresBetween, lineAlong              [64][64]Bitboard
+	distance                               [64][64]uint8
 )
 
 // PawnAttacks returns the squares that c's pawn on s attacks.
-func PawnAttacks(c Color, s Square) Bitboard { return pawnCaptures[c&1][s&63] }
+func PawnAttacks(c Color, s Square) Bitboard { return pawnAttacks[c&1][s&63] }
 
 // KnightAttacks returns the squares that a knight on s attacks.
-func KnightAttacks(s Square) Bitboard { return knightSteps[s&63] }
+func KnightAttacks(s Square) Bitboard { return knightAttacks[s&63] }
 
 // KingAttacks returns the squares that a king on s attacks.
-func KingAttacks(s Square) Bitboard { return kingSteps[s&63] }
+func KingAttacks(s Square) Bitboard { return kingAttacks[s&63] }
 
 // Attacks returns the squares that a piece on s attacks.
 func Attacks(p Piece, s Square, occupied Bitboard) Bitboard {
@@ -48,7 +48,7 @@ func Line(a, b Square) Bitboard { return lineAlong[a&63][b&63] }
 func init() {
 	fillSliders()
 	for s := range Square(64) {
-		bishopRays[s], rookRays[s] = BishopAttacks(s, 0), RookAttacks(s, 0)
+		bishopPseudoAttacks[s], rookPseudoAttacks[s] = BishopAttacks(s, 0), RookAttacks(s, 0)
 	}
 	for a := range Square(64) {
 		for b := range Square(64) {
@@ -64,13 +64,13 @@ func relate(a, b Square) {
 	distance[a][b] = uint8(max(files, ranks))
 	switch {
 	case files*ranks == 2:
-		knightSteps[a] |= b.Bitboard()
+		knightAttacks[a] |= b.Bitboard()
 	case distance[a][b] == 1:
-		kingSteps[a] |= b.Bitboard()
+		kingAttacks[a] |= b.Bitboard()
 	}
 	if files == 1 && b.Rank() == a.Rank()+1 {
-		pawnCaptures[White][a] |= b.Bitboard()
-		pawnCaptures[Black][b] |= a.Bitboard()
+		pawnAttacks[White][a] |= b.Bitboard()
+		pawnAttacks[Black][b] |= a.Bitboard()
 	}
 	ends := a.Bitboard() | b.Bitboard()
 	for _, attacks := range []func(Square, Bitboard) Bitboard{BishopAttacks, RookAttacks} {

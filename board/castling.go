@@ -11,47 +11,49 @@ import (
 // the c- and d-files. So a position needs no mark of its variant, only the file
 // of each rook that may castle.
 
-// A right is one of the four ways to castle, in the order of FEN's "KQkq".
-type right uint8
+// A castlingRight is one of the four ways to castle, in the order of FEN's "KQkq".
+type castlingRight uint8
 
 const (
-	shortCastling right = iota
+	shortCastling castlingRight = iota
 	longCastling
 	rightCount = 4
 )
 
 // of returns c's right on the same side as r.
-func (r right) of(c Color) right { return r&1 | right(c&1)<<1 }
+func (r castlingRight) of(c Color) castlingRight { return r&1 | castlingRight(c&1)<<1 }
 
-func (r right) color() Color { return Color(r >> 1 & 1) }
+func (r castlingRight) color() Color { return Color(r >> 1 & 1) }
 
 // corner returns where the rook begins in standard chess.
-func (r right) corner() Square { return [...]Square{h1, a1}[r&1].Relative(r.color()) }
+func (r castlingRight) corner() Square { return [...]Square{h1, a1}[r&1].Relative(r.color()) }
 
-// rights has four bits for each right: 0, or held plus the file of the rook.
-type rights uint16
+// castlingRights has four bits for each right: 0, or held plus the file of the rook.
+type castlingRights uint16
 
 const held = 8
 
-func (all rights) has(r right) bool { return all>>(4*r&15)&held != 0 }
+func (all castlingRights) has(r castlingRight) bool { return all>>(4*r&15)&held != 0 }
 
-func (all rights) rook(r right) Square {
+func (all castlingRights) rook(r castlingRight) Square {
 	return Square(all >> (4 * r & 15) & 7).Relative(r.color())
 }
 
-func (all rights) with(r right, rook Square) rights {
-	return all | rights(held|rook.File())<<(4*r&15)
+func (all castlingRights) with(r castlingRight, rook Square) castlingRights {
+	return all | castlingRights(held|rook.File())<<(4*r&15)
 }
 
-func (all rights) without(r right) rights { return all &^ (15 << (4 * r & 15)) }
+func (all castlingRights) without(r castlingRight) castlingRights { return all &^ (15 << (4 * r & 15)) }
 
 // flipped gives each side the rights of the other.
-func (all rights) flipped() rights { return rights(bits.ReverseBytes16(uint16(all))) }
+func (all castlingRights) flipped() castlingRights {
+	return castlingRights(bits.ReverseBytes16(uint16(all)))
+}
 
 // key returns the rights' part of the hash.
-func (all rights) key() (key uint64) {
+func (all castlingRights) key() (key uint64) {
 	set := 0
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		if all.has(r) {
 			set |= 1 << r
 			key ^= castlingRookKeys[all.rook(r)&63]
@@ -68,7 +70,7 @@ func (p *Position) CanCastle(c Color) (short, long bool) {
 
 // CastlingRooks returns the squares of both sides' rooks that may still castle.
 func (p *Position) CastlingRooks() (rooks Bitboard) {
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		if p.castling.has(r) {
 			rooks |= p.castling.rook(r).Bitboard()
 		}
@@ -88,9 +90,9 @@ func (p *Position) Standard() Position {
 	return standard
 }
 
-func (p *Position) standardRights() rights {
+func (p *Position) standardRights() castlingRights {
 	kept := p.castling
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		if kept.has(r) && !isStandard(r, p.King(r.color()), kept.rook(r)) {
 			kept = kept.without(r)
 		}
@@ -98,22 +100,22 @@ func (p *Position) standardRights() rights {
 	return kept
 }
 
-func isStandard(r right, king, rook Square) bool {
+func isStandard(r castlingRight, king, rook Square) bool {
 	return king == e1.Relative(r.color()) && rook == r.corner()
 }
 
-func (p *Position) setRights(all rights) {
+func (p *Position) setRights(all castlingRights) {
 	if all != p.castling {
 		p.hash ^= p.castling.key() ^ all.key()
 		p.castling = all
 	}
 }
 
-// endRights follows a move between the touched squares. It ends the rights of a
+// updateCastlingRights follows a move between the touched squares. It ends the rights of a
 // king that has moved, and of a rook that has moved or been taken.
-func (p *Position) endRights(touched Bitboard) {
+func (p *Position) updateCastlingRights(touched Bitboard) {
 	kept := p.castling
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		if kept.has(r) && touched&(kept.rook(r).Bitboard()|p.Pieces(r.color(), King)) != 0 {
 			kept = kept.without(r)
 		}
@@ -137,7 +139,7 @@ func (m Move) CastlingSquares() (kingTo, rookFrom, rookTo Square) {
 
 // castlingMove returns the mover's castling on a side, legal or not, or NoMove
 // if the right is gone.
-func (p *Position) castlingMove(side right) Move {
+func (p *Position) castlingMove(side castlingRight) Move {
 	r := side.of(p.turn)
 	if !p.castling.has(r) {
 		return NoMove
@@ -206,7 +208,7 @@ func (p *Position) readCastling(field string) error {
 		var rook Square
 		var found bool
 		if r := strings.IndexRune(sideLetters, letter); r >= 0 {
-			if rook, found = p.outerRook(right(r)); !found {
+			if rook, found = p.outerRook(castlingRight(r)); !found {
 				stale = true
 				continue
 			}
@@ -226,14 +228,14 @@ func (p *Position) readCastling(field string) error {
 }
 
 // kingHomes holds the squares on which a king can begin, with a rook on each side.
-const kingHomes = (rank1 | rank8) &^ (fileA | fileH)
+const kingHomes = (Rank1 | Rank8) &^ (FileA | FileH)
 
 func (p *Position) kingIsHome(c Color) bool {
 	return kingHomes.Has(p.King(c)) && p.King(c).Relative(c).Rank() == 0
 }
 
 // outerRook finds the rook that X-FEN means by K, Q, k or q.
-func (p *Position) outerRook(r right) (rook Square, found bool) {
+func (p *Position) outerRook(r castlingRight) (rook Square, found bool) {
 	c := r.color()
 	rooks := p.Pieces(c, Rook) & (Between(p.King(c), r.corner()) | r.corner().Bitboard())
 	switch {
@@ -271,7 +273,7 @@ func (p *Position) appendCastlingField(text []byte) []byte {
 		return append(text, '-')
 	}
 	byFile := p.IsChess960()
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		switch {
 		case !p.castling.has(r):
 		case byFile:

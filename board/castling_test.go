@@ -75,7 +75,7 @@ func TestChess960CastlingIsPlayedAndSpelt(t *testing.T) {
 			if next := p.Play(m); next != parse(t, above+c.after+" b - - 4 9") {
 				t.Errorf("%s in %s leads to %s", text, p.FEN(), next.FEN())
 			}
-			if !p.IsQuiet(m) || p.Captured(m) != board.NoKind || p.ExchangeGains(m, 1) || !p.ExchangeGains(m, 0) {
+			if !p.IsQuiet(m) || p.Captured(m) != board.NoKind || p.SEE(m, 1) || !p.SEE(m, 0) {
 				t.Errorf("%s in %s wins or loses something", text, p.FEN())
 			}
 		}

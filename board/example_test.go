@@ -40,7 +40,7 @@ func ExamplePosition_ExchangeGains() {
 		log.Fatal(err)
 	}
 	for _, capture := range p.AppendTactical(nil) {
-		fmt.Println(p.SAN(capture), p.ExchangeGains(capture, 0))
+		fmt.Println(p.SAN(capture), p.SEE(capture, 0))
 	}
 	// Unordered output:
 	// Qxa4 true

@@ -70,7 +70,7 @@ func TestExchangeGainsAgreesWithPlayingItOut(t *testing.T) {
 	for _, p := range randomPositions(t, 36) {
 		for _, m := range p.Moves() {
 			value := exchangeValue(&p, m)
-			if !p.ExchangeGains(m, value) || p.ExchangeGains(m, value+1) || p.ExchangeGains(m, 0) != (value >= 0) {
+			if !p.SEE(m, value) || p.SEE(m, value+1) || p.SEE(m, 0) != (value >= 0) {
 				t.Fatalf("%s: %v should gain exactly %d", p.FEN(), m, value)
 			}
 			values[value] = true

@@ -44,7 +44,7 @@ func (p *Position) readFEN(fen string) error {
 	default:
 		return fmt.Errorf("the side to move is %.20q, want w or b", fields[1])
 	}
-	if err := p.checkArmies(); err != nil {
+	if err := p.checkPieceCounts(); err != nil {
 		return err
 	}
 	if err := p.readCastling(fields[2]); err != nil {
@@ -95,7 +95,7 @@ func (p *Position) readPlacement(placement string) error {
 	return nil
 }
 
-func (p *Position) checkArmies() error {
+func (p *Position) checkPieceCounts() error {
 	for c := White; c <= Black; c++ {
 		switch kings := p.Pieces(c, King).Count(); {
 		case kings == 0:
@@ -108,7 +108,7 @@ func (p *Position) checkArmies() error {
 			return fmt.Errorf("%v has more than 16 pieces", c)
 		}
 	}
-	if stray := p.kinds[Pawn] & (rank1 | rank8); stray != 0 {
+	if stray := p.kinds[Pawn] & (Rank1 | Rank8); stray != 0 {
 		return fmt.Errorf("a pawn stands on a back rank, at %v", stray.First())
 	}
 	return nil
@@ -141,7 +141,7 @@ func (p *Position) readEnPassant(field string) error {
 		p.At(skipped) != NoPiece || p.At(origin) != NoPiece {
 		return fmt.Errorf("the en passant square is %v, but no pawn of %v can just have skipped it", skipped, waiting)
 	}
-	p.offerEnPassant(skipped)
+	p.setEnPassant(skipped)
 	return nil
 }
 
@@ -154,14 +154,14 @@ func (p *Position) readCounters(clock, number string) error {
 	if err != nil {
 		return fmt.Errorf("the move number is %.20q, want a number up to 65535", number)
 	}
-	p.clock, p.number = uint16(plies), uint16(max(moves, 1))
+	p.halfMoveClock, p.moveNumber = uint16(plies), uint16(max(moves, 1))
 	return nil
 }
 
 // FEN returns the position in all six fields. It names an en passant square
 // only if the capture is legal, and the rooks' files only if [Position.IsChess960].
 func (p *Position) FEN() string {
-	return p.EPD() + " " + strconv.Itoa(int(p.clock)) + " " + strconv.Itoa(int(p.number))
+	return p.EPD() + " " + strconv.Itoa(int(p.halfMoveClock)) + " " + strconv.Itoa(int(p.moveNumber))
 }
 
 // EPD returns the first four fields of the FEN, without the move counters.

@@ -39,15 +39,15 @@ const fiftyMoves = 100
 
 // Game is a start position and the moves played from it.
 type Game struct {
-	start, now Position
-	moves      []Move
-	hashes     []uint64 // of the position before each move
+	start, current Position
+	moves          []Move
+	hashes         []uint64 // of the position before each move
 }
 
 // NewGame returns a game that begins at start and has the given legal moves
 // already played.
 func NewGame(start Position, moves ...Move) *Game {
-	g := &Game{start: start, now: start}
+	g := &Game{start: start, current: start}
 	for _, m := range moves {
 		g.Play(m)
 	}
@@ -56,7 +56,7 @@ func NewGame(start Position, moves ...Move) *Game {
 
 // Clone returns a copy that can be played on by itself.
 func (g *Game) Clone() *Game {
-	return &Game{g.start, g.now, slices.Clone(g.moves), slices.Clone(g.hashes)}
+	return &Game{g.start, g.current, slices.Clone(g.moves), slices.Clone(g.hashes)}
 }
 
 // Start returns the position before the first move.
@@ -64,7 +64,7 @@ func (g *Game) Start() Position { return g.start }
 
 // Position returns the current position. It changes with the game, and must
 // not be changed by the caller.
-func (g *Game) Position() *Position { return &g.now }
+func (g *Game) Position() *Position { return &g.current }
 
 // Moves returns the moves played. The caller must not change them.
 func (g *Game) Moves() []Move { return g.moves }
@@ -76,15 +76,15 @@ func (g *Game) Hashes() []uint64 { return g.hashes }
 // Play adds a legal move.
 func (g *Game) Play(m Move) {
 	g.moves = append(g.moves, m)
-	g.hashes = append(g.hashes, g.now.hash)
-	g.now.apply(m)
+	g.hashes = append(g.hashes, g.current.hash)
+	g.current.apply(m)
 }
 
 // Outcome returns the result and its reason if the rules end the game here, or
 // else Unfinished and "". Draws that a player could claim (a third repetition,
 // fifty moves) count as claimed.
 func (g *Game) Outcome() (Result, Ending) {
-	p := &g.now
+	p := &g.current
 	switch canMove := p.hasMoves(); {
 	case !canMove && p.InCheck():
 		return WinFor(p.turn.Other()), Checkmate
@@ -92,22 +92,22 @@ func (g *Game) Outcome() (Result, Ending) {
 		return Draw, Stalemate
 	case p.InsufficientMaterial():
 		return Draw, InsufficientMaterial
-	case p.clock >= fiftyMoves:
+	case p.halfMoveClock >= fiftyMoves:
 		return Draw, FiftyMoves
-	case g.earlierVisits() >= 2:
+	case g.repetitions() >= 2:
 		return Draw, Repetition
 	}
 	return Unfinished, ""
 }
 
-func (g *Game) earlierVisits() int {
-	visits := 0
-	for back := 2; back <= min(int(g.now.clock), len(g.hashes)); back += 2 {
-		if g.hashes[len(g.hashes)-back] == g.now.hash {
-			visits++
+func (g *Game) repetitions() int {
+	count := 0
+	for back := 2; back <= min(int(g.current.halfMoveClock), len(g.hashes)); back += 2 {
+		if g.hashes[len(g.hashes)-back] == g.current.hash {
+			count++
 		}
 	}
-	return visits
+	return count
 }
 
 func (p *Position) hasMoves() bool {
@@ -118,7 +118,7 @@ func (p *Position) hasMoves() bool {
 // DrawnByFiftyMoves reports whether fifty moves have passed without a capture
 // or a pawn move, and the last of them did not mate.
 func (p *Position) DrawnByFiftyMoves() bool {
-	return p.clock >= fiftyMoves && (p.checkers == 0 || p.hasMoves())
+	return p.halfMoveClock >= fiftyMoves && (p.checkers == 0 || p.hasMoves())
 }
 
 // InsufficientMaterial reports whether no mate is possible: beside the kings
@@ -129,7 +129,7 @@ func (p *Position) InsufficientMaterial() bool {
 	}
 	knights, bishops := p.kinds[Knight], p.kinds[Bishop]
 	if knights != 0 {
-		return !(knights | bishops).several()
+		return !(knights | bishops).MoreThanOne()
 	}
-	return bishops&darkSquares == 0 || bishops&^darkSquares == 0
+	return bishops&DarkSquares == 0 || bishops&^DarkSquares == 0
 }

@@ -28,7 +28,7 @@ func init() {
 	fill(enPassantKeys[:])
 	blackToMove = random.Uint64()
 	fill(castlingRookKeys[:])
-	for r := range right(rightCount) {
+	for r := range castlingRight(rightCount) {
 		castlingRookKeys[r.corner()] = 0
 	}
 }
@@ -48,8 +48,8 @@ func (p *Position) LikelyHashAfter(m Move) uint64 {
 // PawnHash identifies the placement of the pawns.
 func (p *Position) PawnHash() uint64 { return p.pawnHash }
 
-// PieceHash identifies the placement of c's king and other pieces, without pawns.
-func (p *Position) PieceHash(c Color) uint64 { return p.pieceHash[c&1] }
+// NonPawnHash identifies the placement of c's king and other pieces, without pawns.
+func (p *Position) NonPawnHash(c Color) uint64 { return p.nonPawnHash[c&1] }
 
 // toggleKey adds a piece to the hashes, or takes it out again.
 func (p *Position) toggleKey(piece Piece, key uint64) {
@@ -57,6 +57,6 @@ func (p *Position) toggleKey(piece Piece, key uint64) {
 	if piece.Kind() == Pawn {
 		p.pawnHash ^= key
 	} else {
-		p.pieceHash[piece.Color()] ^= key
+		p.nonPawnHash[piece.Color()] ^= key
 	}
 }

@@ -14,38 +14,38 @@ func (p *Position) AppendMoves(list []Move) []Move { return p.AppendQuiet(p.Appe
 // AppendTactical appends the legal captures and promotions to list.
 func (p *Position) AppendTactical(list []Move) []Move {
 	enemies := p.ByColor(p.turn.Other())
-	if !p.checkers.several() {
-		answers := p.answers()
-		list = p.appendPawnTactics(list, answers)
-		list = p.appendPieceMoves(list, enemies&answers)
+	if !p.checkers.MoreThanOne() {
+		checkMask := p.checkMask()
+		list = p.appendPawnTactics(list, checkMask)
+		list = p.appendPieceMoves(list, enemies&checkMask)
 	}
-	return p.appendKingSteps(list, enemies)
+	return p.appendKingMoves(list, enemies)
 }
 
 // AppendQuiet appends the legal moves that neither capture nor promote to list.
 func (p *Position) AppendQuiet(list []Move) []Move {
 	empty := ^p.Occupied()
-	if !p.checkers.several() {
-		answers := p.answers()
-		list = p.appendPawnPushes(list, answers)
-		list = p.appendPieceMoves(list, empty&answers)
+	if !p.checkers.MoreThanOne() {
+		checkMask := p.checkMask()
+		list = p.appendPawnPushes(list, checkMask)
+		list = p.appendPieceMoves(list, empty&checkMask)
 		list = p.appendCastling(list)
 	}
-	return p.appendKingSteps(list, empty)
+	return p.appendKingMoves(list, empty)
 }
 
-// answers returns where a piece other than the king may go: anywhere, or
+// checkMask returns where a piece other than the king may go: anywhere, or
 // in single check onto the checker or its ray.
-func (p *Position) answers() Bitboard {
+func (p *Position) checkMask() Bitboard {
 	if p.checkers == 0 {
 		return ^Bitboard(0)
 	}
 	return p.checkers | Between(p.King(p.turn), p.checkers.First())
 }
 
-// unpinned cuts a piece's targets down to those that keep its king covered.
-func (p *Position) unpinned(from Square, targets Bitboard) Bitboard {
-	if p.shields.Has(from) {
+// withinPin cuts a piece's targets down to those that keep its king covered.
+func (p *Position) withinPin(from Square, targets Bitboard) Bitboard {
+	if p.blockers.Has(from) {
 		return targets & Line(p.King(p.turn), from)
 	}
 	return targets
@@ -60,17 +60,17 @@ func appendTargets(list []Move, from Square, targets Bitboard) []Move {
 
 func (p *Position) appendPieceMoves(list []Move, targets Bitboard) []Move {
 	own, occupied := p.ByColor(p.turn), p.Occupied()
-	for b := own & p.kinds[Knight] &^ p.shields; b != 0; b &= b - 1 {
+	for b := own & p.kinds[Knight] &^ p.blockers; b != 0; b &= b - 1 {
 		from := b.First()
 		list = appendTargets(list, from, KnightAttacks(from)&targets)
 	}
 	for b := own & (p.kinds[Bishop] | p.kinds[Queen]); b != 0; b &= b - 1 {
 		from := b.First()
-		list = appendTargets(list, from, p.unpinned(from, BishopAttacks(from, occupied)&targets))
+		list = appendTargets(list, from, p.withinPin(from, BishopAttacks(from, occupied)&targets))
 	}
 	for b := own & (p.kinds[Rook] | p.kinds[Queen]); b != 0; b &= b - 1 {
 		from := b.First()
-		list = appendTargets(list, from, p.unpinned(from, RookAttacks(from, occupied)&targets))
+		list = appendTargets(list, from, p.withinPin(from, RookAttacks(from, occupied)&targets))
 	}
 	return list
 }
@@ -80,20 +80,20 @@ func (p *Position) safeForKing(s Square) bool {
 	return p.Attackers(s, p.Occupied()&^p.Pieces(p.turn, King))&p.ByColor(p.turn.Other()) == 0
 }
 
-func (p *Position) appendKingSteps(list []Move, targets Bitboard) []Move {
+func (p *Position) appendKingMoves(list []Move, targets Bitboard) []Move {
 	king := p.King(p.turn)
 	if targets &= KingAttacks(king); targets == 0 {
 		return list
 	}
-	return appendTargets(list, king, p.unguarded(targets))
+	return appendTargets(list, king, p.unattacked(targets))
 }
 
-// unguarded returns those of the squares on which the mover's king could stand.
-func (p *Position) unguarded(squares Bitboard) Bitboard {
+// unattacked returns those of the squares on which the mover's king could stand.
+func (p *Position) unattacked(squares Bitboard) Bitboard {
 	them := p.Turn().Other()
 	enemies, occupied := p.ByColor(them), p.Occupied()&^p.Pieces(p.turn, King)
-	ahead := p.Pieces(them, Pawn).forward(them)
-	squares &^= ahead&^fileA>>1 | ahead&^fileH<<1 | KingAttacks(p.King(them))
+	ahead := p.Pieces(them, Pawn).Forward(them)
+	squares &^= ahead&^FileA>>1 | ahead&^FileH<<1 | KingAttacks(p.King(them))
 	for b := enemies & p.kinds[Knight]; b != 0; b &= b - 1 {
 		squares &^= KnightAttacks(b.First())
 	}
@@ -110,23 +110,23 @@ func (p *Position) unguarded(squares Bitboard) Bitboard {
 // and by two.
 func (p *Position) pushes(pawns Bitboard) (single, double Bitboard) {
 	us, empty := p.Turn(), ^p.Occupied()
-	third := rank1 << (16 + 24*us)
-	single = pawns.forward(us) & empty
-	return single, (single & third).forward(us) & empty
+	third := Rank1 << (16 + 24*us)
+	single = pawns.Forward(us) & empty
+	return single, (single & third).Forward(us) & empty
 }
 
 // pushablePawns returns the mover's pawns that no pin keeps from advancing.
 func (p *Position) pushablePawns() Bitboard {
-	return p.Pieces(p.turn, Pawn) &^ (p.shields &^ (fileA << p.King(p.turn).File()))
+	return p.Pieces(p.turn, Pawn) &^ (p.blockers &^ (FileA << p.King(p.turn).File()))
 }
 
-func (p *Position) appendPawnPushes(list []Move, answers Bitboard) []Move {
+func (p *Position) appendPawnPushes(list []Move, checkMask Bitboard) []Move {
 	step := Square(8 * p.Turn().Sign())
 	single, double := p.pushes(p.pushablePawns())
-	for b := single & answers &^ (rank1 | rank8); b != 0; b &= b - 1 {
+	for b := single & checkMask &^ (Rank1 | Rank8); b != 0; b &= b - 1 {
 		list = append(list, newMove(b.First()-step, b.First()))
 	}
-	for b := double & answers; b != 0; b &= b - 1 {
+	for b := double & checkMask; b != 0; b &= b - 1 {
 		list = append(list, newMove(b.First()-2*step, b.First()))
 	}
 	return list
@@ -136,23 +136,23 @@ func appendPromotions(list []Move, m Move) []Move {
 	return append(list, m.promoting(Queen), m.promoting(Knight), m.promoting(Rook), m.promoting(Bishop))
 }
 
-func (p *Position) appendPawnTactics(list []Move, answers Bitboard) []Move {
+func (p *Position) appendPawnTactics(list []Move, checkMask Bitboard) []Move {
 	us := p.Turn()
-	pawns, victims := p.Pieces(us, Pawn), p.ByColor(us.Other())&answers
-	ahead := pawns.forward(us)
-	for b := (ahead&^fileA>>1 | ahead&^fileH<<1) & victims; b != 0; b &= b - 1 {
+	pawns, victims := p.Pieces(us, Pawn), p.ByColor(us.Other())&checkMask
+	ahead := pawns.Forward(us)
+	for b := (ahead&^FileA>>1 | ahead&^FileH<<1) & victims; b != 0; b &= b - 1 {
 		to := b.First()
 		for takers := PawnAttacks(us.Other(), to) & pawns; takers != 0; takers &= takers - 1 {
 			switch from := takers.First(); {
-			case p.unpinned(from, to.Bitboard()) == 0:
-			case (rank1 | rank8).Has(to):
+			case p.withinPin(from, to.Bitboard()) == 0:
+			case (Rank1 | Rank8).Has(to):
 				list = appendPromotions(list, newMove(from, to))
 			default:
 				list = append(list, newMove(from, to))
 			}
 		}
 	}
-	for b := (pawns &^ p.shields).forward(us) & (rank1 | rank8) & answers &^ p.Occupied(); b != 0; b &= b - 1 {
+	for b := (pawns &^ p.blockers).Forward(us) & (Rank1 | Rank8) & checkMask &^ p.Occupied(); b != 0; b &= b - 1 {
 		list = appendPromotions(list, newMove(b.First()^8, b.First()))
 	}
 	if to := p.enPassant; to != 0 {
@@ -180,11 +180,11 @@ func (p *Position) IsLegal(m Move) bool {
 		return KingAttacks(from).Has(to) && p.safeForKing(to)
 	case Pawn:
 		single, double := p.pushes(from.Bitboard())
-		reach = (single | double | PawnAttacks(p.turn, from)&p.Occupied()) &^ (rank1 | rank8)
+		reach = (single | double | PawnAttacks(p.turn, from)&p.Occupied()) &^ (Rank1 | Rank8)
 	default:
 		reach = Attacks(piece, from, p.Occupied())
 	}
-	return !p.checkers.several() && p.unpinned(from, reach&p.answers()).Has(to)
+	return !p.checkers.MoreThanOne() && p.withinPin(from, reach&p.checkMask()).Has(to)
 }
 
 // isLegalSpecial looks a rare move up among the generated ones.
@@ -193,7 +193,7 @@ func (p *Position) isLegalSpecial(m Move) bool {
 	if m.IsCastling() {
 		return slices.Contains(p.appendCastling(room[:0]), m)
 	}
-	return !p.checkers.several() && slices.Contains(p.appendPawnTactics(room[:0], p.answers()), m)
+	return !p.checkers.MoreThanOne() && slices.Contains(p.appendPawnTactics(room[:0], p.checkMask()), m)
 }
 
 // GivesCheck reports whether the legal move m checks the opponent.

@@ -130,7 +130,7 @@ func TestPartialHashesFollowTheirPieces(t *testing.T) {
 			t.Fatalf("the pawn hashes of %s and %s", a.FEN(), b.FEN())
 		}
 		for c := board.White; c <= board.Black; c++ {
-			if (a.PieceHash(c) != b.PieceHash(c)) != differ(c, board.Knight, board.Bishop, board.Rook, board.Queen, board.King) {
+			if (a.NonPawnHash(c) != b.NonPawnHash(c)) != differ(c, board.Knight, board.Bishop, board.Rook, board.Queen, board.King) {
 				t.Fatalf("%v's piece hashes of %s and %s", c, a.FEN(), b.FEN())
 			}
 		}
@@ -182,7 +182,7 @@ func TestShieldsAreThePiecesThatHideASlider(t *testing.T) {
 					want |= lifted
 				}
 			}
-			if got := p.Shields(c); got != want {
+			if got := p.KingBlockers(c); got != want {
 				t.Fatalf("%s: %v's shields are %#x, want %#x", p.FEN(), c, got, want)
 			}
 		}

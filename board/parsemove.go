@@ -71,7 +71,7 @@ func (p *Position) parseCastling(text string) (m Move, isCastling bool, err erro
 	if rings != 2 && rings != 3 {
 		return NoMove, false, nil
 	}
-	m = p.castlingMove([...]right{shortCastling, longCastling}[rings-2])
+	m = p.castlingMove([...]castlingRight{shortCastling, longCastling}[rings-2])
 	if !p.IsLegal(m) {
 		return NoMove, true, fmt.Errorf("%v cannot castle on that side", p.turn)
 	}
@@ -113,10 +113,10 @@ func readPattern(text string) (want pattern, ok bool) {
 	}
 	want.origins = ^Bitboard(0)
 	if n = len(text); n > 0 && isRank(text[n-1]) {
-		want.origins, text = rank1<<(8*(text[n-1]-'1')), text[:n-1]
+		want.origins, text = Rank1<<(8*(text[n-1]-'1')), text[:n-1]
 	}
 	if n = len(text); n > 0 && isFile(text[n-1]) {
-		want.origins, text = want.origins&(fileA<<(text[n-1]-'a')), text[:n-1]
+		want.origins, text = want.origins&(FileA<<(text[n-1]-'a')), text[:n-1]
 	}
 	if len(text) == 1 {
 		want.kind = kindOfLetter(text[0])
@@ -129,7 +129,7 @@ func readPattern(text string) (want pattern, ok bool) {
 func (p *Position) match(want pattern) (Move, error) {
 	if want.kind == NoKind {
 		want.kind = Pawn
-		if from := want.origins.First(); !want.origins.several() {
+		if from := want.origins.First(); !want.origins.MoreThanOne() {
 			if !p.ByColor(p.turn).Has(from) {
 				return NoMove, fmt.Errorf("%v has no piece on %v", p.turn, from)
 			}
@@ -137,7 +137,7 @@ func (p *Position) match(want pattern) (Move, error) {
 		}
 	}
 	if want.kind == Pawn && want.origins == ^Bitboard(0) && !want.captures {
-		want.origins = fileA << want.to.File()
+		want.origins = FileA << want.to.File()
 	}
 	promotes := want.kind == Pawn && want.to.Relative(p.turn).Rank() == 7
 	if promotes && want.promotion == NoKind {
@@ -186,7 +186,7 @@ func (p *Position) castlingTo(want pattern) Move {
 	for side := shortCastling; side <= longCastling; side++ {
 		if m := p.castlingMove(side); m != NoMove {
 			kingTo, rookFrom, _ := m.CastlingSquares()
-			if want.to == rookFrom && !want.origins.several() || want.to == kingTo && Distance(m.From(), kingTo) > 1 {
+			if want.to == rookFrom && !want.origins.MoreThanOne() || want.to == kingTo && Distance(m.From(), kingTo) > 1 {
 				return m
 			}
 		}

@@ -22,28 +22,28 @@ func (p *Position) apply(m Move) {
 		p.hash ^= enPassantKeys[p.enPassant.File()]
 		p.enPassant = 0
 	}
-	if p.clock < math.MaxUint16 {
-		p.clock++
+	if p.halfMoveClock < math.MaxUint16 {
+		p.halfMoveClock++
 	}
-	if p.number < math.MaxUint16 {
-		p.number += uint16(us)
+	if p.moveNumber < math.MaxUint16 {
+		p.moveNumber += uint16(us)
 	}
 	p.turn = us.Other()
 	p.hash ^= blackToMove
 	if m == NoMove {
-		p.findChecks()
+		p.findCheckersAndPins()
 		return
 	}
 	if m.IsCastling() {
 		p.castle(m, us)
-		p.findChecks()
+		p.findCheckersAndPins()
 		return
 	}
 
 	piece := p.At(from)
 	if victim := p.At(to); victim != NoPiece {
 		p.toggle(victim, to)
-		p.clock = 0
+		p.halfMoveClock = 0
 	}
 	both := from.Bitboard() | to.Bitboard()
 	p.kinds[piece.Kind()] ^= both
@@ -53,14 +53,14 @@ func (p *Position) apply(m Move) {
 	if m&flagBits != 0 {
 		p.applySpecial(m, us)
 	}
-	if p.castling != 0 && both&(rank1|rank8) != 0 {
-		p.endRights(both)
+	if p.castling != 0 && both&(Rank1|Rank8) != 0 {
+		p.updateCastlingRights(both)
 	}
-	p.findChecks()
+	p.findCheckersAndPins()
 	if piece.Kind() == Pawn {
-		p.clock = 0
+		p.halfMoveClock = 0
 		if from^to == 16 {
-			p.offerEnPassant((from + to) / 2)
+			p.setEnPassant((from + to) / 2)
 		}
 	}
 }
@@ -92,11 +92,11 @@ func (p *Position) remove(s Square) {
 	p.squares[s&63] = NoPiece
 }
 
-// findChecks records the checks and pins against the side to move.
-func (p *Position) findChecks() {
+// findCheckersAndPins records the checks and pins against the side to move.
+func (p *Position) findCheckersAndPins() {
 	us := p.Turn()
 	king := p.King(us)
-	p.checkers, p.shields = p.sightLines(king, us.Other())
+	p.checkers, p.blockers = p.checkersAndBlockers(king, us.Other())
 	p.checkers |= p.ByColor(us.Other()) & (KnightAttacks(king)&p.kinds[Knight] | PawnAttacks(us, king)&p.kinds[Pawn])
 }
 
@@ -106,12 +106,12 @@ func (p *Position) finishSetUp() {
 	if p.turn == Black {
 		p.hash ^= blackToMove
 	}
-	p.findChecks()
+	p.findCheckersAndPins()
 }
 
-// offerEnPassant records the square that a pawn skipped, but only if a capture
+// setEnPassant records the square that a pawn skipped, but only if a capture
 // there is legal: otherwise the position counts as the same for repetition.
-func (p *Position) offerEnPassant(skipped Square) {
+func (p *Position) setEnPassant(skipped Square) {
 	us := p.Turn()
 	for b := PawnAttacks(us.Other(), skipped) & p.Pieces(us, Pawn); b != 0; b &= b - 1 {
 		if p.enPassantIsSafe(b.First(), skipped) {

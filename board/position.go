@@ -9,19 +9,19 @@ import (
 // and en passant rights, and the move counters. Get one from [Start] or
 // [ParseFEN]; the zero value is an empty board on which nothing can be played.
 type Position struct {
-	kinds     [8]Bitboard
-	colors    [2]Bitboard
-	squares   [64]Piece
-	hash      uint64
-	pawnHash  uint64
-	pieceHash [2]uint64
-	checkers  Bitboard // the pieces that attack the mover's king
-	shields   Bitboard // see Shields; for the mover's king
-	number    uint16   // the move number, from 1
-	clock     uint16   // plies since a capture or a pawn move
-	castling  rights
-	turn      Color
-	enPassant Square // 0 unless the capture is legal
+	kinds         [8]Bitboard
+	colors        [2]Bitboard
+	squares       [64]Piece
+	hash          uint64
+	pawnHash      uint64
+	nonPawnHash   [2]uint64
+	checkers      Bitboard // the pieces that attack the mover's king
+	blockers      Bitboard // see Shields; for the mover's king
+	moveNumber    uint16   // the move number, from 1
+	halfMoveClock uint16   // plies since a capture or a pawn move
+	castling      castlingRights
+	turn          Color
+	enPassant     Square // 0 unless the capture is legal
 }
 
 // StartFEN is the position in which games begin.
@@ -60,10 +60,10 @@ func (p *Position) King(c Color) Square { return (p.colors[c&1] & p.kinds[King])
 func (p *Position) InCheck() bool { return p.checkers != 0 }
 
 // HalfMoveClock returns the plies played since the last capture or pawn move.
-func (p *Position) HalfMoveClock() int { return int(p.clock) }
+func (p *Position) HalfMoveClock() int { return int(p.halfMoveClock) }
 
 // MoveNumber returns the number of the move about to be played, from 1.
-func (p *Position) MoveNumber() int { return int(p.number) }
+func (p *Position) MoveNumber() int { return int(p.moveNumber) }
 
 // EnPassant returns the square on which the mover can capture en passant, if
 // such a capture is legal.
@@ -96,40 +96,40 @@ func (p *Position) Attackers(s Square, occupied Bitboard) Bitboard {
 		RookAttacks(s, occupied)&(p.kinds[Rook]|p.kinds[Queen])
 }
 
-// Shields returns the pieces that stand alone between c's king and an enemy
+// KingBlockers returns the pieces that stand alone between c's king and an enemy
 // slider. Those of c are pinned; those of the enemy can give discovered check.
-func (p *Position) Shields(c Color) Bitboard {
+func (p *Position) KingBlockers(c Color) Bitboard {
 	if c == p.turn {
-		return p.shields
+		return p.blockers
 	}
-	_, shields := p.sightLines(p.King(c), c.Other())
-	return shields
+	_, blockers := p.checkersAndBlockers(p.King(c), c.Other())
+	return blockers
 }
 
-// sightLines finds by's sliders that attack s, and the single pieces that keep
+// checkersAndBlockers finds by's sliders that attack s, and the single pieces that keep
 // others from doing so.
-func (p *Position) sightLines(s Square, by Color) (attackers, shields Bitboard) {
+func (p *Position) checkersAndBlockers(s Square, by Color) (attackers, blockers Bitboard) {
 	occupied := p.Occupied()
-	aimed := p.ByColor(by) & (bishopRays[s&63]&(p.kinds[Bishop]|p.kinds[Queen]) |
-		rookRays[s&63]&(p.kinds[Rook]|p.kinds[Queen]))
-	for ; aimed != 0; aimed &= aimed - 1 {
-		if way := Between(s, aimed.First()) & occupied; way == 0 {
-			attackers |= aimed & -aimed
-		} else if !way.several() {
-			shields |= way
+	snipers := p.ByColor(by) & (bishopPseudoAttacks[s&63]&(p.kinds[Bishop]|p.kinds[Queen]) |
+		rookPseudoAttacks[s&63]&(p.kinds[Rook]|p.kinds[Queen]))
+	for ; snipers != 0; snipers &= snipers - 1 {
+		if between := Between(s, snipers.First()) & occupied; between == 0 {
+			attackers |= snipers & -snipers
+		} else if !between.MoreThanOne() {
+			blockers |= between
 		}
 	}
-	return attackers, shields
+	return attackers, blockers
 }
 
 // Flip returns the position with the colours swapped and the board mirrored
 // top to bottom: the same game from the other side.
 func (p *Position) Flip() Position {
 	flipped := Position{
-		number:   p.number,
-		clock:    p.clock,
-		turn:     p.turn.Other(),
-		castling: p.castling.flipped(),
+		moveNumber:    p.moveNumber,
+		halfMoveClock: p.halfMoveClock,
+		turn:          p.turn.Other(),
+		castling:      p.castling.flipped(),
 	}
 	for b := p.Occupied(); b != 0; b &= b - 1 {
 		piece := p.At(b.First())
@@ -137,7 +137,7 @@ func (p *Position) Flip() Position {
 	}
 	flipped.finishSetUp()
 	if p.enPassant != 0 {
-		flipped.offerEnPassant(p.enPassant.Relative(Black))
+		flipped.setEnPassant(p.enPassant.Relative(Black))
 	}
 	return flipped
 }

@@ -28,7 +28,7 @@ func (p *Position) appendSANBody(text []byte, m Move) []byte {
 	}
 	captures := p.Captured(m) != NoKind
 	if k := p.At(from).Kind(); k != Pawn {
-		text = p.appendOrigin(append(text, pieceLetters[k]), m)
+		text = p.appendDisambiguation(append(text, pieceLetters[k]), m)
 	} else if captures {
 		text = append(text, 'a'+byte(from.File()))
 	}
@@ -42,8 +42,8 @@ func (p *Position) appendSANBody(text []byte, m Move) []byte {
 	return text
 }
 
-// appendOrigin adds as much of the origin as tells the piece from its twins.
-func (p *Position) appendOrigin(text []byte, m Move) []byte {
+// appendDisambiguation adds as much of the origin as tells the piece from its twins.
+func (p *Position) appendDisambiguation(text []byte, m Move) []byte {
 	from, piece := m.From(), p.At(m.From())
 	var rivals Bitboard
 	for b := Attacks(piece, m.To(), p.Occupied()) & p.Pieces(p.turn, piece.Kind()) &^ from.Bitboard(); b != 0; b &= b - 1 {
@@ -54,9 +54,9 @@ func (p *Position) appendOrigin(text []byte, m Move) []byte {
 	switch {
 	case rivals == 0:
 		return text
-	case rivals&(fileA<<from.File()) == 0:
+	case rivals&(FileA<<from.File()) == 0:
 		return append(text, 'a'+byte(from.File()))
-	case rivals&(rank1<<(8*from.Rank())) == 0:
+	case rivals&(Rank1<<(8*from.Rank())) == 0:
 		return append(text, '1'+byte(from.Rank()))
 	}
 	return append(text, from.String()...)

@@ -6,16 +6,16 @@ package board
 // cache, which makes the search faster than the single lookup of magic
 // bitboards does with its 800 KB.
 const (
-	gatherFiles Bitboard = fileA << 1         // for a line that crosses the files
+	gatherFiles Bitboard = FileA << 1         // for a line that crosses the files
 	gatherRanks Bitboard = 0x0004081020408000 // for the a-file
 	gatherShift          = 64 - 6
 )
 
 // These tables are filled once at start-up and only read afterwards.
 var (
-	// slides holds, by index and by the slider's place on its line, the files
+	// sliderAttacks holds, by index and by the slider's place on its line, the files
 	// that it reaches across the board and the squares that it reaches on the a-file.
-	slides struct{ across, up [64][8]Bitboard }
+	sliderAttacks struct{ across, up [64][8]Bitboard }
 	// diagonals holds the two that pass through each square.
 	diagonals [64]struct{ rising, falling Bitboard }
 )
@@ -24,16 +24,16 @@ var (
 // including the first occupied one on each ray.
 func BishopAttacks(s Square, occupied Bitboard) Bitboard {
 	d := diagonals[s&63]
-	return slides.across[occupied&d.rising*gatherFiles>>gatherShift][s&7]&d.rising |
-		slides.across[occupied&d.falling*gatherFiles>>gatherShift][s&7]&d.falling
+	return sliderAttacks.across[occupied&d.rising*gatherFiles>>gatherShift][s&7]&d.rising |
+		sliderAttacks.across[occupied&d.falling*gatherFiles>>gatherShift][s&7]&d.falling
 }
 
 // RookAttacks returns the squares that a rook on s attacks, up to and
 // including the first occupied one on each ray.
 func RookAttacks(s Square, occupied Bitboard) Bitboard {
 	file, row := s&7, s&56
-	return slides.across[occupied>>row>>1&63][file]&rank1<<row |
-		slides.up[occupied>>file&fileA*gatherRanks>>gatherShift][row>>3]<<file
+	return sliderAttacks.across[occupied>>row>>1&63][file]&Rank1<<row |
+		sliderAttacks.up[occupied>>file&FileA*gatherRanks>>gatherShift][row>>3]<<file
 }
 
 func fillSliders() {
@@ -41,8 +41,8 @@ func fillSliders() {
 		blockers := inner << 1
 		for place := range 8 {
 			reached := slide(place, blockers)
-			slides.across[inner][place] = reached * fileA
-			slides.up[upright(blockers)*gatherRanks>>gatherShift][place] = upright(reached)
+			sliderAttacks.across[inner][place] = reached * FileA
+			sliderAttacks.up[upright(blockers)*gatherRanks>>gatherShift][place] = upright(reached)
 		}
 	}
 	for a := range Square(64) {

@@ -48,11 +48,11 @@ func Distance(a, b Square) int { return int(distance[a&63][b&63]) }
 type Bitboard uint64
 
 const (
-	fileA       Bitboard = 0x0101010101010101
-	fileH                = fileA << 7
-	rank1       Bitboard = 0xff
-	rank8                = rank1 << 56
-	darkSquares Bitboard = 0xaa55aa55aa55aa55
+	FileA       Bitboard = 0x0101010101010101
+	FileH                = FileA << 7
+	Rank1       Bitboard = 0xff
+	Rank8                = Rank1 << 56
+	DarkSquares Bitboard = 0xaa55aa55aa55aa55
 )
 
 // Has reports whether s is in the set.
@@ -66,11 +66,11 @@ func (b Bitboard) Count() int { return bits.OnesCount64(uint64(b)) }
 //	for ; b != 0; b &= b - 1 { use(b.First()) }
 func (b Bitboard) First() Square { return Square(bits.TrailingZeros64(uint64(b))) }
 
-// several reports whether the set holds two squares or more.
-func (b Bitboard) several() bool { return b&(b-1) != 0 }
+// MoreThanOne reports whether the set holds two squares or more.
+func (b Bitboard) MoreThanOne() bool { return b&(b-1) != 0 }
 
-// forward moves every square one rank toward c's opponent. No square may be
+// Forward moves every square one rank toward c's opponent. No square may be
 // on c's last rank.
-func (b Bitboard) forward(c Color) Bitboard {
+func (b Bitboard) Forward(c Color) Bitboard {
 	return Bitboard(bits.RotateLeft64(uint64(b), 8-16*int(c)))
 }

@@ -43,7 +43,7 @@ func choice(name string, all labels) axis { return axis{Axis: Axis{name, all}} }
 
 // The indexes of the choices in the term table.
 const (
-	ownMan, enemyMan                               = 0, 1
+	ownSide, enemySide                             = 0, 1
 	freePawn, blockedPawn                          = 0, 1
 	doubledPawn, lonePawn                          = 0, 1
 	pathAttacked, pathDefended, pathHeld, pathRook = 0, 1, 2, 3
@@ -69,13 +69,13 @@ func kinds(name string, first, last board.Kind) axis {
 	return span(name, int(first), int(last), func(k int) string { return board.Kind(k).String() })
 }
 
-func byPiece() axis          { return kinds("piece", board.Knight, board.Queen) }
-func byMinor() axis          { return kinds("piece", board.Knight, board.Bishop) }
-func byMan(name string) axis { return kinds(name, board.Pawn, board.Queen) }
+func byPiece() axis           { return kinds("piece", board.Knight, board.Queen) }
+func byMinor() axis           { return kinds("piece", board.Knight, board.Bishop) }
+func byKind(name string) axis { return kinds(name, board.Pawn, board.Queen) }
 
-// byFoe is indexed by the kind of the enemy's strongest piece, or by board.Pawn if it has none.
-func byFoe() axis {
-	a := byMan("enemy")
+// byStrongestEnemy is indexed by the kind of the enemy's strongest piece, or by board.Pawn if it has none.
+func byStrongestEnemy() axis {
+	a := byKind("enemy")
 	a.Labels[0] = "none"
 	return a
 }
@@ -100,10 +100,12 @@ const farthestRanks, farthestFiles = 5, 5
 func byRanksAhead() axis { return numbers("ranks", -farthestRanks, farthestRanks) }
 func byFilesApart() axis { return numbers("files", 0, farthestFiles) }
 
-// noCover stands for no pawn along byCover, since none is ever on the first rank.
-const noCover = 1
+// noPawn stands for no pawn along byShelterRank, since none is ever on the first rank.
+const noPawn = 1
 
-func byCover() axis { return axis{Axis{"rank", labels{"none", "2", "3", "4", "5", "6", "7"}}, noCover} }
+func byShelterRank() axis {
+	return axis{Axis{"rank", labels{"none", "2", "3", "4", "5", "6", "7"}}, noPawn}
+}
 
 // byFile is indexed by fromEdge.
 func byFile() axis { return choice("file", labels{"a/h", "b/g", "c/f", "d/e"}) }
@@ -117,6 +119,6 @@ func byTurn() axis { return choice("turn", labels{"to move", "waiting"}) }
 // onlyToMove is byTurn for a term that is too slow to count for the side that waits.
 func onlyToMove() axis { return choice("turn", labels{"to move"}) }
 
-func byOwner(name string) axis { return choice(name, labels{ownMan: "own", enemyMan: "enemy"}) }
+func byOwner(name string) axis { return choice(name, labels{ownSide: "own", enemySide: "enemy"}) }
 
 func byMover() axis { return choice("mover", labels{pawnMoves: "pawn", pieceMoves: "piece"}) }

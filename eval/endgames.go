@@ -2,12 +2,12 @@ package eval
 
 import "github.com/farsight/farsight/board"
 
-// lateEnding scores what wins for c when little is left: driving a king to the
+// lateEndgame scores what wins for c when little is left: driving a king to the
 // edge, and the king's place in a pawn ending.
-func (e *pass[M]) lateEnding(p *board.Position, c board.Color, stock *materialEntry) (sum pair) {
+func (e *pass[M]) lateEndgame(p *board.Position, c board.Color, counted *materialEntry) (sum packedScore) {
 	us, them := e.sides(c)
 	pawns, enemyPawns := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	if stock.phase == 0 {
+	if counted.phase == 0 {
 		files, ranks := gap(us.king.File(), them.king.File()), gap(us.king.Rank(), them.king.Rank())
 		sum = e.weigh(opposition, c, flag(c != e.turn && files*ranks == 0 && files+ranks == 2))
 		if enemyPawns == 0 && pawns != 0 && !several(pawns) {
@@ -15,7 +15,7 @@ func (e *pass[M]) lateEnding(p *board.Position, c board.Color, stock *materialEn
 		}
 		return sum
 	}
-	if enemyPawns != 0 || int(stock.force[c&1]-stock.force[c&1^1]) < board.Rook.Value()-board.Pawn.Value() {
+	if enemyPawns != 0 || int(counted.nonPawnMaterial[c&1]-counted.nonPawnMaterial[c&1^1]) < board.Rook.Value()-board.Pawn.Value() {
 		return 0
 	}
 

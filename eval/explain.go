@@ -72,18 +72,18 @@ func (e *Evaluator) Explain(p *board.Position) Explanation {
 }
 
 // total adds up the weights with an index from first up to end.
-func (e *Evaluator) total(counts []Count, first, end int) (sum pair) {
+func (e *Evaluator) total(counts []Count, first, end int) (sum packedScore) {
 	for _, c := range counts {
 		if first <= c.Index && c.Index < end {
-			sum += e.weightAt(c.Index) * pair(c.N)
+			sum += e.weightAt(c.Index) * packedScore(c.N)
 		}
 	}
 	return sum
 }
 
-func (e *Evaluator) weightAt(index int) pair {
+func (e *Evaluator) weightAt(index int) packedScore {
 	if index >= Size() {
-		return pair(e.formulas.weights[index-Size()])
+		return packedScore(e.formulas.weights[index-Size()])
 	}
 	return e.weights[index]
 }

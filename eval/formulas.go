@@ -118,11 +118,11 @@ type formulas struct {
 func (e *Evaluator) newFormulas(w *Weights) *formulas {
 	f := &formulas{terms: w.Terms()[len(table.terms):]}
 	for _, v := range w.Values[Size():] {
-		f.weights = append(f.weights, int64(v.pair()))
+		f.weights = append(f.weights, int64(v.packed()))
 	}
 	var surveys [2]machine.Survey
 	for side := range surveys {
-		surveys[side] = machine.Survey{Attacks: &e.armies[side].attacks, Shields: &e.armies[side].shields}
+		surveys[side] = machine.Survey{Attacks: &e.bySide[side].attacks, Shields: &e.bySide[side].kingBlockers}
 	}
 	f.Machine = machine.New(w.rules, f.weights, &surveys)
 	return f

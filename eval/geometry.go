@@ -72,8 +72,8 @@ func sameColour(s board.Square) board.Bitboard {
 	return darkSquares ^ (darkSquares>>(s&63)&1 - 1)
 }
 
-// nearest returns the square of a set, not empty, that is closest to c's side.
-func nearest(c board.Color, b board.Bitboard) board.Square {
+// backmost returns the square of a set, not empty, that is closest to c's side.
+func backmost(c board.Color, b board.Bitboard) board.Square {
 	if c == board.White {
 		return b.First()
 	}
@@ -93,7 +93,7 @@ func flag(condition bool) int {
 // surroundings holds what depends only on the square of a king or queen.
 type surroundings struct {
 	ring            board.Bitboard // the 3 by 3 squares at a king, moved off the edge
-	wing            board.Bitboard // the four files at a king
+	flank           board.Bitboard // the four files at a king
 	diagonal, lines board.Bitboard // what a bishop and a rook see on an empty board
 }
 
@@ -102,7 +102,7 @@ var around = func() (all [64]surroundings) {
 		middle := board.NewSquare(min(max(s.File(), 1), 6), min(max(s.Rank(), 1), 6))
 		all[s] = surroundings{
 			ring:     board.KingAttacks(middle) | middle.Bitboard(),
-			wing:     queenside << [8]int{0, 0, 0, 2, 2, 4, 4, 4}[s.File()],
+			flank:    queenside << [8]int{0, 0, 0, 2, 2, 4, 4, 4}[s.File()],
 			diagonal: board.BishopAttacks(s, 0),
 			lines:    board.RookAttacks(s, 0),
 		}

@@ -3,29 +3,29 @@ package eval
 import "github.com/farsight/farsight/board"
 
 const (
-	mostFlights = 3
+	maxFlights = 3
 	// Without a queen, it takes this many kinds of piece at the king to make an attack.
-	fewestAttackers = 2
+	minAttackers = 2
 )
 
 // kingAttack adds up c's attack on the enemy king in its army's danger, and
 // returns the part that counts linearly. If there is no attack, it spares the
 // search these terms.
-func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
+func (e *pass[M]) kingAttack(p *board.Position, c board.Color) packedScore {
 	us, them := e.sides(c)
-	var sum pair
+	var sum packedScore
 	if last := lastRank[c&1]; last.Has(them.king) {
-		shutIn := them.attacks[board.King]&^(last|us.any|p.ByColor(c.Other())) == 0
+		shutIn := them.attacks[board.King]&^(last|us.attacked|p.ByColor(c.Other())) == 0
 		sum = e.weigh(backRank, c, flag(shutIn)&flag((us.attacks[board.Rook]|us.attacks[board.Queen])&last != 0))
 	}
 	hasQueen := flag(p.Pieces(c, board.Queen) != 0)
-	ring := them.ring
+	ring := them.kingRing
 	kinds := flag(ring&us.attacks[board.Knight] != 0) + flag(ring&us.attacks[board.Bishop] != 0) + flag(ring&us.attacks[board.Rook] != 0)
-	if hasQueen == 0 && kinds < fewestAttackers {
-		us.danger += e.weigh(noAttack, c, 1)
+	if hasQueen == 0 && kinds < minAttackers {
+		us.kingDanger += e.weigh(noAttack, c, 1)
 		return sum
 	}
-	danger := us.danger + e.weigh(dangerBase.at(hasQueen), c, 1)
+	danger := us.kingDanger + e.weigh(dangerBase.at(hasQueen), c, 1)
 	danger += e.weigh(dangerForce.at(minorForce), c, (p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)).Count())
 	danger += e.weigh(dangerForce.at(rookForce), c, p.Pieces(c, board.Rook).Count())
 	danger += e.weigh(dangerEnemyRooks, c, p.Pieces(c.Other(), board.Rook).Count())
@@ -36,9 +36,9 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 	danger += e.weigh(ringAttack.of(board.Rook), c, (ring & us.attacks[board.Rook]).Count())
 	danger += e.weigh(ringAttack.of(board.Queen), c, (ring & us.attacks[board.Queen]).Count())
 	steps := them.attacks[board.King]
-	weak := us.any &^ them.twice & (^them.any | steps | them.attacks[board.Queen])
+	weak := us.attacked &^ them.attackedTwice & (^them.attacked | steps | them.attacks[board.Queen])
 	danger += e.weigh(weakRing, c, (ring & weak).Count())
-	danger += e.weigh(ringTwice, c, (ring & us.twice &^ them.attacks[board.Pawn]).Count())
+	danger += e.weigh(ringTwice, c, (ring & us.attackedTwice &^ them.attacks[board.Pawn]).Count())
 
 	// A queen is no shield against a check: she would be pinned or lost.
 	occupied := p.Occupied() &^ p.Pieces(c.Other(), board.Queen)
@@ -51,7 +51,7 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 		board.Queen:  us.attacks[board.Queen] & (diagonals | lines),
 	}
 	if checks[board.Knight]|checks[board.Bishop]|checks[board.Rook]|checks[board.Queen] != 0 {
-		safe, turn := ^them.any|weak&us.twice, e.turnOf(c)
+		safe, turn := ^them.attacked|weak&us.attackedTwice, e.turnOf(c)
 		for k := int(board.Knight); k < len(checks); k++ {
 			danger += e.weigh(safeCheck.at(turn).at(k), c, (checks[k]&safe).Count()) + e.weigh(anySafeCheck.at(turn).at(k), c, flag(checks[k]&safe != 0))
 			sum += e.weigh(checkInHand.at(turn).at(k), c, flag(checks[k]&safe != 0))
@@ -61,14 +61,14 @@ func (e *pass[M]) kingAttack(p *board.Position, c board.Color) pair {
 		danger += e.weigh(queenCheck, c, flag(byQueen != 0)) + e.weigh(contactCheck.at(turn), c, flag(byQueen&steps != 0))
 	}
 
-	wing := around[them.king&63].wing & camp[c&1^1]
-	pressure := (wing & us.any).Count() + (wing & us.twice).Count()
-	danger += e.weigh(dangerFlank.at(byAttacker), c, pressure) + e.weigh(dangerFlank.at(byDefender), c, (wing&them.any).Count())
-	danger += e.weigh(dangerShields, c, them.shields.Count())
+	flank := around[them.king&63].flank & camp[c&1^1]
+	pressure := (flank & us.attacked).Count() + (flank & us.attackedTwice).Count()
+	danger += e.weigh(dangerFlank.at(byAttacker), c, pressure) + e.weigh(dangerFlank.at(byDefender), c, (flank&them.attacked).Count())
+	danger += e.weigh(dangerShields, c, them.kingBlockers.Count())
 	danger += e.weigh(dangerDefenders.of(board.Knight), c, (steps & them.attacks[board.Knight]).Count())
 	danger += e.weigh(dangerDefenders.of(board.Bishop), c, (steps & them.attacks[board.Bishop]).Count())
-	flights := (steps &^ (us.any | p.ByColor(c.Other()))).Count()
-	us.danger = danger + e.weigh(dangerFlights.at(min(flights, mostFlights)), c, 1)
+	flights := (steps &^ (us.attacked | p.ByColor(c.Other()))).Count()
+	us.kingDanger = danger + e.weigh(dangerFlights.at(min(flights, maxFlights)), c, 1)
 
 	return sum + e.weigh(flankControl, c, pressure) - e.weigh(openKing, c.Other(), hasQueen*((diagonals|lines)&^occupied).Count())
 }

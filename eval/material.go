@@ -16,23 +16,23 @@ const (
 
 // materialEntry holds all that follows from the number of pieces alone.
 type materialEntry struct {
-	key          uint64
-	score        pair
-	scale        [2]int32
-	force        [2]int16      // each side's pieces without pawns, by board.Kind.Value
-	foe          [2]board.Kind // each side's index along byFoe
-	phase        uint8
-	isLateEnding bool // a side has no pawns, or neither has pieces
+	key             uint64
+	score           packedScore
+	scale           [2]int32
+	nonPawnMaterial [2]int16      // each side's pieces without pawns, by board.Kind.Value
+	strongestEnemy  [2]board.Kind // each side's index along byStrongestEnemy
+	phase           uint8
+	isLateEndgame   bool // a side has no pawns, or neither has pieces
 }
 
 // Phase says how far a position is from the endgame: from 0 with only pawns and
 // kings, up to MaxPhase. A knight or bishop counts 1, a rook 2 and a queen 4.
 func Phase(p *board.Position) int { return machine.Phase(p) }
 
-// census counts one side's men by kind.
-type census [board.King]int
+// pieceCounts counts one side's men by kind.
+type pieceCounts [board.King]int
 
-func (n *census) pieces() int {
+func (n *pieceCounts) pieces() int {
 	return n[board.Knight] + n[board.Bishop] + n[board.Rook] + n[board.Queen]
 }
 
@@ -42,7 +42,7 @@ func materialKey(p *board.Position, c board.Color) uint64 {
 		p.Pieces(c, board.Bishop).Count()<<8 | p.Pieces(c, board.Rook).Count()<<12 | p.Pieces(c, board.Queen).Count()<<16)
 }
 
-func (e *pass[M]) material(p *board.Position) *materialEntry {
+func (e *pass[M]) probeMaterialTable(p *board.Position) *materialEntry {
 	const inUse, spread = 1 << 63, 0x9e3779b97f4a7c15
 	key := inUse | materialKey(p, board.White) | materialKey(p, board.Black)<<20
 	entry := &e.materials[key*spread>>(64-materialCacheBits)]
@@ -54,22 +54,22 @@ func (e *pass[M]) material(p *board.Position) *materialEntry {
 }
 
 func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
-	var counts [2]census
+	var counts [2]pieceCounts
 	for c := board.White; c <= board.Black; c++ {
 		for k := board.Pawn; k <= board.Queen; k++ {
 			n := p.Pieces(c, k).Count()
 			if counts[c][k] = n; n > 0 || k == board.Pawn {
-				entry.foe[c.Other()] = k
+				entry.strongestEnemy[c.Other()] = k
 			}
-			entry.force[c] += int16(n * k.Value() * flag(k != board.Pawn))
+			entry.nonPawnMaterial[c] += int16(n * k.Value() * flag(k != board.Pawn))
 		}
 	}
 	entry.phase = uint8(Phase(p))
-	entry.isLateEnding = entry.phase == 0 || counts[board.White][board.Pawn] == 0 || counts[board.Black][board.Pawn] == 0
+	entry.isLateEndgame = entry.phase == 0 || counts[board.White][board.Pawn] == 0 || counts[board.Black][board.Pawn] == 0
 	for c := board.White; c <= board.Black; c++ {
 		own, enemy := &counts[c], &counts[c.Other()]
-		lead := int(entry.force[c] - entry.force[c.Other()])
-		entry.score += e.imbalance(c, own, enemy, lead) * pair(c.Sign())
+		lead := int(entry.nonPawnMaterial[c] - entry.nonPawnMaterial[c.Other()])
+		entry.score += e.imbalance(c, own, enemy, lead) * packedScore(c.Sign())
 		entry.scale[c] = int32(e.materialScale(c, own, enemy, lead).eg())
 	}
 	return entry
@@ -77,7 +77,7 @@ func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 
 // imbalance scores c's material, and how well its pieces go together. Lead is
 // its advantage in pieces, by board.Kind.Value.
-func (e *pass[M]) imbalance(c board.Color, own, enemy *census, lead int) pair {
+func (e *pass[M]) imbalance(c board.Color, own, enemy *pieceCounts, lead int) packedScore {
 	sum := e.weigh(material.of(board.Pawn), c, own[board.Pawn]) + e.weigh(pawnCount.at(own[board.Pawn]), c, 1)
 	for k := board.Knight; k <= board.Queen; k++ {
 		sum += e.weigh(material.of(k), c, own[k])

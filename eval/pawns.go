@@ -11,26 +11,26 @@ const pawnCacheSize = 1 << 13
 // pawnEntry holds all that follows from the pawns alone, and for each king what
 // followed from the square on which it stood last. It fills one cache line.
 type pawnEntry struct {
-	score    pair
-	passed   board.Bitboard // of both sides
-	cover    [2]pair        // by the king's side
-	danger   [2]pair        // likewise
-	scale    [2]int16       // by the side that leads
-	coverAt  [2]board.Square
-	kingAway [2]int8  // its distanceToNearest enemy pawn
-	weak     [2]uint8 // each side's doubled pawns, and above four bits its undefendable ones
-	keyLow   uint16   // with keyHigh, the upper 48 bits of the hash; never zero
-	keyHigh  uint32
+	score     packedScore
+	passed    board.Bitboard // of both sides
+	shelter   [2]packedScore // by the king's side
+	danger    [2]packedScore // likewise
+	scale     [2]int16       // by the side that leads
+	shelterAt [2]board.Square
+	kingAway  [2]int8  // its distanceToNearest enemy pawn
+	weak      [2]uint8 // each side's doubled pawns, and above four bits its undefendable ones
+	keyLow    uint16   // with keyHigh, the upper 48 bits of the hash; never zero
+	keyHigh   uint32
 }
 
 const nowhere board.Square = 64
 
-func (e *pass[M]) pawnStructure(p *board.Position) *pawnEntry {
+func (e *pass[M]) probePawnTable(p *board.Position) *pawnEntry {
 	hash := p.PawnHash()
 	entry, low, high := &e.pawns[hash%pawnCacheSize], uint16(hash>>16)|1, uint32(hash>>32)
 	if entry.keyHigh != high || entry.keyLow != low || e.isTraced() {
-		*entry = pawnEntry{keyLow: low, keyHigh: high, coverAt: [2]board.Square{nowhere, nowhere}}
-		entry.score = e.pawnsOf(p, board.White, entry) - e.pawnsOf(p, board.Black, entry)
+		*entry = pawnEntry{keyLow: low, keyHigh: high, shelterAt: [2]board.Square{nowhere, nowhere}}
+		entry.score = e.evaluatePawns(p, board.White, entry) - e.evaluatePawns(p, board.Black, entry)
 		for c := board.White; c <= board.Black; c++ {
 			entry.scale[c] = int16(clamp(e.pawnScale(p, c, entry.passed).eg(), math.MaxInt16))
 		}
@@ -56,26 +56,26 @@ var partners = func() (all [2][64]board.Bitboard) {
 }()
 
 // weakPawns scores the weak ones among c's pawns by what the enemy has to attack them with.
-func (e *pass[M]) weakPawns(c board.Color, foe board.Kind, entry *pawnEntry) pair {
-	weak, term := int(entry.weak[c&1]), weakPawnAgainst.of(foe)
+func (e *pass[M]) weakPawns(c board.Color, strongestEnemy board.Kind, entry *pawnEntry) packedScore {
+	weak, term := int(entry.weak[c&1]), weakPawnAgainst.of(strongestEnemy)
 	return e.weigh(term.at(doubledPawn), c, weak&15) + e.weigh(term.at(lonePawn), c, weak>>4)
 }
 
-// pawnsOf scores c's pawns and notes the passed ones. It finds each kind of
+// evaluatePawns scores c's pawns and notes the passed ones. It finds each kind of
 // pawn for the whole board at once.
-func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pair {
+func (e *pass[M]) evaluatePawns(p *board.Position, c board.Color, entry *pawnEntry) packedScore {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	front, rear, enemyFront := ahead(c, own), ahead(c.Other(), own), ahead(c.Other(), enemy)
-	defended, abreast := own&beside(forward(c, own)), own&beside(own)
-	alone := own &^ beside(own|front|rear)
+	frontSpan, rearSpan, enemyFrontSpan := ahead(c, own), ahead(c.Other(), own), ahead(c.Other(), enemy)
+	defended, phalanxes := own&beside(forward(c, own)), own&beside(own)
+	isolatedPawns := own &^ beside(own|frontSpan|rearSpan)
 	stopped := forward(c.Other(), enemy|beside(forward(c.Other(), enemy)))
-	behind := own & stopped &^ beside(own|front) &^ alone
-	leading := own &^ enemyFront &^ rear
-	runners := leading &^ beside(enemyFront)
-	entry.passed |= runners
-	entry.weak[c&1] = uint8((own & rear).Count() | (own&^beside(own|front)).Count()<<4)
+	backwardPawns := own & stopped &^ beside(own|frontSpan) &^ isolatedPawns
+	leading := own &^ enemyFrontSpan &^ rearSpan
+	passers := leading &^ beside(enemyFrontSpan)
+	entry.passed |= passers
+	entry.weak[c&1] = uint8((own & rearSpan).Count() | (own&^beside(own|frontSpan)).Count()<<4)
 
-	sum := e.weigh(backward, c, behind.Count()) + e.weigh(exposedPawn, c, ((alone|behind)&^enemyFront).Count())
+	sum := e.weigh(backward, c, backwardPawns.Count()) + e.weigh(exposedPawn, c, ((isolatedPawns|backwardPawns)&^enemyFrontSpan).Count())
 	for b := own; b != 0; b &= b - 1 {
 		s := b.First() & 63
 		sum += e.weigh(psqt.of(board.Pawn).on(c, s), c, 1)
@@ -85,14 +85,14 @@ func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pa
 			sum += e.weigh(pairs.at(o.files()).at(o.ranks()), c, 1)
 		}
 	}
-	sum += e.eachByFile(doubled, c, own&rear) + e.eachByFile(isolated, c, alone) + e.eachByFile(passedFile, c, runners)
-	sum += e.eachByRank(phalanx, c, abreast) + e.eachByRank(supported, c, defended)
+	sum += e.eachByFile(doubled, c, own&rearSpan) + e.eachByFile(isolated, c, isolatedPawns) + e.eachByFile(passedFile, c, passers)
+	sum += e.eachByRank(phalanx, c, phalanxes) + e.eachByRank(supported, c, defended)
 	sum += e.eachByRank(rammed, c, own&forward(c.Other(), enemy)&enemyHalf[c&1])
 	sum += e.eachByRank(lever, c, own&beside(forward(c.Other(), enemy))&enemyHalf[c&1])
-	sum += e.eachByRank(isolatedRank, c, alone) + e.eachByRank(connectedUnopposed, c, (defended|abreast)&^enemyFront)
-	sum += e.eachByRank(passed, c, runners) + e.eachByRank(passedConnected, c, runners&(defended|abreast))
+	sum += e.eachByRank(isolatedRank, c, isolatedPawns) + e.eachByRank(connectedUnopposed, c, (defended|phalanxes)&^enemyFrontSpan)
+	sum += e.eachByRank(passed, c, passers) + e.eachByRank(passedConnected, c, passers&(defended|phalanxes))
 
-	for b := leading &^ runners; b != 0; b &= b - 1 {
+	for b := leading &^ passers; b != 0; b &= b - 1 {
 		s := b.First()
 		beyond := beside(ahead(c, s.Bitboard()))
 		if helpers := own & beside(fileOf(s)) &^ beyond; helpers.Count() >= (enemy & beyond).Count() {
@@ -102,14 +102,14 @@ func (e *pass[M]) pawnsOf(p *board.Position, c board.Color, entry *pawnEntry) pa
 	return sum
 }
 
-func (e *pass[M]) eachByFile(term list, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByFile(term list, c board.Color, pawns board.Bitboard) (sum packedScore) {
 	for ; pawns != 0; pawns &= pawns - 1 {
 		sum += e.weigh(term.at(fromEdge(pawns.First().File())), c, 1)
 	}
 	return sum
 }
 
-func (e *pass[M]) eachByRank(term list, c board.Color, pawns board.Bitboard) (sum pair) {
+func (e *pass[M]) eachByRank(term list, c board.Color, pawns board.Bitboard) (sum packedScore) {
 	for ; pawns != 0; pawns &= pawns - 1 {
 		sum += e.weigh(term.at(rankOf(c, pawns.First())), c, 1)
 	}

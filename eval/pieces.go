@@ -3,33 +3,33 @@ package eval
 import "github.com/farsight/farsight/board"
 
 const (
-	mostQueenMoves   = 20
-	mostAdvances     = 6
+	maxQueenMoves    = 20
+	maxAdvances      = 6
 	trappedRookMoves = 3
 )
 
 // pieces scores c's knights, bishops, rooks and queens, and records their attacks.
 // Each kind repeats the lines that all share, which are too long for the compiler to inline.
-func (e *pass[M]) pieces(p *board.Position, c board.Color) pair {
+func (e *pass[M]) pieces(p *board.Position, c board.Color) packedScore {
 	return e.knights(p, c) + e.bishops(p, c) + e.rooks(p, c) + e.queens(p, c)
 }
 
-// reach cuts a piece's attacks down to what a pin leaves of them. Mobility is
+// withinPin cuts a piece's attacks down to what a pin leaves of them. Mobility is
 // counted without this, so that a pin's whole worth shows in the pins' own terms.
-func (a *army) reach(s board.Square, attacks board.Bitboard) board.Bitboard {
-	if a.shields.Has(s) {
+func (a *sideInfo) withinPin(s board.Square, attacks board.Bitboard) board.Bitboard {
+	if a.kingBlockers.Has(s) {
 		return attacks & board.Line(a.king, s)
 	}
 	return attacks
 }
 
 // add records one piece's attacks.
-func (a *army) add(attacks board.Bitboard) {
-	a.twice |= a.any & attacks
-	a.any |= attacks
+func (a *sideInfo) add(attacks board.Bitboard) {
+	a.attackedTwice |= a.attacked & attacks
+	a.attacked |= attacks
 }
 
-func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) knights(p *board.Position, c board.Color) (sum packedScore) {
 	const kind = board.Knight
 	us, them := e.sides(c)
 	knights := p.Pieces(c, kind)
@@ -41,22 +41,22 @@ func (e *pass[M]) knights(p *board.Position, c board.Color) (sum pair) {
 	for b := knights; b != 0; b &= b - 1 {
 		s := b.First() & 63
 		seen := board.KnightAttacks(s)
-		attacks := us.reach(s, seen)
+		attacks := us.withinPin(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
-		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
-		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
-		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(knightMobility.at((seen&us.area).Count()), c, 1)
+		us.kingDanger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.kingRing != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.mobilityArea&ranksAhead[c&1][s>>3]).Count(), maxAdvances)), c, 1)
+		sum += e.place(c, ownSide, kind, us.fromKing[ownSide][s]) + e.place(c, enemySide, kind, us.fromKing[enemySide][s])
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(knightMobility.at((seen&us.mobilityArea).Count()), c, 1)
 	}
 	us.attacks[kind] = all
-	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.mobilityArea & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.of(kind), c, (knights & us.outposts).Count())
 	sum += e.weigh(behindPawn.of(kind), c, (forward(c, knights) & p.ByKind(board.Pawn)).Count())
 	return sum + e.weigh(outpostInReach, c, (all&us.outposts&^p.ByColor(c)).Count())
 }
 
-func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum packedScore) {
 	const kind = board.Bishop
 	us, them := e.sides(c)
 	bishops := p.Pieces(c, kind)
@@ -68,13 +68,13 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
 	for b := bishops; b != 0; b &= b - 1 {
 		s := b.First() & 63
 		seen := board.BishopAttacks(s, p.Occupied()&^p.ByKind(board.Queen))
-		attacks := us.reach(s, seen)
+		attacks := us.withinPin(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
-		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
-		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
-		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.area).Count()), c, 1)
+		us.kingDanger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.kingRing != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.mobilityArea&ranksAhead[c&1][s>>3]).Count(), maxAdvances)), c, 1)
+		sum += e.place(c, ownSide, kind, us.fromKing[ownSide][s]) + e.place(c, enemySide, kind, us.fromKing[enemySide][s])
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.mobilityArea).Count()), c, 1)
 		sum += e.weigh(longDiagonal, c, flag(several(attacks&centre)))
 		pawns := p.Pieces(c, board.Pawn) & sameColour(s)
 		sum += e.weigh(bishopPawns.at(freePawn), c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(blockedPawn), c, (pawns&us.blocked).Count())
@@ -86,12 +86,12 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum pair) {
 	if cornered := bishops & seventhRank[c&1] & (fileA | fileH); cornered != 0 {
 		sum += e.weigh(trappedBishop, c, (beside(forward(c.Other(), cornered)) & p.Pieces(c.Other(), board.Pawn)).Count())
 	}
-	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.mobilityArea & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.of(kind), c, (bishops & us.outposts).Count())
 	return sum + e.weigh(behindPawn.of(kind), c, (forward(c, bishops)&p.ByKind(board.Pawn)).Count())
 }
 
-func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum packedScore) {
 	const kind = board.Rook
 	us, them := e.sides(c)
 	rooks := p.Pieces(c, kind)
@@ -103,13 +103,13 @@ func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
 	for b := rooks; b != 0; b &= b - 1 {
 		s := b.First() & 63
 		seen := board.RookAttacks(s, p.Occupied()&^(p.ByKind(board.Queen)|rooks))
-		attacks := us.reach(s, seen)
+		attacks := us.withinPin(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
-		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
-		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
-		moves := (seen & us.area).Count()
+		us.kingDanger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.kingRing != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.mobilityArea&ranksAhead[c&1][s>>3]).Count(), maxAdvances)), c, 1)
+		sum += e.place(c, ownSide, kind, us.fromKing[ownSide][s]) + e.place(c, enemySide, kind, us.fromKing[enemySide][s])
+		moves := (seen & us.mobilityArea).Count()
 		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(rookMobility.at(moves), c, 1)
 
 		pawns := fileOf(s) & p.ByKind(board.Pawn)
@@ -122,7 +122,7 @@ func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum pair) {
 		}
 	}
 	us.attacks[kind] = all
-	sum += e.weigh(forwardMoves.of(kind), c, (all & us.area & enemyHalf[c&1]).Count())
+	sum += e.weigh(forwardMoves.of(kind), c, (all & us.mobilityArea & enemyHalf[c&1]).Count())
 	sum += e.weigh(connectedRooks, c, (all & rooks).Count())
 	return sum + e.weigh(rookOnSeventh, c, (rooks&seventhRank[c&1]).Count()*flag(lastRank[c&1].Has(them.king)))
 }
@@ -137,39 +137,39 @@ func isShutIn(p *board.Position, c board.Color, rook, king board.Square) bool {
 	return !short && rook.File() > king.File() && king.Relative(c).Rank() == 0
 }
 
-func (e *pass[M]) queens(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) queens(p *board.Position, c board.Color) (sum packedScore) {
 	const kind = board.Queen
 	us, them := e.sides(c)
 	var all board.Bitboard
 	for b := p.Pieces(c, kind); b != 0; b &= b - 1 {
 		s := b.First() & 63
 		seen := board.BishopAttacks(s, p.Occupied()) | board.RookAttacks(s, p.Occupied())
-		attacks := us.reach(s, seen)
+		attacks := us.withinPin(s, seen)
 		us.add(attacks)
 		all |= attacks
-		us.danger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.ring != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
-		sum += e.weigh(advances.of(kind).at(min((seen&us.area&ranksAhead[c&1][s>>3]).Count(), mostAdvances)), c, 1)
-		sum += e.place(c, ownMan, kind, us.fromKing[ownMan][s]) + e.place(c, enemyMan, kind, us.fromKing[enemyMan][s])
-		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.area).Count(), mostQueenMoves)), c, 1)
+		us.kingDanger += e.weigh(ringAttacker.of(kind), c, flag(attacks&them.kingRing != 0)) + e.weigh(dangerDistance.of(kind), c, board.Distance(them.king, s)-usualEnemyDistance)
+		sum += e.weigh(advances.of(kind).at(min((seen&us.mobilityArea&ranksAhead[c&1][s>>3]).Count(), maxAdvances)), c, 1)
+		sum += e.place(c, ownSide, kind, us.fromKing[ownSide][s]) + e.place(c, enemySide, kind, us.fromKing[enemySide][s])
+		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(queenMobility.at(min((seen&us.mobilityArea).Count(), maxQueenMoves)), c, 1)
 	}
 	us.attacks[kind] = all
-	return sum + e.weigh(forwardMoves.of(kind), c, (all&us.area&enemyHalf[c&1]).Count())
+	return sum + e.weigh(forwardMoves.of(kind), c, (all&us.mobilityArea&enemyHalf[c&1]).Count())
 }
 
-// control scores the room that c has, and finds its safe pawn advances.
-func (e *pass[M]) control(p *board.Position, c board.Color) pair {
+// spaceAndMobility scores the room that c has, and finds its safe pawn advances.
+func (e *pass[M]) spaceAndMobility(p *board.Position, c board.Color) packedScore {
 	us, them := e.sides(c)
 	pawns, empty := p.Pieces(c, board.Pawn), ^p.Occupied()
-	safe := ^them.attacks[board.Pawn] & (us.any | ^them.any)
+	safe := ^them.attacks[board.Pawn] & (us.attacked | ^them.attacked)
 	single := forward(c, pawns) & empty
-	us.pushes = (single | forward(c, single&thirdRank[c&1])&empty) & safe
+	us.safePushes = (single | forward(c, single&thirdRank[c&1])&empty) & safe
 
-	room := ahead(c.Other(), pawns) & middleFiles &^ (pawns | them.any)
-	held := them.attacks[board.Pawn] | them.twice&^us.twice
+	room := ahead(c.Other(), pawns) & middleFiles &^ (pawns | them.attacked)
+	held := them.attacks[board.Pawn] | them.attackedTwice&^us.attackedTwice
 	minors := p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)
 	sum := e.weigh(pawnMobility, c, (single&safe).Count()) + e.weigh(space, c, room.Count())
-	sum += e.weigh(restricted, c, (us.any & them.any &^ held).Count())
-	sum += e.weigh(safeRookMoves, c, (us.attacks[board.Rook] &^ p.ByColor(c) &^ perils(board.Rook, us, them)).Count())
-	sum += e.weigh(kingMobility.at((us.attacks[board.King] &^ (p.ByColor(c) | them.any)).Count()), c, 1)
+	sum += e.weigh(restricted, c, (us.attacked & them.attacked &^ held).Count())
+	sum += e.weigh(safeRookMoves, c, (us.attacks[board.Rook] &^ p.ByColor(c) &^ unsafeSquares(board.Rook, us, them)).Count())
+	sum += e.weigh(kingMobility.at((us.attacks[board.King] &^ (p.ByColor(c) | them.attacked)).Count()), c, 1)
 	return sum + e.weigh(pawnBacked, c, (minors&us.attacks[board.Pawn]).Count())
 }

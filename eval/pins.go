@@ -5,9 +5,9 @@ import "github.com/farsight/farsight/board"
 // pins scores the single pieces that stand between c's sliders and the enemy
 // king or queen: pinned if they are the enemy's, and ready to uncover an attack
 // if they are c's own.
-func (e *pass[M]) pins(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) pins(p *board.Position, c board.Color) (sum packedScore) {
 	us, them := e.sides(c)
-	beforeKing, beforeQueen := them.shields, queenShields(p, c)
+	beforeKing, beforeQueen := them.kingBlockers, queenBlockers(p, c)
 	if beforeKing|beforeQueen == 0 {
 		return 0
 	}
@@ -21,12 +21,12 @@ func (e *pass[M]) pins(p *board.Position, c board.Color) (sum pair) {
 	for b := beforeQueen & enemies; b != 0; b &= b - 1 {
 		sum += e.weigh(pinToQueen.at(turn).of(p.At(b.First()).Kind()), c, 1)
 	}
-	pressed := us.attacks[board.Pawn] | beside(forward(c, us.pushes))
+	pressed := us.attacks[board.Pawn] | beside(forward(c, us.safePushes))
 	sum += e.weigh(pinPressed.at(turn), c, ((beforeKing | beforeQueen) & enemies &^ pawns & pressed).Count())
 
 	// A pawn leaves the line by capturing, or by advancing unless the line is its file.
 	takers := beside(forward(c.Other(), enemies))
-	uncover := func(term list, movers, targets board.Bitboard) pair {
+	uncover := func(term list, movers, targets board.Bitboard) packedScore {
 		free := pawns & (takers | ^(us.blocked | ahead(c, targets) | ahead(c.Other(), targets)))
 		return e.weigh(term.at(pawnMoves), c, (movers&free).Count()) + e.weigh(term.at(pieceMoves), c, (movers&^pawns).Count())
 	}
@@ -39,17 +39,17 @@ func (e *pass[M]) pins(p *board.Position, c board.Color) (sum pair) {
 	return sum
 }
 
-// queenShields returns the pieces that stand alone between an enemy queen and a
+// queenBlockers returns the pieces that stand alone between an enemy queen and a
 // bishop or rook of c.
-func queenShields(p *board.Position, c board.Color) (shields board.Bitboard) {
+func queenBlockers(p *board.Position, c board.Color) (blockers board.Bitboard) {
 	for queens := p.Pieces(c.Other(), board.Queen); queens != 0; queens &= queens - 1 {
 		queen := queens.First() & 63
-		aimed := around[queen].diagonal&p.Pieces(c, board.Bishop) | around[queen].lines&p.Pieces(c, board.Rook)
-		for ; aimed != 0; aimed &= aimed - 1 {
-			if way := board.Between(queen, aimed.First()) & p.Occupied(); !several(way) {
-				shields |= way
+		snipers := around[queen].diagonal&p.Pieces(c, board.Bishop) | around[queen].lines&p.Pieces(c, board.Rook)
+		for ; snipers != 0; snipers &= snipers - 1 {
+			if way := board.Between(queen, snipers.First()) & p.Occupied(); !several(way) {
+				blockers |= way
 			}
 		}
 	}
-	return shields
+	return blockers
 }

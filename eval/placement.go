@@ -26,7 +26,7 @@ func (o offset) ranks() int { return int(o>>3) - 7 }
 func (o offset) files() int { return int(o & 7) }
 
 // placements holds what weighPlace returns, by the king's owner, the man's kind and its offset.
-type placements [2][board.King][offsets]pair
+type placements [2][board.King][offsets]packedScore
 
 func (e *pass[M]) fillPlacements() {
 	for whose := range e.placements {
@@ -39,7 +39,7 @@ func (e *pass[M]) fillPlacements() {
 }
 
 // place scores where one of c's men stands toward its own king or the enemy's.
-func (e *pass[M]) place(c board.Color, whose int, k board.Kind, o offset) pair {
+func (e *pass[M]) place(c board.Color, whose int, k board.Kind, o offset) packedScore {
 	var m M
 	if len(m) != 0 {
 		return e.weighPlace(c, whose, k, o)
@@ -47,9 +47,9 @@ func (e *pass[M]) place(c board.Color, whose int, k board.Kind, o offset) pair {
 	return e.placements[whose][k][o%offsets]
 }
 
-func (e *pass[M]) weighPlace(c board.Color, whose int, k board.Kind, o offset) pair {
+func (e *pass[M]) weighPlace(c board.Color, whose int, k board.Kind, o offset) packedScore {
 	places, distances, usual := fromOwnKing, ownKingDistance, usualDistance
-	if whose == enemyMan {
+	if whose == enemySide {
 		places, distances, usual = fromEnemyKing, enemyKingDistance, usualEnemyDistance
 	}
 	sum := e.weigh(places.of(k).at(clamp(o.ranks(), farthestRanks)).at(min(o.files(), farthestFiles)), c, 1)
@@ -60,14 +60,14 @@ func (e *pass[M]) weighPlace(c board.Color, whose int, k board.Kind, o offset) p
 }
 
 // pawnsAround scores the places of both sides' pawns toward c's king, for c.
-func (e *pass[M]) pawnsAround(p *board.Position, c board.Color, king board.Square) (sum pair) {
+func (e *pass[M]) pawnsAround(p *board.Position, c board.Color, king board.Square) (sum packedScore) {
 	mirror := board.Square(7 * flag(queenside.Has(king)))
 	for b := p.Pieces(c, board.Pawn); b != 0; b &= b - 1 {
 		s := b.First() & 63
-		sum += e.place(c, ownMan, board.Pawn, offsetsFrom[c&1][king&63][s]) + e.weigh(pawnByKingWing.on(c, s^mirror), c, 1)
+		sum += e.place(c, ownSide, board.Pawn, offsetsFrom[c&1][king&63][s]) + e.weigh(pawnByKingWing.on(c, s^mirror), c, 1)
 	}
 	for b := p.Pieces(c.Other(), board.Pawn); b != 0; b &= b - 1 {
-		sum -= e.place(c.Other(), enemyMan, board.Pawn, offsetsFrom[c&1^1][king&63][b.First()&63])
+		sum -= e.place(c.Other(), enemySide, board.Pawn, offsetsFrom[c&1^1][king&63][b.First()&63])
 	}
 	return sum
 }

@@ -8,29 +8,29 @@ const (
 	exposedRank       = 4
 )
 
-// kingCover scores the place of c's king among the pawns, and adds what is
+// kingShelter scores the place of c's king among the pawns, and adds what is
 // wrong with it to the enemy's attack.
-func (e *pass[M]) kingCover(p *board.Position, c board.Color, entry *pawnEntry) pair {
+func (e *pass[M]) kingShelter(p *board.Position, c board.Color, entry *pawnEntry) packedScore {
 	us, them := e.sides(c)
-	if entry.coverAt[c&1] != us.king {
-		entry.coverAt[c&1] = us.king
-		entry.cover[c&1], entry.danger[c&1] = e.shelterAndStorm(p, c, us.king)
+	if entry.shelterAt[c&1] != us.king {
+		entry.shelterAt[c&1] = us.king
+		entry.shelter[c&1], entry.danger[c&1] = e.shelterAndStorm(p, c, us.king)
 		away := distanceToNearest(us.king, p.Pieces(c.Other(), board.Pawn))
-		entry.cover[c&1] += e.weigh(kingPawnDistance.at(enemyMan), c, away)
+		entry.shelter[c&1] += e.weigh(kingPawnDistance.at(enemySide), c, away)
 		entry.kingAway[c&1] = int8(away)
 	}
-	them.danger += entry.danger[c&1]
+	them.kingDanger += entry.danger[c&1]
 	short, long := p.CanCastle(c)
-	sum := entry.cover[c&1] + e.weigh(kingPlaceAgainst.of(us.foe).at(min(rankOf(c, us.king), exposedRank)).at(fromEdge(us.king.File())), c, 1)
+	sum := entry.shelter[c&1] + e.weigh(kingPlaceAgainst.of(us.strongestEnemy).at(min(rankOf(c, us.king), exposedRank)).at(fromEdge(us.king.File())), c, 1)
 	return sum + e.weigh(castlingRight.at(shortSide), c, flag(short)) + e.weigh(castlingRight.at(longSide), c, flag(long))
 }
 
-func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger pair) {
+func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.Square) (sum, danger packedScore) {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
 	sum = e.weigh(psqt.of(board.King).on(c, king), c, 1) + e.pawnsAround(p, c, king)
 	sum += e.weigh(kingFile.at(fromEdge(king.File())).at(2*flag(own&fileOf(king) != 0)+flag(enemy&fileOf(king) != 0)), c, 1)
-	sum += e.weigh(pawnlessWing, c, flag((own|enemy)&around[king&63].wing == 0))
-	sum += e.weigh(kingPawnDistance.at(ownMan), c, distanceToNearest(king, own))
+	sum += e.weigh(pawnlessWing, c, flag((own|enemy)&around[king&63].flank == 0))
+	sum += e.weigh(kingPawnDistance.at(ownSide), c, distanceToNearest(king, own))
 	sum += e.weigh(kingTargetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
 
 	kingRank := rankOf(c, king)
@@ -39,29 +39,29 @@ func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.S
 	middle := min(max(king.File(), 1), 6)
 	for file := middle - 1; file <= middle+1; file++ {
 		strip := fileA << file & notBehind
-		guard, attacker := coverRank(c, own&strip), coverRank(c, enemy&strip)
+		guard, attacker := shelterRank(c, own&strip), shelterRank(c, enemy&strip)
 		sum += e.weigh(shelter.at(fromEdge(file)).at(guard), c, 1)
 		sum += e.weigh(shelterAhead.at(guard), c, flag(file == king.File()))
-		remoteness := flag(guard != noCover) + flag(guard > kingRank+1) // none, near or far
+		remoteness := flag(guard != noPawn) + flag(guard > kingRank+1) // none, near or far
 		danger += e.weigh(dangerShelter.at(remoteness), c.Other(), 1)
 		danger += e.weigh(dangerShelterRank.at(fromEdge(file)).at(guard), c.Other(), 1)
 		danger += e.weigh(dangerStormRank.at(fromEdge(file)).at(attacker), c.Other(), 1)
-		if guard != noCover && attacker == guard+1 {
+		if guard != noPawn && attacker == guard+1 {
 			sum += e.weigh(blockedStorm.at(attacker), c, 1)
 		} else {
 			sum += e.weigh(storm.at(fromEdge(file)).at(attacker), c, 1)
-			danger += e.weigh(dangerStorm, c.Other(), flag(attacker != noCover && attacker <= kingRank+stormReach))
+			danger += e.weigh(dangerStorm, c.Other(), flag(attacker != noPawn && attacker <= kingRank+stormReach))
 		}
 	}
 	return sum, danger
 }
 
-// coverRank is the index along byCover of the pawn nearest to c's side.
-func coverRank(c board.Color, pawns board.Bitboard) int {
+// shelterRank is the index along byShelterRank of the pawn nearest to c's side.
+func shelterRank(c board.Color, pawns board.Bitboard) int {
 	if pawns == 0 {
-		return noCover
+		return noPawn
 	}
-	return rankOf(c, nearest(c, pawns))
+	return rankOf(c, backmost(c, pawns))
 }
 
 // distanceToNearest returns the king's steps to a pawn, less the usual number,

@@ -24,7 +24,7 @@ type kindSet uint8
 const kindSets = 1 << board.King
 
 // targets holds what weighTarget returns, by its arguments.
-type targets [2][board.King][defences][kindSets]pair
+type targets [2][board.King][defences][kindSets]packedScore
 
 func (e *pass[M]) fillTargets() {
 	for turn := range e.targets {
@@ -39,7 +39,7 @@ func (e *pass[M]) fillTargets() {
 }
 
 // target scores one man that c attacks.
-func (e *pass[M]) target(c board.Color, turn int, victim board.Kind, guards defence, attackers kindSet) pair {
+func (e *pass[M]) target(c board.Color, turn int, victim board.Kind, guards defence, attackers kindSet) packedScore {
 	var m M
 	if len(m) != 0 {
 		return e.weighTarget(c, turn, victim, guards, attackers)
@@ -47,7 +47,7 @@ func (e *pass[M]) target(c board.Color, turn int, victim board.Kind, guards defe
 	return e.targets[turn&1][victim][guards][attackers%kindSets]
 }
 
-func (e *pass[M]) weighTarget(c board.Color, turn int, victim board.Kind, guards defence, attackers kindSet) pair {
+func (e *pass[M]) weighTarget(c board.Color, turn int, victim board.Kind, guards defence, attackers kindSet) packedScore {
 	cheapest := attackers.first()
 	sum := e.weigh(threat.at(turn).of(cheapest).of(victim), c, 1)
 	if guards == undefended {

@@ -3,17 +3,17 @@ package eval
 import "github.com/farsight/farsight/board"
 
 // threats scores c's attacks on enemy pawns and pieces.
-func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
+func (e *pass[M]) threats(p *board.Position, c board.Color) (sum packedScore) {
 	us, them := e.sides(c)
 	turn := e.turnOf(c)
 	enemies := p.ByColor(c.Other()) &^ p.ByKind(board.King)
 	pieces := enemies &^ p.ByKind(board.Pawn)
 
-	for b := enemies & us.any; b != 0; b &= b - 1 {
+	for b := enemies & us.attacked; b != 0; b &= b - 1 {
 		s := b.First() & 63
 		by := &us.attacks
 		attackers := by[board.Pawn]>>s&1 | by[board.Knight]>>s&1<<1 | by[board.Bishop]>>s&1<<2 | by[board.Rook]>>s&1<<3 | by[board.Queen]>>s&1<<4 | by[board.King]>>s&1<<5
-		sum += e.target(c, turn, p.At(s).Kind(), defence(them.any>>s&1+them.twice>>s&1+them.attacks[board.Pawn]>>s&1<<1), kindSet(attackers))
+		sum += e.target(c, turn, p.At(s).Kind(), defence(them.attacked>>s&1+them.attackedTwice>>s&1+them.attacks[board.Pawn]>>s&1<<1), kindSet(attackers))
 	}
 
 	// Each set holds the squares that this kind or a cheaper one attacks.
@@ -21,26 +21,26 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 	byBishop := byPawn | us.attacks[board.Knight] | us.attacks[board.Bishop]
 	byRook := byBishop | us.attacks[board.Rook]
 	queens := pieces & p.ByKind(board.Queen)
-	endangered := pieces&(byPawn|us.any&^them.any) | pieces&p.ByKind(board.Rook)&byBishop | queens&byRook
-	thinlyHeld := them.any &^ (them.twice | them.attacks[board.Pawn])
+	endangered := pieces&(byPawn|us.attacked&^them.attacked) | pieces&p.ByKind(board.Rook)&byBishop | queens&byRook
+	thinlyHeld := them.attacked &^ (them.attackedTwice | them.attacks[board.Pawn])
 	sum += e.weigh(doubleThreat.at(turn), c, flag(several(endangered)))
-	sum += e.weigh(outnumbered.at(turn), c, (enemies & us.twice & thinlyHeld).Count())
-	sum += e.weigh(pushThreat.at(turn), c, (pieces & beside(forward(c, us.pushes))).Count())
-	sum += e.weigh(loosePiece, c, (pieces & (p.ByKind(board.Knight) | p.ByKind(board.Bishop)) &^ them.any).Count())
-	sum += e.weigh(loosePawn, c, (enemies &^ pieces &^ them.any).Count())
-	sum += e.weigh(fixedTarget, c, (them.blocked & us.any &^ them.attacks[board.Pawn]).Count())
-	sum += e.weigh(queenTied, c, (enemies & us.any & them.attacks[board.Queen] &^ them.twice).Count())
+	sum += e.weigh(outnumbered.at(turn), c, (enemies & us.attackedTwice & thinlyHeld).Count())
+	sum += e.weigh(pushThreat.at(turn), c, (pieces & beside(forward(c, us.safePushes))).Count())
+	sum += e.weigh(loosePiece, c, (pieces & (p.ByKind(board.Knight) | p.ByKind(board.Bishop)) &^ them.attacked).Count())
+	sum += e.weigh(loosePawn, c, (enemies &^ pieces &^ them.attacked).Count())
+	sum += e.weigh(fixedTarget, c, (them.blocked & us.attacked &^ them.attacks[board.Pawn]).Count())
+	sum += e.weigh(queenTied, c, (enemies & us.attacked & them.attacks[board.Queen] &^ them.attackedTwice).Count())
 	if suspects := endangered | pieces&p.ByKind(board.Knight)&camp[c&1]; suspects != 0 {
 		sum += e.traps(p, c, suspects, endangered)
 	}
-	if hops := us.attacks[board.Knight] &^ (p.ByColor(c) | them.any); hops != 0 {
-		sum += e.weigh(knightFork.at(turn), c, flag(hops&forkSquares(p, c.Other(), them.any) != 0))
+	if hops := us.attacks[board.Knight] &^ (p.ByColor(c) | them.attacked); hops != 0 {
+		sum += e.weigh(knightFork.at(turn), c, flag(hops&forkSquares(p, c.Other(), them.attacked) != 0))
 	}
 
 	if queens != 0 && !several(queens) {
 		queen, hunt := queens.First(), queenHunt.at(turn)
-		safe := ^(p.ByColor(c) | them.attacks[board.Pawn] | them.twice&^us.twice)
-		backed := safe & us.twice // the queen herself would take an undefended slider
+		safe := ^(p.ByColor(c) | them.attacks[board.Pawn] | them.attackedTwice&^us.attackedTwice)
+		backed := safe & us.attackedTwice // the queen herself would take an undefended slider
 		sum += e.weigh(hunt.of(board.Knight), c, (board.KnightAttacks(queen) & us.attacks[board.Knight] & safe).Count())
 		sum += e.weigh(hunt.of(board.Bishop), c, (them.attacks[board.Queen] & around[queen&63].diagonal & us.attacks[board.Bishop] & backed).Count())
 		sum += e.weigh(hunt.of(board.Rook), c, (them.attacks[board.Queen] & around[queen&63].lines & us.attacks[board.Rook] & backed).Count())
@@ -49,12 +49,12 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum pair) {
 }
 
 // traps scores those of the suspects, all enemy pieces, that c leaves no safe move.
-func (e *pass[M]) traps(p *board.Position, c board.Color, suspects, endangered board.Bitboard) (sum pair) {
+func (e *pass[M]) traps(p *board.Position, c board.Color, suspects, endangered board.Bitboard) (sum packedScore) {
 	us, them := e.sides(c)
 	for ; suspects != 0; suspects &= suspects - 1 {
 		s := suspects.First()
 		kind := p.At(s).Kind()
-		if board.Attacks(p.At(s), s, p.Occupied())&^p.ByColor(c.Other())&^perils(kind, them, us) != 0 {
+		if board.Attacks(p.At(s), s, p.Occupied())&^p.ByColor(c.Other())&^unsafeSquares(kind, them, us) != 0 {
 			continue
 		}
 		if endangered.Has(s) {
@@ -66,10 +66,10 @@ func (e *pass[M]) traps(p *board.Position, c board.Color, suspects, endangered b
 	return sum
 }
 
-// perils returns the squares on which a piece that moves would face a cheaper
+// unsafeSquares returns the squares on which a piece that moves would face a cheaper
 // enemy, or any enemy with no friend to defend it.
-func perils(k board.Kind, friends, enemies *army) board.Bitboard {
-	squares := enemies.attacks[board.Pawn] | enemies.any&^friends.twice
+func unsafeSquares(k board.Kind, friends, enemies *sideInfo) board.Bitboard {
+	squares := enemies.attacks[board.Pawn] | enemies.attacked&^friends.attackedTwice
 	if k >= board.Rook {
 		squares |= enemies.attacks[board.Knight] | enemies.attacks[board.Bishop]
 	}

@@ -200,7 +200,7 @@ func (l *line) opening(least int) *line {
 // exchangeGain returns what a move wins by static exchange, in whole pawns' worth, or 0.
 func exchangeGain(p *board.Position, m board.Move) (gain int) {
 	pawn := board.Pawn.Value()
-	for p.ExchangeGains(m, gain+pawn) {
+	for p.SEE(m, gain+pawn) {
 		gain += pawn
 	}
 	return gain

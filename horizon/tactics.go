@@ -223,7 +223,7 @@ func trapped(p *board.Position, s board.Square) bool {
 		if m.From() != s {
 			continue
 		}
-		if moves++; p.ExchangeGains(m, 0) {
+		if moves++; p.SEE(m, 0) {
 			return false
 		}
 	}
@@ -233,13 +233,13 @@ func trapped(p *board.Position, s board.Square) bool {
 // hunted reports whether the mover's piece on s is trapped by one more move, wherever it flees.
 func hunted(p *board.Position, s board.Square) bool {
 	return !p.InCheck() && !slices.ContainsFunc(p.Moves(), func(flight board.Move) bool {
-		if flight.From() != s || !p.ExchangeGains(flight, 0) {
+		if flight.From() != s || !p.SEE(flight, 0) {
 			return false
 		}
 		fled := p.Play(flight)
 		return !slices.ContainsFunc(fled.Moves(), func(m board.Move) bool {
 			next := fled.Play(m)
-			return board.Attacks(next.At(arrival(m)), arrival(m), next.Occupied()).Has(flight.To()) && fled.ExchangeGains(m, 0) && trapped(&next, flight.To())
+			return board.Attacks(next.At(arrival(m)), arrival(m), next.Occupied()).Has(flight.To()) && fled.SEE(m, 0) && trapped(&next, flight.To())
 		})
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-const widthPerGrowth = 2 // a window that fails grows by half
+const deltaGrowthDivisor = 2 // a window that fails grows by half
 
 // A rootMove is a first move with what is known about it.
 type rootMove struct {
@@ -19,19 +19,19 @@ type rootMove struct {
 // root holds the first moves. In each iteration the best is moved to the front,
 // then the best of the rest behind it, for as many lines as were asked for.
 type root struct {
-	moves []rootMove
-	line  int // moves before this index have their line already
-	room  [maxMoves]rootMove
-	legal [maxMoves]board.Move
+	moves      []rootMove
+	pvIndex    int // moves before this index have their line already
+	moveBuffer [maxMoves]rootMove
+	legal      [maxMoves]board.Move
 	// pv is the best line so far, and found says that the running search set it.
-	pv     []board.Move
-	found  bool
-	pvRoom [maxPly + 1]board.Move
-	best   [maxPly + 1]board.Move
+	pv       []board.Move
+	found    bool
+	pvBuffer [maxPly + 1]board.Move
+	bestPV   [maxPly + 1]board.Move
 }
 
 func (r *root) prepare(p *board.Position, only []board.Move) {
-	r.moves = r.room[:0]
+	r.moves = r.moveBuffer[:0]
 	for _, m := range p.AppendMoves(r.legal[:0]) {
 		if len(only) == 0 || slices.Contains(only, m) {
 			r.moves = append(r.moves, rootMove{move: m})
@@ -39,9 +39,9 @@ func (r *root) prepare(p *board.Position, only []board.Move) {
 	}
 }
 
-// open returns the entry of a move that the running search may play, or nil.
-func (r *root) open(m board.Move) *rootMove {
-	for i := r.line; i < len(r.moves); i++ {
+// find returns the entry of a move that the running search may play, or nil.
+func (r *root) find(m board.Move) *rootMove {
+	for i := r.pvIndex; i < len(r.moves); i++ {
 		if r.moves[i].move == m {
 			return &r.moves[i]
 		}
@@ -49,66 +49,66 @@ func (r *root) open(m board.Move) *rootMove {
 	return nil
 }
 
-// promote records the new best move of the running search.
-func (r *root) promote(f *frame, value score) {
-	entry := r.open(f.pv[0])
+// setBest records the new best move of the running search.
+func (r *root) setBest(f *frame, value score) {
+	entry := r.find(f.pv[0])
 	entry.score = value
-	*entry, r.moves[r.line] = r.moves[r.line], *entry
-	r.pv, r.found = append(r.pvRoom[:0], f.pv[:f.pvLength]...), true
+	*entry, r.moves[r.pvIndex] = r.moves[r.pvIndex], *entry
+	r.pv, r.found = append(r.pvBuffer[:0], f.pv[:f.pvLength]...), true
 }
 
-// deepen is iterative deepening (ID): it searches one ply deeper each time, so
+// iterativeDeepening is iterative deepening (ID): it searches one ply deeper each time, so
 // that each search orders the moves for the next and there is always an answer.
-func (w *worker) deepen() Result {
+func (w *worker) iterativeDeepening() Result {
 	r, p := &w.root, &w.at(0).position
 	if len(r.moves) == 0 {
 		return Result{Score: matedAt(0) * score(one(p.InCheck())), Line: 1}
 	}
-	best := Result{Move: r.moves[0].move, Score: w.evaluator.Evaluate(p), PV: append(r.best[:0], r.moves[0].move), Line: 1}
+	best := Result{Move: r.moves[0].move, Score: w.evaluator.Evaluate(p), PV: append(r.bestPV[:0], r.moves[0].move), Line: 1}
 	lines := min(max(w.request.Lines, 1), len(r.moves))
 	for depth := 1; ; depth++ {
 		w.selDepth = 0
-		for r.line = 0; r.line < lines && !w.stopped; r.line++ {
-			w.aspire(depth)
+		for r.pvIndex = 0; r.pvIndex < lines && !w.stopped; r.pvIndex++ {
+			w.aspirationSearch(depth)
 			// An iteration cut short still counts if some move was searched to its end.
-			if r.line == 0 && r.found {
-				best.Move, best.Score, best.PV = r.pv[0], r.moves[0].score, append(r.best[:0], r.pv...)
+			if r.pvIndex == 0 && r.found {
+				best.Move, best.Score, best.PV = r.pv[0], r.moves[0].score, append(r.bestPV[:0], r.pv...)
 			}
 			if !w.stopped {
 				w.report(depth)
 			}
 		}
 		if !w.stopped {
-			w.finished, best.Depth, best.SelDepth = depth, depth, w.selDepth
-			w.poll()
+			w.completedDepth, best.Depth, best.SelDepth = depth, depth, w.selDepth
+			w.checkLimits()
 		}
-		if w.stopped || w.hasDoneEnough(depth) {
-			w.published.Store(w.nodes)
+		if w.stopped || w.isLastIteration(depth) {
+			w.publishedNodes.Store(w.nodes)
 			return best
 		}
 	}
 }
 
-// aspire searches the root in a narrow window around the last score, which is
+// aspirationSearch searches the root in a narrow window around the last score, which is
 // cheap, and widens the window for as long as the score falls outside it.
-func (w *worker) aspire(depth int) {
+func (w *worker) aspirationSearch(depth int) {
 	r := &w.root
 	r.found = false
-	alpha, beta, width := -infinity, infinity, score(w.tuned[aspirationWindow])
-	if last := r.moves[r.line].score; depth >= w.tuned[aspirationDepth] && w.uses(Aspiration) && !last.IsMate() {
-		alpha, beta = last-width, last+width
+	alpha, beta, delta := -infinity, infinity, score(w.params[aspirationWindow])
+	if last := r.moves[r.pvIndex].score; depth >= w.params[aspirationDepth] && w.uses(Aspiration) && !last.IsMate() {
+		alpha, beta = last-delta, last+delta
 	}
-	for cut := 0; ; width += width / widthPerGrowth {
-		value := w.search(w.at(0), max(depth-cut, 1), alpha, beta, pvNode)
+	for failHighs := 0; ; delta += delta / deltaGrowthDivisor {
+		value := w.search(w.at(0), max(depth-failHighs, 1), alpha, beta, pvNode)
 		switch {
 		case w.stopped || alpha < value && value < beta:
 			return
 		case value <= alpha:
-			alpha, beta, cut = max(value-width, -infinity), (alpha+beta+1)/2, 0
+			alpha, beta, failHighs = max(value-delta, -infinity), (alpha+beta+1)/2, 0
 		default:
-			beta = min(value+width, infinity)
+			beta = min(value+delta, infinity)
 			if w.uses(InternalReductions) && !value.IsMate() {
-				cut = min(cut+1, w.tuned[mostFailHighCuts])
+				failHighs = min(failHighs+1, w.params[maxFailHighReduction])
 			}
 		}
 	}
@@ -117,19 +117,19 @@ func (w *worker) aspire(depth int) {
 func (w *worker) report(depth int) {
 	if r := &w.root; !w.isHelper && w.request.Progress != nil {
 		w.request.Progress(Result{
-			Move: r.pv[0], Score: r.moves[r.line].score, PV: r.pv, Depth: depth, SelDepth: w.selDepth,
-			Line: r.line + 1, Nodes: w.engine.nodes(), Time: time.Since(w.timer.began),
+			Move: r.pv[0], Score: r.moves[r.pvIndex].score, PV: r.pv, Depth: depth, SelDepth: w.selDepth,
+			Line: r.pvIndex + 1, Nodes: w.engine.nodes(), Time: time.Since(w.timer.began),
 		})
 	}
 }
 
-// hasDoneEnough reports whether the iteration just finished is the last.
-func (w *worker) hasDoneEnough(depth int) bool {
+// isLastIteration reports whether the iteration just finished is the last.
+func (w *worker) isLastIteration(depth int) bool {
 	if depth == MaxDepth || w.isHelper {
 		return depth == MaxDepth
 	}
 	limit := w.request.Limit
 	return depth == limit.Depth ||
 		limit.SoftNodes > 0 && w.engine.nodes() >= limit.SoftNodes ||
-		w.timer.shouldMove(depth, &w.root, w.nodes, w.uses(Stability))
+		w.timer.shouldStop(depth, &w.root, w.nodes, w.uses(Stability))
 }

@@ -17,12 +17,12 @@ func (w *worker) isDraw(f *frame) bool {
 	if p.HalfMoveClock() < shortestRepetition {
 		return p.InsufficientMaterial()
 	}
-	now, seen := w.played+f.ply, false
+	now, seen := w.gamePlies+f.ply, false
 	for back := shortestRepetition; back <= min(p.HalfMoveClock(), now); back += 2 {
 		if w.hashes[now-back] != p.Hash() {
 			continue
 		}
-		if (back < f.ply || seen) && !w.passedWithin(f, back) {
+		if (back < f.ply || seen) && !w.nullMoveWithin(f, back) {
 			return true
 		}
 		seen = true
@@ -30,9 +30,9 @@ func (w *worker) isDraw(f *frame) bool {
 	return p.DrawnByFiftyMoves() || p.InsufficientMaterial()
 }
 
-// passedWithin reports whether one of the last plies was a null move, across
+// nullMoveWithin reports whether one of the last plies was a null move, across
 // which nothing repeats.
-func (w *worker) passedWithin(f *frame, plies int) bool {
+func (w *worker) nullMoveWithin(f *frame, plies int) bool {
 	for ply := max(f.ply-plies, 0); ply < f.ply; ply++ {
 		if w.at(ply).move == board.NoMove {
 			return true
@@ -41,19 +41,19 @@ func (w *worker) passedWithin(f *frame, plies int) bool {
 	return false
 }
 
-// canRepeat reports whether the mover has a move back to a position of the current
+// hasUpcomingRepetition reports whether the mover has a move back to a position of the current
 // line, and so a draw in hand. It sees a repetition one ply before isDraw does.
-func (w *worker) canRepeat(f *frame) bool {
+func (w *worker) hasUpcomingRepetition(f *frame) bool {
 	p := &f.position
 	us := p.Turn()
 	for back := shortestRepetition - 1; back <= min(p.HalfMoveClock(), f.ply-1); back += 2 {
 		earlier := &w.at(f.ply - back).position
 		moved := p.ByColor(us) ^ earlier.ByColor(us)
-		if earlier.PieceHash(us.Other()) != p.PieceHash(us.Other()) || moved.Count() != 2 {
+		if earlier.NonPawnHash(us.Other()) != p.NonPawnHash(us.Other()) || moved.Count() != 2 {
 			continue
 		}
 		m := board.Move((moved & p.ByColor(us)).First()) | board.Move((moved&^p.ByColor(us)).First())<<6
-		if p.LikelyHashAfter(m) == earlier.Hash() && p.IsLegal(m) && !w.passedWithin(f, back) {
+		if p.LikelyHashAfter(m) == earlier.Hash() && p.IsLegal(m) && !w.nullMoveWithin(f, back) {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ type Options struct {
 // Engine is Farsight's own [Searcher]. It learns from each search for the next,
 // until Reset. On one thread, a search allocates no memory.
 type Engine struct {
-	table   table
+	tt      transpositionTable
 	workers []*worker
 	stop    atomic.Bool // tells the helper threads that the first is done
 	helpers sync.WaitGroup
@@ -45,17 +45,17 @@ func New(options Options) *Engine {
 	if options.HashMB <= 0 {
 		options.HashMB = defaultHashMB
 	}
-	e := &Engine{table: newTable(options.HashMB)}
+	e := &Engine{tt: newTranspositionTable(options.HashMB)}
 	for i := range max(options.Threads, 1) {
 		w := &worker{
 			engine:    e,
-			table:     &e.table,
+			tt:        &e.tt,
 			evaluator: eval.NewEvaluator(options.Weights),
 			off:       options.Off,
 			isHelper:  i > 0,
-			tuned:     options.Parameters.values(),
+			params:    options.Parameters.values(),
 		}
-		w.lateness.fill(w.tuned.hundredths(reductionBase), w.tuned.hundredths(reductionSlope))
+		w.reductions.fill(w.params.hundredths(lmrBase), w.params.hundredths(lmrSlope))
 		e.workers = append(e.workers, w)
 	}
 	return e
@@ -63,7 +63,7 @@ func New(options Options) *Engine {
 
 // Reset forgets all that earlier searches left behind.
 func (e *Engine) Reset() {
-	e.table.clear()
+	e.tt.clear()
 	for _, w := range e.workers {
 		w.history = history{}
 	}
@@ -77,15 +77,15 @@ func (e *Engine) Search(ctx context.Context, game *board.Game, request Request) 
 		}
 	}
 	began := time.Now()
-	e.table.age++
+	e.tt.age++
 	e.stop.Store(false)
 	for _, w := range e.workers {
 		w.prepare(ctx, game, request, began)
 	}
 	for _, helper := range e.workers[1:] {
-		e.helpers.Go(func() { helper.deepen() })
+		e.helpers.Go(func() { helper.iterativeDeepening() })
 	}
-	result := e.workers[0].deepen()
+	result := e.workers[0].iterativeDeepening()
 	e.stop.Store(true)
 	e.helpers.Wait()
 	result.Nodes, result.Time = e.nodes(), time.Since(began)
@@ -96,7 +96,7 @@ func (e *Engine) Search(ctx context.Context, game *board.Game, request Request) 
 func (e *Engine) nodes() int64 {
 	sum := e.workers[0].nodes
 	for _, helper := range e.workers[1:] {
-		sum += helper.published.Load()
+		sum += helper.publishedNodes.Load()
 	}
 	return sum
 }

@@ -47,10 +47,10 @@ func (p Parameters) All() iter.Seq2[Parameter, int] {
 	}
 }
 
-// tuned holds the values as the search reads them.
-type tuned [parameterCount]int
+// parameterValues holds the values as the search reads them.
+type parameterValues [parameterCount]int
 
-func (p *Parameters) values() (values tuned) {
+func (p *Parameters) values() (values parameterValues) {
 	for i, offset := range p.offsets {
 		values[i] = parameterTable[i].Default + int(offset)
 	}
@@ -61,7 +61,7 @@ func (p *Parameters) values() (values tuned) {
 const wholeShare = 128
 
 // share returns the part of n that a parameter gives, in 128ths.
-func (t *tuned) share(p parameter, n int) int { return n * t[p] / wholeShare }
+func (t *parameterValues) share(p parameter, n int) int { return n * t[p] / wholeShare }
 
-func (t *tuned) hundredths(p parameter) float64  { return float64(t[p]) / 100 }
-func (t *tuned) thousandths(p parameter) float64 { return float64(t[p]) / 1000 }
+func (t *parameterValues) hundredths(p parameter) float64  { return float64(t[p]) / 100 }
+func (t *parameterValues) thousandths(p parameter) float64 { return float64(t[p]) / 1000 }

@@ -19,63 +19,63 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 		return w.leaf(f)
 	}
 
-	known, knownStatic := w.probe(f)
-	if withChecks && known.depth() == 0 && known.bound() == upperBound {
-		known = 0 // that search may have tried no checks
+	ttEntry, ttEval := w.probe(f)
+	if withChecks && ttEntry.depth() == 0 && ttEntry.bound() == upperBound {
+		ttEntry = 0 // that search may have tried no checks
 	}
-	if value := known.score(f.ply); !isPV && w.uses(TableCutoffs) && known.settles(value, alpha, beta) {
+	if value := ttEntry.score(f.ply); !isPV && w.uses(TableCutoffs) && ttEntry.allowsCutoff(value, alpha, beta) {
 		return value
 	}
 
 	// Standing pat: out of check, the mover need not capture at all.
-	best, floor := matedAt(f.ply), alpha
-	f.raw, f.static = eval.NoScore, eval.NoScore
+	bestScore, originalAlpha := matedAt(f.ply), alpha
+	f.rawEval, f.staticEval = eval.NoScore, eval.NoScore
 	if p.InCheck() {
-		f.hot.findPerils(p) // for the order of the quiet ways out
-		f.hot.findChecks(p)
+		f.threats.findThreats(p) // for the order of the quiet ways out
+		f.threats.findCheckSquares(p)
 	} else {
-		w.setStatic(f, knownStatic)
-		if best = f.static; !isPV && w.uses(TableCutoffs) {
-			best = estimate(f, known)
+		w.setStaticEval(f, ttEval)
+		if bestScore = f.staticEval; !isPV && w.uses(TableCutoffs) {
+			bestScore = ttAdjustedEval(f, ttEntry)
 		}
-		if best >= beta {
-			if known.bound() == noBound {
-				w.store(f, board.NoMove, best, 0, lowerBound, false)
+		if bestScore >= beta {
+			if ttEntry.bound() == noBound {
+				w.store(f, board.NoMove, bestScore, 0, lowerBound, false)
 			}
-			return soften(best, beta, w.tuned[horizonSoftening])
+			return failFirm(bestScore, beta, w.params[standPatFailFirm])
 		}
-		alpha = max(alpha, best)
+		alpha = max(alpha, bestScore)
 	}
 
-	bestMove, tried := board.NoMove, 0
-	f.picker.start(known.move(), !p.InCheck())
+	bestMove, moveCount := board.NoMove, 0
+	f.picker.start(ttEntry.move(), !p.InCheck())
 	f.picker.withChecks = withChecks
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {
-		if !isLoss(best) && w.skipsAtHorizon(f, m, alpha, tried) {
+		if !isLoss(bestScore) && w.prunesInQuiescence(f, m, alpha, moveCount) {
 			continue
 		}
-		tried++
-		value := -w.quiesce(w.play(f, m), -beta, -alpha, isPV, false)
+		moveCount++
+		value := -w.quiesce(w.makeMove(f, m), -beta, -alpha, isPV, false)
 		if w.stopped {
 			return draw
 		}
-		if best = max(best, value); value > alpha {
+		if bestScore = max(bestScore, value); value > alpha {
 			alpha, bestMove = value, m
 			if isPV {
-				w.extendPV(f, m)
+				w.updatePV(f, m)
 			}
 			if value >= beta {
 				break
 			}
 		}
 	}
-	w.store(f, bestMove, best, 0, boundOf(best, floor, beta), known.wasPV())
-	return best
+	w.store(f, bestMove, bestScore, 0, boundOf(bestScore, originalAlpha, beta), ttEntry.wasPV())
+	return bestScore
 }
 
-// skipsAtHorizon reports whether quiescence leaves a move out. The mover is
+// prunesInQuiescence reports whether quiescence leaves a move out. The mover is
 // known not to be mated.
-func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score, tried int) bool {
+func (w *worker) prunesInQuiescence(f *frame, m board.Move, alpha score, moveCount int) bool {
 	p := &f.position
 	if p.InCheck() {
 		// One way out of check is known, so only captures can do much better.
@@ -86,16 +86,16 @@ func (w *worker) skipsAtHorizon(f *frame, m board.Move, alpha score, tried int) 
 	} else if isUnderPromotion(m) {
 		return true
 	} else if !p.IsQuiet(m) {
-		if tried >= w.tuned[horizonMoves] && m.To() != w.at(f.ply-1).move.To() && w.uses(LateMovePruning) {
+		if moveCount >= w.params[quiescenceMoves] && m.To() != w.at(f.ply-1).move.To() && w.uses(LateMovePruning) {
 			return true
 		}
-		if gap := int(alpha - f.static); w.uses(Futility) && gap >= w.tuned[deltaMargin] {
+		if gap := int(alpha - f.staticEval); w.uses(Futility) && gap >= w.params[deltaMargin] {
 			// Far behind, an even trade will not do, nor too small a victim unless it comes with check.
-			return !p.ExchangeGains(m, 1) ||
-				gap >= p.Captured(m).Value()+m.Promotion().Value()+w.tuned[victimMargin] && !p.GivesCheck(m)
+			return !p.SEE(m, 1) ||
+				gap >= p.Captured(m).Value()+m.Promotion().Value()+w.params[victimMargin] && !p.GivesCheck(m)
 		}
 	}
-	return w.uses(ExchangePruning) && !p.ExchangeGains(m, 0)
+	return w.uses(ExchangePruning) && !p.SEE(m, 0)
 }
 
 // leaf scores a position without looking at any move, except to see a mate.
@@ -103,6 +103,6 @@ func (w *worker) leaf(f *frame) score {
 	if p := &f.position; p.InCheck() && len(p.AppendMoves(f.picker.moves[:0])) == 0 {
 		return matedAt(f.ply)
 	}
-	w.setStatic(f, eval.NoScore)
-	return f.static
+	w.setStaticEval(f, eval.NoScore)
+	return f.staticEval
 }

@@ -9,42 +9,42 @@ const (
 	singularPlyFactor    = 2  // no extension beyond this many times the last iteration's depth
 )
 
-// singular searches all moves but the table's, shallowly, against a bound just
+// singularExtension searches all moves but the table's, shallowly, against a bound just
 // under its score. If none reaches it, the table's move is extended. If one even
 // beats beta, two moves do, and the node is cut with that value.
-func (w *worker) singular(f *frame, n *node) (extension int, value score, isCut bool) {
-	hint := n.known.move()
-	if hint == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.finished || !w.uses(SingularExtension) {
+func (w *worker) singularExtension(f *frame, n *node) (extension int, value score, isMultiCut bool) {
+	ttMove := n.ttEntry.move()
+	if ttMove == board.NoMove || f.ply == 0 || f.ply > singularPlyFactor*w.completedDepth || !w.uses(SingularExtension) {
 		return 0, 0, false
 	}
-	hinted := n.known.score(f.ply)
-	if n.known.bound()&lowerBound == 0 || n.known.depth() < n.depth-w.tuned[singularTableSlack] || hinted.IsMate() {
+	ttScore := n.ttEntry.score(f.ply)
+	if n.ttEntry.bound()&lowerBound == 0 || n.ttEntry.depth() < n.depth-w.params[singularTTDepthMargin] || ttScore.IsMate() {
 		return 0, 0, false
 	}
 
-	if n.depth < w.tuned[singularDepth] {
+	if n.depth < w.params[singularDepth] {
 		// Too shallow for the test, but a move that is expected to make up so much probably stands alone.
-		return one(n.kind == cutNode && !f.position.InCheck() && f.static+score(w.tuned[hopeMargin]) <= n.alpha), 0, false
+		return one(n.kind == cutNode && !f.position.InCheck() && f.staticEval+score(w.params[lowDepthSingularMargin]) <= n.alpha), 0, false
 	}
 
-	goal := hinted - score(w.tuned[singularMargin]*n.depth/singularMarginPlies)
+	singularBeta := ttScore - score(w.params[singularMargin]*n.depth/singularMarginPlies)
 	kind := allNode
 	if n.kind == cutNode {
 		kind = cutNode
 	}
-	f.excluded = hint
-	value = w.search(f, (n.depth-1)/singularDepthDivisor, goal-1, goal, kind)
-	f.excluded, f.pvLength = board.NoMove, 0
+	f.excludedMove = ttMove
+	value = w.search(f, (n.depth-1)/singularDepthDivisor, singularBeta-1, singularBeta, kind)
+	f.excludedMove, f.pvLength = board.NoMove, 0
 
 	switch {
 	case w.stopped:
 		return 0, draw, true
-	case value < goal:
-		return 1 + one(n.kind != pvNode && value < goal-score(w.tuned[doubleMargin]) && f.doubles < w.tuned[mostDoubles]), 0, false
-	case goal >= n.beta && n.kind != pvNode:
-		return 0, goal, true
-	case hinted >= n.beta || n.kind == cutNode:
-		return -w.tuned[rivalReduction], 0, false // it has rivals, and one of them will do
+	case value < singularBeta:
+		return 1 + one(n.kind != pvNode && value < singularBeta-score(w.params[doubleExtensionMargin]) && f.doubleExtensions < w.params[maxDoubleExtensions]), 0, false
+	case singularBeta >= n.beta && n.kind != pvNode:
+		return 0, singularBeta, true
+	case ttScore >= n.beta || n.kind == cutNode:
+		return -w.params[negativeExtension], 0, false // it has rivals, and one of them will do
 	}
 	return 0, 0, false
 }

@@ -40,12 +40,12 @@ const (
 	ageShift   = 58
 	inUse      = 1 << 63
 
-	deepestEntry = 127
-	ages         = 32
+	maxEntryDepth = 127
+	ages          = 32
 )
 
 func (e entry) move() board.Move { return board.Move(e >> moveShift) }
-func (e entry) depth() int       { return int(e >> depthShift & deepestEntry) }
+func (e entry) depth() int       { return int(e >> depthShift & maxEntryDepth) }
 func (e entry) bound() bound     { return bound(e>>boundShift) & exact }
 func (e entry) wasPV() bool      { return e>>pvShift&1 != 0 }
 
@@ -63,8 +63,8 @@ func shiftMate(s score, plies int) score {
 	return s
 }
 
-// settles reports whether the entry's score, value, decides a search in a window.
-func (e entry) settles(value, alpha, beta score) bool {
+// allowsCutoff reports whether the entry's score, value, decides a search in a window.
+func (e entry) allowsCutoff(value, alpha, beta score) bool {
 	b := e.bound()
 	return b == exact || b == lowerBound && value >= beta || b == upperBound && value <= alpha
 }
@@ -72,9 +72,9 @@ func (e entry) settles(value, alpha, beta score) bool {
 // A bucket holds the entries that a position may use, in half a cache line.
 type bucket struct {
 	entries [3]atomic.Uint64
-	// statics holds each entry's evaluation in staticBits. Racing threads may pair
+	// evals holds each entry's evaluation in evalBits. Racing threads may pair
 	// one with the wrong entry, which costs no more than a hash collision.
-	statics atomic.Uint64
+	evals atomic.Uint64
 }
 
 const (
@@ -84,51 +84,51 @@ const (
 	// keepDeeperBy is how much deeper an entry must be to outlast a newer bound.
 	keepDeeperBy = 4
 	// usedWorth makes any entry, however old, worth more than an empty place.
-	usedWorth  = 2 * deepestEntry
-	staticBits = 16
+	usedWorth = 2 * maxEntryDepth
+	evalBits  = 16
 )
 
-// table is the transposition table (TT).
-type table struct {
+// transpositionTable is the transposition table (TT).
+type transpositionTable struct {
 	buckets []bucket
 	age     uint8
 }
 
-func newTable(megabytes int) table {
-	return table{buckets: memory.Scattered[bucket](megabytes << 20 / bucketBytes)}
+func newTranspositionTable(megabytes int) transpositionTable {
+	return transpositionTable{buckets: memory.Scattered[bucket](megabytes << 20 / bucketBytes)}
 }
 
-func (t *table) clear() {
+func (t *transpositionTable) clear() {
 	clear(t.buckets)
 	t.age = 0
 }
 
-func (t *table) bucketOf(hash uint64) *bucket {
+func (t *transpositionTable) bucketOf(hash uint64) *bucket {
 	index, _ := bits.Mul64(hash, uint64(len(t.buckets)))
 	return &t.buckets[index]
 }
 
 // prefetchAfter starts the bucket of the position after a move on its way into the processor's cache.
-func (t *table) prefetchAfter(p *board.Position, m board.Move) {
+func (t *transpositionTable) prefetchAfter(p *board.Position, m board.Move) {
 	memory.Prefetch(unsafe.Pointer(t.bucketOf(p.LikelyHashAfter(m))))
 }
 
 // probe returns a position's entry and evaluation, or zero and eval.NoScore.
-func (t *table) probe(hash uint64) (entry, score) {
+func (t *transpositionTable) probe(hash uint64) (entry, score) {
 	b := t.bucketOf(hash)
 	for i := range b.entries {
 		if e := entry(b.entries[i].Load()); uint16(e) == uint16(hash) && e != 0 {
-			return e, score(int16(b.statics.Load() >> (staticBits * i)))
+			return e, score(int16(b.evals.Load() >> (evalBits * i)))
 		}
 	}
 	return 0, eval.NoScore
 }
 
 // store replaces the position's own entry, or else the shallowest and oldest.
-func (t *table) store(f *frame, m board.Move, value score, depth int, kind bound, isPV bool) {
+func (t *transpositionTable) store(f *frame, m board.Move, value score, depth int, kind bound, isPV bool) {
 	hash := f.position.Hash()
 	b := t.bucketOf(hash)
-	victim, least := 0, math.MaxInt
+	replace, least := 0, math.MaxInt
 	for i := range b.entries {
 		old := entry(b.entries[i].Load())
 		worth := old.depth() - agePenalty*int((t.age-uint8(old>>ageShift))%ages) + usedWorth*one(old != 0)
@@ -139,19 +139,19 @@ func (t *table) store(f *frame, m board.Move, value score, depth int, kind bound
 			if m == board.NoMove {
 				m = old.move()
 			}
-			victim = i
+			replace = i
 			break
 		}
 		if worth < least {
-			victim, least = i, worth
+			replace, least = i, worth
 		}
 	}
-	b.entries[victim].Store(inUse | uint64(uint16(hash)) | uint64(m)<<moveShift |
-		uint64(uint16(shiftMate(value, f.ply)))<<scoreShift | uint64(min(depth, deepestEntry))<<depthShift |
+	b.entries[replace].Store(inUse | uint64(uint16(hash)) | uint64(m)<<moveShift |
+		uint64(uint16(shiftMate(value, f.ply)))<<scoreShift | uint64(min(depth, maxEntryDepth))<<depthShift |
 		uint64(kind)<<boundShift | uint64(one(isPV))<<pvShift | uint64(t.age%ages)<<ageShift)
-	shift := uint(staticBits*victim) % 64
-	if old := b.statics.Load(); uint16(old>>shift) != uint16(f.raw) {
-		b.statics.Store(old&^(math.MaxUint16<<shift) | uint64(uint16(f.raw))<<shift)
+	shift := uint(evalBits*replace) % 64
+	if old := b.evals.Load(); uint16(old>>shift) != uint16(f.rawEval) {
+		b.evals.Store(old&^(math.MaxUint16<<shift) | uint64(uint16(f.rawEval))<<shift)
 	}
 }
 
@@ -161,11 +161,11 @@ func (w *worker) probe(f *frame) (entry, score) {
 	if !w.uses(Table) {
 		return 0, eval.NoScore
 	}
-	return w.table.probe(f.position.Hash())
+	return w.tt.probe(f.position.Hash())
 }
 
 func (w *worker) store(f *frame, m board.Move, value score, depth int, kind bound, isPV bool) {
 	if w.uses(Table) {
-		w.table.store(f, m, value, depth, kind, isPV)
+		w.tt.store(f, m, value, depth, kind, isPV)
 	}
 }

@@ -8,75 +8,75 @@ import (
 
 // Time management (TM): how a clock is divided.
 const (
-	leastOverrun    = 2 // times the aim, that one move may always take
+	minHardToSoft   = 2 // times the aim, that one move may always take
 	stabilityDepth  = 5 // from which the search's course adjusts the aim
 	forcedMoveDepth = 4 // enough to score a move that has no alternative
 
-	mostStableIterations = 8 // that each shorten the aim
+	maxStability = 8 // that each shorten the aim
 	// The bounds on the factor for a falling score.
-	leastTrendFactor, mostTrendFactor = 0.85, 1.5
+	minScoreDropFactor, maxScoreDropFactor = 0.85, 1.5
 	// The newest score's share of the average from which a fall is measured.
 	newestShare = 0.5
 )
 
-// timer decides when time is up.
-type timer struct {
-	tuned *tuned
-	began time.Time
-	aim   time.Duration // after which no iteration begins; 0 without a clock
-	most  time.Duration // at which the search breaks off; 0 for never
+// timeManager decides when time is up.
+type timeManager struct {
+	params    *parameterValues
+	began     time.Time
+	softLimit time.Duration // after which no iteration begins; 0 without a clock
+	hardLimit time.Duration // at which the search breaks off; 0 for never
 
-	best    board.Move
-	stable  int     // iterations since best changed
-	average float64 // of recent iterations' scores
+	bestMove  board.Move
+	stability int     // iterations since best changed
+	average   float64 // of recent iterations' scores
 }
 
-func newTimer(began time.Time, limit Limit, mover board.Color, tuned *tuned) timer {
-	t := timer{tuned: tuned, began: began, most: limit.Time}
+func newTimeManager(began time.Time, limit Limit, mover board.Color, params *parameterValues) timeManager {
+	t := timeManager{params: params, began: began, hardLimit: limit.Time}
 	left := float64(limit.Clock.Left[mover])
 	if left <= 0 {
 		return t
 	}
-	moves := tuned[expectedMoves]
+	moves := params[expectedMoves]
 	if limit.Clock.MovesToGo > 0 {
 		moves = min(moves, limit.Clock.MovesToGo+1)
 	}
-	aim := left/float64(moves) + tuned.hundredths(incrementShare)*float64(limit.Clock.Increment[mover])
-	most := max(time.Duration(min(tuned.hundredths(overrun)*aim, tuned.hundredths(largestShare)*left)), 1)
-	if t.most == 0 || most < t.most {
-		t.most = most
+	soft := left/float64(moves) + params.hundredths(incrementShare)*float64(limit.Clock.Increment[mover])
+	hard := max(time.Duration(min(params.hundredths(hardLimitFactor)*soft, params.hundredths(maxClockShare)*left)), 1)
+	if t.hardLimit == 0 || hard < t.hardLimit {
+		t.hardLimit = hard
 	}
-	t.aim = max(min(time.Duration(aim), most/leastOverrun), 1)
+	t.softLimit = max(min(time.Duration(soft), hard/minHardToSoft), 1)
 	return t
 }
 
-func (t *timer) expired() bool { return t.most > 0 && time.Since(t.began) >= t.most }
+func (t *timeManager) expired() bool { return t.hardLimit > 0 && time.Since(t.began) >= t.hardLimit }
 
-// shouldMove is asked after each iteration whether another is worth its time.
-func (t *timer) shouldMove(depth int, r *root, nodes int64, byStability bool) bool {
-	if t.aim == 0 {
+// shouldStop is asked after each iteration whether another is worth its time.
+func (t *timeManager) shouldStop(depth int, r *root, nodes int64, byStability bool) bool {
+	if t.softLimit == 0 {
 		return t.expired()
 	}
 	best := r.moves[0]
-	if t.stable++; best.move != t.best {
-		t.best, t.stable = best.move, 0
+	if t.stability++; best.move != t.bestMove {
+		t.bestMove, t.stability = best.move, 0
 	}
-	lost := t.average - float64(best.score)
-	t.average -= lost * newestShare
+	scoreDrop := t.average - float64(best.score)
+	t.average -= scoreDrop * newestShare
 
 	factor := 1.0
 	if byStability && depth >= stabilityDepth {
-		factor = t.factor(float64(best.nodes)/float64(nodes), lost)
+		factor = t.factor(float64(best.nodes)/float64(nodes), scoreDrop)
 	}
-	return len(r.moves) == 1 && depth >= forcedMoveDepth || float64(time.Since(t.began)) >= factor*float64(t.aim)
+	return len(r.moves) == 1 && depth >= forcedMoveDepth || float64(time.Since(t.began)) >= factor*float64(t.softLimit)
 }
 
 // factor multiplies the aim. Effort is the best move's share of the nodes, and lost the fall of its score.
-func (t *timer) factor(effort, lost float64) float64 {
+func (t *timeManager) factor(nodeFraction, scoreDrop float64) float64 {
 	// A move that has just become the best earns more time, and each iteration that confirms it less.
-	factor := t.tuned.hundredths(freshMoveFactor) - t.tuned.thousandths(perStableIteration)*float64(min(t.stable, mostStableIterations))
+	factor := t.params.hundredths(stabilityBase) - t.params.thousandths(stabilitySlope)*float64(min(t.stability, maxStability))
 	// A move that took most of the nodes has no close rival.
-	factor *= t.tuned.hundredths(effortBase) - t.tuned.hundredths(perEffort)*effort
+	factor *= t.params.hundredths(nodeFractionBase) - t.params.hundredths(nodeFractionSlope)*nodeFraction
 	// A falling score calls for a second look.
-	return factor * min(max(1+t.tuned.thousandths(perCentipawnLost)*lost, leastTrendFactor), mostTrendFactor)
+	return factor * min(max(1+t.params.thousandths(scoreDropSlope)*scoreDrop, minScoreDropFactor), maxScoreDropFactor)
 }

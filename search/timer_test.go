@@ -13,9 +13,9 @@ func TestEveryParameterOfTheClockChangesTheTimeTaken(t *testing.T) {
 	allowed := func(parameters Parameters, left time.Duration) [2]time.Duration {
 		values := parameters.values()
 		clock := Clock{Left: [2]time.Duration{left, left}, Increment: [2]time.Duration{time.Second, time.Second}}
-		timer := newTimer(time.Time{}, Limit{Clock: clock}, board.White, &values)
-		timer.stable = 3
-		return [2]time.Duration{time.Duration(timer.factor(0.5, 10) * float64(timer.aim)), timer.most}
+		timer := newTimeManager(time.Time{}, Limit{Clock: clock}, board.White, &values)
+		timer.stability = 3
+		return [2]time.Duration{time.Duration(timer.factor(0.5, 10) * float64(timer.softLimit)), timer.hardLimit}
 	}
 	for _, row := range parameterTable {
 		var changed Parameters

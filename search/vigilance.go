@@ -14,17 +14,17 @@ const vigilantStep, vigilantPlies = 3, 2
 // futility, reverse futility and razoring are off. Null moves, ProbCut and
 // late-move pruning still apply.
 func (w *worker) isVigilant(f *frame) bool {
-	return vigilantStep*f.ply <= vigilantPlies*(w.finished-w.tuned[vigilanceDepth]) && w.uses(Vigilance)
+	return vigilantStep*f.ply <= vigilantPlies*(w.completedDepth-w.params[vigilanceDepth]) && w.uses(Vigilance)
 }
 
-// listChecks makes the quiet moves that check directly the next to be drawn.
-func (k *picker) listChecks(p *board.Position, hot *hotSquares) {
-	hot.findChecks(p)
-	k.withChecks, k.hint, k.first, k.end = false, board.NoMove, 0, 0
-	for i, m := range p.AppendQuiet(k.moves[:0]) {
-		if hot.checksDirectly(p, m) {
-			k.tickets[k.end] = newTicket(0, i)
-			k.end++
+// generateQuietChecks makes the quiet moves that check directly the next to be drawn.
+func (mp *movePicker) generateQuietChecks(p *board.Position, threats *threats) {
+	threats.findCheckSquares(p)
+	mp.withChecks, mp.ttMove, mp.first, mp.end = false, board.NoMove, 0, 0
+	for i, m := range p.AppendQuiet(mp.moves[:0]) {
+		if threats.givesDirectCheck(p, m) {
+			mp.scored[mp.end] = newScoredMove(0, i)
+			mp.end++
 		}
 	}
 }

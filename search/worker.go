@@ -20,8 +20,8 @@ const (
 	stackSize = 128
 	// maxMoves is one too, and more than any position has.
 	maxMoves = 512
-	// pollEvery is the number of nodes between looks at the clock.
-	pollEvery = 1024
+	// checkEvery is the number of nodes between looks at the clock.
+	checkEvery = 1024
 
 	infinity = eval.Mate + 1
 	draw     = score(0)
@@ -32,53 +32,53 @@ type frame struct {
 	position board.Position
 	ply      int
 
-	raw       score // the evaluation, or eval.NoScore in check
-	static    score // raw, corrected by history
-	doubt     score // the size of that correction
-	improving bool  // static is better than two plies ago
-	doubles   int   // double extensions on the way here
-	reduction int   // the plies by which the search of move is reduced
-	cutoffs   int   // at this ply, since the node two plies earlier, or the search, began
-	hot       hotSquares
+	rawEval          score // the evaluation, or eval.NoScore in check
+	staticEval       score // raw, corrected by history
+	correctionSize   score // the size of that correction
+	improving        bool  // static is better than two plies ago
+	doubleExtensions int   // double extensions on the way here
+	reduction        int   // the plies by which the search of move is reduced
+	cutoffCount      int   // at this ply, since the node two plies earlier, or the search, began
+	threats          threats
 
-	move     board.Move // being searched from here; NoMove for a pass
-	excluded board.Move // left out, to see whether it is the only good one
-	killers  killerMoves
-	replies  *continuation // the history of moves that follow move
+	move         board.Move // being searched from here; NoMove for a pass
+	excludedMove board.Move // left out, to see whether it is the only good one
+	killers      killerMoves
+	contHistory  *continuationHistory // the history of moves that follow move
 
-	picker   picker
-	tried    triedMoves
-	pvLength int
-	pv       [maxPly + 1]board.Move
+	picker      movePicker
+	failedMoves failedMoves
+	pvLength    int
+	pv          [maxPly + 1]board.Move
 }
 
 // A worker is one thread of the search.
 type worker struct {
 	engine    *Engine
-	table     *table
+	tt        *transpositionTable
 	evaluator *eval.Evaluator
 	off       Techniques
 	isHelper  bool
-	tuned     tuned
+	params    parameterValues
 
-	ctx       context.Context
-	request   Request
-	timer     timer
-	nodes     int64
-	nextPoll  int64
-	stopped   bool
-	finished  int // the last complete iteration
-	selDepth  int
-	nullsFrom int // no null move before this ply; see nullMove
+	ctx            context.Context
+	request        Request
+	timer          timeManager
+	nodes          int64
+	nextCheck      int64
+	stopped        bool
+	completedDepth int // the last complete iteration
+	selDepth       int
+	nullMoveMinPly int // no null move before this ply; see nullMove
 
-	lateness lateness
-	root     root
-	played   int // how many of hashes come from the game
-	hashes   [longestRepetition + stackSize]uint64
-	stack    [stackSize]frame
-	history  history
+	reductions reductionTable
+	root       root
+	gamePlies  int // how many of hashes come from the game
+	hashes     [longestRepetition + stackSize]uint64
+	stack      [stackSize]frame
+	history    history
 
-	published atomic.Int64 // nodes, for other threads to read
+	publishedNodes atomic.Int64 // nodes, for other threads to read
 }
 
 func (w *worker) uses(t Techniques) bool { return w.off&t == 0 }
@@ -88,60 +88,60 @@ func (w *worker) at(ply int) *frame { return &w.stack[uint(ply)%stackSize] }
 
 func (w *worker) prepare(ctx context.Context, game *board.Game, request Request, began time.Time) {
 	p := game.Position()
-	w.ctx, w.request, w.timer = ctx, request, newTimer(began, request.Limit, p.Turn(), &w.tuned)
-	w.nodes, w.nextPoll, w.stopped, w.finished, w.nullsFrom = 0, 0, false, 0, 0
-	w.published.Store(0)
+	w.ctx, w.request, w.timer = ctx, request, newTimeManager(began, request.Limit, p.Turn(), &w.params)
+	w.nodes, w.nextCheck, w.stopped, w.completedDepth, w.nullMoveMinPly = 0, 0, false, 0, 0
+	w.publishedNodes.Store(0)
 
 	earlier := game.Hashes()
-	w.played = copy(w.hashes[:], earlier[max(len(earlier)-longestRepetition, 0):])
-	w.hashes[w.played] = p.Hash()
+	w.gamePlies = copy(w.hashes[:], earlier[max(len(earlier)-longestRepetition, 0):])
+	w.hashes[w.gamePlies] = p.Hash()
 	for ply := -lookBack; ply <= maxPly; ply++ {
 		f := w.at(ply)
-		f.ply, f.static, f.doubles, f.replies = ply, eval.NoScore, 0, w.history.afterNothing()
-		f.move, f.excluded, f.killers, f.reduction, f.cutoffs = board.NoMove, board.NoMove, killerMoves{}, 0, 0
+		f.ply, f.staticEval, f.doubleExtensions, f.contHistory = ply, eval.NoScore, 0, w.history.noContinuation()
+		f.move, f.excludedMove, f.killers, f.reduction, f.cutoffCount = board.NoMove, board.NoMove, killerMoves{}, 0, 0
 	}
 	w.at(0).position = *p
 	w.root.prepare(p, request.Moves)
 }
 
-// play makes a move, or passes, and returns the next frame.
-func (w *worker) play(f *frame, m board.Move) *frame {
+// makeMove makes a move, or passes, and returns the next frame.
+func (w *worker) makeMove(f *frame, m board.Move) *frame {
 	next := w.at(f.ply + 1)
-	f.move, f.replies = m, w.history.afterNothing()
+	f.move, f.contHistory = m, w.history.noContinuation()
 	if m != board.NoMove {
-		f.replies = &w.history.continuations[placement(&f.position, m)]
+		f.contHistory = &w.history.continuations[pieceTo(&f.position, m)]
 	}
-	w.table.prefetchAfter(&f.position, m)
+	w.tt.prefetchAfter(&f.position, m)
 	f.position.PlayInto(m, &next.position)
-	w.hashes[w.played+next.ply] = next.position.Hash()
-	next.doubles, next.pvLength = f.doubles, 0
-	if w.nodes++; w.nodes >= w.nextPoll {
-		w.poll()
+	w.hashes[w.gamePlies+next.ply] = next.position.Hash()
+	next.doubleExtensions, next.pvLength = f.doubleExtensions, 0
+	if w.nodes++; w.nodes >= w.nextCheck {
+		w.checkLimits()
 	}
 	return next
 }
 
-// poll stops the search if a limit has been reached.
-func (w *worker) poll() {
-	w.nextPoll = w.nodes + pollEvery
+// checkLimits stops the search if a limit has been reached.
+func (w *worker) checkLimits() {
+	w.nextCheck = w.nodes + checkEvery
 	if w.isHelper {
-		w.published.Store(w.nodes)
+		w.publishedNodes.Store(w.nodes)
 		w.stopped = w.engine.stop.Load()
 		return
 	}
-	if limit := w.request.Nodes; limit > 0 && w.finished > 0 {
+	if limit := w.request.Nodes; limit > 0 && w.completedDepth > 0 {
 		left := limit - w.engine.nodes()
 		w.stopped = w.stopped || left <= 0
-		w.nextPoll = w.nodes + min(left, pollEvery)
+		w.nextCheck = w.nodes + min(left, checkEvery)
 	}
 	// A first iteration is nearly always over before this, and gives a sound move.
-	if w.nodes >= pollEvery && (w.ctx.Err() != nil || w.timer.expired()) {
+	if w.nodes >= checkEvery && (w.ctx.Err() != nil || w.timer.expired()) {
 		w.stopped = true
 	}
 }
 
-// extendPV makes m, followed by the next frame's line, the best line from f.
-func (w *worker) extendPV(f *frame, m board.Move) {
+// updatePV makes m, followed by the next frame's line, the best line from f.
+func (w *worker) updatePV(f *frame, m board.Move) {
 	next := w.at(f.ply + 1)
 	f.pv[0] = m
 	f.pvLength = 1 + copy(f.pv[1:], next.pv[:next.pvLength])

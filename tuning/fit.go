@@ -87,7 +87,7 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 	if len(blocks) == 0 {
 		return nil, errNoData
 	}
-	settings := solver.Settings{K: options.K, Blend: options.Blend, Holdout: options.Holdout, Threads: l.threads}
+	settings := solver.Settings{K: options.K, Lambda: options.Blend, Holdout: options.Holdout, Threads: l.threads}
 	data, err := solver.NewData(ctx, blocks, len(l.start), settings)
 	if err != nil {
 		return nil, err
@@ -133,7 +133,7 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 	}
 	p.Parameters, p.Size = l.number(fitted, presence)
 	p.Start, p.Prior = l.wakeDanger(start, p.Parameters), l.wakeDanger(prior, p.Parameters)
-	p.Springs = l.springs(p.Parameters, prior, r.options.Ridge)
+	p.Penalties = l.springs(p.Parameters, prior, r.options.Ridge)
 	for class, t := range l.tables {
 		p.Classes = append(p.Classes, slices.Repeat([]int{class}, t.Size)...)
 	}

@@ -83,13 +83,13 @@ const (
 
 // springs says what is believed before any data is seen: that weights lie near
 // the prior, and that those which mean similar things depart from it alike.
-func (l *layout) springs(parameters [][2]int, prior []solver.Vec, ridge float64) (springs []solver.Spring) {
+func (l *layout) springs(parameters [][2]int, prior []solver.Vec, ridge float64) (springs []solver.Penalty) {
 	if ridge == 0 {
 		return nil
 	}
 	blank := !slices.ContainsFunc(prior, func(w solver.Vec) bool { return w != solver.Vec{} })
 	pull := func(a, b int, spread float64) {
-		springs = append(springs, solver.Spring{A: a, B: b, Precision: ridge / (spread * spread)})
+		springs = append(springs, solver.Penalty{A: a, B: b, Precision: ridge / (spread * spread)})
 	}
 	link := func(a, b int, spread float64) {
 		if a != solver.Fixed && b != solver.Fixed && a != b {

@@ -86,5 +86,5 @@ func isCalm(p *board.Position) bool {
 }
 
 func canWinMaterial(p *board.Position) bool {
-	return slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.ExchangeGains(m, 1) })
+	return slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.SEE(m, 1) })
 }

@@ -150,7 +150,7 @@ func (s *study) idleMove(p *board.Position) board.Move {
 	const tries = 4
 	moves := p.Moves()
 	for i := 0; i < min(tries, len(moves)) && isCalm(p); i++ {
-		if m := moves[s.random.IntN(len(moves))]; p.ExchangeGains(m, 0) {
+		if m := moves[s.random.IntN(len(moves))]; p.SEE(m, 0) {
 			return m
 		}
 	}
@@ -189,5 +189,5 @@ func endOf(p board.Position, found search.Result) (leaf board.Position, calm boo
 
 // isCalm reports whether the mover is out of check and can win nothing by an exchange.
 func isCalm(p *board.Position) bool {
-	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.ExchangeGains(m, 1) })
+	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.SEE(m, 1) })
 }

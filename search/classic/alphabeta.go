@@ -17,7 +17,7 @@ func (s *Player) alphaBeta(n *node, depth int, alpha, beta eval.Score) eval.Scor
 	}
 	best := -infinity
 	for _, m := range n.moves {
-		child := s.play(n, m)
+		child := s.makeMove(n, m)
 		// The opponent sees the same window from the other side.
 		value := -s.alphaBeta(child, depth-1, -beta, -max(alpha, best))
 		if s.stopped {
@@ -25,7 +25,7 @@ func (s *Player) alphaBeta(n *node, depth int, alpha, beta eval.Score) eval.Scor
 		}
 		if value > best {
 			best = value
-			n.choose(m, child)
+			n.updatePV(m, child)
 		}
 		if best >= beta {
 			break // the cutoff

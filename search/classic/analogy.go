@@ -16,8 +16,8 @@ import (
 const (
 	// longestRefutation is the number of plies kept.
 	longestRefutation = 5
-	// leastGain is what a refutation must win to be worth remembering.
-	leastGain = 50
+	// minGain is what a refutation must win to be worth remembering.
+	minGain = 50
 )
 
 // analogies holds the latest refutation that began with each move, by side,
@@ -59,9 +59,9 @@ func (s *Player) learnRefutation(n *node, depth int, value eval.Score) {
 	if s.analogies == nil || n.InCheck() {
 		return
 	}
-	r := refutation{first: n.line[0], depth: depth}
+	r := refutation{first: n.pv[0], depth: depth}
 	p := n.Position
-	for _, m := range n.line[:min(len(n.line), longestRefutation)] {
+	for _, m := range n.pv[:min(len(n.pv), longestRefutation)] {
 		if p.IsQuiet(m) && !p.InCheck() && !p.GivesCheck(m) {
 			break // no longer forcing
 		}
@@ -71,11 +71,11 @@ func (s *Player) learnRefutation(n *node, depth int, value eval.Score) {
 			r.gain -= r.follow(&p, m)
 		}
 	}
-	if r.gain < leastGain {
+	if r.gain < minGain {
 		return
 	}
 	// Claim no more than the search has proved, whatever the line seems to win.
-	if r.gain = min(r.gain, value-s.evaluate(n)); r.gain >= leastGain {
+	if r.gain = min(r.gain, value-s.evaluate(n)); r.gain >= minGain {
 		r.note(&n.Position)
 		s.analogies[n.Turn()][r.first.From()][r.first.To()] = r
 	}

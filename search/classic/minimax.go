@@ -18,14 +18,14 @@ func (s *Player) minimax(n *node, depth int) eval.Score {
 		best = -infinity
 	}
 	for _, m := range n.moves {
-		child := s.play(n, m)
+		child := s.makeMove(n, m)
 		value := s.minimax(child, depth-1)
 		if s.stopped {
 			break
 		}
 		if maximize && value > best || !maximize && value < best {
 			best = value
-			n.choose(m, child)
+			n.updatePV(m, child)
 		}
 	}
 	return best

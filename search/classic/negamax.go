@@ -11,14 +11,14 @@ func (s *Player) negamax(n *node, depth int) eval.Score {
 	}
 	best := -infinity
 	for _, m := range n.moves {
-		child := s.play(n, m)
+		child := s.makeMove(n, m)
 		value := -s.negamax(child, depth-1)
 		if s.stopped {
 			break
 		}
 		if value > best {
 			best = value
-			n.choose(m, child)
+			n.updatePV(m, child)
 		}
 	}
 	return best

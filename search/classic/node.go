@@ -20,11 +20,11 @@ const (
 type node struct {
 	board.Position
 	ply     int          // the distance from the root
-	line    []board.Move // the best line found from here
+	pv      []board.Move // the best line found from here
 	moves   []board.Move
 	killers killers
-	// passedAt is the ply that the line's latest null move led to, or 0.
-	passedAt int
+	// nullMovePly is the ply that the line's latest null move led to, or 0.
+	nullMovePly int
 }
 
 // legalMoves returns the moves to try. The move generator puts captures first,
@@ -42,23 +42,23 @@ func (s *Player) legalMoves(n *node) []board.Move {
 	return n.moves
 }
 
-// play makes a move, or passes if it is NoMove. The parent's position stays as
+// makeMove makes a move, or passes if it is NoMove. The parent's position stays as
 // it is, so there is nothing to take back.
-func (s *Player) play(n *node, m board.Move) *node {
+func (s *Player) makeMove(n *node, m board.Move) *node {
 	child := &s.stack[n.ply+1]
 	n.PlayInto(m, &child.Position)
-	child.line, child.passedAt = child.line[:0], n.passedAt
+	child.pv, child.nullMovePly = child.pv[:0], n.nullMovePly
 	if m == board.NoMove {
-		child.passedAt = child.ply
+		child.nullMovePly = child.ply
 	}
 	s.selDepth = max(s.selDepth, child.ply)
 	s.countNode()
 	return child
 }
 
-// choose records that the best line from n is m, followed by the child's.
-func (n *node) choose(m board.Move, child *node) {
-	n.line = append(append(n.line[:0], m), child.line...)
+// updatePV records that the best line from n is m, followed by the child's.
+func (n *node) updatePV(m board.Move, child *node) {
+	n.pv = append(append(n.pv[:0], m), child.pv...)
 }
 
 // evaluate is the static evaluation, for the side to move.
@@ -99,8 +99,8 @@ func (s *Player) leaf(n *node, depth int, alpha, beta eval.Score) (value eval.Sc
 func (s *Player) isDrawn(n *node) bool {
 	const shortestCycle = 4
 	reach := min(n.HalfMoveClock(), len(s.earlier)+n.ply)
-	if n.passedAt > 0 {
-		reach = min(reach, n.ply-n.passedAt) // nothing repeats across a null move
+	if n.nullMovePly > 0 {
+		reach = min(reach, n.ply-n.nullMovePly) // nothing repeats across a null move
 	}
 	seen := false
 	for back := shortestCycle; back <= reach; back += 2 {

@@ -4,54 +4,54 @@ import "github.com/farsight/farsight/board"
 
 // The ranks of moves. The highest is tried first, and quiet moves have rank 0.
 const (
-	secondKillerRank = 1
-	firstKillerRank  = 2
-	leastCaptureRank = 10
-	hintRank         = 1000
+	secondKillerScore = 1
+	firstKillerScore  = 2
+	minCaptureScore   = 10
+	ttMoveScore       = 1000
 
 	// victimWeight makes any bigger victim outrank any smaller attacker.
 	victimWeight = 8
-	// mostMoves is more than any position has.
-	mostMoves = 512
+	// maxMoves is more than any position has.
+	maxMoves = 512
 )
 
-// order sorts a node's moves by the refinements that are on. The hint is the best
+// orderMoves sorts a node's moves by the refinements that are on. The hint is the best
 // move of an earlier search of the position.
-func (s *Player) order(n *node, hint board.Move) {
+func (s *Player) orderMoves(n *node, ttMove board.Move) {
 	sortMoves(n.moves, func(m board.Move) int {
 		switch {
-		case m == hint:
-			return hintRank
+		case m == ttMove:
+			return ttMoveScore
 		case s.options.Ordering && !n.IsQuiet(m):
-			return n.captureRank(m)
+			return n.mvvLVA(m)
 		case s.options.Killers && m == n.killers[0]:
-			return firstKillerRank
+			return firstKillerScore
 		case s.options.Killers && m == n.killers[1]:
-			return secondKillerRank
+			return secondKillerScore
 		}
 		return 0
 	})
 }
 
-// captureRank is MVV-LVA: the most valuable victim first, and among its attackers
+// mvvLVA is MVV-LVA: the most valuable victim first, and among its attackers
 // the least valuable. A promotion counts like the capture of the new piece.
-func (n *node) captureRank(m board.Move) int {
+func (n *node) mvvLVA(m board.Move) int {
 	if n.IsQuiet(m) {
 		return 0
 	}
 	gain := int(n.Captured(m) + m.Promotion())
-	return leastCaptureRank + victimWeight*gain - int(n.At(m.From()).Kind())
+	return minCaptureScore + victimWeight*gain - int(n.At(m.From()).Kind())
 }
 
 // sortMoves is an insertion sort by falling rank. Equal moves keep their order.
-func sortMoves(moves []board.Move, rankOf func(board.Move) int) {
-	var ranks [mostMoves]int16
+func sortMoves(moves []board.Move, scoreOf func(board.Move) int) {
+	var scores [maxMoves]int16
 	for i, m := range moves {
-		rank := int16(rankOf(m))
-		for ; i > 0 && ranks[i-1] < rank; i-- {
-			moves[i], ranks[i] = moves[i-1], ranks[i-1]
+		score := int16(scoreOf(m))
+		for ; i > 0 && scores[i-1] < score; i-- {
+			moves[i], scores[i] = moves[i-1], scores[i-1]
 		}
-		moves[i], ranks[i] = m, rank
+		moves[i], scores[i] = m, score
 	}
 }
 

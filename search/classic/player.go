@@ -19,15 +19,15 @@ import (
 type Player struct {
 	options   Options
 	evaluator *eval.Evaluator
-	table     table
+	tt        transpositionTable
 	analogies *analogies
 
 	budget
-	rootMoves []board.Move // the first moves to consider
-	rootHint  board.Move   // the best of them one iteration ago
-	earlier   []uint64     // the hashes of the game's positions before the root
-	selDepth  int
-	stack     [maxPly + 1]node
+	rootMoves    []board.Move // the first moves to consider
+	previousBest board.Move   // the best of them one iteration ago
+	earlier      []uint64     // the hashes of the game's positions before the root
+	selDepth     int
+	stack        [maxPly + 1]node
 }
 
 // New returns a player, or an error if the options make no sense.
@@ -40,7 +40,7 @@ func New(options Options) (*Player, error) {
 	}
 	s := &Player{options: options, evaluator: eval.NewEvaluator(options.Weights)}
 	if options.Table {
-		s.table = make(table, tableSize)
+		s.tt = make(transpositionTable, tableSize)
 	}
 	if options.Analogy {
 		s.analogies = new(analogies)
@@ -50,7 +50,7 @@ func New(options Options) (*Player, error) {
 
 // Reset forgets all that earlier searches left behind.
 func (s *Player) Reset() {
-	clear(s.table)
+	clear(s.tt)
 	if s.analogies != nil {
 		*s.analogies = analogies{}
 	}
@@ -64,7 +64,7 @@ func (s *Player) Search(ctx context.Context, game *board.Game, request search.Re
 		return search.Result{}, err
 	}
 	s.budget = newBudget(ctx, request.Limit, p.Turn())
-	s.earlier, s.rootHint = game.Hashes(), board.NoMove
+	s.earlier, s.previousBest = game.Hashes(), board.NoMove
 	for ply := range s.stack {
 		s.stack[ply].ply, s.stack[ply].killers = ply, killers{}
 	}
@@ -83,7 +83,7 @@ func (s *Player) Search(ctx context.Context, game *board.Game, request search.Re
 	} else if request.Limit == (search.Limit{Depth: last}) && !s.options.Table {
 		first = last
 	}
-	result := s.deepen(moves, first, last, request)
+	result := s.iterativeDeepening(moves, first, last, request)
 	result.Nodes, result.Time = s.nodes, time.Since(s.began)
 	return result, nil
 }
@@ -100,9 +100,9 @@ func firstMoves(p *board.Position, only []board.Move) ([]board.Move, error) {
 	}), nil
 }
 
-// deepen is iterative deepening. Each search costs several times the one before,
+// iterativeDeepening is iterative deepening. Each search costs several times the one before,
 // so repeating the shallow ones wastes little, and there is always an answer.
-func (s *Player) deepen(moves []board.Move, first, last int, request search.Request) search.Result {
+func (s *Player) iterativeDeepening(moves []board.Move, first, last int, request search.Request) search.Result {
 	best := search.Result{Move: moves[0], Score: s.evaluate(&s.stack[0]), PV: []board.Move{moves[0]}, Line: 1}
 	for depth := first; depth <= last; depth++ {
 		s.rootMoves = slices.Clone(moves)
@@ -116,7 +116,7 @@ func (s *Player) deepen(moves []board.Move, first, last int, request search.Requ
 				return best
 			}
 			if line == 1 {
-				best, s.rootHint = result, result.Move
+				best, s.previousBest = result, result.Move
 			}
 			if request.Progress != nil {
 				request.Progress(result)
@@ -134,7 +134,7 @@ func (s *Player) deepen(moves []board.Move, first, last int, request search.Requ
 // searchRoot runs the chosen algorithm once.
 func (s *Player) searchRoot(depth int) search.Result {
 	root := &s.stack[0]
-	root.line, s.selDepth = root.line[:0], 0
+	root.pv, s.selDepth = root.pv[:0], 0
 	var value eval.Score
 	switch {
 	case s.options.Algorithm == Minimax:
@@ -147,11 +147,11 @@ func (s *Player) searchRoot(depth int) search.Result {
 		value = s.refined(root, depth, -infinity, infinity)
 	}
 	result := search.Result{
-		Score: value, PV: slices.Clone(root.line), Depth: depth, SelDepth: s.selDepth,
+		Score: value, PV: slices.Clone(root.pv), Depth: depth, SelDepth: s.selDepth,
 		Nodes: s.nodes, Time: time.Since(s.began),
 	}
-	if len(root.line) > 0 {
-		result.Move = root.line[0]
+	if len(root.pv) > 0 {
+		result.Move = root.pv[0]
 	}
 	return result
 }

@@ -26,20 +26,20 @@ func (s *Player) quiesce(n *node, alpha, beta eval.Score) eval.Score {
 	if s.refuteByAnalogy(n, 0, beta) { // a refinement; see analogy.go
 		return beta
 	}
-	sortMoves(n.moves, n.captureRank)
+	sortMoves(n.moves, n.mvvLVA)
 
 	for _, m := range n.moves {
 		if promotion := m.Promotion(); promotion != board.NoKind && promotion != board.Queen && !n.InCheck() {
 			continue
 		}
-		child := s.play(n, m)
+		child := s.makeMove(n, m)
 		reply, _ := s.leaf(child, 0, -beta, -max(alpha, best))
 		if s.stopped {
 			break
 		}
 		if -reply > best {
 			best = -reply
-			n.choose(m, child)
+			n.updatePV(m, child)
 		}
 		if best >= beta {
 			s.learnRefutation(n, 0, best)

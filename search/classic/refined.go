@@ -13,13 +13,13 @@ func (s *Player) refined(n *node, depth int, alpha, beta eval.Score) eval.Score 
 	}
 
 	// 1. Another order of moves may have led here before.
-	known := s.recall(n)
-	if value, ok := known.settles(n, depth, alpha, beta); ok {
+	ttEntry := s.probe(n)
+	if value, ok := ttEntry.allowsCutoff(n, depth, alpha, beta); ok {
 		return value
 	}
 
 	// 2. If even a pass would reach beta, the moves need no search.
-	if s.passHolds(n, depth, beta) {
+	if s.nullMoveCutoff(n, depth, beta) {
 		return beta
 	}
 
@@ -29,17 +29,17 @@ func (s *Player) refined(n *node, depth int, alpha, beta eval.Score) eval.Score 
 	}
 
 	// 4. The sooner the best move comes, the more is cut off.
-	s.order(n, known.move)
+	s.orderMoves(n, ttEntry.move)
 	best, bestMove := -infinity, board.NoMove
 	for _, m := range n.moves {
-		child := s.play(n, m)
+		child := s.makeMove(n, m)
 		value := -s.refined(child, depth-1, -beta, -max(alpha, best))
 		if s.stopped {
 			return best
 		}
 		if value > best {
 			best, bestMove = value, m
-			n.choose(m, child)
+			n.updatePV(m, child)
 		}
 		if best >= beta {
 			// 5. What refutes one move often refutes its siblings.
@@ -50,6 +50,6 @@ func (s *Player) refined(n *node, depth int, alpha, beta eval.Score) eval.Score 
 	}
 
 	// 6. Keep the outcome for step 1.
-	s.remember(n, depth, bestMove, best, alpha, beta)
+	s.store(n, depth, bestMove, best, alpha, beta)
 	return best
 }

@@ -77,7 +77,7 @@ func TestAnalogyHoldsWhileItsSquaresAreUnchanged(t *testing.T) {
 	const depth, knight = 2, 300
 	learnt := at("6k1/p6p/8/3n4/8/8/P6P/3R2K1 w - -")
 	m, _ := learnt.ParseMove("Rxd5")
-	learnt.line = append(learnt.line, m)
+	learnt.pv = append(learnt.pv, m)
 	s.learnRefutation(learnt, depth, s.evaluate(learnt)+knight)
 
 	for _, c := range []struct {

@@ -8,9 +8,9 @@ import (
 // tableSize entries take 16 MB, as the engine's table does.
 const tableSize = 1 << 20
 
-// A table is a transposition table. Each position has one slot, chosen by its
+// A transpositionTable is a transposition table. Each position has one slot, chosen by its
 // hash, and the newest entry replaces whatever was there.
-type table []entry
+type transpositionTable []entry
 
 // An entry is the outcome of one search of a position.
 type entry struct {
@@ -25,45 +25,45 @@ type entry struct {
 type bound int8
 
 const (
-	exact   bound = iota
-	atLeast       // the search was cut off
-	atMost        // no move beat alpha
+	exact      bound = iota
+	lowerBound       // the search was cut off
+	upperBound       // no move beat alpha
 )
 
-// recall returns what is known of a position, or the zero entry. The root is
+// probe returns what is known of a position, or the zero entry. The root is
 // always searched, and may lack some of its moves, so it stays out of the table.
-func (s *Player) recall(n *node) entry {
+func (s *Player) probe(n *node) entry {
 	switch {
-	case s.table == nil:
+	case s.tt == nil:
 		return entry{}
 	case n.ply == 0:
-		return entry{move: s.rootHint}
+		return entry{move: s.previousBest}
 	}
-	if e := s.table[n.Hash()%tableSize]; e.hash == n.Hash() {
+	if e := s.tt[n.Hash()%tableSize]; e.hash == n.Hash() {
 		return e
 	}
 	return entry{}
 }
 
-// settles reports whether the entry makes a search needless. It may come from a
+// allowsCutoff reports whether the entry makes a search needless. It may come from a
 // deeper search than was asked for, which is why a table can change the value.
-func (e entry) settles(n *node, depth int, alpha, beta eval.Score) (eval.Score, bool) {
+func (e entry) allowsCutoff(n *node, depth int, alpha, beta eval.Score) (eval.Score, bool) {
 	value := shiftMate(e.value, -n.ply)
 	return value, int(e.depth) >= depth &&
-		(e.kind == exact || e.kind == atLeast && value >= beta || e.kind == atMost && value <= alpha)
+		(e.kind == exact || e.kind == lowerBound && value >= beta || e.kind == upperBound && value <= alpha)
 }
 
-func (s *Player) remember(n *node, depth int, m board.Move, value, alpha, beta eval.Score) {
-	if s.table == nil || n.ply == 0 {
+func (s *Player) store(n *node, depth int, m board.Move, value, alpha, beta eval.Score) {
+	if s.tt == nil || n.ply == 0 {
 		return
 	}
 	e := entry{hash: n.Hash(), value: shiftMate(value, n.ply), move: m, depth: int8(depth), kind: exact}
 	if value >= beta {
-		e.kind = atLeast
+		e.kind = lowerBound
 	} else if value <= alpha {
-		e.kind = atMost
+		e.kind = upperBound
 	}
-	s.table[n.Hash()%tableSize] = e
+	s.tt[n.Hash()%tableSize] = e
 }
 
 // shiftMate brings a mate nearer by some plies. The search counts a mate from the

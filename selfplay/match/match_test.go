@@ -37,7 +37,7 @@ func (y toy) Search(_ context.Context, game *board.Game, _ search.Request) (sear
 	p := game.Position()
 	moves := p.Moves()
 	r := search.Result{Move: moves[p.Hash()%uint64(len(moves))], Nodes: 1}
-	if i := slices.IndexFunc(moves, func(m board.Move) bool { return p.ExchangeGains(m, 100) }); y.greedy && i >= 0 {
+	if i := slices.IndexFunc(moves, func(m board.Move) bool { return p.SEE(m, 100) }); y.greedy && i >= 0 {
 		r.Move = moves[i]
 	}
 	for kind := board.Pawn; kind < board.King; kind++ {

@@ -59,7 +59,7 @@ func TestAStarAgainstBreadthFirst(t *testing.T) {
 func TestMovesAreTheMoveGenerators(t *testing.T) {
 	for _, problem := range problems(1000) {
 		p, from := &problem.Position, problem.From
-		if p.At(from).Color() != p.Turn() || p.InCheck() || p.Shields(p.Turn()).Has(from) {
+		if p.At(from).Color() != p.Turn() || p.InCheck() || p.KingBlockers(p.Turn()).Has(from) {
 			continue
 		}
 		var want, got board.Bitboard

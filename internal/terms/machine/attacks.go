@@ -61,7 +61,7 @@ func (m *Machine) pinned(side board.Color) bitboard {
 	if m.surveys != nil {
 		return *m.surveys[side&1].Shields & m.p.ByColor(side)
 	}
-	return m.p.Shields(side) & m.p.ByColor(side)
+	return m.p.KingBlockers(side) & m.p.ByColor(side)
 }
 
 // attacks returns the squares that the men on some squares attack, looking through others.

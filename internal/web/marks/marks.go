@@ -61,7 +61,7 @@ func threats(p *board.Position) []Mark {
 	captures := p.AppendTactical(nil)
 	slices.SortStableFunc(captures, func(a, b board.Move) int { return cmp.Compare(p.At(a.From()).Kind(), p.At(b.From()).Kind()) })
 	for _, m := range captures {
-		if victims.Has(m.To()) && p.ExchangeGains(m, 1) {
+		if victims.Has(m.To()) && p.SEE(m, 1) {
 			victims &^= m.To().Bitboard()
 			marks = append(marks, arrow(p, Threat, m.From(), m.To(), "threatens the "+name(p, m.To())))
 		}

@@ -38,10 +38,10 @@ func (m *matrix) strip(row, column, columns int) blas64.General {
 
 var errIndefinite = errors.New("the curvature of the loss is not positive: are some counts enormous?")
 
-// factor replaces the matrix with its Cholesky factor. Gonum factors and solves
+// factorise replaces the matrix with its Cholesky factor. Gonum factors and solves
 // each panel; the products between panels, which are nearly all of the work,
 // go through our own kernel.
-func (m *matrix) factor(ctx context.Context, threads int) error {
+func (m *matrix) factorise(ctx context.Context, threads int) error {
 	for i := m.n; i < m.stride; i++ {
 		*m.at(i, i) = 1
 	}

@@ -9,8 +9,8 @@ import (
 
 // partial is the slope of one error in the two halves of one weight.
 type partial struct {
-	index int32
-	slope [2]float32
+	index    int32
+	gradient [2]float32
 }
 
 // jacobian holds the partials of some errors, one error after another.
@@ -35,7 +35,7 @@ func (c *cursor) appendRow(to []partial, s *scratch, row int, factor float64) []
 		for _, length := range rows.lengths[c.row:row] {
 			c.offsets[part] += int(length)
 		}
-		mg, eg := float32(factor*s.slopes[part][row][MG]), float32(factor*s.slopes[part][row][EG])
+		mg, eg := float32(factor*s.gradients[part][row][MG]), float32(factor*s.gradients[part][row][EG])
 		if mg == 0 && eg == 0 {
 			continue
 		}
@@ -49,21 +49,21 @@ func (c *cursor) appendRow(to []partial, s *scratch, row int, factor float64) []
 	return to
 }
 
-// diagonal returns the exact Gauss-Newton curvature in each half of each weight alone.
-func (d *Data) diagonal(ctx context.Context, weights []Vec) ([]Vec, error) {
+// hessianDiagonal returns the exact Gauss-Newton curvature in each half of each weight alone.
+func (d *Data) hessianDiagonal(ctx context.Context, weights []Vec) ([]Vec, error) {
 	return d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
 		b := d.blocks[at]
-		d.compare(s, at, weights)
+		d.computeResiduals(s, at, weights)
 		for i := range b.labels {
-			s.factors[i] = squared(s.gains[i])
+			s.factors[i] = squared(s.derivatives[i])
 		}
 		for part, rows := range b.parts {
 			for i := range rows.lengths {
-				slope := &s.slopes[part][i]
+				slope := &s.gradients[part][i]
 				slope[MG], slope[EG] = squared(slope[MG]), squared(slope[EG])
 			}
 		}
-		s.spread(b)
+		s.backpropagate(b)
 		s.collect(b, totals, squared)
 	})
 }
@@ -77,8 +77,8 @@ type sampler struct {
 	rarity  []Vec // rows wanted for each parameter, over its curvature
 }
 
-// chances sets the factors of a block that has been compared to each row's chance.
-func (m *sampler) chances(s *scratch, b *Block) {
+// probabilities sets the factors of a block that has been compared to each row's chance.
+func (m *sampler) probabilities(s *scratch, b *Block) {
 	for code, entry := range b.dictionary {
 		n, rarity := squared(float64(entry.N)), m.rarity[entry.Index]
 		s.table[code] = Vec{n * rarity[MG], n * rarity[EG]}
@@ -88,8 +88,8 @@ func (m *sampler) chances(s *scratch, b *Block) {
 	for part, rows := range b.parts {
 		gather(rows.codes, rows.lengths, &s.table, sums[:])
 		for i := range rows.lengths {
-			slope := &s.slopes[part][i]
-			s.factors[i] += squared(s.gains[i]) * (sums[i][MG]*squared(slope[MG]) + sums[i][EG]*squared(slope[EG]))
+			slope := &s.gradients[part][i]
+			s.factors[i] += squared(s.derivatives[i]) * (sums[i][MG]*squared(slope[MG]) + sums[i][EG]*squared(slope[EG]))
 		}
 	}
 }
@@ -97,8 +97,8 @@ func (m *sampler) chances(s *scratch, b *Block) {
 // draw samples a block, scaling each error so that the curvature is unbiased.
 func (m *sampler) draw(s *scratch, at int, j *jacobian) {
 	b := m.blocks[at]
-	m.compare(s, at, m.weights)
-	m.chances(s, b)
+	m.computeResiduals(s, at, m.weights)
+	m.probabilities(s, b)
 	span := 1
 	if b.paired {
 		span = 2
@@ -108,23 +108,23 @@ func (m *sampler) draw(s *scratch, at int, j *jacobian) {
 	// Drawing whenever the chances add up to one spreads the sample over the games.
 	due := rand.New(rand.NewPCG(uint64(at), 0)).Float64()
 	for i := 0; i < len(b.labels); i += span {
-		chance := min(1, max(s.factors[i], s.factors[i+span-1]))
-		if due += chance; due < 1 {
+		probability := min(1, max(s.factors[i], s.factors[i+span-1]))
+		if due += probability; due < 1 {
 			continue
 		}
 		due--
 		for row := i; row < i+span; row++ {
-			j.partials = rows.appendRow(j.partials, s, row, s.gains[row]/math.Sqrt(chance))
+			j.partials = rows.appendRow(j.partials, s, row, s.derivatives[row]/math.Sqrt(probability))
 		}
 		j.ends = append(j.ends, int32(len(j.partials)))
 	}
 }
 
-// curvature sets m to the Gauss-Newton curvature of the squared errors, from a
+// hessian sets m to the Gauss-Newton curvature of the squared errors, from a
 // sample of about perParameter rows for each parameter. Curvature below floor
 // is taken not to matter.
-func (p *Problem) curvature(ctx context.Context, m *matrix, weights []Vec, perParameter, floor float64) error {
-	diagonal, err := p.diagonal(ctx, weights)
+func (p *Problem) hessian(ctx context.Context, m *matrix, weights []Vec, perParameter, floor float64) error {
+	diagonal, err := p.hessianDiagonal(ctx, weights)
 	if err != nil {
 		return err
 	}
@@ -203,7 +203,7 @@ func (p *Problem) accumulate(ctx context.Context, m *matrix, j *jacobian, c *col
 		clear(cells)
 		for _, tail := range tails {
 			partials := j.partials[tail[0]:tail[1]]
-			own := partials[0].slope
+			own := partials[0].gradient
 			outer(cells, [2]float32{own[MG] / 2, own[EG] / 2}, partials[:1])
 			outer(cells, own, partials[1:])
 		}

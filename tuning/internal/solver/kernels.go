@@ -24,9 +24,9 @@ func gatherGo(codes, lengths []uint16, values *table, sums []Vec) {
 }
 
 // scatterGo adds slopes[i] times factors[i] to the total of each of row i's codes.
-func scatterGo(codes, lengths []uint16, totals *table, slopes []Vec, factors []float64) {
+func scatterGo(codes, lengths []uint16, totals *table, gradients []Vec, factors []float64) {
 	for i, length := range lengths {
-		mg, eg := slopes[i][MG]*factors[i], slopes[i][EG]*factors[i]
+		mg, eg := gradients[i][MG]*factors[i], gradients[i][EG]*factors[i]
 		for _, code := range codes[:length] {
 			totals[code][MG] += mg
 			totals[code][EG] += eg
@@ -40,7 +40,7 @@ func scatterGo(codes, lengths []uint16, totals *table, slopes []Vec, factors []f
 func outerGo(cells [][2]Vec, by [2]float32, partials []partial) {
 	byMG, byEG := float64(by[MG]), float64(by[EG])
 	for _, p := range partials {
-		cell, mg, eg := &cells[p.index], float64(p.slope[MG]), float64(p.slope[EG])
+		cell, mg, eg := &cells[p.index], float64(p.gradient[MG]), float64(p.gradient[EG])
 		cell[MG][MG] += byMG * mg
 		cell[MG][EG] += byMG * eg
 		cell[EG][MG] += byEG * mg

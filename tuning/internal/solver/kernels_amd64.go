@@ -13,7 +13,7 @@ import (
 func gather(codes, lengths []uint16, values *table, sums []Vec)
 
 //go:noescape
-func scatter(codes, lengths []uint16, totals *table, slopes []Vec, factors []float64)
+func scatter(codes, lengths []uint16, totals *table, gradients []Vec, factors []float64)
 
 //go:noescape
 func outer(cells [][2]Vec, by [2]float32, partials []partial)

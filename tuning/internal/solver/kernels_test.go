@@ -75,13 +75,13 @@ func TestCholeskySolvesWhatGonumMultiplied(t *testing.T) {
 	}
 	got := make([]float64, n)
 	mat.NewVecDense(n, got).MulVec(&a, mat.NewVecDense(n, want))
-	if err := m.factor(t.Context(), 3); err != nil {
+	if err := m.factorise(t.Context(), 3); err != nil {
 		t.Fatal(err)
 	}
 	if m.solve(got); !floats.EqualApprox(got, want, 1e-9) {
 		t.Errorf("the solution is off by %g", floats.Distance(got, want, 2))
 	}
-	if err := newMatrix(n).factor(t.Context(), 1); err == nil {
+	if err := newMatrix(n).factorise(t.Context(), 1); err == nil {
 		t.Error("a singular matrix was factored")
 	}
 }

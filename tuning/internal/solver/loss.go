@@ -7,13 +7,13 @@ import (
 
 // Data is labelled rows, with the settings that turn them into a loss.
 type Data struct {
-	blocks  []*Block
-	weights int
-	targets [][]float32 // by block and row
-	slope   float64     // of the logit, for each centipawn
-	cut     uint32      // groups with keys below it are held out
-	scratch []*scratch  // by thread
-	shards  [][]Vec     // partial totals, added up in order so that threads do not matter
+	blocks       []*Block
+	weights      int
+	targets      [][]float32 // by block and row
+	sigmoidScale float64     // of the logit, for each centipawn
+	holdoutBelow uint32      // groups with keys below it are held out
+	scratch      []*scratch  // by thread
+	shards       [][]Vec     // partial totals, added up in order so that threads do not matter
 
 	// Passes counts the trips over the data so far.
 	Passes int
@@ -21,8 +21,8 @@ type Data struct {
 
 // Settings say how rows become a loss.
 type Settings struct {
-	K, Blend, Holdout float64
-	Threads           int
+	K, Lambda, Holdout float64
+	Threads            int
 }
 
 const maxShards = 64
@@ -30,13 +30,13 @@ const maxShards = 64
 // NewData prepares blocks whose entries index the given number of weights.
 func NewData(ctx context.Context, blocks []*Block, weights int, settings Settings) (*Data, error) {
 	d := &Data{
-		blocks:  blocks,
-		weights: weights,
-		targets: make([][]float32, len(blocks)),
-		slope:   settings.K / CentipawnsPerLogit,
-		cut:     uint32(settings.Holdout * math.MaxUint32),
-		scratch: make([]*scratch, settings.Threads),
-		shards:  make([][]Vec, min(len(blocks), maxShards)),
+		blocks:       blocks,
+		weights:      weights,
+		targets:      make([][]float32, len(blocks)),
+		sigmoidScale: settings.K / centipawnsPerLogit,
+		holdoutBelow: uint32(settings.Holdout * math.MaxUint32),
+		scratch:      make([]*scratch, settings.Threads),
+		shards:       make([][]Vec, min(len(blocks), maxShards)),
 	}
 	for shard := range d.shards {
 		d.shards[shard] = make([]Vec, weights)
@@ -45,24 +45,24 @@ func NewData(ctx context.Context, blocks []*Block, weights int, settings Setting
 		b := blocks[at]
 		d.targets[at] = make([]float32, len(b.labels))
 		for i, label := range b.labels {
-			d.targets[at][i] = float32(d.target(label, b.paired, settings.Blend))
+			d.targets[at][i] = float32(d.target(label, b.paired, settings.Lambda))
 		}
 	})
 }
 
 func (d *Data) threads() int { return len(d.scratch) }
 
-func (d *Data) held(label *Label) bool { return label.Group < d.cut }
+func (d *Data) isHeldOut(label *Label) bool { return label.Group < d.holdoutBelow }
 
-func (d *Data) target(label Label, paired bool, blend float64) float64 {
+func (d *Data) target(label Label, paired bool, lambda float64) float64 {
 	result, score := float64(label.Result), float64(label.Score)
 	switch {
 	case paired || math.IsNaN(result):
-		return logistic(d.slope * score)
-	case blend == 0 || math.IsNaN(score):
+		return sigmoid(d.sigmoidScale * score)
+	case lambda == 0 || math.IsNaN(score):
 		return result
 	}
-	return (1-blend)*result + blend*logistic(d.slope*score)
+	return (1-lambda)*result + lambda*sigmoid(d.sigmoidScale*score)
 }
 
 // worker returns a thread's scratch space.
@@ -115,8 +115,8 @@ func (t *Tally) add(other Tally) {
 // Loss is the error over labelled rows and over pairs, trained on and held out.
 type Loss struct{ Train, Held, TrainPairs, HeldPairs Tally }
 
-// compare scores a block and sets its errors and gains.
-func (d *Data) compare(s *scratch, at int, weights []Vec) Loss {
+// computeResiduals scores a block and sets its errors and gains.
+func (d *Data) computeResiduals(s *scratch, at int, weights []Vec) Loss {
 	b, targets := d.blocks[at], d.targets[at]
 	s.score(b, weights)
 	if b.paired {
@@ -126,14 +126,14 @@ func (d *Data) compare(s *scratch, at int, weights []Vec) Loss {
 	for i := range b.labels {
 		label := &b.labels[i]
 		weight := float64(label.Weight)
-		root, expected := math.Sqrt(weight), logistic(d.slope*s.scores[i])
-		miss := root * (expected - float64(targets[i]))
-		s.errors[i], s.gains[i] = miss, root*d.slope*expected*(1-expected)
-		if d.held(label) {
-			s.gains[i] = 0
-			loss.Held.add(Tally{1, weight, miss * miss})
+		root, expected := math.Sqrt(weight), sigmoid(d.sigmoidScale*s.scores[i])
+		residual := root * (expected - float64(targets[i]))
+		s.residuals[i], s.derivatives[i] = residual, root*d.sigmoidScale*expected*(1-expected)
+		if d.isHeldOut(label) {
+			s.derivatives[i] = 0
+			loss.Held.add(Tally{1, weight, residual * residual})
 		} else {
-			loss.Train.add(Tally{1, weight, miss * miss})
+			loss.Train.add(Tally{1, weight, residual * residual})
 		}
 	}
 	return loss
@@ -145,16 +145,16 @@ func (d *Data) comparePairs(s *scratch, b *Block, targets []float32) (loss Loss)
 	for i := 0; i < len(b.labels); i += 2 {
 		label := &b.labels[i]
 		weight, sign := float64(label.Weight), float64(label.Result)
-		root, expected := math.Sqrt(weight), logistic(d.slope*sign*(s.scores[i]-s.scores[i+1]))
-		miss, gain := root*min(0, expected-float64(targets[i])), root*sign*d.slope*expected*(1-expected)
-		if miss == 0 || d.held(label) {
+		root, expected := math.Sqrt(weight), sigmoid(d.sigmoidScale*sign*(s.scores[i]-s.scores[i+1]))
+		residual, gain := root*min(0, expected-float64(targets[i])), root*sign*d.sigmoidScale*expected*(1-expected)
+		if residual == 0 || d.isHeldOut(label) {
 			gain = 0
 		}
-		s.errors[i], s.errors[i+1], s.gains[i], s.gains[i+1] = miss, miss, gain, -gain
-		if d.held(label) {
-			loss.HeldPairs.add(Tally{1, weight, miss * miss})
+		s.residuals[i], s.residuals[i+1], s.derivatives[i], s.derivatives[i+1] = residual, residual, gain, -gain
+		if d.isHeldOut(label) {
+			loss.HeldPairs.add(Tally{1, weight, residual * residual})
 		} else {
-			loss.TrainPairs.add(Tally{1, weight, miss * miss})
+			loss.TrainPairs.add(Tally{1, weight, residual * residual})
 		}
 	}
 	return loss
@@ -170,12 +170,12 @@ func (d *Data) Loss(ctx context.Context, weights []Vec) (Loss, error) {
 func (d *Data) pass(ctx context.Context, weights []Vec, withGradient bool) (Loss, []Vec, error) {
 	losses := make([]Loss, len(d.blocks))
 	gradient, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-		losses[at] = d.compare(s, at, weights)
+		losses[at] = d.computeResiduals(s, at, weights)
 		if b := d.blocks[at]; withGradient {
 			for i := range b.labels {
-				s.factors[i] = s.errors[i] * s.gains[i]
+				s.factors[i] = s.residuals[i] * s.derivatives[i]
 			}
-			s.spread(b)
+			s.backpropagate(b)
 			s.collect(b, totals, itself)
 		}
 	})
@@ -197,14 +197,14 @@ func (d *Data) Presence(ctx context.Context) ([]Vec, error) {
 		for i := range b.labels {
 			label := &b.labels[i]
 			s.factors[i] = 1
-			if d.held(label) {
+			if d.isHeldOut(label) {
 				s.factors[i] = 0
 			}
 			for part := range parts {
-				s.slopes[part][i] = Vec{float64(label.Phase), 1 - float64(label.Phase)}
+				s.gradients[part][i] = Vec{float64(label.Phase), 1 - float64(label.Phase)}
 			}
 		}
-		s.spread(b)
+		s.backpropagate(b)
 		s.collect(b, totals, func(float64) float64 { return 1 })
 	})
 }
@@ -218,16 +218,16 @@ const (
 // BestK returns the K at which the weights predict the results trained on best.
 // The data must have been prepared with a blend of 0.
 func (d *Data) BestK(ctx context.Context, weights []Vec) (float64, error) {
-	defer func(slope float64) { d.slope = slope }(d.slope)
+	defer func(slope float64) { d.sigmoidScale = slope }(d.sigmoidScale)
 	low, high := float64(MinK), float64(MaxK)
 	for high/low > 1+kPrecision {
 		k := math.Sqrt(low * high)
-		d.slope = k / CentipawnsPerLogit
+		d.sigmoidScale = k / centipawnsPerLogit
 		slope, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-			d.compare(s, at, weights)
+			d.computeResiduals(s, at, weights)
 			for i, label := range d.blocks[at].labels {
 				if !d.blocks[at].paired && !math.IsNaN(float64(label.Result)) {
-					totals[0][0] += s.errors[i] * s.gains[i] * s.scores[i]
+					totals[0][0] += s.residuals[i] * s.derivatives[i] * s.scores[i]
 				}
 			}
 		})

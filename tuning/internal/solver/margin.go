@@ -11,7 +11,7 @@ import (
 // one observation. It is NaN for fewer than two groups.
 func (d *Data) HeldError(ctx context.Context, weights []Vec) (float64, error) {
 	groups, err := d.heldGroups(ctx, weights)
-	return meanError(groups), err
+	return clusteredError(groups), err
 }
 
 // HeldDifferenceError is HeldError for the difference between the losses of two sets of
@@ -27,7 +27,7 @@ func (d *Data) HeldDifferenceError(ctx context.Context, a, b []Vec) (float64, er
 		group.Squares -= other.Squares
 		groups[key] = group
 	}
-	return meanError(groups), err
+	return clusteredError(groups), err
 }
 
 func (d *Data) heldGroups(ctx context.Context, weights []Vec) (map[uint32]Tally, error) {
@@ -36,11 +36,11 @@ func (d *Data) heldGroups(ctx context.Context, weights []Vec) (map[uint32]Tally,
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		held := d.compare(s, at, weights).Held
+		held := d.computeResiduals(s, at, weights).Held
 		for i := range b.labels {
-			if label := &b.labels[i]; held.Rows > 0 && d.held(label) {
+			if label := &b.labels[i]; held.Rows > 0 && d.isHeldOut(label) {
 				group := groups[label.Group]
-				group.add(Tally{1, float64(label.Weight), s.errors[i] * s.errors[i]})
+				group.add(Tally{1, float64(label.Weight), s.residuals[i] * s.residuals[i]})
 				groups[label.Group] = group
 			}
 		}
@@ -48,7 +48,7 @@ func (d *Data) heldGroups(ctx context.Context, weights []Vec) (map[uint32]Tally,
 	return groups, nil
 }
 
-func meanError(groups map[uint32]Tally) float64 {
+func clusteredError(groups map[uint32]Tally) float64 {
 	if len(groups) < 2 {
 		return math.NaN()
 	}

@@ -31,46 +31,46 @@ const (
 
 	// Damping adds a share of each parameter's own curvature, and a constant for
 	// those that have next to none. Each new factorisation needs less.
-	firstDamping, leastDamping = 1e-2, 1e-5
-	dampingFloor               = 1e-2 // times the damping
-	dampingDecay               = 10
+	firstDamping, minDamping = 1e-2, 1e-5
+	dampingFloor             = 1e-2 // times the damping
+	dampingDecay             = 10
 
 	// The curvature changes fast at first and then hardly at all, so the steps
 	// between factorisations grow.
 	firstInterval, intervalGrowth = 4, 3
 
 	memory        = 20   // steps that L-BFGS remembers
-	leastDecrease = 1e-4 // of the decrease that the slope promises (Armijo's rule)
+	armijoShare   = 1e-4 // of the decrease that the slope promises (Armijo's rule)
 	maxBacktracks = 10
 )
 
 // secant is a step and the change of gradient over it.
 type secant struct{ step, change []float64 }
 
-// descent is L-BFGS whose first guess at the curvature is a damped Gauss-Newton
+// lbfgs is L-BFGS whose first guess at the curvature is a damped Gauss-Newton
 // matrix. Straight after a factorisation its step is Levenberg-Marquardt's.
-type descent struct {
+type lbfgs struct {
 	*Problem
-	factor  *matrix
-	damping float64
-	history []secant
+	cholesky *matrix
+	damping  float64
+	history  []secant
 }
 
 // Minimise fits the problem, and returns whole weights. Before each step it calls enough,
 // which can end the fit, and can ask for the whole weights that it would then get.
 func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole func() []Vec) bool) ([]Vec, Stop, error) {
-	if len(p.Springs) > 0 {
+	if len(p.Penalties) > 0 {
 		if err := p.measureNoise(ctx, p.Start); err != nil {
 			return nil, "", err
 		}
 	}
-	at, err := p.visit(ctx, p.pack(p.Start))
+	at, err := p.evaluate(ctx, p.pack(p.Start))
 	if err != nil || p.Size == 0 {
 		return p.Start, Converged, err
 	}
-	d := descent{Problem: p, factor: newMatrix(p.Size), damping: firstDamping}
-	if p.wantsRehearsal() {
-		if at, err = d.rehearse(ctx, at); err != nil {
+	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: firstDamping}
+	if p.wantsWarmStart() {
+		if at, err = d.warmStart(ctx, at); err != nil {
 			return nil, "", err
 		}
 	}
@@ -84,9 +84,9 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 }
 
 // descend takes steps from a point until there is a reason to stop.
-func (d *descent) descend(ctx context.Context, at *point, enough func([]Vec, Loss) bool) ([]Vec, Stop, error) {
+func (d *lbfgs) descend(ctx context.Context, at *point, enough func([]Vec, Loss) bool) ([]Vec, Stop, error) {
 	watch := earlyStop{best: at, latest: at}
-	values := []float64{at.value}
+	values := []float64{at.objective}
 	refactorAt, interval := 0, firstInterval
 	for step := range maxSteps {
 		if enough(at.weights, at.loss) {
@@ -99,7 +99,7 @@ func (d *descent) descend(ctx context.Context, at *point, enough func([]Vec, Los
 			}
 			refactorAt, interval = step+interval, interval*intervalGrowth
 		}
-		next, err := d.advance(ctx, at)
+		next, err := d.lineSearch(ctx, at)
 		switch {
 		case err != nil:
 			return nil, "", err
@@ -109,10 +109,10 @@ func (d *descent) descend(ctx context.Context, at *point, enough func([]Vec, Los
 			refactorAt = step + 1
 			continue
 		}
-		at, values = next, append(values, next.value)
+		at, values = next, append(values, next.objective)
 		watch.note(at, d.StopsEarly)
 		past := len(values) - 1 - settledSteps
-		if watch.worseFor >= patience || past >= 0 && values[past]-at.value < settledGain*at.value {
+		if watch.worseFor >= patience || past >= 0 && values[past]-at.objective < settledGain*at.objective {
 			return watch.outcome(Converged)
 		}
 	}
@@ -146,56 +146,56 @@ func (e *earlyStop) outcome(otherwise Stop) ([]Vec, Stop, error) {
 func (l Loss) held() float64 { return l.Held.Squares + l.HeldPairs.Squares }
 
 // refactor measures and factors the curvature at a point.
-func (d *descent) refactor(ctx context.Context, at *point) error {
+func (d *lbfgs) refactor(ctx context.Context, at *point) error {
 	floor := d.damping * dampingFloor
-	if err := d.curvature(ctx, d.factor, at.weights, rowsPerParameter, floor); err != nil {
+	if err := d.hessian(ctx, d.cholesky, at.weights, rowsPerParameter, floor); err != nil {
 		return err
 	}
 	for i := range d.Size {
-		*d.factor.at(i, i) += *d.factor.at(i, i)*d.damping + floor
+		*d.cholesky.at(i, i) += *d.cholesky.at(i, i)*d.damping + floor
 	}
-	d.addSprings(d.factor)
-	d.history, d.damping = nil, max(d.damping/dampingDecay, leastDamping)
-	return d.factor.factor(ctx, d.threads())
+	d.addPenalties(d.cholesky)
+	d.history, d.damping = nil, max(d.damping/dampingDecay, minDamping)
+	return d.cholesky.factorise(ctx, d.threads())
 }
 
 // direction returns the gradient times the estimate of the inverse curvature.
-func (d *descent) direction(gradient []float64) []float64 {
+func (d *lbfgs) direction(gradient []float64) []float64 {
 	v := slices.Clone(gradient)
 	shares := make([]float64, len(d.history))
 	for i, past := range slices.Backward(d.history) {
 		shares[i] = floats.Dot(past.step, v) / floats.Dot(past.step, past.change)
 		floats.AddScaled(v, -shares[i], past.change)
 	}
-	d.factor.solve(v)
+	d.cholesky.solve(v)
 	for i, past := range d.history {
 		floats.AddScaled(v, shares[i]-floats.Dot(past.change, v)/floats.Dot(past.step, past.change), past.step)
 	}
 	return v
 }
 
-// advance returns a lower point, or nil if it finds none.
-func (d *descent) advance(ctx context.Context, from *point) (*point, error) {
+// lineSearch returns a lower point, or nil if it finds none.
+func (d *lbfgs) lineSearch(ctx context.Context, from *point) (*point, error) {
 	uphill := d.direction(from.gradient)
 	slope, length := floats.Dot(uphill, from.gradient), 1.0
 	for try := 0; try < maxBacktracks && slope > 0; try++ {
-		to, err := d.visit(ctx, floats.AddScaledTo(make([]float64, d.Size), from.x, -length, uphill))
+		to, err := d.evaluate(ctx, floats.AddScaledTo(make([]float64, d.Size), from.x, -length, uphill))
 		if err != nil {
 			return nil, err
 		}
 		promised := slope * length
-		if to.value < from.value-leastDecrease*promised {
+		if to.objective < from.objective-armijoShare*promised {
 			d.remember(from, to)
 			return to, nil
 		}
 		// Go to the bottom of the parabola through both values and the slope.
 		const leastShrink = 0.1
-		length *= max(leastShrink, promised/(2*(to.value-from.value+promised)))
+		length *= max(leastShrink, promised/(2*(to.objective-from.objective+promised)))
 	}
 	return nil, nil
 }
 
-func (d *descent) remember(from, to *point) {
+func (d *lbfgs) remember(from, to *point) {
 	last := secant{
 		floats.SubTo(make([]float64, d.Size), to.x, from.x),
 		floats.SubTo(make([]float64, d.Size), to.gradient, from.gradient),

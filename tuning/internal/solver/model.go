@@ -10,20 +10,20 @@ const (
 	maxScale        = 2
 )
 
-// CentipawnsPerLogit is the score at which the odds of winning are e to 1, when K is 1.
-const CentipawnsPerLogit = 400
+// centipawnsPerLogit is the score at which the odds of winning are e to 1, when K is 1.
+const centipawnsPerLogit = 400
 
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // scratch is one thread's view of the block that it is working on.
 type scratch struct {
 	table table
-	// slopes holds each part's sums, and then the score's slope in each of them.
-	slopes  [parts][BlockRows]Vec
-	scores  [BlockRows]float64
-	errors  [BlockRows]float64 // prediction minus label, times the root of the row's weight
-	gains   [BlockRows]float64 // the slope of the error in the score; 0 if held out
-	factors [BlockRows]float64
+	// gradients holds each part's sums, and then the score's slope in each of them.
+	gradients   [parts][BlockRows]Vec
+	scores      [BlockRows]float64
+	residuals   [BlockRows]float64 // prediction minus label, times the root of the row's weight
+	derivatives [BlockRows]float64 // the slope of the error in the score; 0 if held out
+	factors     [BlockRows]float64
 }
 
 // load fills the table with each entry's count times its weight.
@@ -43,14 +43,14 @@ func (s *scratch) score(b *Block, weights []Vec) {
 	}
 	for part, rows := range b.parts {
 		if rows.codes != nil {
-			gather(rows.codes, rows.lengths, &s.table, s.slopes[part][:])
+			gather(rows.codes, rows.lengths, &s.table, s.gradients[part][:])
 		} else if part == Linear || !linear {
-			clear(s.slopes[part][:len(b.labels)])
+			clear(s.gradients[part][:len(b.labels)])
 		}
 	}
 	for i, base := range b.base {
-		s.slopes[Linear][i][MG] += float64(base[MG])
-		s.slopes[Linear][i][EG] += float64(base[EG])
+		s.gradients[Linear][i][MG] += float64(base[MG])
+		s.gradients[Linear][i][EG] += float64(base[EG])
 	}
 	for i := range b.labels {
 		phase := float64(b.labels[i].Phase)
@@ -58,31 +58,31 @@ func (s *scratch) score(b *Block, weights []Vec) {
 			s.combine(i, phase)
 			continue
 		}
-		sum := &s.slopes[Linear][i]
+		sum := &s.gradients[Linear][i]
 		s.scores[i] = sum[MG]*phase + sum[EG]*(1-phase)
 		sum[MG], sum[EG] = phase, 1-phase
 	}
 }
 
-// positive returns x and its slope of 1 if x is above zero, and else zeros.
+// relu returns x and its slope of 1 if x is above zero, and else zeros.
 // The sign is as good as random, so it avoids a branch.
-func positive(x float64) (value, slope float64) {
+func relu(x float64) (value, slope float64) {
 	slope = float64(math.Float64bits(0-x) >> 63)
 	return x * slope, slope
 }
 
 // combine turns the five sums of a row into its score and their slopes.
 func (s *scratch) combine(i int, phase float64) {
-	sum, white, black := &s.slopes[Linear][i], &s.slopes[DangerByWhite][i], &s.slopes[DangerByBlack][i]
-	whiteMG, _ := positive(white[MG])
-	blackMG, _ := positive(black[MG])
-	whiteEG, whiteSlope := positive(white[EG])
-	blackEG, blackSlope := positive(black[EG])
+	sum, white, black := &s.gradients[Linear][i], &s.gradients[DangerByWhite][i], &s.gradients[DangerByBlack][i]
+	whiteMG, _ := relu(white[MG])
+	blackMG, _ := relu(black[MG])
+	whiteEG, whiteSlope := relu(white[EG])
+	blackEG, blackSlope := relu(black[EG])
 	mg := sum[MG] + (whiteMG*whiteMG-blackMG*blackMG)/dangerDivisorMG
 	eg := sum[EG] + (whiteEG-blackEG)/dangerDivisorEG
 
 	whiteLeads := int(math.Float64bits(0-eg) >> 63)
-	leader, other := &s.slopes[ScaleForBlack-whiteLeads][i], &s.slopes[ScaleForWhite+whiteLeads][i]
+	leader, other := &s.gradients[ScaleForBlack-whiteLeads][i], &s.gradients[ScaleForWhite+whiteLeads][i]
 	scale, scaleSlope := 1+leader[EG]/scaleUnit, eg*(1-phase)/scaleUnit
 	if scale < 0 || scale > maxScale {
 		scale, scaleSlope = min(max(scale, 0), maxScale), 0
@@ -97,11 +97,11 @@ func (s *scratch) combine(i int, phase float64) {
 	other[MG], other[EG] = 0, 0
 }
 
-// spread adds each row's slopes, times its factor, to the table entries of its codes.
-func (s *scratch) spread(b *Block) {
+// backpropagate adds each row's slopes, times its factor, to the table entries of its codes.
+func (s *scratch) backpropagate(b *Block) {
 	clear(s.table[:len(b.dictionary)])
 	for part, rows := range b.parts {
-		scatter(rows.codes, rows.lengths, &s.table, s.slopes[part][:], s.factors[:])
+		scatter(rows.codes, rows.lengths, &s.table, s.gradients[part][:], s.factors[:])
 	}
 }
 

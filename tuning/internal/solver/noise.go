@@ -25,35 +25,35 @@ func (p *Problem) measureNoise(ctx context.Context, weights []Vec) error {
 	if err != nil {
 		return err
 	}
-	usual := noiseTally{curvature: studyFloor}
+	usual := noiseTally{hessian: covarianceFloor}
 	for class := range classes {
 		var t noiseTally
 		for _, tally := range tallies {
 			t.variance += tally[class].variance
-			t.curvature += tally[class].curvature
+			t.hessian += tally[class].hessian
 		}
-		usual.variance += t.variance / (t.curvature + trusted)
-		usual.curvature += t.curvature / (t.curvature + trusted)
+		usual.variance += t.variance / (t.hessian + trusted)
+		usual.hessian += t.hessian / (t.hessian + trusted)
 	}
-	p.noise = max(leastNoise, usual.variance/usual.curvature)
+	p.noise = max(leastNoise, usual.variance/usual.hessian)
 	return nil
 }
 
-type noiseTally struct{ variance, curvature float64 }
+type noiseTally struct{ variance, hessian float64 }
 
 func (p *Problem) tallyNoise(s *scratch, at int, weights []Vec, tallies []noiseTally) {
 	b := p.blocks[at]
-	p.compare(s, at, weights)
+	p.computeResiduals(s, at, weights)
 	rows, gradient := cursor{block: b}, make([]Vec, p.weights)
 	var partials []partial
 	first := 0 // the first partial of the current row; those before it are of its group too
 	for i, label := range b.labels {
-		partials = rows.appendRow(partials, s, i, s.gains[i])
+		partials = rows.appendRow(partials, s, i, s.derivatives[i])
 		for _, part := range partials[first:] {
-			mg, eg := float64(part.slope[MG]), float64(part.slope[EG])
-			gradient[part.index][MG] += mg * s.errors[i]
-			gradient[part.index][EG] += eg * s.errors[i]
-			tallies[p.Classes[part.index]].curvature += mg*mg + eg*eg
+			mg, eg := float64(part.gradient[MG]), float64(part.gradient[EG])
+			gradient[part.index][MG] += mg * s.residuals[i]
+			gradient[part.index][EG] += eg * s.residuals[i]
+			tallies[p.Classes[part.index]].hessian += mg*mg + eg*eg
 		}
 		if i+1 == len(b.labels) || b.labels[i+1].Group != label.Group {
 			for _, part := range partials {

@@ -5,11 +5,11 @@ import "context"
 // Fixed marks a half of a weight that a fit leaves alone.
 const Fixed = -1
 
-// Spring pulls on the parameters' departures from their prior values: on the
+// Penalty pulls on the parameters' departures from their prior values: on the
 // difference between those of A and B, or on that of A alone if B is Fixed.
 // It adds the square to the sum of squared errors, times its Precision and the
 // noise of the data, as a normal prior would.
-type Spring struct {
+type Penalty struct {
 	A, B      int
 	Precision float64 // one over the square of the departure that is expected
 }
@@ -22,7 +22,7 @@ type Problem struct {
 	// Size-1. Two halves with one number stay equal.
 	Parameters [][2]int
 	Size       int
-	Springs    []Spring
+	Penalties  []Penalty
 	// Classes sorts the weights into terms, for measuring the noise.
 	Classes []int
 	// StopsEarly lets a rise of the held-out loss end the fit.
@@ -30,7 +30,7 @@ type Problem struct {
 	noise      float64
 }
 
-func (p *Problem) stiffness(s Spring) float64 { return s.Precision * p.noise }
+func (p *Problem) strength(s Penalty) float64 { return s.Precision * p.noise }
 
 // eachFree calls do for every half of a weight that is free.
 func (p *Problem) eachFree(do func(weight, half, parameter int)) {
@@ -58,9 +58,9 @@ func (p *Problem) unpack(x []float64, fixed []Vec) []Vec {
 }
 
 // fold turns slopes by weight into slopes by parameter.
-func (p *Problem) fold(slopes []Vec) []float64 {
+func (p *Problem) fold(gradients []Vec) []float64 {
 	x := make([]float64, p.Size)
-	p.eachFree(func(weight, half, parameter int) { x[parameter] += slopes[weight][half] })
+	p.eachFree(func(weight, half, parameter int) { x[parameter] += gradients[weight][half] })
 	return x
 }
 
@@ -69,33 +69,33 @@ type point struct {
 	x, gradient []float64
 	weights     []Vec
 	loss        Loss
-	value       float64 // half of the squared errors trained on and of the springs' energy
+	objective   float64 // half of the squared errors trained on and of the springs' energy
 }
 
-func (p *Problem) visit(ctx context.Context, x []float64) (*point, error) {
+func (p *Problem) evaluate(ctx context.Context, x []float64) (*point, error) {
 	weights := p.unpack(x, p.Start)
-	loss, slopes, err := p.pass(ctx, weights, true)
-	at := &point{x, p.fold(slopes), weights, loss, (loss.Train.Squares + loss.TrainPairs.Squares) / 2}
+	loss, gradients, err := p.pass(ctx, weights, true)
+	at := &point{x, p.fold(gradients), weights, loss, (loss.Train.Squares + loss.TrainPairs.Squares) / 2}
 	prior := p.pack(p.Prior)
-	for _, s := range p.Springs {
-		stretch := x[s.A] - prior[s.A]
+	for _, s := range p.Penalties {
+		deviation := x[s.A] - prior[s.A]
 		if s.B != Fixed {
-			stretch -= x[s.B] - prior[s.B]
-			at.gradient[s.B] -= p.stiffness(s) * stretch
+			deviation -= x[s.B] - prior[s.B]
+			at.gradient[s.B] -= p.strength(s) * deviation
 		}
-		at.gradient[s.A] += p.stiffness(s) * stretch
-		at.value += p.stiffness(s) * stretch * stretch / 2
+		at.gradient[s.A] += p.strength(s) * deviation
+		at.objective += p.strength(s) * deviation * deviation / 2
 	}
 	return at, err
 }
 
-// addSprings adds the springs' curvature to a matrix.
-func (p *Problem) addSprings(m *matrix) {
-	for _, s := range p.Springs {
-		*m.at(s.A, s.A) += p.stiffness(s)
+// addPenalties adds the springs' curvature to a matrix.
+func (p *Problem) addPenalties(m *matrix) {
+	for _, s := range p.Penalties {
+		*m.at(s.A, s.A) += p.strength(s)
 		if s.B != Fixed {
-			*m.at(s.B, s.B) += p.stiffness(s)
-			*m.at(s.A, s.B) -= p.stiffness(s)
+			*m.at(s.B, s.B) += p.strength(s)
+			*m.at(s.A, s.B) -= p.strength(s)
 		}
 	}
 }

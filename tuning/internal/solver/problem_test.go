@@ -35,7 +35,7 @@ func randomProblem(t *testing.T) *Problem {
 			b.AddPair(randomRow(rng, label), randomRow(rng, label))
 		}
 	}
-	data, err := NewData(t.Context(), b.Flush(), 3*perKind, Settings{K: 2, Blend: 0.3, Holdout: 0.2, Threads: 2})
+	data, err := NewData(t.Context(), b.Flush(), 3*perKind, Settings{K: 2, Lambda: 0.3, Holdout: 0.2, Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func randomProblem(t *testing.T) *Problem {
 	for len(p.Parameters) < 3*perKind {
 		p.Parameters, p.Size = append(p.Parameters, [2]int{p.Size, p.Size + 1}), p.Size+2
 	}
-	p.Springs = []Spring{{A: 2, B: Fixed, Precision: 1e-3}, {A: 3, B: 5, Precision: 2e-3}}
+	p.Penalties = []Penalty{{A: 2, B: Fixed, Precision: 1e-3}, {A: 3, B: 5, Precision: 2e-3}}
 	return p
 }
 
@@ -63,7 +63,7 @@ const nudge = 1e-5
 func TestGradientMatchesTheNumericalOne(t *testing.T) {
 	p := randomProblem(t)
 	visit := func(x []float64) *point {
-		at, err := p.visit(t.Context(), x)
+		at, err := p.evaluate(t.Context(), x)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -71,7 +71,7 @@ func TestGradientMatchesTheNumericalOne(t *testing.T) {
 	}
 	at, moved := visit(p.pack(p.Start)), 0
 	for i, got := range at.gradient {
-		want := (visit(nudged(at.x, i, nudge)).value - visit(nudged(at.x, i, -nudge)).value) / (2 * nudge)
+		want := (visit(nudged(at.x, i, nudge)).objective - visit(nudged(at.x, i, -nudge)).objective) / (2 * nudge)
 		if math.Abs(got-want) > 1e-7+1e-5*math.Abs(want) {
 			t.Errorf("parameter %d: the gradient is %g, and numerically %g", i, got, want)
 		}
@@ -88,10 +88,10 @@ func TestGradientMatchesTheNumericalOne(t *testing.T) {
 func trainingErrors(p *Problem, x []float64) (errors []float64) {
 	s := p.worker(0)
 	for at, b := range p.blocks {
-		p.compare(s, at, p.unpack(x, p.Start))
+		p.computeResiduals(s, at, p.unpack(x, p.Start))
 		for i := range b.labels {
-			if !p.held(&b.labels[i]) && (!b.paired || i%2 == 0) {
-				errors = append(errors, s.errors[i])
+			if !p.isHeldOut(&b.labels[i]) && (!b.paired || i%2 == 0) {
+				errors = append(errors, s.residuals[i])
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func TestCurvatureMatchesTheNumericalJacobian(t *testing.T) {
 	}
 	m := newMatrix(p.Size)
 	const everyRow = 1e12
-	if err := p.curvature(t.Context(), m, p.Start, everyRow, 1e-9); err != nil {
+	if err := p.hessian(t.Context(), m, p.Start, everyRow, 1e-9); err != nil {
 		t.Fatal(err)
 	}
 	for i := range slopes {

@@ -16,9 +16,9 @@ func TestRehearsalNeverDecidesTheFit(t *testing.T) {
 	}{{120, true}, {-100, false}} {
 		b := NewBuilder(1)
 		var blocks []*Block
-		for at := range rehearsalBlocks {
+		for at := range warmStartBlocks {
 			row := Row{Label: Label{Phase: 1, Result: float32(math.NaN()), Score: usual, Weight: 1}}
-			if at%rehearsalStride == 0 {
+			if at%warmStartStride == 0 {
 				row.Score = c.rehearsed
 			}
 			row.Parts[Linear] = []Entry{{0, 1}}
@@ -28,7 +28,7 @@ func TestRehearsalNeverDecidesTheFit(t *testing.T) {
 		data, _ := NewData(t.Context(), blocks, 1, Settings{K: k, Threads: 2})
 		p := Problem{
 			Data: data, Start: []Vec{{}}, Prior: []Vec{{}}, Parameters: [][2]int{{0, Fixed}}, Size: 1,
-			Springs: []Spring{{A: 0, B: Fixed, Precision: 1e-9}}, Classes: []int{0},
+			Penalties: []Penalty{{A: 0, B: Fixed, Precision: 1e-9}}, Classes: []int{0},
 		}
 		var seen []float64
 		weights, _, err := p.Minimise(t.Context(), func(_ Loss, whole func() []Vec) bool {
@@ -45,7 +45,7 @@ func TestRehearsalNeverDecidesTheFit(t *testing.T) {
 		if math.Abs(seen[0]-first) > 0.1 {
 			t.Errorf("%+v: the fit of the whole begins at %g, want %g", c, seen[0], first)
 		}
-		mean := (expected(float64(c.rehearsed)) + (rehearsalStride-1)*expected(usual)) / rehearsalStride
+		mean := (expected(float64(c.rehearsed)) + (warmStartStride-1)*expected(usual)) / warmStartStride
 		if want := math.Round(400 / k * math.Log(mean/(1-mean))); weights[0][MG] != want {
 			t.Errorf("%+v: the fit gives %g, want %g", c, weights[0][MG], want)
 		}

@@ -10,29 +10,29 @@ import (
 // has no reason to stretch or shrink them all. Weights that predict nothing keep their K.
 func (d *Data) MatchScale(ctx context.Context, weights []Vec) (float64, error) {
 	const mostSteps, settled, longestStep = 8, 0.002, 1.0
-	given := d.slope
+	given := d.sigmoidScale
 	for range mostSteps { // Gauss-Newton on the logarithm of K
 		sums, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-			d.compare(s, at, weights)
+			d.computeResiduals(s, at, weights)
 			for i := 0; i < len(d.blocks[at].labels) && !d.blocks[at].paired; i++ {
-				slope := s.gains[i] * s.scores[i]
-				totals[0][0] += slope * s.errors[i]
+				slope := s.derivatives[i] * s.scores[i]
+				totals[0][0] += slope * s.residuals[i]
 				totals[0][1] += slope * slope
 			}
 		})
 		if err != nil || sums[0][1] == 0 {
-			return d.slope * CentipawnsPerLogit, err
+			return d.sigmoidScale * centipawnsPerLogit, err
 		}
 		step := min(max(-sums[0][0]/sums[0][1], -longestStep), longestStep)
-		if d.slope *= math.Exp(step); math.Abs(step) < settled {
+		if d.sigmoidScale *= math.Exp(step); math.Abs(step) < settled {
 			break
 		}
 	}
 	const mostFactor, digits = 20, 1000
-	if d.slope < given/mostFactor || d.slope > given*mostFactor {
-		d.slope = given
+	if d.sigmoidScale < given/mostFactor || d.sigmoidScale > given*mostFactor {
+		d.sigmoidScale = given
 	}
-	k := math.Round(d.slope*CentipawnsPerLogit*digits) / digits
-	d.slope = k / CentipawnsPerLogit
+	k := math.Round(d.sigmoidScale*centipawnsPerLogit*digits) / digits
+	d.sigmoidScale = k / centipawnsPerLogit
 	return k, nil
 }

@@ -10,15 +10,15 @@ import (
 )
 
 const (
-	// Replicates is how many departures are drawn. Their spread estimates a
+	// replicates is how many departures are drawn. Their spread estimates a
 	// standard error to within about 1/sqrt(2*Replicates), or 3%.
-	Replicates = 512
-	// MinGroups is the fewest groups from which errors are estimated.
-	MinGroups = 20
+	replicates = 512
+	// minGroups is the fewest groups from which errors are estimated.
+	minGroups = 20
 
-	studyRowsPerParameter = 100 // the inverse of the curvature needs a larger sample than a step does
-	studyDamping          = 1e-7
-	studyFloor            = 1e-12
+	covarianceRowsPerParameter = 100 // the inverse of the curvature needs a larger sample than a step does
+	covarianceDamping          = 1e-7
+	covarianceFloor            = 1e-12
 )
 
 // ErrFewGroups means that there are too few groups to tell how they vary.
@@ -31,7 +31,7 @@ var ErrFewGroups = errors.New("standard errors take at least 20 games, or 5,000 
 // that only they hold in place would look certain.
 func (p *Problem) Departures(ctx context.Context, weights []Vec) ([][]Vec, error) {
 	m := newMatrix(p.Size)
-	if err := p.curvature(ctx, m, weights, studyRowsPerParameter, studyFloor); err != nil {
+	if err := p.hessian(ctx, m, weights, covarianceRowsPerParameter, covarianceFloor); err != nil {
 		return nil, err
 	}
 	draws, err := p.groupGradients(ctx, weights)
@@ -39,21 +39,21 @@ func (p *Problem) Departures(ctx context.Context, weights []Vec) ([][]Vec, error
 		return nil, err
 	}
 	for i := range p.Size {
-		*m.at(i, i) += *m.at(i, i)*studyDamping + studyFloor
+		*m.at(i, i) += *m.at(i, i)*covarianceDamping + covarianceFloor
 	}
-	p.addSprings(m)
-	if err := m.factor(ctx, p.threads()); err != nil {
+	p.addPenalties(m)
+	if err := m.factorise(ctx, p.threads()); err != nil {
 		return nil, err
 	}
 
 	const atOnce = 8
-	departures, none := make([][]Vec, Replicates), make([]Vec, p.weights)
-	return departures, parallel(ctx, p.threads(), Replicates/atOnce, func(_, task int) {
+	departures, none := make([][]Vec, replicates), make([]Vec, p.weights)
+	return departures, parallel(ctx, p.threads(), replicates/atOnce, func(_, task int) {
 		batch, rng := draws[task*atOnce:][:atOnce], rand.New(rand.NewPCG(uint64(task), 0))
 		for _, draw := range batch {
-			floats.Scale(math.Sqrt(Replicates), draw)
-			for _, s := range p.Springs {
-				pull := rng.NormFloat64() * math.Sqrt(p.noise*p.stiffness(s))
+			floats.Scale(math.Sqrt(replicates), draw)
+			for _, s := range p.Penalties {
+				pull := rng.NormFloat64() * math.Sqrt(p.noise*p.strength(s))
 				if draw[s.A] += pull; s.B != Fixed {
 					draw[s.B] -= pull
 				}
@@ -70,7 +70,7 @@ func (p *Problem) Departures(ctx context.Context, weights []Vec) ([][]Vec, error
 // with a random sign. The sums' outer products add up to those of the groups on
 // average, and there need never be a matrix of them.
 func (p *Problem) groupGradients(ctx context.Context, weights []Vec) ([][]float64, error) {
-	sums := make([][]Vec, Replicates)
+	sums := make([][]Vec, replicates)
 	for i := range sums {
 		sums[i] = make([]Vec, p.weights)
 	}
@@ -85,29 +85,29 @@ func (p *Problem) groupGradients(ctx context.Context, weights []Vec) ([][]float6
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p.compare(s, at, weights)
+		p.computeResiduals(s, at, weights)
 		rows := cursor{block: b}
 		for i := range b.labels {
 			label := &b.labels[i]
-			if p.held(label) {
+			if p.isHeldOut(label) {
 				continue
 			}
 			to, ok := places[label.Group]
 			if !ok {
-				to = place{sums[len(places)%Replicates], float64(2*rng.IntN(2) - 1)}
+				to = place{sums[len(places)%replicates], float64(2*rng.IntN(2) - 1)}
 				places[label.Group] = to
 			}
-			partials = rows.appendRow(partials[:0], s, i, to.sign*s.errors[i]*s.gains[i])
+			partials = rows.appendRow(partials[:0], s, i, to.sign*s.residuals[i]*s.derivatives[i])
 			for _, part := range partials {
-				to.sum[part.index][MG] += float64(part.slope[MG])
-				to.sum[part.index][EG] += float64(part.slope[EG])
+				to.sum[part.index][MG] += float64(part.gradient[MG])
+				to.sum[part.index][EG] += float64(part.gradient[EG])
 			}
 		}
 	}
-	if len(places) < MinGroups {
+	if len(places) < minGroups {
 		return nil, ErrFewGroups
 	}
-	folded := make([][]float64, Replicates)
+	folded := make([][]float64, replicates)
 	for i, sum := range sums {
 		folded[i] = p.fold(sum)
 	}
@@ -124,16 +124,16 @@ func (p *Problem) Dependences(ctx context.Context, weights []Vec) ([][]int, erro
 		leastPart   = 0.05 // of that effect, for another parameter to be named
 	)
 	m := newMatrix(p.Size)
-	if err := p.curvature(ctx, m, weights, studyRowsPerParameter, studyFloor); err != nil {
+	if err := p.hessian(ctx, m, weights, covarianceRowsPerParameter, covarianceFloor); err != nil {
 		return nil, err
 	}
 	sizes, owners := make([]float64, p.Size), make([]int, p.Size)
 	p.eachFree(func(weight, _, parameter int) { owners[parameter] = weight })
 	for i := range sizes {
 		sizes[i] = math.Sqrt(*m.at(i, i))
-		*m.at(i, i) += *m.at(i, i)*damping + studyFloor
+		*m.at(i, i) += *m.at(i, i)*damping + covarianceFloor
 	}
-	if err := m.factor(ctx, p.threads()); err != nil {
+	if err := m.factorise(ctx, p.threads()); err != nil {
 		return nil, err
 	}
 	var found [][]int
