@@ -27,11 +27,10 @@ check-weights = for weights in "$$EVALFILE" default; do \
 endif
 
 # The packages that start goroutines.
-CONCURRENT = ./search ./selfplay/... ./uci ./data/... ./tuning ./tuning/internal/... ./tuning/train ./tuning/spsa ./horizon/... \
-	./internal/command/blame ./internal/command/improve ./internal/command/terms/suggest ./internal/cluster ./internal/command/suite ./internal/command/transfer ./internal/sys/pool ./internal/teach \
-	./internal/view/progress ./internal/web ./internal/command/tournament
+CONCURRENT = ./analysis ./search ./selfplay/... ./uci ./player/... ./data/... ./tuning/... ./horizon/... \
+	./internal/cluster ./internal/run ./internal/sys/pool ./internal/web
 
-.PHONY: farsight test race lint bench pgo soak surface dist check-install check-cross
+.PHONY: farsight test race lint bench pgo soak dist check-install check-cross
 
 farsight:
 	$(if $(EVALFILE),$(overlay-weights))
@@ -61,10 +60,6 @@ bench: farsight
 # The checks that are too long for every change: 85 kills, and ten times the data.
 soak:
 	go test -pgo=off -count 1 -v -run '^TestKills$$' -bench TenTimesTheData -benchtime 1x ./cmd/farsight -args -kills 17
-
-# Records what programs can rely on, for a release. It leaves alone a record that is broken.
-surface:
-	go test -pgo=off -v -run '^TestTheReleasedSurfaceStands$$' ./cmd/farsight -args -renew-release
 
 dist:
 	scripts/dist

@@ -8,8 +8,8 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval/formula"
-	"github.com/farsight/farsight/internal/terms/expr"
-	"github.com/farsight/farsight/internal/terms/machine"
+
+	"github.com/farsight/farsight/eval/formula/machine"
 )
 
 // formulaGroup is the group of a formula that names none.
@@ -54,9 +54,9 @@ func (w *Weights) Formulas() (terms []formula.Term) {
 // With returns a copy of the weights that has these terms too, at zero. One that they
 // have already keeps its values, unless its formulas have changed.
 func (w *Weights) With(terms ...formula.Term) (*Weights, error) {
-	var added, all []*expr.Rule
+	var added, all []*formula.Rule
 	for _, t := range terms {
-		r, err := expr.Compile(expr.Definition(t))
+		r, err := formula.Compile(formula.Definition(t))
 		if err == nil && slices.Contains(takenNames(), t.Name) {
 			err = fmt.Errorf("a built-in term or group has that name; choose another, such as my_%s", t.Name)
 		}
@@ -69,7 +69,7 @@ func (w *Weights) With(terms ...formula.Term) (*Weights, error) {
 		added = append(added, r)
 	}
 	for _, r := range w.rules {
-		if i := slices.IndexFunc(added, func(a *expr.Rule) bool { return a.Name == r.Name }); i >= 0 {
+		if i := slices.IndexFunc(added, func(a *formula.Rule) bool { return a.Name == r.Name }); i >= 0 {
 			r, added = added[i], slices.Concat(added[:i], added[i+1:])
 		}
 		all = append(all, r)
@@ -84,12 +84,12 @@ func (w *Weights) With(terms ...formula.Term) (*Weights, error) {
 }
 
 // withRules returns a copy of the weights with exactly these formulas.
-func (w *Weights) withRules(rules []*expr.Rule) *Weights {
+func (w *Weights) withRules(rules []*formula.Rule) *Weights {
 	next := &Weights{K: w.K, Provenance: w.Provenance, rules: rules}
 	next.Values = make([]Weight, next.Size())
 	copy(next.Values[:Size()], w.Values)
 	for _, r := range rules {
-		if slices.ContainsFunc(w.rules, func(own *expr.Rule) bool { return own.Name == r.Name && own.Identity() == r.Identity() }) {
+		if slices.ContainsFunc(w.rules, func(own *formula.Rule) bool { return own.Name == r.Name && own.Identity() == r.Identity() }) {
 			copy(next.Term(r.Name), w.Term(r.Name))
 		}
 	}

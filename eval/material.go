@@ -2,7 +2,7 @@ package eval
 
 import (
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/terms/machine"
+	"github.com/farsight/farsight/eval/formula/machine"
 )
 
 const (

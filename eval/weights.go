@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/sys/textfile"
-	"github.com/farsight/farsight/internal/terms/expr"
 )
 
 // MaxWeight is the largest magnitude that a weight may have.
@@ -48,7 +48,7 @@ type Weights struct {
 	K          float64
 	Provenance Provenance
 
-	rules []*expr.Rule // of the formulas, which never change
+	rules []*formula.Rule // of the formulas, which never change
 }
 
 // Zero returns weights that score every position as level.

@@ -6,7 +6,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/teach/filter"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -18,7 +18,7 @@ const glanceDivisor, glancePlies = 10, 4
 // without scores, and it misses a chance that neither player noticed.
 func Collapses(g *data.Game) (plies []int) {
 	for ply := g.Opening; ply < len(g.Moves); ply++ {
-		if _, slips := filter.Slip.At(g, ply, ownK); slips {
+		if _, slips := data.Slip.At(g, ply, ownK); slips {
 			plies = append(plies, ply)
 		}
 	}
@@ -34,7 +34,7 @@ type plunge struct {
 
 func plunges(g *store.Game) (found []plunge) {
 	for ply := g.Opening; ply < len(g.Moves); ply++ {
-		if size, steep := filter.Plunge.At(&g.Game, ply, ownK); steep {
+		if size, steep := data.Plunge.At(&g.Game, ply, ownK); steep {
 			found = append(found, plunge{g.ID, ply, size})
 		}
 	}

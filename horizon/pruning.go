@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/sys/clustered"
+	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/search"
 )
@@ -67,7 +67,7 @@ func BlamePruning(ctx context.Context, referee Referee, subject *Player, sites [
 				losses[games[o.game]] += o.finding.Loss
 			}
 		}
-		mean, variance := clustered.Ratio(losses, sizes)
+		mean, variance := stats.ClusteredRatio(losses, sizes)
 		cost.Loss, cost.Error = mean, z95*math.Sqrt(variance)
 		costs = append(costs, cost)
 	}

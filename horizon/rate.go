@@ -10,7 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/sys/clustered"
+	"github.com/farsight/farsight/internal/stats"
 )
 
 // RateConfig says whose blunders to count, and where.
@@ -196,7 +196,7 @@ func summarise(config *RateConfig, outcomes [][]outcome) Rates {
 	for s, subject := range config.Subjects {
 		blunders[s] = sumByGame(games, s, func(o outcome) float64 { return one(o.blunder) })
 		losses[s] = sumByGame(games, s, func(o outcome) float64 { return o.loss })
-		mean, variance := clustered.Ratio(losses[s], sizes)
+		mean, variance := stats.ClusteredRatio(losses[s], sizes)
 		rate := SubjectRate{Name: subject.Name, Blunders: frequency(blunders[s], sizes), MeanLoss: mean, LossError: z95 * math.Sqrt(variance)}
 		if !config.SumOnly {
 			rate.Classes = tally(games, s, sizes, Classes(), func(o outcome) Class { return o.class })

@@ -10,7 +10,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/teach/filter"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -218,11 +218,11 @@ func (s *scan) doubts(ctx context.Context, j *Judge, next *suspect) (bool, error
 			return false, err
 		}
 	}
-	if _, slips := filter.Slip.At(&next.game.Game, next.ply, ownK); s.Unfiltered || s.Subject == nil && slips {
+	if _, slips := data.Slip.At(&next.game.Game, next.ply, ownK); s.Unfiltered || s.Subject == nil && slips {
 		return true, nil
 	}
 	loss, err := j.glance(ctx, next.position, next.move)
-	return loss >= filter.Slip.Loss, err
+	return loss >= data.Slip.Loss, err
 }
 
 func (s *scan) subjectOf(ctx context.Context, game *store.Game) (subject *Player, err error) {

@@ -5,11 +5,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/farsight/farsight/internal/sys/clustered"
+	"github.com/farsight/farsight/internal/stats"
 )
 
 const (
-	z95      = clustered.Z95
+	z95      = stats.Z95
 	perMille = 1000
 )
 
@@ -50,7 +50,7 @@ func frequency(counts, sizes []float64) Frequency {
 	if n == 0 {
 		return Frequency{High: perMille}
 	}
-	p, variance := clustered.Ratio(counts, sizes)
+	p, variance := stats.ClusteredRatio(counts, sizes)
 	if variance > 0 {
 		n = min(n, p*(1-p)/variance)
 	}
@@ -63,7 +63,7 @@ func frequency(counts, sizes []float64) Frequency {
 // compare is McNemar's test, with whole games in place of single positions.
 func compare(subject, base, sizes []float64) Comparison {
 	differences := floats.SubTo(make([]float64, len(sizes)), subject, base)
-	difference, variance := clustered.Ratio(differences, sizes)
+	difference, variance := stats.ClusteredRatio(differences, sizes)
 	c := Comparison{Difference: difference * perMille, Error: z95 * math.Sqrt(variance) * perMille, P: 1}
 	if spread := floats.Norm(differences, 2); spread > 0 {
 		c.P = math.Erfc(math.Abs(floats.Sum(differences)) / spread / math.Sqrt2)
@@ -74,7 +74,7 @@ func compare(subject, base, sizes []float64) Comparison {
 
 // pairedRatio returns the ratio of two sums over the same games with its 95% interval, or zeros if either sum is.
 func pairedRatio(subject, base []float64) (ratio, low, high float64) {
-	ratio, variance := clustered.Ratio(subject, base)
+	ratio, variance := stats.ClusteredRatio(subject, base)
 	if ratio <= 0 {
 		return 0, 0, 0
 	}

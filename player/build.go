@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/farsight/farsight/internal/sys/child"
+	"github.com/farsight/farsight/internal/sys/process"
 )
 
 // Build is a digest of another engine's settings, with the content of each file that they
@@ -34,7 +34,7 @@ func (p Player) Build() string {
 		return word
 	}
 	words := slices.Clone(p.Engine.Command)
-	if path, err := child.Find(words[0]); err == nil {
+	if path, err := process.FindProgram(words[0]); err == nil {
 		words[0] = path
 	}
 	for _, option := range p.Engine.Options {

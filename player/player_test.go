@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
@@ -100,7 +100,7 @@ func TestIDFollowsPlayAlone(t *testing.T) {
 }
 
 func TestEngineGetsItsSettings(t *testing.T) {
-	engine := fakeengine.New(t, "")
+	engine := testkit.NewFakeEngine(t, "")
 	s, err := Parse(`uci:sh "` + string(engine) + `",hash=8,option.Use NNUE=false`)
 	if err != nil {
 		t.Fatal(err)

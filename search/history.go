@@ -5,7 +5,6 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/search/internal/memory"
 )
 
 const (
@@ -80,7 +79,7 @@ func (r quietRows) prefetch(mover board.Color) {
 	const bytes = uintptr(board.King) * 64 * unsafe.Sizeof(r.onePlyAgo[0])
 	first := uint(board.NewPiece(mover, board.Pawn)) * 64 % pieceToSize
 	for _, row := range [...]*continuationHistory{r.onePlyAgo, r.twoPliesAgo, r.fourPliesAgo} {
-		memory.PrefetchRun(unsafe.Pointer(&row[first]), bytes)
+		prefetchRun(unsafe.Pointer(&row[first]), bytes)
 	}
 }
 

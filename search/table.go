@@ -8,7 +8,6 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/search/internal/memory"
 )
 
 // A bound says how a stored score relates to the true one.
@@ -95,7 +94,7 @@ type transpositionTable struct {
 }
 
 func newTranspositionTable(megabytes int) transpositionTable {
-	return transpositionTable{buckets: memory.Scattered[bucket](megabytes << 20 / bucketBytes)}
+	return transpositionTable{buckets: allocateTable[bucket](megabytes << 20 / bucketBytes)}
 }
 
 func (t *transpositionTable) clear() {
@@ -110,7 +109,7 @@ func (t *transpositionTable) bucketOf(hash uint64) *bucket {
 
 // prefetchAfter starts the bucket of the position after a move on its way into the processor's cache.
 func (t *transpositionTable) prefetchAfter(p *board.Position, m board.Move) {
-	memory.Prefetch(unsafe.Pointer(t.bucketOf(p.LikelyHashAfter(m))))
+	prefetch(unsafe.Pointer(t.bucketOf(p.LikelyHashAfter(m))))
 }
 
 // probe returns a position's entry and evaluation, or zero and eval.NoScore.

@@ -9,7 +9,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/teach/filter"
+
 	"github.com/farsight/farsight/tuning/internal/solver"
 )
 
@@ -63,11 +63,11 @@ func (l Label) pack() (solver.Label, error) {
 // the game is unfinished or was forfeited. The position is reused between steps.
 func QuietPositions(g *data.Game, group int64) iter.Seq2[*board.Position, Label] {
 	return func(yield func(*board.Position, Label) bool) {
-		if !filter.Telling(g) {
+		if !data.Telling(g) {
 			return
 		}
 		for ply, p := range g.Positions() {
-			if !filter.Quiet(g, ply, p) {
+			if !data.Quiet(g, ply, p) {
 				continue
 			}
 			label := Label{Result: g.Result.Points(), Group: group}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -41,7 +41,7 @@ const offers960 = `uci) echo "option name UCI_Chess960 type check default false"
 func TestClientSetsChess960OnlyForGamesThatNeedIt(t *testing.T) {
 	const mixed, usual = "rk6/p7/8/8/8/8/8/4K2R w Ha - 0 1", "r3k3/p7/8/8/8/8/8/4K2R w Kq - 0 1"
 	heard := func(options ...Option) string {
-		engine := fakeengine.New(t, offers960)
+		engine := testkit.NewFakeEngine(t, offers960)
 		c := start(t, engine.Command(), options...)
 		for _, fen := range []string{mixed, mixed, usual} {
 			testkit.Must(c.Search(t.Context(), gameAt(t, fen, "O-O"), shallow))
@@ -58,7 +58,7 @@ func TestClientSetsChess960OnlyForGamesThatNeedIt(t *testing.T) {
 }
 
 func TestAnEngineWithoutChess960StillPlaysStandardChess(t *testing.T) {
-	c := start(t, fakeengine.New(t, `go*) echo bestmove e2e4 ;;`).Command())
+	c := start(t, testkit.NewFakeEngine(t, `go*) echo bestmove e2e4 ;;`).Command())
 	if _, err := c.Search(t.Context(), gameAt(t, oddCastlingMates), shallow); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), chess960Option) {
 		t.Errorf("got %v", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/farsight/farsight/internal/sys/suspension"
+	"github.com/farsight/farsight/internal/sys/process"
 )
 
 // The ways in which an engine fails, for [errors.Is].
@@ -48,7 +48,7 @@ type Client struct {
 	program, name string
 	timeout       time.Duration
 	declared      declarations
-	process       *process
+	process       *engineProcess
 	onWrongDepth  func(asked, reported int)
 	lines         int      // the MultiPV that searches have asked for
 	chess960      notation // the engine's UCI_Chess960
@@ -162,7 +162,7 @@ func (c *Client) ask(ctx context.Context, command, answer string, hear func(word
 	if err := c.send(command); err != nil {
 		return err
 	}
-	awake, deadline := suspension.Now(), time.NewTimer(c.timeout)
+	awake, deadline := process.Now(), time.NewTimer(c.timeout)
 	defer deadline.Stop()
 	for {
 		select {
@@ -170,7 +170,7 @@ func (c *Client) ask(ctx context.Context, command, answer string, hear func(word
 			return ctx.Err()
 		case <-deadline.C:
 			if awake.Excuses() {
-				awake = suspension.Now()
+				awake = process.Now()
 				deadline.Reset(c.timeout)
 				continue
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/sys/suspension"
+	"github.com/farsight/farsight/internal/sys/process"
 	"github.com/farsight/farsight/search"
 )
 
@@ -130,7 +130,7 @@ func (s *remoteSearch) begin(game *board.Game) error {
 
 // listen follows the engine's output and returns the text of its move.
 func (s *remoteSearch) listen(ctx context.Context) (string, error) {
-	awake := suspension.Now()
+	awake := process.Now()
 	s.watchdog = time.NewTimer(s.patience())
 	defer s.watchdog.Stop()
 	cancelled := ctx.Done()
@@ -142,7 +142,7 @@ func (s *remoteSearch) listen(ctx context.Context) (string, error) {
 			err = s.stop(min(s.client.timeout, cancelGrace))
 		case <-s.watchdog.C:
 			if awake.Passed() || s.stopped && awake.Excuses() { // its answer may be waiting
-				awake = suspension.Now()
+				awake = process.Now()
 				s.watchdog.Reset(min(s.client.timeout, cancelGrace))
 				continue
 			}

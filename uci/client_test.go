@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -57,7 +57,7 @@ func TestFailuresAreToldApart(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			engine := fakeengine.New(t, test.cases)
+			engine := testkit.NewFakeEngine(t, test.cases)
 			c, err := Start(t.Context(), Config{Command: engine.Command(), Timeout: time.Minute})
 			if err == nil {
 				c.Reset()
@@ -83,7 +83,7 @@ func TestStartFailures(t *testing.T) {
 			t.Errorf("%q: %v", command, err)
 		}
 	}
-	mute := fakeengine.New(t, `uci) ;;`)
+	mute := testkit.NewFakeEngine(t, `uci) ;;`)
 	if _, err := Start(t.Context(), Config{Command: mute.Command(), Timeout: 50 * time.Millisecond}); !errors.Is(err, ErrSilent) {
 		t.Errorf("a mute engine: %v", err)
 	}
@@ -97,13 +97,13 @@ func TestStartFailures(t *testing.T) {
 
 func TestCloseKillsAnEngineThatStays(t *testing.T) {
 	t.Parallel()
-	engine := fakeengine.New(t, `quit) exec sleep 99 ;;`)
+	engine := testkit.NewFakeEngine(t, `quit) exec sleep 99 ;;`)
 	start(t, engine.Command()).Close()
 	engine.CheckGone(t)
 }
 
 func TestOptions(t *testing.T) {
-	engine := fakeengine.New(t, "")
+	engine := testkit.NewFakeEngine(t, "")
 	c := start(t, engine.Command(), Option{"use nnue", "False"}, Option{"Style", "very solid"}, Option{"Clear Hash", ""})
 	want := "uci\nsetoption name Use NNUE value false\nsetoption name Style value Very Solid\nsetoption name Clear Hash\nisready\n"
 	if engine.Heard() != want || c.Name() != "Fake 1.0" {
@@ -141,7 +141,7 @@ func TestResults(t *testing.T) {
 			"+0.20 [e2e4 e7e5] depth 2 nodes 2000"},
 	}
 	for name, test := range tests {
-		c := start(t, fakeengine.New(t, test.cases).Command())
+		c := start(t, testkit.NewFakeEngine(t, test.cases).Command())
 		r, err := c.Search(t.Context(), board.NewGame(board.Start()), search.Request{Limit: search.Limit{Nodes: 1000}})
 		got := fmt.Sprintf("%v %v depth %d nodes %d", r.Score, r.PV, r.Depth, r.Nodes)
 		if err != nil || got != test.want || r.Move != r.PV[0] {
@@ -151,7 +151,7 @@ func TestResults(t *testing.T) {
 }
 
 func TestCancelledSearchReturnsItsMove(t *testing.T) {
-	engine := fakeengine.New(t, `stop) echo bestmove e7e5 ;;`)
+	engine := testkit.NewFakeEngine(t, `stop) echo bestmove e7e5 ;;`)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	r, err := start(t, engine.Command()).Search(ctx, gameAt(t, board.StartFEN, "e4"), search.Request{})
@@ -161,7 +161,7 @@ func TestCancelledSearchReturnsItsMove(t *testing.T) {
 }
 
 func TestEngineThatIgnoresSearchMoves(t *testing.T) {
-	c := start(t, fakeengine.New(t, `position*) at=$line ;; go*) case $at in
+	c := start(t, testkit.NewFakeEngine(t, `position*) at=$line ;; go*) case $at in
 		*a2a3) echo info depth 2 score cp 30 pv e7e5; echo bestmove e7e5 ;;
 		*h2h3) echo info depth 2 score mate -2 pv d7d5; echo bestmove d7d5 ;;
 		*) echo bestmove e2e4 ;; esac ;;`).Command())

@@ -9,7 +9,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -37,7 +37,7 @@ func TestAParameterReachesTheSearch(t *testing.T) {
 }
 
 func TestAClientListsNumbersAndSetsThemBetweenSearches(t *testing.T) {
-	engine := fakeengine.New(t, `uci)
+	engine := testkit.NewFakeEngine(t, `uci)
 		echo "option name Lmr Base type string default 0.75"
 		echo "option name Book type string default none"
 		echo "option name Margin type spin default 16 min -1 max 64"

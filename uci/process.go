@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/farsight/farsight/internal/sys/child"
+	"github.com/farsight/farsight/internal/sys/process"
 )
 
 const (
@@ -23,8 +23,8 @@ const (
 	lineBuffer = 64
 )
 
-// process is a running engine and its pipes.
-type process struct {
+// engineProcess is a running engine and its pipes.
+type engineProcess struct {
 	cmd           *exec.Cmd
 	kill          func() // ends it, with anything that it started
 	stdin, stdout *os.File
@@ -33,16 +33,16 @@ type process struct {
 	stderr        tail          // to be read only after exited
 }
 
-func startProcess(command []string, dir string) (*process, error) {
+func startProcess(command []string, dir string) (*engineProcess, error) {
 	program := command[0]
 	if dir != "" && !filepath.IsAbs(program) && filepath.Base(program) != program {
 		program, _ = filepath.Abs(filepath.Join(dir, program))
 	}
-	path, err := child.Find(program)
+	path, err := process.FindProgram(program)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{
+	p := &engineProcess{
 		cmd:    exec.Command(path, command[1:]...),
 		lines:  make(chan string, lineBuffer),
 		exited: make(chan struct{}),
@@ -73,12 +73,12 @@ func startProcess(command []string, dir string) (*process, error) {
 }
 
 // run starts the process and sees it out, with anything that it started.
-func (p *process) run(started chan<- error) {
+func (p *engineProcess) run(started chan<- error) {
 	// Linux ties a child's life to the thread that started it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var err error
-	p.kill, err = child.Start(p.cmd)
+	p.kill, err = process.Start(p.cmd)
 	started <- err
 	if err == nil {
 		p.cmd.Wait() // the status is kept in ProcessState
@@ -87,7 +87,7 @@ func (p *process) run(started chan<- error) {
 	}
 }
 
-func (p *process) read() {
+func (p *engineProcess) read() {
 	defer close(p.lines)
 	reader := bufio.NewReader(p.stdout)
 	for {
@@ -100,7 +100,7 @@ func (p *process) read() {
 }
 
 // send writes a line. The timeout covers an engine that has ceased to read.
-func (p *process) send(line string, timeout time.Duration) error {
+func (p *engineProcess) send(line string, timeout time.Duration) error {
 	if p.stdin.SetWriteDeadline(time.Now().Add(timeout)) != nil { // the pipes of Windows take none
 		defer time.AfterFunc(timeout, p.kill).Stop()
 	}
@@ -109,7 +109,7 @@ func (p *process) send(line string, timeout time.Duration) error {
 }
 
 // end gives the process some time to exit, then kills it and frees its pipes.
-func (p *process) end(grace time.Duration) {
+func (p *engineProcess) end(grace time.Duration) {
 	p.stdin.Close()
 	select {
 	case <-p.exited:
@@ -123,7 +123,7 @@ func (p *process) end(grace time.Duration) {
 }
 
 // lastWords describes how an ended process went.
-func (p *process) lastWords() string {
+func (p *engineProcess) lastWords() string {
 	words := p.cmd.ProcessState.String()
 	if text := strings.TrimSpace(string(p.stderr)); text != "" {
 		words += fmt.Sprintf(", after printing %q", text)

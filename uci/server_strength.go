@@ -3,7 +3,6 @@ package uci
 import (
 	"strconv"
 
-	"github.com/farsight/farsight/internal/calibration"
 	"github.com/farsight/farsight/search"
 )
 
@@ -22,12 +21,12 @@ type strength struct {
 }
 
 func defaultStrength() strength {
-	low, high := calibration.ShippedLadder().Range()
+	low, high := ShippedLadder().Range()
 	return strength{elo: min(max(defaultElo, low), high)}
 }
 
 func (s strength) declarations() declarations {
-	low, high := calibration.ShippedLadder().Range()
+	low, high := ShippedLadder().Range()
 	return declarations{
 		{name: limitOption, kind: "check", fallback: strconv.FormatBool(s.limited)},
 		{name: eloOption, kind: "spin", fallback: strconv.Itoa(s.elo), low: strconv.Itoa(low), high: strconv.Itoa(high)},
@@ -44,7 +43,7 @@ func (s strength) engine(options search.Options) search.Options {
 
 // limit tightens the limit of a search. Each line gets the nodes that one would.
 func (s strength) limit(limit search.Limit, lines int) search.Limit {
-	if nodes := calibration.ShippedLadder().Nodes(s.elo) * int64(max(lines, 1)); s.limited && (limit.Nodes == 0 || nodes < limit.Nodes) {
+	if nodes := ShippedLadder().Nodes(s.elo) * int64(max(lines, 1)); s.limited && (limit.Nodes == 0 || nodes < limit.Nodes) {
 		limit.Nodes = nodes
 	}
 	return limit

@@ -5,7 +5,6 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/calibration"
 )
 
 const wdlOption = "UCI_ShowWDL"
@@ -15,6 +14,6 @@ func formatWDL(p *board.Position, score eval.Score) string {
 	if p == nil {
 		return ""
 	}
-	win, draw, loss := calibration.ShippedWDL().PerMille(p, score)
+	win, draw, loss := ShippedWDL().PerMille(p, score)
 	return fmt.Sprintf(" wdl %d %d %d", win, draw, loss)
 }

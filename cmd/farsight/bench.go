@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/analysis"
 	"github.com/farsight/farsight/internal/bench"
-	"github.com/farsight/farsight/internal/command/probe"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
@@ -40,7 +40,7 @@ func benchCommand() *cobra.Command {
 			}
 			specs = append(specs, peer)
 		}
-		return reporter(cmd)(probe.Bench(cmd.Context(), specs...))
+		return reporter(cmd)(analysis.Bench(cmd.Context(), specs...))
 	}
 	return cmd
 }

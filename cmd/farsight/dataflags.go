@@ -11,7 +11,7 @@ import (
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // gameFlags adds the flags that choose stored games.
@@ -31,13 +31,13 @@ func gameFlags(cmd *cobra.Command) func() store.Filter {
 
 // sourceFlags adds the flags that say what a fit reads. It returns the function that
 // gives the source, without its database, once the command runs.
-func sourceFlags(cmd *cobra.Command) func(files []string) (teach.Source, error) {
+func sourceFlags(cmd *cobra.Command) func(files []string) (dataset.Source, error) {
 	var run, last int
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt, "take only the stored games of this run")
 	intFlag(cmd, &last, "last", 0, 1, math.MaxInt, "take only the newest stored games")
 	readView := viewFlag(cmd, "labels")
-	return func(files []string) (source teach.Source, err error) {
-		source = teach.Source{
+	return func(files []string) (source dataset.Source, err error) {
+		source = dataset.Source{
 			Files: files, Stdin: cmd.InOrStdin(), Notef: notes(cmd),
 			Games: store.Filter{Run: int64(run), Limit: last, ByIndex: true, NewestFirst: last > 0},
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/transfer"
+	"github.com/farsight/farsight/data/transfer"
 )
 
 type dumpOptions struct {
@@ -97,5 +97,5 @@ func (o *dumpOptions) write(cmd *cobra.Command, db *store.DB) error {
 	if o.toStdout() {
 		return nil
 	}
-	return report(cmd, result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %v to %s, as %s.\n", result, o.out, o.Format) })
+	return printResult(cmd, result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %v to %s, as %s.\n", result, o.out, o.Format) })
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/probe"
+	"github.com/farsight/farsight/analysis"
 )
 
 func evalCommand() *cobra.Command {
@@ -24,8 +24,8 @@ func evalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result := probe.Explain(weights, p)
-		return report(cmd, result, result.Print)
+		result := analysis.Explain(weights, p)
+		return printResult(cmd, result, result.Print)
 	}
 	return cmd
 }

@@ -13,15 +13,14 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/exporting"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/export"
 )
 
 // exportFlags holds the job, and the flags that have no field in it.
 type exportFlags struct {
-	job              exporting.Job
+	job              export.Job
 	target, language string
 	showProfile      bool
 	refit            refitFlags
@@ -60,14 +59,14 @@ func exportCommand() *cobra.Command {
 // chooseTarget settles the profile and the language.
 func (f *exportFlags) chooseTarget() (err error) {
 	job := &f.job
-	named, asTarget := exporting.Language(f.language), exporting.Language(f.target)
+	named, asTarget := export.Language(f.language), export.Language(f.target)
 	switch {
 	case f.language != "" && named == "":
 		return usagef("--language is %q, want one of %s", f.language, strings.Join(export.Languages(), ", "))
 	case named != "" && asTarget != "" && named != asTarget:
 		return usagef("--target and --language name different languages")
 	}
-	job.Style.Language = cmp.Or(named, asTarget, exporting.LanguageOf(job.Out))
+	job.Style.Language = cmp.Or(named, asTarget, export.LanguageOf(job.Out))
 	if f.target == "" || asTarget != "" {
 		job.Style.Language = cmp.Or(job.Style.Language, "json")
 		return nil
@@ -131,7 +130,7 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 		return err
 	}
 	if ext := filepath.Ext(f.job.Out); ext != "" && len(f.job.Patch) == 0 &&
-		cmp.Or(f.language, exporting.Language(f.target), exporting.LanguageOf(f.job.Out)) == "" {
+		cmp.Or(f.language, export.Language(f.target), export.LanguageOf(f.job.Out)) == "" {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("%s is the extension of no known language, so the file is in %s; --language chooses another",
 			ext, cmp.Or(f.job.Style.Language, "that of the profile")))
 	}
@@ -139,21 +138,21 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 }
 
 // reportExport keeps standard output for the text, if that went to no file.
-func reportExport(cmd *cobra.Command, result *exporting.Report) error {
+func reportExport(cmd *cobra.Command, result *export.Report) error {
 	for _, warning := range result.Warnings {
 		notef(cmd, "warning: %s", warning)
 	}
 	if result.Source == "" {
-		return report(cmd, result, result.Print)
+		return printResult(cmd, result, result.Print)
 	}
 	result.Print(cmd.ErrOrStderr())
-	return report(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
+	return printResult(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
 }
 
 func (f *exportFlags) printProfile(cmd *cobra.Command) error {
 	text := f.job.Profile.String()
 	if f.job.Out == "" {
-		return report(cmd, map[string]string{"profile": text}, func(w io.Writer) { fmt.Fprint(w, text) })
+		return printResult(cmd, map[string]string{"profile": text}, func(w io.Writer) { fmt.Fprint(w, text) })
 	}
 	return writeOutput(cmd, f.job.Out, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
@@ -173,10 +172,10 @@ const (
 type refitFlags struct {
 	wanted     bool
 	db         string
-	readSource func([]string) (teach.Source, error)
+	readSource func([]string) (dataset.Source, error)
 }
 
-func (f *refitFlags) add(cmd *cobra.Command, job *exporting.Job) {
+func (f *refitFlags) add(cmd *cobra.Command, job *export.Job) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.wanted, "refit", false, "fit the target's own terms again, instead of cutting the others off")
 	dbFlag(cmd, &f.db)
@@ -188,7 +187,7 @@ func (f *refitFlags) add(cmd *cobra.Command, job *exporting.Job) {
 }
 
 // settle checks the flags, and gives the job its data if a refit is wanted.
-func (f *refitFlags) settle(cmd *cobra.Command, job *exporting.Job, files []string) error {
+func (f *refitFlags) settle(cmd *cobra.Command, job *export.Job, files []string) error {
 	if name := firstChanged(cmd, "run", "last", "pov", "blend", "ridge", "holdout"); name != "" && !f.wanted {
 		return usagef("--%s goes with --refit", name)
 	}
@@ -212,7 +211,7 @@ func (f *refitFlags) settle(cmd *cobra.Command, job *exporting.Job, files []stri
 		add := func(p *board.Position, label tuning.Label) error { return addExtra(p, label, 0) }
 		load := func(db *store.DB) error {
 			source.DB = db
-			return source.Load(cmd.Context(), &teach.Loader{Threads: job.Threads, Add: add})
+			return source.Load(cmd.Context(), &dataset.Loader{Threads: job.Threads, Add: add})
 		}
 		if len(files) > 0 {
 			return load(nil)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/tuning/export"
 )
 
 func TestExportRefitsToStoredGames(t *testing.T) {
@@ -16,7 +16,7 @@ func TestExportRefitsToStoredGames(t *testing.T) {
 	args := []string{"export", "--weights", "material", "--target", "tscp", "--refit", "--db", db, "--holdout", "0"}
 	mustFail(t, exitFailed, "games.db", args...)
 	mustRun(t, "selfplay", "--db", db, "--games", "4", "--nodes", "100", "--seed", "1")
-	if l := runJSON[exporting.Losses](t, args...); l.Positions == 0 || !(l.RefitLoss < l.CutLoss) {
+	if l := runJSON[export.Losses](t, args...); l.Positions == 0 || !(l.RefitLoss < l.CutLoss) {
 		t.Errorf("got %+v", l)
 	}
 	mustFail(t, exitUsage, "needs a --target with a profile", "export", "--target", "c", "--refit")
@@ -30,7 +30,7 @@ func TestARefitWarns(t *testing.T) {
 	book := exportFile(t, dir, "odd.book", strings.Repeat(fmt.Sprintf(knightDown, 1.0), 20)+fmt.Sprintf(knightDown, 0.0))
 	args := []string{"export", "--target", profile, "--refit", book, "--pov", "white", "--ridge", "0", "--holdout", "0"}
 	for _, want := range []string{"too little data", "a piece value is negative"} {
-		if got := runJSON[exporting.Report](t, args...).Warnings; !strings.Contains(strings.Join(got, "\n"), want) {
+		if got := runJSON[export.Report](t, args...).Warnings; !strings.Contains(strings.Join(got, "\n"), want) {
 			t.Errorf("the warnings are %q, want %q", got, want)
 		}
 		mustFail(t, exitDone, "warning: "+want, args...)
@@ -40,7 +40,7 @@ func TestARefitWarns(t *testing.T) {
 // The losses are those that texel-tuner reports for this model, before and after 5,000 epochs.
 func TestExportRefitReachesTheReferenceLoss(t *testing.T) {
 	book := testkit.Corpus(t, "lichess-test.book")
-	l := runJSON[exporting.Losses](t, "export", "--weights", "zero", "--target", "pesto", "--refit", book, "--ridge", "0", "--holdout", "0")
+	l := runJSON[export.Losses](t, "export", "--weights", "zero", "--target", "pesto", "--refit", book, "--ridge", "0", "--holdout", "0")
 	if math.Abs(l.CutLoss-0.198289) > 2e-6 || math.Abs(l.RefitLoss-0.082875) > 1e-5 {
 		t.Errorf("got %+v", l)
 	}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
 )
 
 // The faults of the database itself are tested in data/store. These tests are
@@ -132,7 +131,7 @@ func TestAFullDevice(t *testing.T) {
 	}
 	defer full.Close()
 	var message strings.Builder
-	if status := run(t.Context(), []string{"export"}, nil, full, &message); status != exitFailed || !strings.Contains(message.String(), "no space left") {
+	if status := execute(t.Context(), []string{"export"}, nil, full, &message); status != exitFailed || !strings.Contains(message.String(), "no space left") {
 		t.Errorf("status %d, %q", status, &message)
 	}
 }
@@ -190,7 +189,7 @@ func TestOddPathsThroughEveryCommand(t *testing.T) {
 		{"status", "--db", file("2.db")},
 	} {
 		var message strings.Builder
-		if status := run(t.Context(), args, nil, io.Discard, &message); status != exitDone || strings.Contains(message.String(), "%!") {
+		if status := execute(t.Context(), args, nil, io.Discard, &message); status != exitDone || strings.Contains(message.String(), "%!") {
 			t.Fatalf("farsight %q: status %d: %s", args, status, &message)
 		}
 	}
@@ -243,7 +242,7 @@ func TestASuspendedMatchForfeitsNoGame(t *testing.T) {
 	// The engines shuffle a knight to a draw. At its first cue each stops the match,
 	// and stays silent until the test has continued it, after the time is up.
 	for cue, limit := range map[string]string{"isready": "nodes=1,timeout=2", "go*": "tc=2+0"} {
-		engine := fakeengine.New(t, cue+`)
+		engine := testkit.NewFakeEngine(t, cue+`)
 			if mkdir "$0.once" 2>/dev/null; then kill -STOP $PPID; echo stopped >> "$0.log"; until [ -e "$0.go" ]; do sleep 0.05; done; fi
 			case "$line" in isready) echo readyok ;; *) echo bestmove $move ;; esac ;;
 			position*) set -- $line; move=$(echo g1f3 g8f6 f3g1 f6g8 | cut -d' ' -f$(($# < 4 ? 1 : ($# - 3) % 4 + 1))) ;;

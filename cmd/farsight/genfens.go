@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/genfens"
+	"github.com/farsight/farsight/selfplay"
 )
 
 func genfensCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func genfensCommand() *cobra.Command {
 		Example: `  farsight "genfens 100 seed 1 book None" quit`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request, err := genfens.Parse(args)
+			request, err := selfplay.ParseGenfens(args)
 			if err != nil {
 				return usageError{err}
 			}
@@ -32,7 +32,7 @@ func genfensCommand() *cobra.Command {
 			fens := []string{}
 			err = request.Each(cmd.Context(), book, func(fen string) error {
 				if !wantsJSON(cmd) { // unbuffered, since OpenBench gives up on an engine that is silent for long
-					return genfens.WriteLine(cmd.OutOrStdout(), fen)
+					return selfplay.WriteGenfensLine(cmd.OutOrStdout(), fen)
 				}
 				fens = append(fens, fen)
 				return nil
@@ -40,7 +40,7 @@ func genfensCommand() *cobra.Command {
 			if err != nil || !wantsJSON(cmd) {
 				return err
 			}
-			return report(cmd, map[string][]string{"fens": fens}, nil)
+			return printResult(cmd, map[string][]string{"fens": fens}, nil)
 		},
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/view/weightsview"
 	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/sheet"
 )
 
 // outputKey marks a flag that names a file to write. Its values are the flags
@@ -49,7 +49,7 @@ func filesOf(flag *pflag.Flag) []string {
 
 // withoutBuiltIn drops the names of weights that need no file.
 func withoutBuiltIn(names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(weightsview.BuiltIn, name) })
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(sheet.BuiltIn, name) })
 }
 
 // filesAmong returns the arguments that may name files, going by what the command's form calls them.

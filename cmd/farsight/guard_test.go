@@ -89,7 +89,7 @@ func TestNoOutputDestroysADatabaseOrAnInput(t *testing.T) {
 			for _, out := range []string{"other.db", "games", "other.db-wal", "input", "sub/../input", "soft", "hard", "piped"} {
 				args := append(strings.Fields(line), name[strings.Index(name, "--"):], out)
 				var message strings.Builder
-				if status := run(t.Context(), args, stdin, io.Discard, &message); status != exitUsage || !strings.Contains(message.String(), "would overwrite") {
+				if status := execute(t.Context(), args, stdin, io.Discard, &message); status != exitUsage || !strings.Contains(message.String(), "would overwrite") {
 					t.Errorf("%q: status %d, %q", args, status, &message)
 				}
 				if !slices.Equal(state(), before) {

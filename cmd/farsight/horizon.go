@@ -9,7 +9,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
+
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
@@ -69,11 +69,11 @@ func refereeFlags(cmd *cobra.Command, fallback string, nodes int64) func() (hori
 }
 
 // drawFlags adds the flags that pick stored games at random.
-func drawFlags(cmd *cobra.Command) func() horizonjob.Draw {
+func drawFlags(cmd *cobra.Command) func() horizon.Draw {
 	readFilter := gameFlags(cmd)
 	unseen := cmd.Flags().Bool("unseen", false, "leave out the games that a fit in this database can have seen")
 	seed := sampleSeedFlag(cmd)
-	return func() horizonjob.Draw { return horizonjob.Draw{Games: readFilter(), Unseen: *unseen, Seed: *seed} }
+	return func() horizon.Draw { return horizon.Draw{Games: readFilter(), Unseen: *unseen, Seed: *seed} }
 }
 
 func sampleSeedFlag(cmd *cobra.Command) *uint64 {

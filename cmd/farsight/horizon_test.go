@@ -16,8 +16,8 @@ import (
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
-	"github.com/farsight/farsight/internal/view/horizonview"
+
+	"github.com/farsight/farsight/horizon"
 )
 
 const hangingQueen = "4k3/8/2p5/3p4/8/8/8/3QK3 w - -"
@@ -119,7 +119,7 @@ func TestHorizonOnStoredGames(t *testing.T) {
 	})
 	t.Run("not fooled", func(t *testing.T) { checkNotFooled(t, db, list) })
 	t.Run("a referee that dies", func(t *testing.T) {
-		engine := fakeengine.New(t, "go*) exit 1 ;;")
+		engine := testkit.NewFakeEngine(t, "go*) exit 1 ;;")
 		mustFail(t, exitFailed, "died", "horizon", "scan", "--db", db, "--referee", `uci:sh "`+string(engine)+`"`)
 		if engine.CheckGone(t); len(list()) != stored {
 			t.Error("findings were lost")
@@ -228,7 +228,7 @@ func checkHorizonManual(t *testing.T, db string) {
 
 func checkRate(t *testing.T, db string) {
 	args := cheaply("rate", "material,depth=1,quiescence=false", "material,name=a|b", "--nodes", "200", "--db", db, "--positions", "6", "--unseen", "--elo", "2")
-	r := runJSON[horizonview.RateReport](t, args...)
+	r := runJSON[horizon.RateReport](t, args...)
 	if r.Positions != 6 || len(r.Subjects) != 2 || len(r.Comparisons) != 1 || len(r.Matches) != 1 || r.Matches[0].Elo <= 0 {
 		t.Errorf("got %+v", r)
 	}

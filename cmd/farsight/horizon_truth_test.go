@@ -16,7 +16,6 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 type provedFinding struct {
@@ -118,10 +117,10 @@ func TestARefereedSetServesAgainWithoutItsDatabase(t *testing.T) {
 		return append([]string{"horizon", "rate", "material,depth=1", "default,depth=2", "--sum-only", "--referee", referee, "--set", "set.json"}, more...)
 	}
 	const referee = "default,nodes=400"
-	first := runJSON[horizonview.RateReport](t, rate(referee, "--positions", "25")...)
+	first := runJSON[horizon.RateReport](t, rate(referee, "--positions", "25")...)
 	mustWork(t, os.Remove("farsight.db"))
 	saved := testkit.Must(os.ReadFile("set.json"))
-	again := runJSON[horizonview.RateReport](t, rate(referee)...)
+	again := runJSON[horizon.RateReport](t, rate(referee)...)
 	if !reflect.DeepEqual(first, again) || first.Positions != 25 || !bytes.Equal(saved, testkit.Must(os.ReadFile("set.json"))) {
 		t.Errorf("got %+v, and then %+v", first, again)
 	}

@@ -8,8 +8,6 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
-	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 const (
@@ -55,11 +53,11 @@ func auditFindingsCommand() *cobra.Command {
 	threadsFlag(cmd, &threads)
 	seed, readFooled := sampleSeedFlag(cmd), fooledFlag(cmd)
 	return auditWith(cmd, refereeFlags(cmd, standardJudge, horizon.RefereeNodes), func(db *store.DB, referee horizon.Referee) error {
-		audit, err := horizonjob.AuditFindings(cmd.Context(), db, referee, readFooled(), count, threads, *seed)
+		audit, err := horizon.RunAudit(cmd.Context(), db, referee, readFooled(), count, threads, *seed)
 		if err != nil {
 			return err
 		}
-		return report(cmd, audit, func(w io.Writer) { horizonview.FindingsAudit(w, audit, referee.Name) })
+		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFindingsAudit(w, audit, referee.Name) })
 	})
 }
 
@@ -87,7 +85,7 @@ func auditFilterCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report(cmd, audit, func(w io.Writer) { horizonview.FilterAudit(w, audit) })
+		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFilterAudit(w, audit) })
 	})
 }
 
@@ -116,6 +114,6 @@ func auditScaleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report(cmd, c, func(w io.Writer) { horizonview.Calibration(w, c, referee.Name, standard.Name) })
+		return printResult(cmd, c, func(w io.Writer) { horizon.WriteCalibration(w, c, referee.Name, standard.Name) })
 	})
 }

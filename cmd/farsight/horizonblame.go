@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/blame"
+	"github.com/farsight/farsight/horizon/blame"
 	"github.com/farsight/farsight/search"
 )
 

@@ -13,17 +13,17 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/view/horizonview"
-	"github.com/farsight/farsight/internal/view/texttable"
+
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/search"
 )
 
-type findingWriter = func(io.Writer, horizonview.Records) error
+type findingWriter = func(io.Writer, horizon.Records) error
 
 func findingFormats(db string) map[string]findingWriter {
 	return map[string]findingWriter{
-		"table": horizonview.Table, "csv": horizonview.CSV, "epd": horizonview.EPD, "pgn": horizonview.PGN,
-		"json": func(w io.Writer, records horizonview.Records) error { return horizonview.JSON(w, records, db) },
+		"table": horizon.WriteTable, "csv": horizon.WriteCSV, "epd": horizon.WriteEPD, "pgn": horizon.WritePGN,
+		"json": func(w io.Writer, records horizon.Records) error { return horizon.ToJSON(w, records, db) },
 	}
 }
 
@@ -70,7 +70,7 @@ func horizonListCommand() *cobra.Command {
 				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
 			}
 			if stale > 0 {
-				notef(cmd, "warning: another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", texttable.Counted(stale, "finding"))
+				notef(cmd, "warning: another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", report.Counted(stale, "finding"))
 			}
 			return err
 		})
@@ -103,12 +103,12 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	namesFlag(cmd, &f.Kinds, "kind", horizon.Kinds())
 	namesFlag(cmd, &f.Classes, "class", horizon.Classes())
 	namesFlag(cmd, &f.Cures, "cure", horizon.Cures())
-	namesFlag(cmd, &f.Stages, "phase", horizonview.Stages())
+	namesFlag(cmd, &f.Stages, "phase", horizon.Stages())
 	rangeFlag(cmd, &f.Loss, "loss", true, "only findings that give up this `RANGE` of expected score; one number is the least")
 	rangeFlag(cmd, &f.RevealDepth, "reveal-depth", false, "only findings revealed in this `RANGE` of depths")
 	rangeFlag(cmd, &f.Generation, "generation", false, "only findings from this `RANGE` of generations")
 	flags.Func("material", "only this `PATTERN` of men, either side first, in the order KQRBNP, such as KRPvKR or 'KR*vKR*'", func(text string) (err error) {
-		f.Material, err = horizonview.ParseMaterial(text)
+		f.Material, err = horizon.ParseMaterial(text)
 		return err
 	})
 	flags.StringVar(&f.Subject, "subject", "", "only subjects whose name contains `TEXT`")
@@ -171,7 +171,7 @@ func namesFlag[T ~string](cmd *cobra.Command, chosen *[]string, name string, val
 // rangeFlag adds a flag that takes N, N-M, N- or -M. With orMore, N means N-.
 func rangeFlag(cmd *cobra.Command, value **store.Range, name string, orMore bool, usage string) {
 	cmd.Flags().Func(name, usage, func(text string) (err error) {
-		*value, err = horizonview.ParseRange(text, orMore)
+		*value, err = horizon.ParseRange(text, orMore)
 		return err
 	})
 }

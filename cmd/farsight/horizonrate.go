@@ -12,7 +12,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
+
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -25,7 +25,7 @@ const (
 )
 
 type rateOptions struct {
-	horizonjob.Rate
+	horizon.RunRate
 	db, set  string
 	markdown bool
 }
@@ -76,7 +76,7 @@ func horizonRateCommand() *cobra.Command {
 			if result == nil {
 				return err
 			}
-			return errors.Join(report(cmd, result, func(w io.Writer) { result.Write(w, o.markdown) }), err)
+			return errors.Join(printResult(cmd, result, func(w io.Writer) { result.Write(w, o.markdown) }), err)
 		}
 		if o.Sites != nil && !cmd.Flags().Changed("db") {
 			return rate(nil)

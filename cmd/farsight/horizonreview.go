@@ -7,7 +7,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/review"
+
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -20,7 +20,7 @@ func horizonReviewCommand() *cobra.Command {
 		Example: "  farsight horizon review games.pgn --player Carlsen --out reviewed.pgn",
 		Args:    cobra.ExactArgs(1),
 	}
-	var job review.Job
+	var job horizon.ReviewJob
 	var out string
 	outputFlag(cmd, &out, "out", "", "write the games to a `FILE`, and print the summaries")
 	cmd.Flags().StringVar(&job.Player, "player", "", "review only the moves of players whose name contains `TEXT`")
@@ -42,7 +42,7 @@ func horizonReviewCommand() *cobra.Command {
 		}
 		defer in.Close()
 		run := func(cache *store.DB) error {
-			var result *review.Report
+			var result *horizon.ReviewReport
 			job.Referee.Cache = cache
 			write := func(w io.Writer) (err error) {
 				result, err = job.Run(cmd.Context(), in, textfile.Name(args[0]), w, newMeter(cmd))

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/data/pgn"
-	"github.com/farsight/farsight/internal/command/review"
+	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
@@ -29,7 +29,7 @@ func TestReviewMarksBlundersAndKeepsTheRest(t *testing.T) {
 	t.Chdir(t.TempDir())
 	mustWork(t, os.WriteFile("games.pgn", []byte(scholarsMate), 0o666))
 	args := []string{"horizon", "review", "games.pgn", "--referee", "default,nodes=2000"}
-	r := runJSON[review.Report](t, append(args, "--out", "reviewed.pgn")...)
+	r := runJSON[horizon.ReviewReport](t, append(args, "--out", "reviewed.pgn")...)
 	if black := r.Games[0].Black; len(r.Games) != 1 || r.Skipped != 1 || black.Blunders != 1 || black.Findings[0].SAN != "Nf6" || black.Findings[0].Refutation != "4. Qxf7#" {
 		t.Fatalf("got %+v, with %+v", r, black)
 	}
@@ -48,7 +48,7 @@ func TestReviewMarksBlundersAndKeepsTheRest(t *testing.T) {
 		t.Errorf("pgn-extract said %s %v", &complaints, err)
 	}
 
-	if g := runJSON[review.Report](t, append(args, "--player", "anna muller")...).Games[0]; g.White == nil || g.Black != nil {
+	if g := runJSON[horizon.ReviewReport](t, append(args, "--player", "anna muller")...).Games[0]; g.White == nil || g.Black != nil {
 		t.Errorf("got %+v", g)
 	}
 	mustFail(t, exitFailed, `no game of a player whose name contains "Jones"`, append(args, "--player", "Jones")...)

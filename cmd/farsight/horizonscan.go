@@ -9,8 +9,6 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/horizonjob"
-	"github.com/farsight/farsight/internal/view/horizonview"
 )
 
 // findingLoss keeps findings clear of the referee's own error.
@@ -42,11 +40,11 @@ func horizonScanCommand() *cobra.Command {
 		config.Games, config.Unfiltered = readFilter(), *unfiltered
 		config.Games.Limit = last
 		return withDB(cmd, dbPath, store.ReadWrite, func(db *store.DB) error {
-			result, err := horizonjob.Scan(cmd.Context(), db, config, *limit, newMeter(cmd))
+			result, err := horizon.RunScan(cmd.Context(), db, config, *limit, newMeter(cmd))
 			if result == nil {
 				return err
 			}
-			return errors.Join(report(cmd, result, func(w io.Writer) { horizonview.ScanTotals(w, result.ScanTotals) }), err)
+			return errors.Join(printResult(cmd, result, func(w io.Writer) { horizon.WriteScanTotals(w, result.ScanTotals) }), err)
 		})
 	}
 	return cmd

@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/view/horizonview"
+
 	"github.com/farsight/farsight/player"
 )
 
@@ -52,12 +52,12 @@ func horizonShowCommand() *cobra.Command {
 			return err
 		}
 		if o.svg != "" {
-			err := writeOutput(cmd, o.svg, func(w io.Writer) error { return horizonview.SVG(w, &record.Finding) })
+			err := writeOutput(cmd, o.svg, func(w io.Writer) error { return horizon.WriteSVG(w, &record.Finding) })
 			if err != nil || o.svg == "-" {
 				return err
 			}
 		}
-		return report(cmd, horizonview.JSONFinding(record, o.db), func(w io.Writer) { horizonview.Show(w, record, o.db) })
+		return printResult(cmd, horizon.JSONFinding(record, o.db), func(w io.Writer) { horizon.Show(w, record, o.db) })
 	}
 	return cmd
 }

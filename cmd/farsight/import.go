@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/transfer"
+	"github.com/farsight/farsight/data/transfer"
 )
 
 const defaultImportWarnings = 50
@@ -39,7 +39,7 @@ func importCommand() *cobra.Command {
 		if err != nil && result.Empty() {
 			return err
 		}
-		return errors.Join(err, report(cmd, result, result.Print))
+		return errors.Join(err, printResult(cmd, result, result.Print))
 	}
 	return cmd
 }

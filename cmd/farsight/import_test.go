@@ -66,7 +66,7 @@ func TestImportOfCutArchiveKeepsItsGames(t *testing.T) {
 	w.Flush() // and never close
 	db := filepath.Join(t.TempDir(), "games.db")
 	var stderr strings.Builder
-	status := run(t.Context(), []string{"import", "--db", db, "-", pgnSamples + "draw.pgn"}, &packed, io.Discard, &stderr)
+	status := execute(t.Context(), []string{"import", "--db", db, "-", pgnSamples + "draw.pgn"}, &packed, io.Discard, &stderr)
 	if status != exitFailed || !strings.Contains(stderr.String(), "standard input:801: the gzip archive is cut off") {
 		t.Errorf("status %d: %s", status, &stderr)
 	}
@@ -105,7 +105,7 @@ func TestImportStopsWhileInputIsSilent(t *testing.T) {
 		cancel()
 	}()
 	var stderr strings.Builder
-	status := run(ctx, []string{"import", "--db", filepath.Join(t.TempDir(), "games.db"), "-"}, stdin, io.Discard, &stderr)
+	status := execute(ctx, []string{"import", "--db", filepath.Join(t.TempDir(), "games.db"), "-"}, stdin, io.Discard, &stderr)
 	if status != exitFailed || !strings.Contains(stderr.String(), "interrupted") {
 		t.Errorf("status %d: %s", status, &stderr)
 	}

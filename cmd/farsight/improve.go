@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/improve"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/improve"
 )
 
 const (

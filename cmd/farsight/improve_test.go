@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/farsight/farsight/internal/command/improve"
-	"github.com/farsight/farsight/internal/command/matchlog"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+	"github.com/farsight/farsight/selfplay/match"
+	"github.com/farsight/farsight/tuning/improve"
 )
 
 // smallEngine copies the example engine, with pawns that are worth more than pieces, and
@@ -54,12 +53,12 @@ func TestImproveOutlastsEachFailureAndMakesTheEngineStronger(t *testing.T) {
 	set := func(mode string) { mustWork(t, os.WriteFile(filepath.Join(control, "mode"), []byte(mode), 0o644)) }
 	mustWork(t, os.WriteFile(filepath.Join(control, "tables.h"), []byte(tables), 0o644))
 	build := fmt.Sprintf(`cmp -s tables.h '%s/tables.h' || . '%[1]s/mode'; make CFLAGS='-O1 -Wall -Wextra -Werror'`, control)
-	start := func(more ...string) *process {
+	start := func(more ...string) *childProcess {
 		p := newProcess(t, asUsual, folder, improveArgs(build, "./small", more...)...)
 		p.Env = append(p.Env, "TMPDIR="+temporary)
 		return p.start()
 	}
-	whileBuilding := func() *process {
+	whileBuilding := func() *childProcess {
 		waiting := filepath.Join(control, "waiting")
 		set(fmt.Sprintf("touch '%s'; exec sleep 20", waiting))
 		p := start()
@@ -107,7 +106,7 @@ func TestImproveOutlastsEachFailureAndMakesTheEngineStronger(t *testing.T) {
 	for _, dir := range []string{folder, old} {
 		testkit.Must(exec.Command("make", "-C", dir).Output())
 	}
-	played := runJSON[matchlog.Summary](t, "match", "uci:"+folder+"/small", "uci:"+old+"/small", "--depth", "1", "--games", "20", "--seed", "9")
+	played := runJSON[match.Summary](t, "match", "uci:"+folder+"/small", "uci:"+old+"/small", "--depth", "1", "--games", "20", "--seed", "9")
 	if played.EloLow <= 0 {
 		t.Errorf("%+v", played)
 	}
@@ -116,7 +115,7 @@ func TestImproveOutlastsEachFailureAndMakesTheEngineStronger(t *testing.T) {
 func TestImproveNamesWhatKeepsItFromStarting(t *testing.T) {
 	t.Parallel()
 	folder, tables := smallEngine(t)
-	dying := fakeengine.New(t, "go*) echo out of cheese >&2; exit 3 ;;")
+	dying := testkit.NewFakeEngine(t, "go*) echo out of cheese >&2; exit 3 ;;")
 	for message, args := range map[string][]string{
 		`the original: the build, "false", failed`: improveArgs("false", "./small"),
 		"./small cannot be started":                improveArgs("true", "./small"),

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/matchlog"
-	"github.com/farsight/farsight/internal/command/training"
+	"github.com/farsight/farsight/selfplay/match"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 const fewKills = 2
@@ -105,9 +105,9 @@ func hasFinishedTuning(folder string) bool {
 func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
 	calm, rough := t.TempDir(), t.TempDir()
 	began := time.Now()
-	want := runJSON[training.Report](t, trainArgs(calm, "--seed", "4")...)
+	want := runJSON[train.Report](t, trainArgs(calm, "--seed", "4")...)
 	whole := time.Since(began)
-	played := runJSON[matchlog.Summary](t, "match", want.Out+",hash=1", "material,hash=1", "--nodes", "30", "--games", "100", "--openings", "frc", "--seed", "1")
+	played := runJSON[match.Summary](t, "match", want.Out+",hash=1", "material,hash=1", "--nodes", "30", "--games", "100", "--openings", "frc", "--seed", "1")
 	if want.Generations != 2 || want.Games != 120 || played.EloLow <= 0 {
 		t.Fatalf("%+v, %+v", *want.Summary, played)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/lab"
+	"github.com/farsight/farsight/internal/lab"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search"
@@ -152,9 +152,9 @@ func (f *labFlags) show(cmd *cobra.Command, result *lab.Report) (err error) {
 	switch {
 	case f.csv == "-":
 	case f.answers:
-		err = report(cmd, result, result.WriteAnswers)
+		err = printResult(cmd, result, result.WriteAnswers)
 	default:
-		err = report(cmd, result, result.WriteTable)
+		err = printResult(cmd, result, result.WriteTable)
 	}
 	if f.csv != "" && err == nil {
 		err = writeOutput(cmd, f.csv, result.WriteCSV)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/sys/platform"
+	"github.com/farsight/farsight/internal/sys/process"
 	"github.com/farsight/farsight/internal/sys/version"
 )
 
@@ -42,11 +42,11 @@ func main() {
 	// ignoring the signal, this is not handed down to the engines that we start.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	cobra.MousetrapHelpText = "" // or a double click on Windows would not start the engine
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run executes one command line and returns its exit status.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+// execute executes one command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		args = []string{"uci"} // as a chess GUI starts an engine
 	}
@@ -90,7 +90,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		err = errors.New("interrupted")
-	case platform.IsClosedPipe(err):
+	case process.IsClosedPipe(err):
 		err = errors.New("the pipe was closed before all output was read")
 	}
 	fmt.Fprintf(stderr, "farsight: %v\n", err)
@@ -105,7 +105,7 @@ func isUnread(err error, stdout io.Writer) bool {
 	}
 	file, isFile := stdout.(*os.File)
 	cause, hasPath := errors.AsType[*os.PathError](err)
-	return platform.IsClosedPipe(err) && (!isFile || hasPath && cause.Path == file.Name())
+	return process.IsClosedPipe(err) && (!isFile || hasPath && cause.Path == file.Name())
 }
 
 // prepare makes every command note that it began, since any error before that
@@ -124,7 +124,7 @@ func prepare(cmd *cobra.Command, started *bool) {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*started = true
 			if strings.Contains(cmd.Use, "...") { // it takes any number
-				args = platform.Expand(args)
+				args = process.ExpandWildcards(args)
 			}
 			if err := guard(cmd, filesAmong(cmd, args)...); err != nil {
 				return err

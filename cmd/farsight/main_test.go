@@ -12,7 +12,7 @@ import (
 func farsight(t *testing.T, args ...string) (stdout, stderr string, status int) {
 	t.Helper()
 	var out, errs strings.Builder
-	status = run(t.Context(), args, strings.NewReader(""), &out, &errs)
+	status = execute(t.Context(), args, strings.NewReader(""), &out, &errs)
 	return out.String(), errs.String(), status
 }
 

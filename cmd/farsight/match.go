@@ -10,7 +10,6 @@ import (
 
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/matchlog"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
@@ -43,7 +42,7 @@ A side's own limit replaces that of the match. With no limit at all, each move g
 			return err
 		}
 		summary.Warnings = takeWarnings(cmd)
-		return errors.Join(err, report(cmd, summary, summary.Print))
+		return errors.Join(err, printResult(cmd, summary, summary.Print))
 	}
 	return cmd
 }
@@ -58,7 +57,7 @@ const (
 
 // matchFlags holds the flags of match, as far as possible in the plan itself.
 type matchFlags struct {
-	matchlog.Plan
+	match.Plan
 	usualGames          int
 	book                *openings.Book
 	bounds, model       string
@@ -98,13 +97,13 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 }
 
 // plan checks the flags and loads what they name.
-func (f *matchFlags) plan(cmd *cobra.Command, sides []string) (matchlog.Plan, error) {
+func (f *matchFlags) plan(cmd *cobra.Command, sides []string) (match.Plan, error) {
 	for _, step := range []func(*cobra.Command) error{
 		f.readRules, f.readTest, func(cmd *cobra.Command) error { return f.readSides(cmd, sides) },
 		func(cmd *cobra.Command) error { return f.readOpenings(cmd, f.Config.Games) },
 	} {
 		if err := step(cmd); err != nil {
-			return matchlog.Plan{}, err
+			return match.Plan{}, err
 		}
 	}
 	return f.Plan, nil

@@ -14,9 +14,9 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/matchlog"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/selfplay/match"
 )
 
 // winsInPGN counts the games in a file, and those that the named side won.
@@ -43,7 +43,7 @@ func TestMatchKeepsItsGames(t *testing.T) {
 	games, database := filepath.Join(t.TempDir(), "games.pgn"), filepath.Join(t.TempDir(), "match.db")
 	args := []string{"match", "material,name=deep,depth=3,hash=1", "material,quiescence=false,hash=1", "--depth", "1",
 		"--sprt", "-20,150", "--seed", "1", "--pgn", games, "--db", database}
-	s := runJSON[matchlog.Summary](t, append(args, "--threads", "3")...)
+	s := runJSON[match.Summary](t, append(args, "--threads", "3")...)
 	if s.SPRT.Verdict != "H1" || *s.LLR < s.SPRT.Upper || s.EloLow < 0 || !s.Complete || s.A.Nodes < 2*s.B.Nodes {
 		t.Errorf("got %+v", s)
 	}
@@ -64,8 +64,8 @@ func TestMatchKeepsItsGames(t *testing.T) {
 }
 
 func TestMatchRestartsACrashingEngine(t *testing.T) {
-	engine := fakeengine.New(t, `go*) exit 1 ;;`)
-	s := runJSON[matchlog.Summary](t, "match", "material", `uci:sh "`+string(engine)+`"`, "--games", "4", "--tc", "600+1", "--depth", "1")
+	engine := testkit.NewFakeEngine(t, `go*) exit 1 ;;`)
+	s := runJSON[match.Summary](t, "match", "material", `uci:sh "`+string(engine)+`"`, "--games", "4", "--tc", "600+1", "--depth", "1")
 	if s.Wins != 4 || s.B.Crashes != 4 || s.LLR != nil || len(engine.Processes()) != 4 {
 		t.Errorf("got %+v from %d processes", s, len(engine.Processes()))
 	}
@@ -83,12 +83,12 @@ func (c cancelOnWrite) Write(text []byte) (int, error) {
 func TestInterruptedMatchReportsWhatWasPlayed(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	engine := fakeengine.New(t, `go*) echo bestmove a1a1 ;;`) // its first fault is noted, and interrupts
+	engine := testkit.NewFakeEngine(t, `go*) echo bestmove a1a1 ;;`) // its first fault is noted, and interrupts
 	games := filepath.Join(t.TempDir(), "games.pgn")
 	var out strings.Builder
-	status := run(ctx, []string{"match", "zero,name=z", `uci:sh "` + string(engine) + `"`, "--games", "9000", "--json", "--pgn", games},
+	status := execute(ctx, []string{"match", "zero,name=z", `uci:sh "` + string(engine) + `"`, "--games", "9000", "--json", "--pgn", games},
 		nil, &out, cancelOnWrite(cancel))
-	var s matchlog.Summary
+	var s match.Summary
 	if err := json.Unmarshal([]byte(out.String()), &s); err != nil || status != exitFailed || s.Complete || s.B.IllegalMoves != s.Games {
 		t.Fatalf("status %d, %v: %s", status, err, out.String())
 	}
@@ -138,7 +138,7 @@ func TestPlayerFlags(t *testing.T) {
 
 func TestNoCommandIsAnEngine(t *testing.T) {
 	var out strings.Builder
-	status := run(t.Context(), nil, strings.NewReader("uci\ngo nodes 100"), &out, &out)
+	status := execute(t.Context(), nil, strings.NewReader("uci\ngo nodes 100"), &out, &out)
 	if text := out.String(); status != exitDone || !strings.HasPrefix(text, "id name") || !strings.Contains(text, "\nbestmove ") {
 		t.Errorf("status %d: %s", status, text)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/view/progress"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -52,7 +52,7 @@ type crew struct {
 	cmd         *cobra.Command
 	readServer  func() (cluster.Server, error)
 	coordinator *cluster.Coordinator
-	meter       atomic.Pointer[progress.Meter]
+	meter       atomic.Pointer[run.Meter]
 }
 
 func crewFlags(cmd *cobra.Command) *crew {
@@ -76,8 +76,8 @@ func (c *crew) leave() {
 }
 
 // newMeter starts the command's meter, above which news of the workers appears.
-func (c *crew) newMeter() *progress.Meter {
-	c.meter.Store(progress.New(c.cmd.ErrOrStderr()))
+func (c *crew) newMeter() *run.Meter {
+	c.meter.Store(run.NewMeter(c.cmd.ErrOrStderr()))
 	return c.meter.Load()
 }
 

@@ -120,7 +120,7 @@ func TestOpenBenchTunesABuildOfItsOwn(t *testing.T) {
 	talk := func(options string) string {
 		var out strings.Builder
 		script := "uci\nisready\nsetoption name Threads value 1\nsetoption name Hash value 8\n" + options + "ucinewgame\nisready\nposition startpos\ngo depth 5\n"
-		if status := run(t.Context(), nil, strings.NewReader(script), &out, &out); status != exitDone || strings.Contains(out.String(), "error") {
+		if status := execute(t.Context(), nil, strings.NewReader(script), &out, &out); status != exitDone || strings.Contains(out.String(), "error") {
 			t.Fatalf("status %d: %s", status, &out)
 		}
 		return regexp.MustCompile(`nps \d+ time \d+`).ReplaceAllString(out.String(), "")

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/view/jsonview"
-	"github.com/farsight/farsight/internal/view/progress"
 )
 
 func wantsJSON(cmd *cobra.Command) bool {
@@ -17,8 +17,8 @@ func wantsJSON(cmd *cobra.Command) bool {
 	return wanted
 }
 
-// report prints a command's result: as JSON under --json, and else by calling text.
-func report(cmd *cobra.Command, result any, text func(w io.Writer)) error {
+// printResult prints a command's result: as JSON under --json, and else by calling text.
+func printResult(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 	return writeOutput(cmd, "", func(w io.Writer) error {
 		if !wantsJSON(cmd) {
 			text(w)
@@ -27,7 +27,7 @@ func report(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 			}
 			return nil
 		}
-		return jsonview.Write(w, result)
+		return report.WriteJSON(w, result)
 	})
 }
 
@@ -40,7 +40,7 @@ func reporter(cmd *cobra.Command) func(printable, error) error {
 		if err != nil {
 			return err
 		}
-		return report(cmd, result, result.Print)
+		return printResult(cmd, result, result.Print)
 	}
 }
 
@@ -67,4 +67,4 @@ func notes(cmd *cobra.Command) func(format string, args ...any) {
 	return func(format string, args ...any) { notef(cmd, format, args...) }
 }
 
-func newMeter(cmd *cobra.Command) *progress.Meter { return progress.New(cmd.ErrOrStderr()) }
+func newMeter(cmd *cobra.Command) *run.Meter { return run.NewMeter(cmd.ErrOrStderr()) }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/probe"
+	"github.com/farsight/farsight/analysis"
 )
 
 const maxPerftDepth = 13 // the count of the next overflows
@@ -30,7 +30,7 @@ func perftCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return reporter(cmd)(probe.Perft(cmd.Context(), p, depth, divide))
+		return reporter(cmd)(analysis.Perft(cmd.Context(), p, depth, divide))
 	}
 	return cmd
 }

@@ -65,22 +65,22 @@ func (s *transcript) String() string {
 	return s.text.String()
 }
 
-// process is farsight by itself, with real signals and pipes.
-type process struct {
+// childProcess is farsight by itself, with real signals and pipes.
+type childProcess struct {
 	*exec.Cmd
 	t              testing.TB
 	stdout, stderr transcript
 }
 
-func newProcess(t testing.TB, condition, folder string, args ...string) *process {
+func newProcess(t testing.TB, condition, folder string, args ...string) *childProcess {
 	self, err := os.Executable()
 	mustWork(t, err)
-	p := &process{Cmd: exec.CommandContext(t.Context(), self, args...), t: t}
+	p := &childProcess{Cmd: exec.CommandContext(t.Context(), self, args...), t: t}
 	p.Dir, p.Env, p.Stdout, p.Stderr = folder, append(os.Environ(), processVariable+"="+condition), &p.stdout, &p.stderr
 	return p
 }
 
-func (p *process) start() *process {
+func (p *childProcess) start() *childProcess {
 	p.t.Helper()
 	mustWork(p.t, p.Start())
 	p.t.Cleanup(func() { _ = p.Wait() }) // the end of the test has killed it
@@ -88,13 +88,13 @@ func (p *process) start() *process {
 }
 
 // launch starts farsight in a folder.
-func launch(t testing.TB, folder string, args ...string) *process {
+func launch(t testing.TB, folder string, args ...string) *childProcess {
 	t.Helper()
 	return newProcess(t, asUsual, folder, args...).start()
 }
 
 // ends waits for the process to end with a status and a message.
-func (p *process) ends(wantStatus int, wantMessage string) *process {
+func (p *childProcess) ends(wantStatus int, wantMessage string) *childProcess {
 	p.t.Helper()
 	if err := p.Wait(); p.ProcessState.ExitCode() != wantStatus || !strings.Contains(p.stderr.String(), wantMessage) {
 		p.t.Fatalf("farsight %q: %v, %q; want status %d and %q\n%.500s", p.Args[1:], err, &p.stderr, wantStatus, wantMessage, &p.stdout)
@@ -102,12 +102,12 @@ func (p *process) ends(wantStatus int, wantMessage string) *process {
 	return p
 }
 
-func (p *process) succeeds() *process {
+func (p *childProcess) succeeds() *childProcess {
 	p.t.Helper()
 	return p.ends(exitDone, "")
 }
 
-func (p *process) says(phrase string) *process {
+func (p *childProcess) says(phrase string) *childProcess {
 	p.t.Helper()
 	testkit.Eventually(p.t, fmt.Sprintf("farsight %q to say %q", p.Args[1:], phrase), func() bool {
 		return strings.Contains(p.stderr.String(), phrase)
@@ -116,13 +116,13 @@ func (p *process) says(phrase string) *process {
 }
 
 // kill is kill -9. It reports whether the process was still running.
-func (p *process) kill() bool {
+func (p *childProcess) kill() bool {
 	_ = p.Process.Kill()
 	_ = p.Wait()
 	return !p.ProcessState.Exited()
 }
 
-func (p *process) terminate() *process {
+func (p *childProcess) terminate() *childProcess {
 	p.t.Helper()
 	mustWork(p.t, p.Process.Signal(syscall.SIGTERM))
 	return p

@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/command/reach"
+	"github.com/farsight/farsight/internal/lab"
 )
 
 func reachCommand() *cobra.Command {
-	var problem reach.Problem
+	var problem lab.ReachProblem
 	var from, to, heuristicName string
 	cmd := &cobra.Command{
 		Use:   "reach FEN --from SQUARE --to SQUARE",
@@ -24,7 +24,7 @@ func reachCommand() *cobra.Command {
 	flags.BoolVar(&problem.Safe, "safe", false, "keep off the squares that the enemy attacks")
 	flags.StringVar(&heuristicName, "heuristic", "geometry", "the guess of the moves left, by `NAME`: geometry, constant or distance")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		heuristic, err := reach.ParseHeuristic(heuristicName)
+		heuristic, err := lab.ParseHeuristic(heuristicName)
 		if err != nil {
 			return usageError{err}
 		}

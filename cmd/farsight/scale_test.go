@@ -17,7 +17,7 @@ import (
 // cost is what a process took.
 type cost struct{ seconds, cpuSeconds, peakMB float64 }
 
-func (p *process) cpuSeconds() float64 {
+func (p *childProcess) cpuSeconds() float64 {
 	return (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds()
 }
 
@@ -75,7 +75,7 @@ func BenchmarkScanPlateau(b *testing.B) {
 }
 
 // peakMB returns the most memory that a process has had so far, or 0 if it has ended.
-func (p *process) peakMB() int {
+func (p *childProcess) peakMB() int {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
 	var kilobytes int
@@ -89,7 +89,7 @@ func BenchmarkTwoWorkers(b *testing.B) {
 	server := testkit.StartNATS(b, "-js")
 	var seconds [2]float64
 	for i := range seconds {
-		var workers []*process
+		var workers []*childProcess
 		for range i + 1 {
 			workers = append(workers, launchWorker(b, server.Address).says("takes games"))
 		}

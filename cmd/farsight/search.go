@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/probe"
+	"github.com/farsight/farsight/analysis"
 	"github.com/farsight/farsight/search"
 )
 
@@ -33,7 +33,7 @@ func searchCommand() *cobra.Command {
 		if !wantsJSON(cmd) {
 			progress = cmd.ErrOrStderr()
 		}
-		return reporter(cmd)(probe.Search(cmd.Context(), spec, p, progress))
+		return reporter(cmd)(analysis.Search(cmd.Context(), spec, p, progress))
 	}
 	return cmd
 }

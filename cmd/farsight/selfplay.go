@@ -6,15 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/training"
 	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 const selfplayGames, selfplayNodes = 100, 5000
 
 func selfplayCommand() *cobra.Command {
 	var dbPath, bookPath string
-	job := training.Selfplay{Resume: store.ResumeSameSeed}
+	job := train.Selfplay{Resume: store.ResumeSameSeed}
 	cmd := &cobra.Command{
 		Use:   "selfplay",
 		Short: "Add games of one player against itself to the database",

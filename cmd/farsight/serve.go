@@ -60,5 +60,5 @@ func announce(cmd *cobra.Command, at net.TCPAddr) error {
 		at.IP = net.IPv4(127, 0, 0, 1)
 	}
 	url := fmt.Sprintf("http://%v/", &at)
-	return report(cmd, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintf(w, "Open %s in a browser. Ctrl-C stops the server.\n", url) })
+	return printResult(cmd, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintf(w, "Open %s in a browser. Ctrl-C stops the server.\n", url) })
 }

@@ -23,7 +23,7 @@ func TestServe(t *testing.T) {
 	status := make(chan int, 1)
 	go func() {
 		defer stdout.Close()
-		status <- run(ctx, []string{"serve", "--db", path, "--addr", "127.0.0.1:0", "--json"}, nil, stdout, &stderr)
+		status <- execute(ctx, []string{"serve", "--db", path, "--addr", "127.0.0.1:0", "--json"}, nil, stdout, &stderr)
 	}()
 	var announced struct{ URL string }
 	if err := json.NewDecoder(printed).Decode(&announced); err != nil {

@@ -9,12 +9,11 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/spsajob"
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
 type spsaOptions struct {
-	spsajob.Job
+	spsa.Job
 	db, params, openings, referee, set string
 	only                               []string
 	draft                              bool
@@ -101,13 +100,13 @@ func (o *spsaOptions) writeDraft(cmd *cobra.Command) error {
 	if err := o.Choose(cmd.Context(), "", o.only); err != nil {
 		return err
 	}
-	lines := spsajob.Lines(o.Parameters)
+	lines := spsa.Lines(o.Parameters)
 	if o.Out != "" && o.Out != "-" {
 		if err := writeOutput(cmd, o.Out, lines.Write); err != nil || !wantsJSON(cmd) {
 			return err
 		}
 	}
-	return report(cmd, map[string]any{"parameters": lines.Values()}, func(w io.Writer) { _ = lines.Write(w) }) // the report's flush fails too
+	return printResult(cmd, map[string]any{"parameters": lines.Values()}, func(w io.Writer) { _ = lines.Write(w) }) // the report's flush fails too
 }
 
 func (o *spsaOptions) readInputs(cmd *cobra.Command) (err error) {
@@ -155,6 +154,6 @@ func (o *spsaOptions) run(cmd *cobra.Command, workers *crew) error {
 		if result == nil {
 			return err
 		}
-		return errors.Join(report(cmd, result, result.Print), err)
+		return errors.Join(printResult(cmd, result, result.Print), err)
 	})
 }

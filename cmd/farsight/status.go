@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/data/status"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/status"
 )
 
 func statusCommand() *cobra.Command {

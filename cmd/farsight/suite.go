@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/suite"
+	"github.com/farsight/farsight/analysis"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search"
 )
@@ -36,11 +36,11 @@ Each thread takes positions of its own.`, suiteNodes),
 			return err
 		}
 		defer file.Close()
-		result, err := suite.Solve(cmd.Context(), file, textfile.Name(args[0]), spec, threads, newMeter(cmd))
+		result, err := analysis.Solve(cmd.Context(), file, textfile.Name(args[0]), spec, threads, newMeter(cmd))
 		if result.Total == 0 {
 			return err
 		}
-		return cmp.Or(err, report(cmd, result, result.Print))
+		return cmp.Or(err, printResult(cmd, result, result.Print))
 	}
 	return cmd
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
 )
 
 // The third problem names a wrong move as best, so it is always missed. Only a
@@ -68,7 +67,7 @@ func TestSuiteRunsAnotherEngine(t *testing.T) {
 }
 
 func TestSuiteKeepsWhatCameBeforeAnEngineFailed(t *testing.T) {
-	engine := fakeengine.New(t, `go*) echo bestmove d1d2 ;;`) // legal in the first position only
+	engine := testkit.NewFakeEngine(t, `go*) echo bestmove d1d2 ;;`) // legal in the first position only
 	stdout, stderr, status := farsight(t, "suite", suiteFile(t, smallSuite), "--weights", "uci:sh '"+string(engine)+"'", "--threads", "1", "--time", "7s")
 	if status != exitFailed || !strings.Contains(stdout, "Solved 1 of 1") || !strings.Contains(stderr, "farsight: mate: ") {
 		t.Errorf("status %d:\n%s%s", status, stdout, stderr)
@@ -99,7 +98,7 @@ func TestSuiteOfMates(t *testing.T) {
 
 func TestReportsSayThatAnEngineIgnoresItsDepth(t *testing.T) {
 	says := func(info string) string {
-		return `uci:sh "` + string(fakeengine.New(t, "go*) echo "+info+"; echo bestmove e2e4 ;;")) + `",depth=4`
+		return `uci:sh "` + string(testkit.NewFakeEngine(t, "go*) echo "+info+"; echo bestmove e2e4 ;;")) + `",depth=4`
 	}
 	for info, want := range map[string]string{
 		"info depth 9 score cp 5":   "it reported depth 9",
@@ -121,7 +120,7 @@ func TestReportsSayThatAnEngineIgnoresItsDepth(t *testing.T) {
 }
 
 func TestATimeLeavesThePlayersOwnLimitInForce(t *testing.T) {
-	engine := fakeengine.New(t, "go*) echo bestmove e2e4 ;;")
+	engine := testkit.NewFakeEngine(t, "go*) echo bestmove e2e4 ;;")
 	mustRun(t, "search", "startpos", "--weights", `uci:sh "`+string(engine)+`",nodes=1000`, "--time", "4s")
 	wantPhrases(t, engine.Heard(), "go nodes 1000 movetime 4000")
 	if got := runJSON[struct{ Nodes int }](t, "search", "startpos", "--weights", "default,nodes=1000", "--time", "1m"); got.Nodes > 2000 {

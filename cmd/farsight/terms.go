@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/exporting"
-	"github.com/farsight/farsight/internal/command/terms"
-	"github.com/farsight/farsight/internal/command/terms/suggest"
+	"github.com/farsight/farsight/eval/formula/emit"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/teach"
-	"github.com/farsight/farsight/internal/terms/emit"
+	"github.com/farsight/farsight/tuning/dataset"
+	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/suggest"
+	"github.com/farsight/farsight/tuning/terms"
 )
 
 const suggestTime, suggestTerms, mostSuggested = 3 * time.Minute, 10, 50
@@ -34,7 +34,7 @@ func termsCommand() *cobra.Command {
 }
 
 // withSource opens the database for a source that names no files.
-func withSource(cmd *cobra.Command, source *teach.Source, dbPath string, use func() error) error {
+func withSource(cmd *cobra.Command, source *dataset.Source, dbPath string, use func() error) error {
 	if len(source.Files) > 0 && cmd.Flags().Changed("db") {
 		return usagef("give files or --db, not both")
 	} else if len(source.Files) > 0 {
@@ -87,7 +87,7 @@ func termsCheckCommand() *cobra.Command {
 }
 
 func termsSuggestCommand() *cobra.Command {
-	job := suggest.Job{Method: teach.Texel}
+	job := suggest.Job{Method: dataset.Texel}
 	var dbPath string
 	cmd := &cobra.Command{
 		Use:   "suggest [FILE...]",
@@ -113,7 +113,7 @@ func termsSuggestCommand() *cobra.Command {
 		switch {
 		case job.Findings && (len(files) > 0 || firstChanged(cmd, "run", "last", "method", "blend") != ""):
 			return usagef("--findings takes all those of the database, and cannot go with files, --run, --last, --method or --blend")
-		case job.Method == teach.Ranking:
+		case job.Method == dataset.Ranking:
 			return usagef("--method is ranking, want texel or horizon; --findings searches blunders")
 		case !(job.Blend >= 0 && job.Blend <= 1):
 			return usagef("--blend is %v, want a number from 0 to 1", job.Blend)
@@ -135,7 +135,7 @@ func termsSuggestCommand() *cobra.Command {
 			if result == nil {
 				return err
 			}
-			return errors.Join(report(cmd, result, result.Print), err)
+			return errors.Join(printResult(cmd, result, result.Print), err)
 		})
 	}
 	return cmd
@@ -155,7 +155,7 @@ func termsEmitCommand() *cobra.Command {
 	only := cmd.Flags().StringSlice("terms", nil, "only these terms, as `NAME,...`")
 	outputFlag(cmd, &out, "out", "", "the `FILE` for the source (default: standard output)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		language := cmp.Or(exporting.Language(*named), *named, exporting.LanguageOf(out), "c")
+		language := cmp.Or(export.Language(*named), *named, export.LanguageOf(out), "c")
 		if language == "cpp" { // which takes the C as it is
 			language = "c"
 		}
@@ -167,12 +167,12 @@ func termsEmitCommand() *cobra.Command {
 			return err
 		}
 		if out == "" || out == "-" {
-			return report(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
+			return printResult(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
 		}
 		if err := atomicfile.WriteBytes(out, []byte(result.Source)); err != nil {
 			return err
 		}
-		return report(cmd, result, func(w io.Writer) { fmt.Fprintln(w, "The source is in", out) })
+		return printResult(cmd, result, func(w io.Writer) { fmt.Fprintln(w, "The source is in", out) })
 	}
 	return cmd
 }

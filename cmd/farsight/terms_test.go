@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/terms"
-	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/tuning/terms"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 // guideShortcuts make the guide's long commands quick, so their figures are not compared.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/tournament"
 	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/selfplay/match"
 )
 
 const (
@@ -43,7 +43,7 @@ up where it stopped, and a higher --games makes it longer. With --sprt, each pai
 			return err
 		}
 		summary.Warnings = append(summary.Warnings, takeWarnings(cmd)...)
-		return errors.Join(err, report(cmd, summary, summary.Print))
+		return errors.Join(err, printResult(cmd, summary, summary.Print))
 	}
 	return cmd
 }
@@ -56,24 +56,24 @@ type tournamentFlags struct {
 }
 
 // plan checks the flags and loads what they name.
-func (f *tournamentFlags) plan(cmd *cobra.Command, texts []string) (plan tournament.Plan, err error) {
+func (f *tournamentFlags) plan(cmd *cobra.Command, texts []string) (plan match.TournamentPlan, err error) {
 	if err := cmp.Or(f.readRules(cmd), f.readTest(cmd)); err != nil {
 		return plan, err
 	}
-	plan = tournament.Plan{
+	plan = match.TournamentPlan{
 		Games: f.Config.Games, Rules: f.Config.Rules, SPRT: f.Config.SPRT, Threads: f.Config.Threads,
-		Pairings: tournament.Neighbours(len(texts), cmp.Or(f.neighbours, len(texts))),
+		Pairings: match.Neighbours(len(texts), cmp.Or(f.neighbours, len(texts))),
 		PGN:      f.PGN, DatabasePath: f.DatabasePath, SeedGiven: cmd.Flags().Changed("seed"),
 	}
 	if f.gauntlet && f.neighbours > 0 {
 		return plan, usagef("--gauntlet and --neighbours cannot go together")
 	} else if f.gauntlet {
-		plan.Pairings = tournament.Gauntlet(len(texts))
+		plan.Pairings = match.Gauntlet(len(texts))
 	}
 	if plan.Players, err = readPlayers(cmd, texts); err != nil {
 		return plan, err
 	}
-	if plan.Anchors, err = tournament.ParseAnchors(f.anchors, plan.Players, texts); err != nil {
+	if plan.Anchors, err = match.ParseAnchors(f.anchors, plan.Players, texts); err != nil {
 		return plan, usagef("--anchor %w", err)
 	}
 	err = f.readOpenings(cmd, plan.Games*len(plan.Pairings))

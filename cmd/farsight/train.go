@@ -7,9 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/training"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/train"
 )
 
@@ -40,7 +39,7 @@ func trainCommand() *cobra.Command {
 	intFlag(cmd, &config.Games, "games", 0, 1, math.MaxInt32, "games a generation (default: 200 at first, and more each time)")
 	intFlag(cmd, &config.Nodes, "nodes", train.DefaultNodes, 1, math.MaxInt32, "nodes a move; the iteration that reaches them is finished")
 	intFlag(cmd, &config.Window, "window", train.DefaultWindow, 1, math.MaxInt32, "the most recent games that a fit reads")
-	method := teach.Horizon
+	method := dataset.Horizon
 	flags.Var(&method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	blend := flags.Float64("blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
 	flags.StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
@@ -81,11 +80,11 @@ func trainCommand() *cobra.Command {
 		}
 		return withDB(cmd, dbPath, store.Create, func(db *store.DB) error {
 			config.DB = db
-			result, err := training.Train(cmd.Context(), config, out, workers.newMeter())
+			result, err := train.Job(cmd.Context(), config, out, workers.newMeter())
 			if result == nil {
 				return err
 			}
-			return errors.Join(report(cmd, result, result.Print), err)
+			return errors.Join(printResult(cmd, result, result.Print), err)
 		})
 	}
 	return cmd

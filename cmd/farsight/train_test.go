@@ -13,7 +13,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/training"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 // storedGames returns each game of a database as text, in the order of their indexes.
@@ -46,7 +46,7 @@ func interruptOnceStored(t *testing.T, db string, args ...string) (stderr string
 	defer cancel()
 	var errs strings.Builder
 	status := make(chan int)
-	go func() { status <- run(ctx, args, nil, io.Discard, &errs) }()
+	go func() { status <- execute(ctx, args, nil, io.Discard, &errs) }()
 	for len(storedGames(t, db)) == 0 {
 		select {
 		case got := <-status:
@@ -68,7 +68,7 @@ func TestInterruptedRunsResume(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	stderr := &cancelOn{phrase: "with seed", cancel: cancel}
-	if run(ctx, args, nil, io.Discard, stderr); !strings.Contains(stderr.String(), "Resuming run 1") {
+	if execute(ctx, args, nil, io.Discard, stderr); !strings.Contains(stderr.String(), "Resuming run 1") {
 		t.Errorf("train did not resume: %s", stderr)
 	}
 }
@@ -98,7 +98,7 @@ func interruptAfterPromotion(t *testing.T) (file string, args []string) {
 		args = trainArgs(folder, "--from", file, "--games", "4", "--nodes", "10", "--seed", strconv.Itoa(seed))
 		ctx, cancel := context.WithCancel(t.Context())
 		stderr := &cancelOn{phrase: " Elo, ", cancel: cancel}
-		status := run(ctx, args, nil, io.Discard, stderr)
+		status := execute(ctx, args, nil, io.Discard, stderr)
 		if cancel(); status != exitFailed {
 			t.Fatalf("want an interruption, got status %d: %s", status, stderr)
 		}
@@ -119,7 +119,7 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 			mustWork(t, os.WriteFile(step.path, []byte(step.book), 0o644))
 			ctx, cancel := context.WithCancel(t.Context())
 			stderr := &cancelOn{phrase: "with seed", cancel: cancel}
-			run(ctx, append(command, "--openings", step.path, "--seed", "1"), nil, io.Discard, stderr)
+			execute(ctx, append(command, "--openings", step.path, "--seed", "1"), nil, io.Discard, stderr)
 			if cancel(); !strings.Contains(stderr.String(), step.want) {
 				t.Errorf("%s with %+v: %s", command[0], step, stderr)
 			}
@@ -129,7 +129,7 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 
 func TestTrainResumesWhenItsOutputIsItsStart(t *testing.T) {
 	file, args := interruptAfterPromotion(t)
-	got := runJSON[training.Report](t, args...)
+	got := runJSON[train.Report](t, args...)
 	if final, err := eval.Load(file); got.Run != 1 || got.Generations != 2 || err != nil || (final.Hash() != eval.Material().Hash()) != got.Proof.Kept {
 		t.Errorf("the same command did not finish the run and write what its gate chose: %+v, %v", *got.Summary, err)
 	}

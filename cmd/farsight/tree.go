@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/internal/command/toytree"
+	"github.com/farsight/farsight/internal/lab"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search/classic"
 )
 
 // treeFlags are the flags of the tree command.
 type treeFlags struct {
-	toytree.Options
+	lab.Options
 	branching, depth int
 	file, draw, out  string
 }
@@ -35,11 +35,11 @@ func treeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.file, "file", "", "read the tree from `FILE`, or - for standard input")
-	intFlag(cmd, &f.branching, "branching", 0, 1, toytree.MaxLeaves, "make a tree with this many moves in each position")
-	intFlag(cmd, &f.depth, "depth", 0, 1, toytree.MaxDepth, "make a tree this many plies deep")
+	intFlag(cmd, &f.branching, "branching", 0, 1, lab.MaxLeaves, "make a tree with this many moves in each position")
+	intFlag(cmd, &f.depth, "depth", 0, 1, lab.MaxTreeDepth, "make a tree this many plies deep")
 	flags.Uint64Var(&f.Seed, "seed", 1, "the seed `N` of a made tree and of the random order")
 	flags.StringVar((*string)(&f.Algorithm), "algo", string(classic.AlphaBeta), "the search, by `NAME`: minimax, negamax or alphabeta")
-	flags.StringVar((*string)(&f.Order), "order", string(toytree.AsGiven), "the `ORDER` of children: given, best, worst or random")
+	flags.StringVar((*string)(&f.Order), "order", string(lab.AsGiven), "the `ORDER` of children: given, best, worst or random")
 	flags.BoolVar(&f.MinFirst, "min", false, "let Min move first")
 	flags.BoolVar(&f.Steps, "steps", false, "show each step with its alpha and beta")
 	flags.StringVar(&f.draw, "draw", "", "draw the tree in a `FORMAT`: text, svg or dot")
@@ -52,7 +52,7 @@ func treeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		study, err := toytree.Search(tree, f.Options)
+		study, err := lab.SearchTree(tree, f.Options)
 		if err == nil && f.draw != "" {
 			err = study.CheckSize()
 		}
@@ -88,10 +88,10 @@ func (f *treeFlags) load(cmd *cobra.Command, args []string) (*classic.Tree, erro
 	switch {
 	case given && f.file == "" && f.branching+f.depth == 0:
 		if text := strings.Join(args, " "); text != "-" { // the shell splits a list at its spaces
-			return toytree.Parse(text)
+			return lab.ParseTree(text)
 		}
 	case !given && f.file == "" && made:
-		tree, err := toytree.Uniform(f.branching, f.depth, f.Seed)
+		tree, err := lab.UniformTree(f.branching, f.depth, f.Seed)
 		if err != nil {
 			return nil, usageError{err}
 		}
@@ -105,7 +105,7 @@ func (f *treeFlags) load(cmd *cobra.Command, args []string) (*classic.Tree, erro
 		return nil, err
 	}
 	defer text.Close()
-	tree, err := toytree.Read(text)
+	tree, err := lab.ReadTree(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}
@@ -113,7 +113,7 @@ func (f *treeFlags) load(cmd *cobra.Command, args []string) (*classic.Tree, erro
 }
 
 // show prints the study. An SVG or DOT drawing without a file takes its place.
-func (f *treeFlags) show(cmd *cobra.Command, study *toytree.Study) error {
+func (f *treeFlags) show(cmd *cobra.Command, study *lab.Study) error {
 	draw := map[string]func(io.Writer){"text": study.WriteText, "svg": study.WriteSVG, "dot": study.WriteDOT}[f.draw]
 	inline := f.draw == "text" && f.out == ""
 	if draw != nil && !inline {
@@ -121,7 +121,7 @@ func (f *treeFlags) show(cmd *cobra.Command, study *toytree.Study) error {
 			return err
 		}
 	}
-	return report(cmd, study, func(w io.Writer) {
+	return printResult(cmd, study, func(w io.Writer) {
 		if f.Steps {
 			study.WriteSteps(w)
 			fmt.Fprintln(w)

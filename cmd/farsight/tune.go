@@ -12,10 +12,10 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval/formula"
-	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 const proveTime, proveNodes = 2 * time.Minute, 1000
@@ -25,7 +25,7 @@ type tuneFlags struct {
 	job            tune.Job
 	db, out        string
 	k              string
-	readSource     func([]string) (teach.Source, error)
+	readSource     func([]string) (dataset.Source, error)
 	readTerms      func() ([]formula.Term, error)
 	errors, ablate bool
 	proving        tune.Proving
@@ -56,7 +56,7 @@ func tuneCommand() *cobra.Command {
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
 	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
 	flags.StringVar(&f.k, "k", "", "the steepness `K`, or fit to take the best for --from (default: that which keeps the scale of --from)")
-	job.Method = teach.Texel
+	job.Method = dataset.Texel
 	flags.Var(&job.Method, "method", "texel; horizon corrects each score of a game by what followed it; ranking also learns from each blunder.\nFor trained weights and games with scores, the default is horizon")
 	flags.Float64Var(&job.Options.Blend, "blend", 0, "the search score's `SHARE` of the label (default: 0 for texel, else 1)")
 	flags.Float64Var(&job.Options.Ridge, "ridge", tuning.DefaultRidge, "the `STRENGTH` of the pull toward --from")
@@ -169,5 +169,5 @@ func (f *tuneFlags) execute(cmd *cobra.Command, files []string) (err error) {
 		result.Print(cmd.ErrOrStderr())
 		return err
 	}
-	return errors.Join(err, report(cmd, result, result.Print))
+	return errors.Join(err, printResult(cmd, result, result.Print))
 }

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 // labelledBy writes the quiet positions of random games, with a

@@ -17,9 +17,9 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/tune"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 // tuneOK fails the test on an error.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/exporting"
-	"github.com/farsight/farsight/internal/view/weightsview"
+	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/sheet"
 )
 
 const weightsSourcesHelp = "Weights are default, material, zero, a weights file, or an id from 'farsight weights list'."
@@ -36,25 +36,25 @@ func findWeights(cmd *cobra.Command, dbPath, name string) (found store.Weights, 
 		})
 		return found, err
 	}
-	return weightsview.Load(name)
+	return sheet.Load(name)
 }
 
 const modelsHelp = " A model that tune fitted to a trace will do too."
 
 // findSubject is findWeights for the commands that also take a model.
-func findSubject(cmd *cobra.Command, dbPath, name string) (weightsview.Subject, error) {
+func findSubject(cmd *cobra.Command, dbPath, name string) (sheet.Subject, error) {
 	if _, err := strconv.ParseInt(name, 10, 64); err != nil {
-		return weightsview.LoadSubject(name)
+		return sheet.LoadSubject(name)
 	}
 	w, err := findWeights(cmd, dbPath, name)
 	if err != nil {
-		return weightsview.Subject{}, err
+		return sheet.Subject{}, err
 	}
-	return weightsview.Own(w), nil
+	return sheet.Own(w), nil
 }
 
 func weightsReadCommand() *cobra.Command {
-	var job exporting.Reading
+	var job export.Reading
 	var target string
 	cmd := &cobra.Command{
 		Use:   "read SOURCE...",
@@ -109,8 +109,8 @@ func weightsListCommand() *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		list := weightsview.NewList(stored)
-		return report(cmd, list, list.Write)
+		list := sheet.NewList(stored)
+		return printResult(cmd, list, list.Write)
 	}
 	return cmd
 }
@@ -143,7 +143,7 @@ func weightsShowCommand() *cobra.Command {
 			}
 		}
 		sheet := w.Sheet(terms)
-		return report(cmd, sheet, sheet.Write)
+		return printResult(cmd, sheet, sheet.Write)
 	}
 	return cmd
 }
@@ -164,13 +164,13 @@ func weightsCompareCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&names, "terms", nil, "only these groups or terms, as `NAME,...`")
 	intFlag(cmd, &top, "top", defaultTop, 1, math.MaxInt32, "how many of the largest changes to list")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		var sides [2]weightsview.Subject
+		var sides [2]sheet.Subject
 		for i, name := range args {
 			if sides[i], err = findSubject(cmd, path, name); err != nil {
 				return err
 			}
 		}
-		if err := weightsview.Align(&sides[0], &sides[1]); err != nil {
+		if err := sheet.Align(&sides[0], &sides[1]); err != nil {
 			return err
 		}
 		terms, err := sides[0].Select(names)
@@ -178,7 +178,7 @@ func weightsCompareCommand() *cobra.Command {
 			return usageError{err}
 		}
 		comparison := sides[0].Compare(sides[1], terms, top)
-		return report(cmd, comparison, comparison.Write)
+		return printResult(cmd, comparison, comparison.Write)
 	}
 	return cmd
 }

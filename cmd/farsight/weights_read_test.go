@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/exporting"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning/export"
 )
@@ -66,13 +65,13 @@ func TestARefitStartsFromTheTablesThatItPatches(t *testing.T) {
 	mustRun(t, "selfplay", "--db", db, "--games", "4", "--nodes", "100", "--seed", "1")
 	source := exportFile(t, dir, "a.c", "int v[] = {1000, 4100, 4200, 6000, 12000};\n")
 	args := []string{"export", "--target", profile, "--refit", "--db", db, "--patch", source, "--dry-run", "--holdout", "0"}
-	if r := runJSON[exporting.Report](t, append(args, "--ridge", "1e9")...); *r.Diff != "" || !strings.Contains(r.Unproved, "farsight improve") {
+	if r := runJSON[export.Report](t, append(args, "--ridge", "1e9")...); *r.Diff != "" || !strings.Contains(r.Unproved, "farsight improve") {
 		t.Errorf("under a firm pull, got %q and\n%s", r.Unproved, *r.Diff)
 	}
-	if r := runJSON[exporting.Report](t, append(args, "--ridge", "1e9", "--weights", "material")...); !strings.Contains(*r.Diff, "{1000, 3000, 3000, 5000, 9000}") {
+	if r := runJSON[export.Report](t, append(args, "--ridge", "1e9", "--weights", "material")...); !strings.Contains(*r.Diff, "{1000, 3000, 3000, 5000, 9000}") {
 		t.Errorf("with --weights, got\n%s", *r.Diff)
 	}
-	if r := runJSON[exporting.Report](t, args...); *r.Diff == "" || !(r.RefitLoss < r.CutLoss) {
+	if r := runJSON[export.Report](t, args...); *r.Diff == "" || !(r.RefitLoss < r.CutLoss) {
 		t.Errorf("got %+v and\n%s", r.Losses, *r.Diff)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/report"
 )
 
 func workerCommand() *cobra.Command {
@@ -47,8 +47,8 @@ func workerCommand() *cobra.Command {
 			Games   int64   `json:"games"`
 			Seconds float64 `json:"seconds"`
 		}{games, time.Since(began).Seconds()}
-		return report(cmd, result, func(w io.Writer) {
-			fmt.Fprintf(w, "Delivered %s in %.0f s.\n", texttable.Counted(int(games), "game"), result.Seconds)
+		return printResult(cmd, result, func(w io.Writer) {
+			fmt.Fprintf(w, "Delivered %s in %.0f s.\n", report.Counted(int(games), "game"), result.Seconds)
 		})
 	}
 	return cmd

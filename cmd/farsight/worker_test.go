@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-func launchWorker(t testing.TB, url string) *process {
+func launchWorker(t testing.TB, url string) *childProcess {
 	return launch(t, t.TempDir(), "worker", "--nats", url, "--threads", "1", "--json")
 }
 

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/farsight/farsight/data/internal/latin1"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 const (
@@ -62,7 +62,7 @@ func (s *source) extend() bool {
 		got, s.err = s.r.Read(s.block[n:max(blockSize, n+1)])
 		n += got
 	}
-	more := latin1.ToUTF8(string(s.block[:n]))
+	more := textfile.Latin1ToUTF8(string(s.block[:n]))
 	if s.rest += more; s.keeps {
 		s.kept = append(s.kept, more...)
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/farsight/farsight/data/internal/latin1"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 var typography = strings.NewReplacer("½", "1/2", "–", "-", "—", "-", "‑", "-", "−", "-",
@@ -27,7 +27,7 @@ func plain(text string) string {
 // byte that ends each line of some published suites, and the marks that files
 // joined end to end bring along.
 func cleaned(lines string) string {
-	lines = latin1.ToUTF8(lines)
+	lines = textfile.Latin1ToUTF8(lines)
 	for _, mark := range [...]string{"\x00", "\x1a", "\ufeff"} {
 		lines = strings.ReplaceAll(lines, mark, "")
 	}

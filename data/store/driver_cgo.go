@@ -10,7 +10,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"github.com/farsight/farsight/internal/names"
+	"github.com/farsight/farsight/data"
 )
 
 var errNoDriver error
@@ -18,9 +18,9 @@ var errNoDriver error
 func init() {
 	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(c *sqlite3.SQLiteConn) error {
 		return errors.Join(
-			c.RegisterFunc("finds_player", func(search, name string) bool { return names.New(search).Finds(names.New(name)) }, true),
-			c.RegisterFunc("finds_opening", names.FindsOpening, true),
-			c.RegisterFunc("opening_family", names.Family, true))
+			c.RegisterFunc("finds_player", func(search, name string) bool { return data.NewName(search).Finds(data.NewName(name)) }, true),
+			c.RegisterFunc("finds_opening", data.FindsOpening, true),
+			c.RegisterFunc("opening_family", data.OpeningFamily, true))
 	}})
 }
 

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data/store/internal/posindex"
 )
 
 // Finder answers many searches for games from memory, in milliseconds for a
@@ -23,9 +22,9 @@ type Finder struct {
 
 // A catalog only grows. If games are deleted, a new one takes its place.
 type catalog struct {
-	games   []listing         // in the order of their ids
-	players []namedPlayer     // likewise
-	blocks  []*posindex.Block // of the first games; replaced, never changed in place
+	games   []listing     // in the order of their ids
+	players []namedPlayer // likewise
+	blocks  []*indexBlock // of the first games; replaced, never changed in place
 }
 
 // listing is what a filter can ask of a game.
@@ -166,9 +165,9 @@ func (f *Finder) IndexPositions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var builder posindex.Builder
-	for i := 0; i*posindex.BlockGames < len(now.games); i++ {
-		games := now.games[i*posindex.BlockGames : min((i+1)*posindex.BlockGames, len(now.games))]
+	var builder indexBuilder
+	for i := 0; i*blockGames < len(now.games); i++ {
+		games := now.games[i*blockGames : min((i+1)*blockGames, len(now.games))]
 		if i < len(now.blocks) && now.blocks[i].Games == len(games) {
 			continue
 		}
@@ -184,7 +183,7 @@ func (f *Finder) IndexPositions(ctx context.Context) error {
 }
 
 // replay adds games to a builder. Of a damaged one it adds what can be played.
-func (db *DB) replay(ctx context.Context, games []listing, builder *posindex.Builder) error {
+func (db *DB) replay(ctx context.Context, games []listing, builder *indexBuilder) error {
 	scan := func(row scanner) (g packedGame, err error) {
 		err = row.Scan(&g.id, orZero(&g.startFEN), &g.moves)
 		return g, err

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data/store/internal/posindex"
+
 	"github.com/farsight/farsight/internal/testkit"
 )
 
@@ -51,7 +51,7 @@ func TestFinderAgreesWithSQL(t *testing.T) {
 }
 
 func TestFinderFollowsTheDatabase(t *testing.T) {
-	db, games := openWithRun(t), sampleGames(posindex.BlockGames+30)
+	db, games := openWithRun(t), sampleGames(blockGames+30)
 	f, last := db.NewFinder(), games[len(games)-1]
 	early, final := games[0].Until(1).Position(), last.Until(len(last.Moves)).Position()
 	check(t, addGames(db, games[:100]...))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/data/store/internal/eco"
+
 	"github.com/farsight/farsight/eval"
 )
 
@@ -33,8 +33,8 @@ type packedGame struct {
 	startFEN, finalFEN string
 	tags, san          string
 	moves, scores      []byte
-	digest             []byte   // nil unless imported
-	line               eco.Line // names the opening where the tags do not
+	digest             []byte  // nil unless imported
+	line               ecoLine // names the opening where the tags do not
 }
 
 // pack checks a game and turns it into a row.

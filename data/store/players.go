@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/names"
+	"github.com/farsight/farsight/data"
 )
 
 // Outcome is a game's result for one of its players.
@@ -124,7 +124,7 @@ func (f *Finder) Players(ctx context.Context, text string) ([]PlayerGames, error
 type namedPlayer struct {
 	id       int32
 	name     string
-	prepared names.Name
+	prepared data.Name
 }
 
 // extendPlayers adds the players that are newer than the catalog's last.
@@ -135,7 +135,7 @@ func (c *catalog) extendPlayers(ctx context.Context, db *DB) error {
 	}
 	page, err := queryAll(ctx, db, func(row scanner) (p namedPlayer, err error) {
 		err = row.Scan(&p.id, &p.name)
-		p.prepared = names.New(p.name)
+		p.prepared = data.NewName(p.name)
 		return p, err
 	}, `SELECT id, name FROM players WHERE id > ? ORDER BY id`, last)
 	c.players = append(c.players, page...)
@@ -143,7 +143,7 @@ func (c *catalog) extendPlayers(ctx context.Context, db *DB) error {
 }
 
 func (c *catalog) playersFound(text string) idSet {
-	search := names.New(text)
+	search := data.NewName(text)
 	return c.playersThat(func(p *namedPlayer) bool { return search.Finds(p.prepared) })
 }
 

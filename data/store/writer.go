@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/data/store/internal/eco"
 )
 
 const (
@@ -43,7 +42,7 @@ type Writer struct {
 func (db *DB) NewWriter() *Writer {
 	w := &Writer{db: db, names: newNameIDs(), wake: make(chan struct{}, 1), done: make(chan struct{})}
 	w.changed.L = &w.mutex
-	eco.Prepare()
+	prepareECO()
 	go w.commitUntilClosed()
 	return w
 }

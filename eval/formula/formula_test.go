@@ -111,7 +111,7 @@ func FuzzTermsFile(f *testing.F) {
 			f.Add(bad[0])
 		}
 	}
-	f.Add(string(testkit.Must(os.ReadFile("../../internal/terms/emit/testdata/every.toml"))))
+	f.Add(string(testkit.Must(os.ReadFile("emit/testdata/every.toml"))))
 	p := testkit.Must(board.ParseFEN("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -"))
 	f.Fuzz(func(t *testing.T, text string) {
 		terms, err := formula.Parse("fuzz", text)

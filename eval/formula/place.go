@@ -9,12 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
-
-	"github.com/farsight/farsight/internal/terms/expr"
 )
 
 func (f *file) faultf(term int, key, format string, args ...any) {
-	f.fault(term, &expr.Error{Key: key, Message: fmt.Sprintf(format, args...)}, Term{})
+	f.fault(term, &Error{Key: key, Message: fmt.Sprintf(format, args...)}, Term{})
 }
 
 // fault notes an error in a term, with its place in the file.
@@ -22,7 +20,7 @@ func (f *file) fault(term int, err error, t Term) {
 	if len(f.faults) >= mostFaults {
 		return
 	}
-	if e, ok := errors.AsType[*expr.Error](err); ok {
+	if e, ok := errors.AsType[*Error](err); ok {
 		key := strings.Trim(fmt.Sprintf("%.50q", e.Key), `"`)
 		err = fmt.Errorf("%s: %s: %s", f.place(f.locate(term, e, t.valueOf(e.Key))), key, e.Message)
 	}
@@ -66,7 +64,7 @@ var termHeader = regexp.MustCompile(`(?m)^[ \t]*\[\[[ \t]*term[ \t]*\]\]`)
 
 // locate returns the offset in the text of a fault in a value. The TOML reader keeps no
 // places, so it looks for the key within the term, and else settles for the term's beginning.
-func (f *file) locate(term int, e *expr.Error, value string) int {
+func (f *file) locate(term int, e *Error, value string) int {
 	from, to := 0, len(f.text)
 	if headers := termHeader.FindAllStringIndex(f.text, term+2); term != outside && term < len(headers) {
 		if from = headers[term][0]; term+1 < len(headers) {
@@ -74,7 +72,7 @@ func (f *file) locate(term int, e *expr.Error, value string) int {
 		}
 	}
 	name, isLet := strings.CutPrefix(e.Key, "let.")
-	if len(name) > expr.MaxLength {
+	if len(name) > MaxLength {
 		return from
 	}
 	key := regexp.MustCompile(`(?m)(?:^[ \t\[]*|[{,][ \t]*)(?:let\.)?(["']?` + regexp.QuoteMeta(name) + `["']?)[ \t]*(?:\]|=[ \t]*(?:"""\n?|'''\n?|["'])?)`)

@@ -9,8 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/farsight/farsight/internal/sys/tomltext"
-	"github.com/farsight/farsight/internal/terms/expr"
+	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 
 // Load reads the terms file at a path, as [Parse] does.
 func Load(path string, taken ...string) ([]Term, error) {
-	text, err := tomltext.Read(path, nil)
+	text, err := textfile.ReadTOML(path, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +30,7 @@ func Load(path string, taken ...string) ([]Term, error) {
 // Parse reads the text of a terms file, in which no term may have a name that is taken.
 // The error has a line for each fault, which begins with the file's name, line and column.
 func Parse(name, text string, taken ...string) ([]Term, error) {
-	if err := tomltext.Check(text, "terms file", version); err != nil {
+	if err := textfile.CheckTOML(text, "terms file", version); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var top map[string]any
@@ -54,7 +53,7 @@ type file struct {
 	name, text string
 	taken      []string
 	let        map[string]string
-	rules      []*expr.Rule
+	rules      []*Rule
 	faults     []error
 }
 
@@ -76,8 +75,8 @@ func (f *file) read(top map[string]any) {
 	switch {
 	case len(tables) == 0:
 		f.faultf(outside, "term", "the file has none; each begins with the line [[term]]")
-	case len(tables) > expr.MaxTerms:
-		f.faultf(expr.MaxTerms, "name", "there are %d terms, and the limit is %d", len(tables), expr.MaxTerms)
+	case len(tables) > MaxTerms:
+		f.faultf(MaxTerms, "name", "there are %d terms, and the limit is %d", len(tables), MaxTerms)
 	case len(f.faults) == 0: // a faulty let would be told again with each term that uses it
 		for i := 0; i < len(tables) && len(f.faults) < mostFaults; i++ {
 			f.readTerm(i, tables[i])
@@ -89,8 +88,8 @@ func (f *file) checkKeys(term int, table map[string]any, known ...string) {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		if !slices.Contains(known, key) {
 			hint := "; choose from " + strings.Join(known, ", ")
-			if len(key) <= expr.MaxName && expr.Hint(key, known) != "" {
-				hint = expr.Hint(key, known)
+			if len(key) <= MaxName && Hint(key, known) != "" {
+				hint = Hint(key, known)
 			}
 			f.faultf(term, key, "there is no such key%s", hint)
 		}
@@ -112,7 +111,7 @@ func (f *file) readLet(term int, value any, inherited map[string]string) map[str
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		if _, ok := table[name].(string); !ok {
 			f.faultf(term, "let."+name, "want a formula in quotes")
-		} else if err := expr.CheckLet(name, let); err != nil {
+		} else if err := CheckLet(name, let); err != nil {
 			f.fault(term, err, Term{Let: let})
 		}
 	}
@@ -142,7 +141,7 @@ func (f *file) readTerm(i int, table map[string]any) {
 	if len(f.faults) > before {
 		return
 	}
-	rule, err := expr.Compile(expr.Definition(t))
+	rule, err := Compile(Definition(t))
 	if err == nil {
 		err = rule.CheckAmong(f.rules)
 	}

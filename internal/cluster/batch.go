@@ -11,8 +11,8 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/duel"
 	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 // mostGames keeps the games of a batch far below the 1 MiB of a NATS message.
@@ -43,7 +43,7 @@ type delivery struct {
 	Worker   string         `json:"worker"`
 	Seconds  float64        `json:"seconds"`
 	Games    []played       `json:"games"`
-	Outcomes []duel.Outcome `json:"outcomes,omitempty"`
+	Outcomes []spsa.Outcome `json:"outcomes,omitempty"`
 }
 
 // played is what a game adds to its order.

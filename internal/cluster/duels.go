@@ -11,8 +11,8 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/duel"
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 // A duelOrder is a [duel.Duel] in a form that can travel. Players are given by their IDs.
@@ -26,7 +26,7 @@ type duelOrder struct {
 	RefereeK float64 `json:"referee_k,omitempty"`
 }
 
-func newDuelOrder(d duel.Duel) duelOrder {
+func newDuelOrder(d spsa.Pair) duelOrder {
 	o := duelOrder{order: newOrder(d.Openings, d.Index), Seed: d.Openings.Seed, Players: [2]string{d.Players[0].ID(), d.Players[1].ID()}}
 	for _, p := range d.Positions {
 		o.Positions = append(o.Positions, p.FEN())
@@ -39,16 +39,16 @@ func newDuelOrder(d duel.Duel) duelOrder {
 
 // A duelJob is what a session has in place of games.
 type duelJob struct {
-	keep func(int, duel.Outcome) error
+	keep func(int, spsa.Outcome) error
 
 	mutex   sync.Mutex
-	open    map[int]duel.Duel
+	open    map[int]spsa.Pair
 	weights map[string]*eval.Weights // by hash
 }
 
 // RunDuels is Run for the steps of tuning by perturbation. It returns when keep has got all their outcomes.
-func (c *Coordinator) RunDuels(ctx context.Context, duels iter.Seq[duel.Duel], keep func(int, duel.Outcome) error) error {
-	job := &duelJob{keep: keep, open: map[int]duel.Duel{}, weights: map[string]*eval.Weights{}}
+func (c *Coordinator) RunDuels(ctx context.Context, duels iter.Seq[spsa.Pair], keep func(int, spsa.Outcome) error) error {
+	job := &duelJob{keep: keep, open: map[int]spsa.Pair{}, weights: map[string]*eval.Weights{}}
 	var refusal error
 	indexes := func(yield func(int) bool) {
 		for d := range duels {
@@ -61,7 +61,7 @@ func (c *Coordinator) RunDuels(ctx context.Context, duels iter.Seq[duel.Duel], k
 	return errors.Join(err, refusal)
 }
 
-func (j *duelJob) admit(d duel.Duel) error {
+func (j *duelJob) admit(d spsa.Pair) error {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	for _, p := range append(d.Players[:], d.Referee) {
@@ -75,7 +75,7 @@ func (j *duelJob) admit(d duel.Duel) error {
 	return nil
 }
 
-func (j *duelJob) duel(index int) duel.Duel {
+func (j *duelJob) duel(index int) spsa.Pair {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	return j.open[index]
@@ -110,7 +110,7 @@ func (j *duelJob) accept(b *openBatch, message []byte) (d delivery, store func()
 
 // A duelTable is where a worker's thread plays duels. It holds no process and no file.
 type duelTable struct {
-	duel.Table
+	spsa.Table
 	weights map[string]*eval.Weights // the latest, by hash
 }
 
@@ -131,7 +131,7 @@ func (t *duelTable) play(ctx context.Context, b *batch, fetch fetchFunc) (d deli
 	return d, nil
 }
 
-func (t *duelTable) read(o duelOrder, fetch fetchFunc) (d duel.Duel, err error) {
+func (t *duelTable) read(o duelOrder, fetch fetchFunc) (d spsa.Pair, err error) {
 	d.Index = o.Index
 	if d.Openings, err = o.openings(o.Seed); err != nil {
 		return d, err

@@ -9,7 +9,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/farsight/farsight/internal/duel"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 // The reasons to let go of a batch for good.
@@ -96,7 +96,7 @@ func (l *lease) deliver(d delivery) error {
 	if _, err = l.insist(askToStore, message); err != nil && !errors.Is(err, errStored) {
 		return err
 	}
-	l.games.Add(int64(len(d.Games) + duel.Games*len(d.Outcomes)))
+	l.games.Add(int64(len(d.Games) + spsa.PlayedGames*len(d.Outcomes)))
 	return errStored
 }
 

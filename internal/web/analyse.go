@@ -10,7 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/web/marks"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -21,7 +21,7 @@ type standing struct {
 	Legal  []board.Move `json:"legal"`
 	Result string       `json:"result"` // "*" unless the rules end the game at Ply
 	Ending string       `json:"ending"`
-	Marks  []marks.Mark `json:"marks"`
+	Marks  []boardMark  `json:"marks"`
 	Static *score       `json:"static"`
 	Groups []partGroup  `json:"groups"`
 	Study  *study       `json:"study,omitempty"`
@@ -58,7 +58,7 @@ func standingAt(whole *board.Game, ply int, weights *eval.Weights) standing {
 	result, ending := game.Outcome()
 	st := standing{
 		Frames: framesOf(whole.Start(), whole.Moves()), Ply: ply, Legal: legalMoves(p), Result: result.String(),
-		Marks: marks.Find(p), Static: newScore(explanation.Score), Groups: groupParts(explanation.Parts),
+		Marks: findMarks(p), Static: newScore(explanation.Score), Groups: groupParts(explanation.Parts),
 	}
 	if ending != "" {
 		st.Ending = describeEnding(result, ending)

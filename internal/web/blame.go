@@ -12,10 +12,10 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/blame"
-	"github.com/farsight/farsight/internal/command/horizonjob"
-	"github.com/farsight/farsight/internal/view/boardsvg"
-	"github.com/farsight/farsight/internal/view/shell"
+	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/horizon/blame"
+	"github.com/farsight/farsight/internal/report"
+
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
@@ -129,10 +129,10 @@ func (s *Server) startBlame(w http.ResponseWriter, r *http.Request) error {
 	}
 	work := blame.Job{
 		Subject: player.Player{Source: choice.Weights, Weights: subject.Weights, Limit: search.Limit{Nodes: blame.UsualNodes}},
-		Referee: refereeOf(choice.Referee, referee.Weights, blame.UsualRefereeNodes), Draw: horizonjob.Draw{Seed: 1},
+		Referee: refereeOf(choice.Referee, referee.Weights, blame.UsualRefereeNodes), Draw: horizon.Draw{Seed: 1},
 		Time: time.Duration(choice.Seconds) * time.Second, Positions: choice.Positions, Threads: 1, DBPath: s.config.Database,
 	}
-	job := &blameJob{choice: choice, weights: subject.Weights, command: shell.Command("horizon", "blame", "--weights", choice.Weights,
+	job := &blameJob{choice: choice, weights: subject.Weights, command: report.ShellCommand("horizon", "blame", "--weights", choice.Weights,
 		"--referee", choice.Referee, "--time", work.Time.String(), "--positions", fmt.Sprint(choice.Positions)) + s.dbFlag()}
 	job.stage.Store(&blameStage{Text: "Drawing positions"})
 	job.longJob, err = startLongJob(s, job.command, func(ctx context.Context) (*blame.Report, error) {
@@ -155,10 +155,12 @@ func drawBoard(w http.ResponseWriter, r *http.Request) error {
 	if f.err != nil {
 		return f.err
 	}
-	var arrows []boardsvg.Arrow
+	var arrows []report.Arrow
 	if moves := game.Moves(); len(moves) > 0 {
-		arrows = append(arrows, boardsvg.Arrow{Move: moves[0], Color: boardsvg.Red})
+		arrows = append(arrows, report.Arrow{Move: moves[0], Color: report.Red})
 	}
 	p := game.Start()
-	return send(w, svgType, 0, func(out io.Writer) error { return boardsvg.Write(out, &p, fmt.Sprint(p.Turn(), " to move"), arrows...) })
+	return send(w, svgType, 0, func(out io.Writer) error {
+		return report.WriteBoard(out, &p, fmt.Sprint(p.Turn(), " to move"), arrows...)
+	})
 }

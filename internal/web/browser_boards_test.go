@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/command/toytree"
+	"github.com/farsight/farsight/internal/lab"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
@@ -141,8 +141,8 @@ func treeAgreesWithItsAddress(t tab) {
 	t.open("/tree?tree=[[2,7],[5,6],[9,1]]")
 	t.click(`g[data-node="3.2"] rect`)
 	t.until(`$("[name=tree]").value === "[[2,7],[5,6],[1,9]]"`)
-	addressed := testkit.Must(toytree.Parse(t.eval(`new URLSearchParams(location.search).get("tree")`)))
-	searched := testkit.Must(toytree.Search(addressed, toytree.Options{Algorithm: classic.AlphaBeta, Order: toytree.Orders()[0]}))
+	addressed := testkit.Must(lab.ParseTree(t.eval(`new URLSearchParams(location.search).get("tree")`)))
+	searched := testkit.Must(lab.SearchTree(addressed, lab.Options{Algorithm: classic.AlphaBeta, Order: lab.Orders()[0]}))
 	t.wantTexts(".summary b", []string{fmt.Sprint(searched.Value), fmt.Sprint(len(searched.Visited))})
 
 	t.open("/tree?branching=4&depth=4&algo=minimax&step=500")

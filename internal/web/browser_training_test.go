@@ -10,9 +10,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/farsight/farsight/data/status"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/command/status"
 	"github.com/farsight/farsight/internal/testkit"
 )
 

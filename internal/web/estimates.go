@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/tune"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 // The bounds of a refit for standard errors.
@@ -108,7 +108,7 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 	var settings struct {
 		Blend, Ridge float64
 		Games        int
-		Method       teach.Method
+		Method       dataset.Method
 	}
 	var played struct{ Nodes int }
 	run, runErr := db.Run(ctx, fit.Run)
@@ -117,9 +117,9 @@ func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (f
 	if err := cmp.Or(runErr, startErr, setErr, json.Unmarshal(fit.Settings, &settings), json.Unmarshal(run.Settings, &played)); err != nil {
 		return found, err
 	}
-	window := teach.Window{
+	window := dataset.Window{
 		Run: fit.Run, Generation: fit.Generation, Games: min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames),
-		Judged: maxJudgedGames, Player: player.ForTraining(start.Weights, cmp.Or(played.Nodes, teach.UsualNodes)),
+		Judged: maxJudgedGames, Player: player.ForTraining(start.Weights, cmp.Or(played.Nodes, dataset.UsualNodes)),
 	}
 	if found.games, err = window.Fill(ctx, db.DB, set, settings.Method, 1); err != nil {
 		return found, err

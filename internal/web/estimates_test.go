@@ -8,9 +8,9 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // A method's errors must be those of plain tuning on games that were stored with its labels.
@@ -19,21 +19,21 @@ func TestStandardErrorsRestOnTheLabelsOfTheMethod(t *testing.T) {
 	ctx, weights := t.Context(), eval.Material()
 	db := testkit.Must(store.Open(ctx, newSite(t).path, store.Create))
 	defer db.Close()
-	errorsOf := func(stored, fitted teach.Method) string {
+	errorsOf := func(stored, fitted dataset.Method) string {
 		run, writer := testkit.Must(db.BeginRun(ctx, store.TrainRun, 1, nil, store.ResumeNever)).ID, db.NewWriter()
 		for i := range games {
 			game := randomGame(i, plies)
 			game.Scores = slices.Repeat([]eval.Score{eval.Score(10 * i)}, plies)
-			check(t, (&teach.Loader{Method: stored, K: weights.K, Add: func(*board.Position, tuning.Label) error { return nil }}).Game(&game))
+			check(t, (&dataset.Loader{Method: stored, K: weights.K, Add: func(*board.Position, tuning.Label) error { return nil }}).Game(&game))
 			check(t, writer.Add(&store.Game{Run: run, Index: i, Game: game}))
 		}
 		check(t, writer.Close())
 		fit := &store.Fit{Run: run, Start: testkit.Must(db.SaveWeights(ctx, store.Weights{Weights: weights})), Settings: fmt.Appendf(nil, `{"blend": 1, "ridge": 1, "method": %q}`, fitted)}
 		return fmt.Sprint(testkit.Must(refit(ctx, &library{DB: db}, store.Weights{Weights: weights}, fit)))
 	}
-	want := errorsOf(teach.Horizon, teach.Texel)
-	for method, rescores := range map[teach.Method]bool{teach.Texel: false, teach.Horizon: true, teach.Ranking: true} {
-		if got := errorsOf(teach.Texel, method) == want; got != rescores {
+	want := errorsOf(dataset.Horizon, dataset.Texel)
+	for method, rescores := range map[dataset.Method]bool{dataset.Texel: false, dataset.Horizon: true, dataset.Ranking: true} {
+		if got := errorsOf(dataset.Texel, method) == want; got != rescores {
 			t.Errorf("%s has the errors of rescored games: %v", method, got)
 		}
 	}

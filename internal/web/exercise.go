@@ -7,9 +7,9 @@ import (
 	"net/http"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/web/gametree"
 	"github.com/farsight/farsight/search"
 )
 
@@ -95,7 +95,7 @@ func (s *Server) judgeAttempt(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := problemOf(record, task)
-	move, err := p.ParseMove(gametree.Unnumbered(f.text("move")))
+	move, err := p.ParseMove(pgn.Unnumbered(f.text("move")))
 	if f.check("move", err); f.err != nil {
 		return f.err
 	}

@@ -9,8 +9,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/view/boardsvg"
-	"github.com/farsight/farsight/internal/view/horizonview"
+	"github.com/farsight/farsight/internal/report"
 )
 
 const (
@@ -28,7 +27,7 @@ type findingView struct {
 	Who, Why, Reveal string
 	Reproduce        string // a command
 	Changes          []termRow
-	Remedies         []horizonview.Remedy
+	Remedies         []horizon.Remedy
 	DBFlag           string
 }
 
@@ -82,8 +81,8 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	p := &record.Position
 	view := findingView{
 		findingCard: cardOf(record), Form: f, FEN: p.FEN(), Better: p.LineSAN(record.Best.Line[:1]), Hidden: f.choice("try", "false", "true") == "true",
-		Who: horizonview.SubjectSentence(record), Why: horizonview.CauseSentence(&record.Finding), Reveal: horizonview.RevealSentence(record),
-		Reproduce: horizonview.Reproduce(&record.Finding, s.config.Database), Remedies: horizonview.Remedies(&record.Finding, s.config.Database), DBFlag: s.dbFlag(),
+		Who: horizon.SubjectSentence(record), Why: horizon.CauseSentence(&record.Finding), Reveal: horizon.RevealSentence(record),
+		Reproduce: horizon.Reproduce(&record.Finding, s.config.Database), Remedies: horizon.Remedies(&record.Finding, s.config.Database), DBFlag: s.dbFlag(),
 	}
 	// A subject that does not play the move expects nothing of it, and a missed chance shows only in the better line.
 	line := f.choice("line", "", "expected", "better")
@@ -96,7 +95,7 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 		return f.err
 	}
 	for _, t := range record.Terms[:min(len(record.Terms), shownTerms)] {
-		expected, actual := horizonview.ForWhite(&record.Finding, eval.Score(t.Expected)), horizonview.ForWhite(&record.Finding, eval.Score(t.Actual))
+		expected, actual := horizon.ForWhite(&record.Finding, eval.Score(t.Expected)), horizon.ForWhite(&record.Finding, eval.Score(t.Actual))
 		view.Changes = append(view.Changes, termRow{t.Term, t.Meaning, expected, actual, actual - expected})
 	}
 	return s.render(w, page{Title: fmt.Sprint("Finding ", record.ID), Section: "horizon", Template: "finding", Script: "finding", View: view, Data: data})
@@ -131,7 +130,7 @@ func newFindingData(f *form, r *horizon.Record, showsExpected bool) findingData 
 // noteAt explains the depth at which a fooled subject's own search ended. A limit of nodes
 // can end it part of the way through the next, with a move or a score that the last whole one lacks.
 func noteAt(r *horizon.Record, step horizon.Step) string {
-	move, score := r.Position.SAN(r.Played.Move), horizonview.ForWhite(&r.Finding, r.Expected.Score)
+	move, score := r.Position.SAN(r.Played.Move), horizon.ForWhite(&r.Finding, r.Expected.Score)
 	switch {
 	case !r.Fooled || step.Depth != r.Expected.Depth:
 		return ""
@@ -152,6 +151,6 @@ func (s *Server) findingBoard(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return send(w, svgType, 0, func(out io.Writer) error {
-		return boardsvg.Write(out, &record.Position, cardOf(record).Move, boardsvg.Arrow{Move: record.Played.Move, Color: boardsvg.Red})
+		return report.WriteBoard(out, &record.Position, cardOf(record).Move, report.Arrow{Move: record.Played.Move, Color: report.Red})
 	})
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
-	"github.com/farsight/farsight/internal/web/gametree"
 )
 
 // form reads the fields of a request, and keeps the first fault. After a fault
@@ -125,7 +125,7 @@ func (f *form) game() *board.Game { return f.moves(*cmp.Or(f.position("fen"), ne
 func (f *form) moves(start board.Position) *board.Game {
 	game := board.NewGame(start)
 	for word := range strings.FieldsFuncSeq(f.Get("moves"), isSeparator) {
-		if word = gametree.Unnumbered(word); word == "" {
+		if word = pgn.Unnumbered(word); word == "" {
 			continue
 		}
 		ply := len(game.Moves()) + 1

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/command/terms"
-	"github.com/farsight/farsight/internal/terms/expr"
+	"github.com/farsight/farsight/eval/formula"
+	"github.com/farsight/farsight/tuning/terms"
 )
 
 // countFormula says what the field formula counts in the position of the field fen.
@@ -18,8 +18,8 @@ func countFormula(w http.ResponseWriter, r *http.Request) error {
 	if f.err != nil {
 		return f.err
 	}
-	rule, err := expr.Compile(expr.Definition{Name: "typed", Count: cmp.Or(text, " ")})
-	if fault, ok := errors.AsType[*expr.Error](err); ok {
+	rule, err := formula.Compile(formula.Definition{Name: "typed", Count: cmp.Or(text, " ")})
+	if fault, ok := errors.AsType[*formula.Error](err); ok {
 		return refuse(http.StatusBadRequest, "Column %d: %s", utf8.RuneCountInString(text[:min(fault.Offset, len(text))])+1, fault.Message)
 	} else if err != nil {
 		return err

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/web/gametree"
 )
 
 // frame is a position as a script draws it, with the move that led there.
@@ -21,7 +21,7 @@ type frame struct {
 func framesOf(p board.Position, moves []board.Move) []frame {
 	frames := []frame{{FEN: p.FEN(), Check: checkedSquare(&p)}}
 	for _, m := range moves {
-		f := frame{UCI: m.String(), SAN: p.SAN(m), Number: gametree.Number(&p)}
+		f := frame{UCI: m.String(), SAN: p.SAN(m), Number: pgn.MoveNumber(&p)}
 		p.PlayInto(m, &p)
 		f.FEN, f.Check = p.FEN(), checkedSquare(&p)
 		frames = append(frames, f)

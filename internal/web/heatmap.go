@@ -7,7 +7,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/view/weightsview"
+	"github.com/farsight/farsight/tuning/sheet"
 )
 
 // termSheet lays out a term: as boards if it has an axis of squares, and else as
@@ -58,36 +58,36 @@ func inPhase(w eval.Weight, phase int) int { return [...]int{w.MG, w.EG}[phase] 
 
 // newTermSheet colours by value or, given a base, by the change from it.
 func newTermSheet(t eval.Term, w store.Weights, base *eval.Weights) termSheet {
-	sheet := termSheet{Term: t, Columns: []string{""}}
+	page := termSheet{Term: t, Columns: []string{""}}
 	if len(t.Axes) > 0 {
 		last := t.Axes[len(t.Axes)-1]
-		sheet.Corner, sheet.Columns, sheet.Boards = last.Name, last.Labels, last.Name == "square"
+		page.Corner, page.Columns, page.Boards = last.Name, last.Labels, last.Name == "square"
 	}
-	for n, label := range weightsview.RowNames(t) {
-		first := n * len(sheet.Columns)
+	for n, label := range sheet.RowNames(t) {
+		first := n * len(page.Columns)
 		for phase, name := range phaseNames {
 			if t.Kind == eval.Scale && phase == 0 {
 				continue
 			}
 			row := heatRow{Label: label, Phase: name}
-			for i := first; i < first+len(sheet.Columns); i++ {
+			for i := first; i < first+len(page.Columns); i++ {
 				row.Cells = append(row.Cells, newHeatCell(t, i, phase, w, base))
 			}
-			sheet.Rows = append(sheet.Rows, row)
+			page.Rows = append(page.Rows, row)
 		}
 	}
-	if !sheet.Boards {
-		sheet.Scale = scaleHeat(sheet.Rows)
-		return sheet
+	if !page.Boards {
+		page.Scale = scaleHeat(page.Rows)
+		return page
 	}
-	for i, row := range sheet.Rows {
+	for i, row := range page.Rows {
 		const files = 8
-		sheet.Rows[i].Scale = scaleHeat(sheet.Rows[i : i+1])
+		page.Rows[i].Scale = scaleHeat(page.Rows[i : i+1])
 		for below, cells := range slices.Backward(slices.Collect(slices.Chunk(row.Cells, files))) {
-			sheet.Rows[i].Ranks = append(sheet.Rows[i].Ranks, heatRank{below + 1, cells})
+			page.Rows[i].Ranks = append(page.Rows[i].Ranks, heatRank{below + 1, cells})
 		}
 	}
-	return sheet
+	return page
 }
 
 func newHeatCell(t eval.Term, i, phase int, w store.Weights, base *eval.Weights) heatCell {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/view/horizonview"
+
 	"github.com/farsight/farsight/search"
 )
 
@@ -81,7 +81,7 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 		if f.text(name) == "" {
 			return nil
 		}
-		r, err := horizonview.ParseRange(f.text(name), orMore)
+		r, err := horizon.ParseRange(f.text(name), orMore)
 		f.check(name, err)
 		return r
 	}
@@ -92,7 +92,7 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 		return new(f.choice(name, "false", "true") == "true")
 	}
 	filter = store.FindingFilter{
-		Motifs: group("motif", names(horizon.Motifs())), Causes: group("cause", names(horizon.Causes())), Stages: group("phase", horizonview.Stages()),
+		Motifs: group("motif", names(horizon.Motifs())), Causes: group("cause", names(horizon.Causes())), Stages: group("phase", horizon.Stages()),
 		Techniques: group("technique", strings.Split(search.Pruning.String(), "+")), Kinds: group("kind", names(horizon.Kinds())),
 		Classes: group("class", names(horizon.Classes())), Cures: group("cure", names(horizon.Cures())),
 		Loss: within("loss", true), RevealDepth: within("reveal-depth", false), Generation: within("generation", false),
@@ -104,7 +104,7 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 	}
 	if text := f.text("material"); text != "" {
 		var err error
-		filter.Material, err = horizonview.ParseMaterial(text)
+		filter.Material, err = horizon.ParseMaterial(text)
 		f.check("material", err)
 	}
 	return filter, groups
@@ -184,6 +184,6 @@ func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error 
 			return cmp.Or(err, refuse(http.StatusNotFound, "Only %d of the %d ticked findings are in this database.", count, len(filter.IDs)))
 		}
 	}
-	write := map[string]func(io.Writer, horizonview.Records) error{"pgn": horizonview.PGN, "epd": horizonview.EPD}[format]
+	write := map[string]func(io.Writer, horizon.Records) error{"pgn": horizon.WritePGN, "epd": horizon.WriteEPD}[format]
 	return stream(w, "findings."+format, func(out io.Writer) error { return write(out, horizon.All(ctx, db.DB, filter)) })
 }

@@ -19,8 +19,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/view/boardsvg"
-	"github.com/farsight/farsight/internal/view/shell"
+	"github.com/farsight/farsight/internal/report"
 )
 
 //go:embed templates static
@@ -141,7 +140,7 @@ func (s *Server) dbFlag() string {
 	if s.config.Database == "farsight.db" {
 		return ""
 	}
-	return strings.TrimPrefix(shell.Command("--db", s.config.Database), shell.Command())
+	return strings.TrimPrefix(report.ShellCommand("--db", s.config.Database), report.ShellCommand())
 }
 
 func serveStatic(w http.ResponseWriter, r *http.Request) error {
@@ -162,7 +161,7 @@ func servePiece(w http.ResponseWriter, r *http.Request) error {
 		for kind := board.Pawn; kind <= board.King; kind++ {
 			if r.PathValue("name") == fmt.Sprintf("%s-%s.svg", sideName(color), kind) {
 				w.Header().Set("Cache-Control", "max-age=86400")
-				return send(w, svgType, 0, func(out io.Writer) error { return boardsvg.WritePiece(out, board.NewPiece(color, kind)) })
+				return send(w, svgType, 0, func(out io.Writer) error { return report.WritePiece(out, board.NewPiece(color, kind)) })
 			}
 		}
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/command/review"
-	"github.com/farsight/farsight/internal/view/progress"
+
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
@@ -44,8 +44,8 @@ func (s *Server) reviewGame(w http.ResponseWriter, r *http.Request) error {
 	defer cancel()
 
 	var annotated strings.Builder
-	job := review.Job{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
-	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated, progress.New(io.Discard))
+	job := horizon.ReviewJob{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
+	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated, run.NewMeter(io.Discard))
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return refuse(http.StatusServiceUnavailable, "This took more than %v. Download the PGN, and run 'farsight horizon review game.pgn' instead.", maxReviewTime)
 	} else if err != nil {

@@ -10,28 +10,28 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/internal/web/gametree"
+	"github.com/farsight/farsight/data/pgn"
 )
 
 // study is all that is on the analysis board, of which a standing is one line.
 type study struct {
 	// PGN holds the rest, and comes back with the next request.
-	PGN   string         `json:"pgn"`
-	Plain bool           `json:"plain"` // the start and the main line say it all
-	Main  *gametree.Line `json:"main"`
-	Tags  [][2]string    `json:"tags"`
+	PGN   string        `json:"pgn"`
+	Plain bool          `json:"plain"` // the start and the main line say it all
+	Main  *pgn.TreeLine `json:"main"`
+	Tags  [][2]string   `json:"tags"`
 	// Result is "" if the game has none.
 	Result string `json:"result"`
 	More   bool   `json:"more"` // the text had further games
 }
 
 // readTree reads a field that holds a FEN, an EPD line or a PGN.
-func readTree(f *form, field string) (tree *gametree.Tree, more bool) {
+func readTree(f *form, field string) (tree *pgn.Tree, more bool) {
 	text := strings.TrimSpace(f.Get(field))
 	if first, _, _ := strings.Cut(text, " "); strings.Count(first, "/") > 2 && !strings.ContainsAny(first, "[{:") {
-		return gametree.New(data.Game{Start: *cmp.Or(f.position(field), new(board.Start()))}), false
+		return pgn.NewTree(data.Game{Start: *cmp.Or(f.position(field), new(board.Start()))}), false
 	}
-	tree, more, err := gametree.Read(text)
+	tree, more, err := pgn.ReadTree(text)
 	switch {
 	case errors.Is(err, io.EOF):
 		f.faultf("text", "paste a FEN, a PGN, or moves such as 1. e4 e5")
@@ -42,21 +42,21 @@ func readTree(f *form, field string) (tree *gametree.Tree, more bool) {
 	default:
 		return tree, more
 	}
-	return gametree.New(data.Game{Start: board.Start()}), false
+	return pgn.NewTree(data.Game{Start: board.Start()}), false
 }
 
 // readStudy takes the game from the field pgn, or else game, or else fen. It returns it
 // with the line that moves lead to, and the ply at their end.
 func (s *Server) readStudy(ctx context.Context, f *form) (st study, line *board.Game, ply int, err error) {
-	var tree *gametree.Tree
+	var tree *pgn.Tree
 	if id := f.id("game"); f.Has("pgn") {
 		tree, st.More = readTree(f, "pgn")
 	} else if id == 0 {
-		tree = gametree.New(data.Game{Start: *cmp.Or(f.position("fen"), new(board.Start()))})
+		tree = pgn.NewTree(data.Game{Start: *cmp.Or(f.position("fen"), new(board.Start()))})
 	} else if _, stored, err := s.loadGame(ctx, id); err != nil {
 		return st, nil, 0, err
 	} else {
-		tree = gametree.New(stored.Game)
+		tree = pgn.NewTree(stored.Game)
 	}
 	asked := f.moves(tree.Header.Start).Moves()
 	line = board.NewGame(tree.Header.Start, tree.Follow(asked)...)
@@ -92,13 +92,13 @@ func readPasted(w http.ResponseWriter, r *http.Request) error {
 // downloadLine sends what was played or analysed on a board.
 func downloadLine(w http.ResponseWriter, r *http.Request) error {
 	f := readForm(r)
-	var tree *gametree.Tree
+	var tree *pgn.Tree
 	if f.Has("pgn") {
 		tree, _ = readTree(f, "pgn")
 	} else {
 		line := f.game()
 		result, _ := line.Outcome()
-		tree = gametree.New(data.Game{White: f.text("white"), Black: f.text("black"), Start: line.Start(), Moves: line.Moves(), Result: cmp.Or(result, readEnd(f))})
+		tree = pgn.NewTree(data.Game{White: f.text("white"), Black: f.text("black"), Start: line.Start(), Moves: line.Moves(), Result: cmp.Or(result, readEnd(f))})
 	}
 	text, err := tree.PGN()
 	if err := cmp.Or(f.err, err); err != nil {

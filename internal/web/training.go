@@ -9,10 +9,9 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/farsight/farsight/data/status"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/command/status"
-	"github.com/farsight/farsight/internal/view/interval"
-	"github.com/farsight/farsight/internal/web/chart"
+	"github.com/farsight/farsight/internal/stats"
 )
 
 type trainingView struct {
@@ -110,19 +109,19 @@ func lossErrors(fits []store.Fit) map[int]float64 {
 }
 
 func (v *trainingView) draw() error {
-	var fitted, heldOut, elo, blunders chart.Series
+	var fitted, heldOut, elo, blunders chartSeries
 	for _, g := range v.Generations {
-		fitted = append(fitted, chart.Point{Generation: g.Number, Value: g.TrainLoss})
-		heldOut = append(heldOut, chart.Point{Generation: g.Number, Value: g.HoldoutLoss, Below: min(g.LossError, g.HoldoutLoss), Above: g.LossError})
-		elo = append(elo, chart.Point{Generation: g.Number, Value: g.Elo, Below: g.EloError, Above: g.EloError})
+		fitted = append(fitted, chartPoint{Generation: g.Number, Value: g.TrainLoss})
+		heldOut = append(heldOut, chartPoint{Generation: g.Number, Value: g.HoldoutLoss, Below: min(g.LossError, g.HoldoutLoss), Above: g.LossError})
+		elo = append(elo, chartPoint{Generation: g.Number, Value: g.Elo, Below: g.EloError, Above: g.EloError})
 		if rate := g.BlunderRate; rate != nil {
-			low, high := interval.Ends(*rate, *cmp.Or(g.BlunderError, new(0.0)))
-			blunders = append(blunders, chart.Point{Generation: g.Number, Value: *rate, Below: *rate - low, Above: high - *rate})
+			low, high := stats.RateInterval(*rate, *cmp.Or(g.BlunderError, new(0.0)))
+			blunders = append(blunders, chartPoint{Generation: g.Number, Value: *rate, Below: *rate - low, Above: high - *rate})
 		}
 	}
 	var errs [3]error
-	v.Loss, errs[0] = chart.Draw("Loss by generation", false, heldOut, fitted)
-	v.Elo, errs[1] = chart.Draw("Elo gain by generation", true, elo)
-	v.Blunders, errs[2] = chart.Draw("Blunder rate by generation", true, blunders)
+	v.Loss, errs[0] = drawChart("Loss by generation", false, heldOut, fitted)
+	v.Elo, errs[1] = drawChart("Elo gain by generation", true, elo)
+	v.Blunders, errs[2] = drawChart("Blunder rate by generation", true, blunders)
 	return errors.Join(errs[:]...)
 }

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/farsight/farsight/internal/command/toytree"
+	"github.com/farsight/farsight/internal/lab"
 	"github.com/farsight/farsight/search/classic"
 )
 
@@ -18,7 +18,7 @@ const (
 )
 
 type treeView struct {
-	*toytree.Study
+	*lab.Study
 	Form            *form
 	Text            string
 	Drawing         template.HTML
@@ -43,7 +43,7 @@ type treeNode struct {
 	Children []treeNode `json:"children"`
 }
 
-func newTreeNode(n *toytree.Node) treeNode {
+func newTreeNode(n *lab.Node) treeNode {
 	node := treeNode{Name: n.Name(), Value: n.Value, Children: []treeNode{}}
 	for _, child := range n.Children {
 		node.Children = append(node.Children, newTreeNode(child))
@@ -58,13 +58,13 @@ func (s *Server) tree(w http.ResponseWriter, r *http.Request) error {
 		Branching: f.number("branching", 3, 1, maxBranching), Deep: f.number("depth", 3, 1, maxTreePly),
 	}
 	seed := f.number("seed", 1, 0, math.MaxInt32)
-	options := toytree.Options{
-		Algorithm: classic.Algorithm(f.choice("algo", view.Algos...)), Order: toytree.Order(f.choice("order", names(toytree.Orders())...)),
+	options := lab.Options{
+		Algorithm: classic.Algorithm(f.choice("algo", view.Algos...)), Order: lab.Order(f.choice("order", names(lab.Orders())...)),
 		Seed: uint64(seed), MinFirst: view.MinFirst, Steps: true,
 	}
-	tree, err := toytree.Parse(cmp.Or(strings.TrimSpace(f.Get("tree")), sampleTree))
+	tree, err := lab.ParseTree(cmp.Or(strings.TrimSpace(f.Get("tree")), sampleTree))
 	if f.Has("branching") && f.Get("tree") == "" {
-		tree, err = toytree.Uniform(view.Branching, view.Deep, options.Seed)
+		tree, err = lab.UniformTree(view.Branching, view.Deep, options.Seed)
 	}
 	if err == nil {
 		err = view.study(tree, options)
@@ -81,17 +81,17 @@ func (s *Server) tree(w http.ResponseWriter, r *http.Request) error {
 	return s.render(w, page{Title: "Tree", Section: "tree", Template: "tree", Script: "tree", View: view, Data: data, Fault: f.err})
 }
 
-func (v *treeView) study(tree *classic.Tree, options toytree.Options) (err error) {
-	if v.Study, err = toytree.Search(tree, options); err != nil {
+func (v *treeView) study(tree *classic.Tree, options lab.Options) (err error) {
+	if v.Study, err = lab.SearchTree(tree, options); err != nil {
 		return err
 	}
 	var drawing strings.Builder
 	v.WriteSVG(&drawing)
 	v.Drawing = template.HTML(drawing.String()) // holds numbers, and no text of the request
-	v.Text, v.Leaves = toytree.Format(tree), len(v.Visited)+len(v.Pruned)
+	v.Text, v.Leaves = lab.TreeFormat(tree), len(v.Visited)+len(v.Pruned)
 	options.Steps = false
-	for _, options.Order = range toytree.Orders() {
-		other, err := toytree.Search(tree, options)
+	for _, options.Order = range lab.Orders() {
+		other, err := lab.SearchTree(tree, options)
 		if err != nil {
 			return err
 		}

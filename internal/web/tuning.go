@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/web/chart"
 )
 
 type tuningView struct {
@@ -64,7 +63,7 @@ func (v *tuningView) read(ctx context.Context, db *store.DB) error {
 	}
 	for _, points := range paths {
 		last := points[len(points)-1]
-		drawn, err := chart.DrawBy("step", "The path of "+last.Name, false, thinned(points))
+		drawn, err := drawChartBy("step", "The path of "+last.Name, false, thinned(points))
 		if err != nil {
 			return err
 		}
@@ -75,13 +74,13 @@ func (v *tuningView) read(ctx context.Context, db *store.DB) error {
 
 // thinned spreads a few points evenly over the steps. Only the last gets its interval,
 // since the early ones span the whole range and would flatten the path.
-func thinned(points []store.SPSAPoint) (series chart.Series) {
+func thinned(points []store.SPSAPoint) (series chartSeries) {
 	const mostPoints = 40
 	last, due := points[len(points)-1], 0
 	for _, p := range points[:len(points)-1] {
 		if p.Steps >= due {
-			series, due = append(series, chart.Point{Generation: p.Steps, Value: p.Value}), p.Steps+last.Steps/mostPoints
+			series, due = append(series, chartPoint{Generation: p.Steps, Value: p.Value}), p.Steps+last.Steps/mostPoints
 		}
 	}
-	return append(series, chart.Point{Generation: last.Steps, Value: last.Value, Below: max(last.Value-last.Low, 0), Above: max(last.High-last.Value, 0)})
+	return append(series, chartPoint{Generation: last.Steps, Value: last.Value, Below: max(last.Value-last.Low, 0), Above: max(last.High-last.Value, 0)})
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/view/weightsview"
 	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/sheet"
 )
 
 // option is an entry of a list to choose from.
@@ -29,7 +29,7 @@ type weightsView struct {
 	Form                    *form
 	Picker, Against         weightsPicker
 	Weights                 store.Weights
-	Comparison              *weightsview.Comparison
+	Comparison              *sheet.Comparison
 	Groups                  []string
 	Group                   string
 	Terms                   []termSheet
@@ -45,14 +45,14 @@ type weightsView struct {
 func (s *Server) readWeights(ctx context.Context, f *form, field string) (store.Weights, error) {
 	name := cmp.Or(f.text(field), "default")
 	id, err := strconv.ParseInt(name, 10, 64)
-	if err != nil && !slices.Contains(weightsview.BuiltIn, name) {
+	if err != nil && !slices.Contains(sheet.BuiltIn, name) {
 		f.faultf(field, "got %q, want default, material, zero or the id of stored weights", name)
 	}
 	switch {
 	case f.err != nil:
 		return store.Weights{}, f.err
 	case err != nil:
-		return weightsview.Load(name)
+		return sheet.Load(name)
 	}
 	db, err := s.library(ctx)
 	if err != nil {
@@ -88,7 +88,7 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 	if view.Weights, view.Picker, err = s.pickWeights(ctx, f); err != nil {
 		return err
 	}
-	view.Groups = slices.DeleteFunc(weightsview.Groups(view.Weights.Weights), func(group string) bool { return group == "material" })
+	view.Groups = slices.DeleteFunc(sheet.Groups(view.Weights.Weights), func(group string) bool { return group == "material" })
 	if view.Group = f.choice("group", view.Groups...); f.err != nil {
 		return f.err
 	}
@@ -103,7 +103,7 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 		}
 		const largestChanges = 10
 		other.Weights = other.Weights.Toward(view.Weights.Weights, 0) // with the same formulas
-		base, view.Comparison = other.Weights, new(weightsview.Own(other).Compare(weightsview.Own(view.Weights), other.Weights.Terms(), largestChanges))
+		base, view.Comparison = other.Weights, new(sheet.Own(other).Compare(sheet.Own(view.Weights), other.Weights.Terms(), largestChanges))
 	}
 	for _, t := range view.Weights.Weights.Terms() {
 		if t.Group == view.Group || t.Group == "material" && view.Group == "psqt" {

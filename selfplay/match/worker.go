@@ -8,7 +8,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
-	"github.com/farsight/farsight/internal/sys/suspension"
+	"github.com/farsight/farsight/internal/sys/process"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
@@ -64,7 +64,7 @@ func (w *worker) play(ctx context.Context, game *Game, white int, opening openin
 	if err := w.seat(ctx); err != nil {
 		return false, err
 	}
-	awake, black := suspension.Now(), 1-white
+	awake, black := process.Now(), 1-white
 	game.Game, game.Stats, err = selfplay.Play(ctx, w.players[white], w.players[black], opening, w.rules)
 	switch {
 	case err != nil:

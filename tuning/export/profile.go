@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/eval/formula"
-	"github.com/farsight/farsight/internal/sys/tomltext"
+	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/tuning/export/internal/emit"
 )
 
@@ -104,7 +104,7 @@ func LoadProfile(nameOrPath string) (*Profile, error) {
 		return nil, fmt.Errorf("target %q: %w; give a profile file, or one of %s",
 			nameOrPath, fs.ErrNotExist, strings.Join(append(Languages(), Targets()...), ", "))
 	}
-	text, err := tomltext.Read(nameOrPath, nil)
+	text, err := textfile.ReadTOML(nameOrPath, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -132,10 +132,10 @@ func defaultSettings() settings {
 }
 
 func (p *Profile) parse() error {
-	if err := tomltext.Check(p.text, "profile", profileVersion); err != nil {
+	if err := textfile.CheckTOML(p.text, "profile", profileVersion); err != nil {
 		return err
 	}
-	read, err := tomltext.Decode(p.text, &p.settings)
+	read, err := textfile.DecodeTOML(p.text, &p.settings)
 	if err != nil {
 		return err
 	}

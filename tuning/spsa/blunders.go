@@ -12,7 +12,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/duel"
+
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -31,7 +31,7 @@ const (
 )
 
 // leadOf returns by how much the first player of a step did better.
-func leadOf(o duel.Outcome) float64 {
+func leadOf(o Outcome) float64 {
 	lead := float64(o.Wins)
 	for _, gap := range o.Gaps {
 		lead += min(max(gap, -largestGap), largestGap)
@@ -173,14 +173,14 @@ func (c *course) holdOut(ctx context.Context) error {
 	c.show(1-c.closing(), "Comparing on positions that were held out")
 	var failure error
 	gaps := make([]float64, steps*stepPositions)
-	err = c.runner.RunDuels(ctx, func(yield func(duel.Duel) bool) {
+	err = c.runner.RunDuels(ctx, func(yield func(Pair) bool) {
 		for step := range steps {
-			d := duel.Duel{Index: step, Players: [2]player.Player{tuned, c.Player}, Referee: *c.Referee}
+			d := Pair{Index: step, Players: [2]player.Player{tuned, c.Player}, Referee: *c.Referee}
 			if d.Positions, failure = c.positions(ctx, &c.unseen, step); failure != nil || !yield(d) {
 				return
 			}
 		}
-	}, func(step int, o duel.Outcome) error {
+	}, func(step int, o Outcome) error {
 		copy(gaps[step*stepPositions:], o.Gaps)
 		return nil
 	})

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/duel"
+
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
@@ -21,7 +21,7 @@ type course struct {
 	Config
 	run    int64
 	tuner  *tuner
-	runner duel.Runner
+	runner Runner
 	origin time.Time // when the run would have begun, had it never paused
 
 	mutex  sync.Mutex
@@ -75,7 +75,7 @@ func (c *course) share(steps int, seconds float64) (share float64) {
 	return max(share, seconds/allowed)
 }
 
-func (c *course) mostSteps() int { return cmp.Or((c.Games+1)/duel.Games, math.MaxInt) }
+func (c *course) mostSteps() int { return cmp.Or((c.Games+1)/PlayedGames, math.MaxInt) }
 
 // tune goes through the rounds. It goes through those that are stored in just the
 // same way, but for playing them, so a resumed run takes the course that it would have taken.
@@ -118,9 +118,9 @@ func (c *course) play(ctx context.Context, first, end int) error {
 		}
 	}
 	var failure error
-	duels := func(yield func(duel.Duel) bool) {
+	duels := func(yield func(Pair) bool) {
 		for _, step := range lacking {
-			var d duel.Duel
+			var d Pair
 			if first > 0 && c.share(0, c.seconds()) >= 1 {
 				return
 			} else if d, failure = c.duel(ctx, step); failure != nil || !yield(d) {
@@ -128,12 +128,12 @@ func (c *course) play(ctx context.Context, first, end int) error {
 			}
 		}
 	}
-	err := c.runner.RunDuels(ctx, duels, func(step int, o duel.Outcome) error { return c.keep(ctx, step, o) })
+	err := c.runner.RunDuels(ctx, duels, func(step int, o Outcome) error { return c.keep(ctx, step, o) })
 	return cmp.Or(err, failure)
 }
 
-func (c *course) duel(ctx context.Context, step int) (d duel.Duel, err error) {
-	d = duel.Duel{Index: step, Openings: c.openings(forOpenings)}
+func (c *course) duel(ctx context.Context, step int) (d Pair, err error) {
+	d = Pair{Index: step, Openings: c.openings(forOpenings)}
 	probes := c.tuner.probes(step)
 	for side := range d.Players {
 		if d.Players[side], err = c.Player.With(c.at(func(i int) float64 { return probes[i].valueOf(side) })...); err != nil {
@@ -181,7 +181,7 @@ func rounded(p player.Parameter, value float64) float64 {
 	return min(max(math.Round(value*scale)/scale, p.Min), p.Max) + 0
 }
 
-func (c *course) keep(ctx context.Context, step int, o duel.Outcome) error {
+func (c *course) keep(ctx context.Context, step int, o Outcome) error {
 	lead, seconds := leadOf(o), c.seconds()
 	if err := c.DB.SaveSPSAStep(ctx, c.run, store.SPSAStep{Number: step, Lead: lead, Seconds: seconds}); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/duel"
+
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -80,7 +80,7 @@ func (c *course) prove(ctx context.Context) error {
 	var candidate player.Player
 	var stage string
 	done := func(match.Result) float64 { return 0 }
-	gate.OnGame = func(game match.Game) error { return duel.FaultIn(game, [2]player.Player{candidate, c.Player}) }
+	gate.OnGame = func(game match.Game) error { return FaultIn(game, [2]player.Player{candidate, c.Player}) }
 	gate.OnProgress = func(r match.Result) {
 		share := done(r)
 		if gate.Time > 0 {

@@ -16,7 +16,7 @@ import (
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/duel"
+
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -70,7 +70,7 @@ type Config struct {
 	Resume store.Resume
 	// Threads is all cores if zero. Workers, if set, are a cluster that takes the steps.
 	Threads int
-	Workers duel.Runner
+	Workers Runner
 
 	// Progress, if set, gets the share that is done and what is happening, and Log
 	// lines that stay. Either may be called from several goroutines.
@@ -107,8 +107,8 @@ func Run(ctx context.Context, config Config) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	local := duel.NewLocal(config.Threads, config.DB, config.Set, c.log)
-	c.runner = cmp.Or[duel.Runner](config.Workers, local)
+	local := NewLocalRunner(config.Threads, config.DB, config.Set, c.log)
+	c.runner = cmp.Or[Runner](config.Workers, local)
 	if err = c.tune(ctx); err == nil {
 		err = c.holdOut(ctx)
 	}

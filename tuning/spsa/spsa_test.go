@@ -20,7 +20,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/internal/testkit/fakeengine"
+
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/uci"
 )
@@ -234,7 +234,7 @@ const declaring = `uci)
 	echo uciok ;;`
 
 func TestADraftOfAnEngineHasWhatBearsOnPlay(t *testing.T) {
-	engine := player.Player{Engine: uci.Config{Command: fakeengine.New(t, declaring).Command(), Options: []uci.Option{{Name: "king safety", Value: "120"}}}}
+	engine := player.Player{Engine: uci.Config{Command: testkit.NewFakeEngine(t, declaring).Command(), Options: []uci.Option{{Name: "king safety", Value: "120"}}}}
 	got := fmt.Sprintf("%q", testkit.Must(Draft(t.Context(), engine)))
 	want := `["King Safety, int, 120, 0, 200, 10, 0.002" "Margin, int, 80, 0, 160, 8, 0.002" "Plies, int, 3, 1, 6, 0.5, 0.002" "LmrBase, float, 0.75, 0, 1.5, 0.075, 0.002"]`
 	if got != want {
@@ -246,7 +246,7 @@ func TestADraftOfAnEngineHasWhatBearsOnPlay(t *testing.T) {
 }
 
 func TestWhatCannotWorkIsRefusedBeforeARunBegins(t *testing.T) {
-	engine := fakeengine.New(t, declaring)
+	engine := testkit.NewFakeEngine(t, declaring)
 	line := func(name string, least, most float64) func(*Config) {
 		return func(c *Config) {
 			c.Parameters = []player.Parameter{{Name: name, Value: least, Min: least, Max: most, Step: 1, Rate: usualRate, Place: "p.txt:3"}}

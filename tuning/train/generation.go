@@ -12,21 +12,21 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/batch"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // generation plays, fits and proves one generation, and saves it.
 func (t *trainer) generation(ctx context.Context) error {
 	number, plan, began := t.Done+1, t.plan(&t.state), t.now()
-	tally, err := batch.Batch{
+	tally, err := selfplay.Batch{
 		DB: t.config.DB, Run: t.run, Generation: number, Weights: t.Best,
 		Player: t.champion(), Openings: t.openings(forPlay, number), Threads: t.config.Threads, Workers: t.config.Workers,
 		Wanted:   func(index int) bool { return plan.wants(index, t.now()) },
-		Progress: func(tally batch.Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
+		Progress: func(tally selfplay.Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
 	}.Fill(ctx)
 	if err != nil {
 		return err
@@ -157,7 +157,7 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 		return nil, store.Fit{}, err
 	}
 	window := min(max(int(recentShare*float64(t.Played+games)), games), t.Window)
-	recent := teach.Window{Run: t.run, Generation: generation, Games: window, Judged: games, Player: t.player(t.best)}
+	recent := dataset.Window{Run: t.run, Generation: generation, Games: window, Judged: games, Player: t.player(t.best)}
 	if _, err := recent.Fill(ctx, t.config.DB, set, t.Method, t.config.Threads); err != nil {
 		return nil, store.Fit{}, err
 	}
@@ -167,9 +167,9 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 	if err != nil {
 		return nil, store.Fit{}, fmt.Errorf("fitting generation %d: %w", generation, err)
 	}
-	evidence := teach.Evidence(t.config.Start)
+	evidence := dataset.Evidence(t.config.Start)
 	if evidence > 0 {
-		weights = teach.Step(t.config.Start, weights, teach.Share(t.config.Start, result.Positions))
+		weights = dataset.Step(t.config.Start, weights, dataset.Share(t.config.Start, result.Positions))
 		if result, err = result.At(ctx, weights); err != nil {
 			return nil, store.Fit{}, err
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/internal/duel"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/tuning/spsa"
@@ -42,7 +41,7 @@ func (t *trainer) polish(ctx context.Context) (err error) {
 		Log:      func(line string) { t.log("Polishing: %s", line) },
 		Save:     func(result *spsa.Result) error { return t.savePolish(context.WithoutCancel(ctx), result) },
 	}
-	config.Workers, _ = t.config.Workers.(duel.Runner) // other workers play only self-play
+	config.Workers, _ = t.config.Workers.(spsa.Runner) // other workers play only self-play
 	if config.Parameters, err = spsa.Draft(ctx, config.Player, "tempo.*", "factor.*"); err != nil {
 		return err
 	}

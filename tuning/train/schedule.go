@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/tuning/dataset"
 )
 
 const (
@@ -71,7 +71,7 @@ func (s *settings) plan(done *state) plan {
 	}
 	left := float64(end - s.Polish - done.Elapsed - max(done.Fitting, firstOverhead))
 	playing := 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
-	if s.Method == teach.Ranking {
+	if s.Method == dataset.Ranking {
 		playing *= 1 - judgingShare
 	}
 	p.deadline = done.Elapsed + time.Duration(left*playing)

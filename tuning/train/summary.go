@@ -8,9 +8,9 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/sys/finite"
-	"github.com/farsight/farsight/internal/teach"
+	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/selfplay/match"
+	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // Summary is what a run achieved. An interrupted run lacks the closing measurements.
@@ -92,7 +92,7 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 		return err
 	}
 	for _, g := range generations {
-		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, finite.OrNil(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
+		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, stats.FiniteOrNil(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
 	}
 	s.Games, err = t.config.DB.CountGames(ctx, store.Filter{Run: t.run})
 	return err
@@ -117,7 +117,7 @@ func (t *trainer) confirm(ctx context.Context, summary *Summary) error {
 	if err != nil {
 		return err
 	}
-	if warning := teach.BookWarning(t.config.Book, proof.Games); warning != "" {
+	if warning := dataset.BookWarning(t.config.Book, proof.Games); warning != "" {
 		t.log("warning: %s", warning)
 	}
 	proof.Kept = proof.Kept || !t.trained && t.Best != t.startID && proof.Elo >= 0

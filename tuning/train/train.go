@@ -16,9 +16,9 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/pool"
-	"github.com/farsight/farsight/internal/teach"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
@@ -29,12 +29,12 @@ type settings struct {
 	Time        time.Duration `json:"time_ns"`
 	Generations int           `json:"generations"`
 
-	Games    int          `json:"games"`  // a generation; 0 lets generations grow
-	Nodes    int          `json:"nodes"`  // a move, as a soft limit
-	Window   int          `json:"window"` // the most games that a fit reads
-	Method   teach.Method `json:"method"`
-	Blend    float64      `json:"blend"`
-	Openings string       `json:"openings,omitempty"` // the hash of the book
+	Games    int            `json:"games"`  // a generation; 0 lets generations grow
+	Nodes    int            `json:"nodes"`  // a move, as a soft limit
+	Window   int            `json:"window"` // the most games that a fit reads
+	Method   dataset.Method `json:"method"`
+	Blend    float64        `json:"blend"`
+	Openings string         `json:"openings,omitempty"` // the hash of the book
 
 	Polish   time.Duration  `json:"polish_ns,omitempty"`
 	PolishBy spsa.Objective `json:"polish_by,omitempty"`
@@ -162,9 +162,9 @@ func newTrainer(c Config) (*trainer, error) {
 	c.StartName = cmp.Or(c.StartName, c.Start.Provenance.Source, c.Start.Hash())
 	s := settings{
 		From: c.Start.Hash(), Time: c.Time, Generations: c.Generations, Games: c.Games, Polish: c.Polish, PolishBy: c.PolishBy,
-		trained: teach.Evidence(c.Start) > 0, Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
+		trained: dataset.Evidence(c.Start) > 0, Nodes: cmp.Or(c.Nodes, DefaultNodes), Window: cmp.Or(c.Window, DefaultWindow),
 	}
-	if err := s.Method.Set(cmp.Or(c.Method, string(teach.Horizon))); err != nil {
+	if err := s.Method.Set(cmp.Or(c.Method, string(dataset.Horizon))); err != nil {
 		return nil, fmt.Errorf("the method is %q, %w", c.Method, err)
 	}
 	s.Blend = *cmp.Or(c.Blend, new(s.Method.Blend()))

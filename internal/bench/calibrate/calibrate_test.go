@@ -16,8 +16,8 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/calibration"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/uci"
 )
 
 // simulate draws games of one position each, by adding luck to a lead.
@@ -25,7 +25,7 @@ func simulate(seed uint64, count int, sharpness float64) (games [][]sample) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for range count {
 		material, clock := random.Float64()-0.5, random.Float64()
-		s := sample{eval.Score(random.IntN(1200) - 600), calibration.Traits{1, material, material * material, clock}, drawn}
+		s := sample{eval.Score(random.IntN(1200) - 600), uci.Traits{1, material, material * material, clock}, drawn}
 		lead := sharpness * math.Exp(-material) * math.Copysign(math.Pow(math.Abs(float64(s.score))/100, 0.8), float64(s.score))
 		luck, margin := random.Float64(), math.Exp(clock-0.5)
 		if lead += math.Log(luck / (1 - luck)); lead > margin {
@@ -38,7 +38,7 @@ func simulate(seed uint64, count int, sharpness float64) (games [][]sample) {
 	return games
 }
 
-func worstMiss(model *calibration.WDL, games [][]sample) (worst float64) {
+func worstMiss(model *uci.WDL, games [][]sample) (worst float64) {
 	for _, t := range check(model, games) {
 		worst = max(worst, math.Abs(t.wins-t.statedWins)/t.positions, math.Abs(t.draws-t.statedDraws)/t.positions)
 	}
@@ -78,7 +78,7 @@ func TestSamplesAreForTheMover(t *testing.T) {
 	defer writer.Close()
 	testkit.Check(t, errors.Join(writer.Add(&game), writer.Flush()))
 	games, _, err := loadGames(t.Context(), path)
-	full := calibration.Traits{1, 0.5, 0.25, 0}
+	full := uci.Traits{1, 0.5, 0.25, 0}
 	if want := [][]sample{{{20, full, won}, {-90, full, lost}}}; err != nil || !reflect.DeepEqual(games, want) {
 		t.Errorf("got %v, %v", games, err)
 	}
@@ -90,14 +90,14 @@ func TestSamplesAreForTheMover(t *testing.T) {
 }
 
 func TestALadderMustRise(t *testing.T) {
-	read := func(standings string) (calibration.Ladder, error) {
+	read := func(standings string) (uci.Ladder, error) {
 		path := filepath.Join(t.TempDir(), "standings.json")
 		testkit.Check(t, os.WriteFile(path, []byte(`{"standings": [`+standings+`]}`), 0o600))
 		return readLadder(path, io.Discard)
 	}
 	const top = `{"name": "90 nodes", "elo": 1496, "elo_error": 52}, {"name": "Anchor", "elo": 1400}`
 	got, err := read(top + `, {"name": "30 nodes", "elo": 1203}`)
-	if want := (calibration.Ladder{{Nodes: 30, Elo: 1200}, {Nodes: 90, Elo: 1500, EloError: 50}}); err != nil || !reflect.DeepEqual(got, want) {
+	if want := (uci.Ladder{{Nodes: 30, Elo: 1200}, {Nodes: 90, Elo: 1500, EloError: 50}}); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for standings, want := range map[string]string{top: "at least two", top + `, {"name": "200 nodes", "elo": 1300}`: "200 nodes did no better than 90"} {

@@ -5,8 +5,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/farsight/farsight/internal/calibration"
-	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/uci"
 )
 
 const (
@@ -23,7 +23,7 @@ type tenth struct {
 	squares float64
 }
 
-func check(model *calibration.WDL, games [][]sample) (all [tenths]tenth) {
+func check(model *uci.WDL, games [][]sample) (all [tenths]tenth) {
 	for _, game := range games {
 		var surplus [tenths]float64
 		for _, s := range game {
@@ -47,8 +47,8 @@ func check(model *calibration.WDL, games [][]sample) (all [tenths]tenth) {
 }
 
 // printCheck sets what a model states beside what happened.
-func printCheck(w io.Writer, model *calibration.WDL, games [][]sample) {
-	table := texttable.New("<Chance of a win", "Positions", "Wins stated", "Wins seen", "±", "Draws stated", "Draws seen")
+func printCheck(w io.Writer, model *uci.WDL, games [][]sample) {
+	table := report.NewTable("<Chance of a win", "Positions", "Wins stated", "Wins seen", "±", "Draws stated", "Draws seen")
 	var positions, worst float64
 	for i, t := range check(model, games) {
 		if t.positions == 0 {

@@ -9,15 +9,15 @@ import (
 	"os"
 	"slices"
 
-	"github.com/farsight/farsight/internal/calibration"
-	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/uci"
 )
 
 // eloStep is what ratings are rounded to. They are known far less well.
 const eloStep = 10
 
 // readLadder takes the players named "N nodes" from a tournament's standings.
-func readLadder(path string, w io.Writer) (ladder calibration.Ladder, err error) {
+func readLadder(path string, w io.Writer) (ladder uci.Ladder, err error) {
 	var tournament struct {
 		Standings []struct {
 			Name     string
@@ -34,9 +34,9 @@ func readLadder(path string, w io.Writer) (ladder calibration.Ladder, err error)
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	round := func(elo float64) int { return eloStep * int(math.Round(elo/eloStep)) }
-	table := texttable.New("<Player", "Elo", "±", "Games")
+	table := report.NewTable("<Player", "Elo", "±", "Games")
 	for _, line := range tournament.Standings {
-		rung := calibration.Rung{Elo: round(line.Elo), EloError: round(line.EloError)}
+		rung := uci.Rung{Elo: round(line.Elo), EloError: round(line.EloError)}
 		table.Add(line.Name, rung.Elo, rung.EloError, line.Games)
 		if _, err := fmt.Sscanf(line.Name, "%d nodes", &rung.Nodes); err == nil {
 			ladder = append(ladder, rung)
@@ -46,7 +46,7 @@ func readLadder(path string, w io.Writer) (ladder calibration.Ladder, err error)
 	if len(ladder) < 2 {
 		return nil, fmt.Errorf(`%s: want at least two players named like "100 nodes"`, path)
 	}
-	slices.SortFunc(ladder, func(a, b calibration.Rung) int { return cmp.Compare(a.Nodes, b.Nodes) })
+	slices.SortFunc(ladder, func(a, b uci.Rung) int { return cmp.Compare(a.Nodes, b.Nodes) })
 	for i, above := range ladder[1:] {
 		if above.Elo <= ladder[i].Elo {
 			return nil, fmt.Errorf("%s: %d nodes did no better than %d; play more games, or drop a rung", path, above.Nodes, ladder[i].Nodes)

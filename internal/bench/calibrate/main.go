@@ -13,9 +13,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/farsight/farsight/internal/calibration"
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
-	"github.com/farsight/farsight/internal/view/jsonview"
+	"github.com/farsight/farsight/uci"
 )
 
 func main() {
@@ -31,7 +31,7 @@ func run(ctx context.Context, args []string, w io.Writer) (err error) {
 	case len(args) == 2 && args[0] == "check":
 		games, _, err := loadGames(ctx, args[1])
 		if err == nil {
-			printCheck(w, calibration.ShippedWDL(), games)
+			printCheck(w, uci.ShippedWDL(), games)
 		}
 		return err
 	case len(args) == 3 && args[0] == "wdl":
@@ -47,5 +47,5 @@ func run(ctx context.Context, args []string, w io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(args[2], func(out io.Writer) error { return jsonview.Write(out, result) })
+	return atomicfile.Write(args[2], func(out io.Writer) error { return report.WriteJSON(out, result) })
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/calibration"
+	"github.com/farsight/farsight/uci"
 )
 
 // outcome is how a game ended for the mover.
@@ -28,7 +28,7 @@ const (
 // sample is a position that was searched in a game. Its score is the mover's.
 type sample struct {
 	score   eval.Score
-	traits  calibration.Traits
+	traits  uci.Traits
 	outcome outcome
 }
 
@@ -51,7 +51,7 @@ func loadGames(ctx context.Context, path string) (games [][]sample, player strin
 		for ply, p := range game.Positions() {
 			if score := game.Score(ply); score != eval.NoScore && !score.IsMate() {
 				results := map[board.Result]outcome{board.WinFor(p.Turn()): won, board.Draw: drawn}
-				samples = append(samples, sample{score.ForWhite(p.Turn()), calibration.TraitsOf(p), results[game.Result]})
+				samples = append(samples, sample{score.ForWhite(p.Turn()), uci.TraitsOf(p), results[game.Result]})
 			}
 		}
 		games = append(games, samples)
@@ -59,7 +59,7 @@ func loadGames(ctx context.Context, path string) (games [][]sample, player strin
 	return games, player, nil
 }
 
-func fitAndCheck(ctx context.Context, path string, w io.Writer) (*calibration.WDL, error) {
+func fitAndCheck(ctx context.Context, path string, w io.Writer) (*uci.WDL, error) {
 	games, player, err := loadGames(ctx, path)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func fitAndCheck(ctx context.Context, path string, w io.Writer) (*calibration.WD
 }
 
 const (
-	traits     = len(calibration.Traits{})
+	traits     = len(uci.Traits{})
 	parameters = 3 * traits
 
 	maxSteps    = 200
@@ -88,8 +88,8 @@ const (
 )
 
 // fit finds the likeliest model by Fisher scoring.
-func fit(samples []sample) (*calibration.WDL, error) {
-	model := new(calibration.WDL)
+func fit(samples []sample) (*uci.WDL, error) {
+	model := new(uci.WDL)
 	for range maxSteps {
 		var step mat.VecDense
 		if err := step.SolveVec(measure(model, samples)); err != nil {
@@ -99,7 +99,7 @@ func fit(samples []sample) (*calibration.WDL, error) {
 		if length < settledStep {
 			return model, nil
 		}
-		for i, weights := range []*calibration.Traits{&model.Lead, &model.Power, &model.Margin} {
+		for i, weights := range []*uci.Traits{&model.Lead, &model.Power, &model.Margin} {
 			for j := range weights {
 				weights[j] += min(1, longestStep/length) * step.AtVec(i*traits+j)
 			}
@@ -109,7 +109,7 @@ func fit(samples []sample) (*calibration.WDL, error) {
 }
 
 // measure returns the information matrix and the gradient of the log-likelihood.
-func measure(model *calibration.WDL, samples []sample) (*mat.SymDense, *mat.VecDense) {
+func measure(model *uci.WDL, samples []sample) (*mat.SymDense, *mat.VecDense) {
 	const leastChance = 1e-9
 	information, gradient := mat.NewSymDense(parameters, nil), mat.NewVecDense(parameters, nil)
 	slope := mat.NewVecDense(parameters, nil) // of one outcome's chance

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/farsight/farsight/internal/view/texttable"
+	"github.com/farsight/farsight/internal/report"
 )
 
 // sample holds a figure from each round.
@@ -63,7 +63,7 @@ func (t *table) notef(format string, args ...any) {
 
 func (t *table) write(w io.Writer) {
 	const ratioDecimals = 2
-	text := texttable.New("<Measure", "Farsight", "<Beside", "Its figure", "Ratio", "<")
+	text := report.NewTable("<Measure", "Farsight", "<Beside", "Its figure", "Ratio", "<")
 	for _, l := range t.lines {
 		ratio, word := l.own.over(l.peer), ""
 		if l.sooner {

@@ -1,0 +1,65 @@
+// This file tells which games of a block pass through a position.
+//
+// It keeps 34 bits of each position's hash: 14 choose a bucket, and 20 share a
+// word with the game's number. So it takes four bytes a position, and names a
+// wrong game once in 2^34 positions compared.
+
+package store
+
+const (
+	// blockGames is the most games that a block holds.
+	blockGames = 1 << gameBits
+
+	gameBits   = 12
+	bucketBits = 14
+	buckets    = 1 << bucketBits
+	gameMask   = blockGames - 1
+)
+
+// indexBlock is the index of up to BlockGames games. It does not change once built.
+type indexBlock struct {
+	Games   int
+	starts  [buckets + 1]uint32
+	entries []uint32 // by bucket, and within it by game
+}
+
+// indexBuilder collects the positions of a block's games. The zero value is ready.
+type indexBuilder struct {
+	games int
+	keys  []uint64 // hashes, with the game's number in the lowest bits
+}
+
+// Add adds a position to the current game.
+func (b *indexBuilder) Add(hash uint64) { b.keys = append(b.keys, hash&^gameMask|uint64(b.games)) }
+
+// EndGame moves on to the next game.
+func (b *indexBuilder) EndGame() { b.games++ }
+
+// Build returns the block, and empties the builder for the next one.
+func (b *indexBuilder) Build() *indexBlock {
+	block := &indexBlock{Games: b.games, entries: make([]uint32, len(b.keys))}
+	for _, key := range b.keys {
+		block.starts[bucket(key)+1]++
+	}
+	for i := range buckets {
+		block.starts[i+1] += block.starts[i]
+	}
+	next := block.starts
+	for _, key := range b.keys {
+		block.entries[next[bucket(key)]] = uint32(key)
+		next[bucket(key)]++
+	}
+	b.games, b.keys = 0, b.keys[:0]
+	return block
+}
+
+func bucket(hash uint64) uint64 { return hash >> (64 - bucketBits) }
+
+// Mark sets found[n] for each game n that has the position.
+func (b *indexBlock) Mark(hash uint64, found []bool) {
+	for _, entry := range b.entries[b.starts[bucket(hash)]:b.starts[bucket(hash)+1]] {
+		if (entry^uint32(hash))&^gameMask == 0 {
+			found[entry&gameMask] = true
+		}
+	}
+}

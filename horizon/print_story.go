@@ -1,0 +1,111 @@
+package horizon
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+func classPhrase(r *Record) string {
+	switch {
+	case !r.Fooled && r.InGame:
+		return "a mistake made in a game"
+	case !r.Fooled:
+		return "a mistake, but not one that the subject makes"
+	case r.Class == HorizonBlunder:
+		return "a horizon blunder"
+	case r.Class == Misjudgement:
+		return "a blunder of judgement, not of horizon"
+	}
+	return "an unresolved blunder"
+}
+
+// CauseSentence says why the subject missed it, or is "" if no cause is known.
+func CauseSentence(f *Finding) string {
+	depth := max(f.Expected.Depth, 1)
+	switch {
+	case f.Cause == CauseQuiescence:
+		return fmt.Sprintf("Cause: quiescence. The search stops in the middle of an exchange; with quiescence it sees the blunder at depth %d.", depth)
+	case f.Cause == CausePruning:
+		return fmt.Sprintf("Cause: pruning. With --off %s, the subject sees the blunder at depth %d.", cmp.Or(strings.ReplaceAll(f.Technique.String(), "+", ","), "pruning"), depth)
+	case f.Cause == CauseEvaluation && f.Class == Misjudgement:
+		return "Cause: evaluation. More depth does not help."
+	case f.Cause == CauseEvaluation:
+		return fmt.Sprintf("Cause: evaluation. With better weights, the subject sees the blunder at depth %d.", depth)
+	case f.Cause == CauseDepth:
+		return "Cause: depth. The search stops before it comes to the refutation."
+	}
+	return ""
+}
+
+// SubjectSentence says who chose the move, and what the subject does when it is asked.
+func SubjectSentence(r *Record) string {
+	var sentences []string
+	say := func(applies bool, sentence string) {
+		if applies {
+			sentences = append(sentences, sentence)
+		}
+	}
+	say(r.StandIn, standInNote)
+	say(r.ID != 0 && !r.InGame, "The game went on with another move.")
+	say(r.Stale, "Another version of Farsight examined this; 'farsight horizon scan' asks the subject again.")
+	say(!r.Fooled && r.InGame && !r.StandIn, "In a game, a search starts with the table that its earlier moves left.")
+	say(!r.Fooled, "Asked afresh, the subject plays another move.")
+	say(r.Fooled && !r.Stale, "Asked afresh, the subject plays this move.")
+	say(r.BrokeOff() && !r.Stale, fmt.Sprintf("It turns to it part of the way through depth %d, where it meets its limit.", r.Expected.Depth+1))
+	return strings.Join(sentences, " ")
+}
+
+// RevealSentence says what more depth shows the subject.
+func RevealSentence(f *Record) string {
+	switch beyond := f.RevealDepth - f.Expected.Depth; {
+	case !f.Fooled && f.RevealDepth > 0:
+		return fmt.Sprintf("The subject needs depth %d to put the move half a pawn or more below its best.", f.RevealDepth)
+	case !f.Fooled:
+		return fmt.Sprintf("At depth %d the subject still puts the move within half a pawn of its best.", len(f.Curve))
+	case f.Class == HorizonBlunder && beyond == 1:
+		return fmt.Sprintf("The reveal depth is %d: one more ply puts the move half a pawn or more below the best.", f.RevealDepth)
+	case f.Class == HorizonBlunder:
+		return fmt.Sprintf("The reveal depth is %d: %d more plies put the move half a pawn or more below the best.", f.RevealDepth, beyond)
+	case f.Class == Misjudgement:
+		return "Eight more plies never put the move half a pawn below the best, so this is a misjudgement."
+	}
+	return fmt.Sprintf("The node cap ended the search after depth %d, with nothing revealed. A higher --node-cap may settle it.", len(f.Curve))
+}
+
+// Remedy puts a cure in words. Its Answer is "works", "fails", or "-" if it was not tried.
+type Remedy struct {
+	Cure           Cure
+	Answer, Detail string
+	// Command is the line that shows it, or "".
+	Command string
+}
+
+// Remedies describes every cure of a finding. Its commands name the database db.
+func Remedies(f *Finding, db string) (remedies []Remedy) {
+	for _, cure := range Cures() {
+		answer, detail, command := "-", "the subject has this already, or it cannot be changed", ""
+		if cure == Depth {
+			detail = "the node cap allows no deeper search"
+		}
+		for _, t := range f.Trials {
+			if t.Cure != cure {
+				continue
+			}
+			command = searchCommand(f, t.Player, db)
+			changes := map[Cure]string{
+				Depth: fmt.Sprint("at depth ", t.Depth), Quiescence: "with quiescence", Weights: "with better weights",
+			}
+			switch move := f.Position.SAN(t.Move); {
+			case t.Works:
+				answer, detail = "works", fmt.Sprintf("%s it plays %s", changes[cure], move)
+			case t.Move == f.Played.Move:
+				answer, detail = "fails", fmt.Sprintf("%s it still plays %s", changes[cure], move)
+			default:
+				answer, detail = "fails", fmt.Sprintf("%s it plays %s, another blunder", changes[cure], move)
+			}
+		}
+		remedies = append(remedies, Remedy{cure, answer, detail, command})
+	}
+	return remedies
+}

@@ -1,8 +1,0 @@
-//go:build unix && !linux
-
-package child
-
-import "syscall"
-
-// dieWithParent can do nothing here. A child still sees the end of its input.
-func dieWithParent(*syscall.SysProcAttr) {}

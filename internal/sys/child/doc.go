@@ -1,2 +1,0 @@
-// Package child keeps the programs that we start from outliving us.
-package child

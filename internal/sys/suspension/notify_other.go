@@ -1,7 +1,0 @@
-//go:build !unix
-
-package suspension
-
-import "os"
-
-func notify(chan<- os.Signal) {}

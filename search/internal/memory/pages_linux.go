@@ -1,7 +1,0 @@
-package memory
-
-import "syscall"
-
-func adviseHugePages(region []byte) {
-	_ = syscall.Madvise(region, syscall.MADV_HUGEPAGE) // only advice
-}

@@ -1,0 +1,19 @@
+// This file speeds up random access to large tables. Nothing in it changes
+// a result, and where the platform lacks the means it does nothing.
+
+package search
+
+import "unsafe"
+
+const hugePage = 2 << 20
+
+// allocateTable returns n zero values for a table that is read at random. It asks
+// for huge pages, which spare most such reads an address translation.
+func allocateTable[T any](n int) []T {
+	size := int(unsafe.Sizeof(*new(T)))
+	room := make([]T, n+2*hugePage/size)
+	skip := int(-uintptr(unsafe.Pointer(&room[0]))%hugePage) / size
+	pages := (n*size + hugePage - 1) / hugePage
+	adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&room[skip])), pages*hugePage))
+	return room[skip : skip+n]
+}

@@ -1,0 +1,125 @@
+// Package dataset turns games and files into labelled examples. Every fit gets its
+// data from a [Loader], which also feeds back what lay beyond a search's horizon.
+package dataset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/sysmem"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/tuning"
+)
+
+// A Loader hands the examples of one fit to Add.
+type Loader struct {
+	Method Method
+	// K is that of the fit.
+	K float64
+	// ResultsFirst drops the score of a labelled position that has a result.
+	ResultsFirst bool
+	// Unique drops repeated positions.
+	Unique  bool
+	Threads int
+	Add     func(*board.Position, tuning.Label) error
+	// Memory bounds what the examples may take.
+	Memory sysmem.Budget
+	Tally
+
+	groups   int64 // numbered so far
+	seen     map[uint64]bool
+	suspects []suspect
+}
+
+// Tally counts what a loader has met.
+type Tally struct {
+	Positions, Scored int // added, and of those with a search's score
+	Games, Barren     int // read, and of those without a position
+	Skipped, Repeated int // unreadable lines or games, and dropped positions
+}
+
+func (l *Loader) add(p *board.Position, label tuning.Label) error {
+	if l.Unique {
+		if l.seen == nil {
+			l.seen = map[uint64]bool{}
+		}
+		if l.seen[p.Hash()] {
+			l.Repeated++
+			return nil
+		}
+		l.seen[p.Hash()] = true
+	}
+	const checkEvery = 1 << 13
+	if l.Positions%checkEvery == 0 {
+		if err := l.Memory.Check(); err != nil {
+			return fmt.Errorf("after %d positions, %w", l.Positions, err)
+		}
+	}
+	if l.Positions++; label.HasScore {
+		l.Scored++
+	}
+	return l.Add(p, label)
+}
+
+// Game adds the quiet positions of a game, and may change its scores.
+func (l *Loader) Game(g *data.Game) error {
+	l.groups++
+	return l.game(g, l.groups-1, true)
+}
+
+// game keeps the likely blunders too, if they are to be judged.
+func (l *Loader) game(g *data.Game, group int64, judged bool) error {
+	if judged && l.Method == Ranking {
+		l.note(g, group) // first, as it needs the searches' own scores
+	}
+	if l.Method.Rescores() {
+		rescore(g, l.K)
+	}
+	barren := 1
+	for p, label := range tuning.QuietPositions(g, group) {
+		barren = 0
+		if err := l.add(p, label); err != nil {
+			return err
+		}
+	}
+	l.Games, l.Barren = l.Games+1, l.Barren+barren
+	return nil
+}
+
+// A Window is the games to which a generation of a training run is fitted.
+type Window struct {
+	Run int64
+	// Generation is the newest. The blunders of older weights have been learned
+	// from already, so only its games are judged, and at most Judged of them.
+	Generation, Judged int
+	Games              int
+	// Player played that generation.
+	Player player.Player
+}
+
+// Fill adds the examples of a window to a set, and returns the number of games.
+func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method Method, threads int) (int, error) {
+	l := Loader{Method: method, K: eval.DefaultK, Threads: threads, Add: set.Add}
+	for g, err := range db.Games(ctx, store.Filter{Run: w.Run, MaxGeneration: &w.Generation, ByIndex: true, NewestFirst: true, Limit: w.Games}) {
+		if err == nil { // a game keeps its group, so one that is held out is never fitted later
+			err = l.game(&g.Game, int64(g.Generation)<<32|int64(g.Index), g.Generation == w.Generation && l.Games < w.Judged)
+		}
+		if err != nil {
+			return l.Games, advise(err, fmt.Sprintf("give a --window below %d", l.Games))
+		}
+	}
+	return l.Games, l.AddPairs(ctx, set, w.Player)
+}
+
+// advise adds the way out to an error that says that the memory is full.
+func advise(err error, wayOut string) error {
+	if _, full := errors.AsType[*sysmem.FullError](err); full {
+		return fmt.Errorf("%w; %s", err, wayOut)
+	}
+	return err
+}

@@ -1,0 +1,203 @@
+package dataset
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/data/positions"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/sys/sysmem"
+	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/tuning"
+)
+
+// mostWarnings is how many unreadable lines or games are named.
+const mostWarnings = 10
+
+// Source is the data that a user has named: files of any kind, or stored games.
+type Source struct {
+	Files []string // none means the games in DB
+	Stdin io.Reader
+	View  positions.View
+	DB    *store.DB
+	Games store.Filter
+	// Notef prints a line of progress or a warning.
+	Notef func(format string, args ...any)
+
+	// Prepare, if set, is called before any games or positions are read, and
+	// Trace for a file that holds a trace. Without Trace, those are refused.
+	Prepare func() error
+	Trace   func(text io.Reader, name string) error
+}
+
+// Load reads the source into a loader.
+func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
+	if len(s.Files) == 0 {
+		err = s.stored(ctx, l)
+		err = advise(err, fmt.Sprintf("take fewer than %d games, with --last", l.Games))
+	}
+	for _, path := range s.Files {
+		if err == nil {
+			err = advise(s.file(ctx, l, path), "give a part of the file, or import games and take the newest with --last")
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case l.Positions == 0 && l.Games > 0:
+		return errors.New("there are no positions to fit: no game has both a result and a quiet position; forfeited games do not count")
+	case l.Positions == 0:
+		return errors.New("there are no positions to fit")
+	case l.Barren > 0:
+		s.Notef("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.Barren, l.Games)
+	}
+	return nil
+}
+
+// Skip counts a line or a game that cannot be read, and warns of the first ones.
+func (s *Source) Skip(l *Loader, err error) {
+	if l.Skipped++; l.Skipped <= mostWarnings {
+		s.Notef("%v", err)
+	} else if l.Skipped == mostWarnings+1 {
+		s.Notef("more are skipped, and only counted")
+	}
+}
+
+func (s *Source) prepare() error {
+	if s.Prepare == nil {
+		return nil
+	}
+	return s.Prepare()
+}
+
+func (s *Source) stored(ctx context.Context, l *Loader) error {
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	for g, err := range s.DB.Games(ctx, s.Games) {
+		if err == nil {
+			err = l.Game(&g.Game)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if l.Games == 0 {
+		return errors.New("the database has no such games; play some with 'farsight selfplay', or name a file")
+	}
+	return nil
+}
+
+// What the start of a file shows it to be. Anything else is taken for labelled positions.
+var (
+	traceStart = regexp.MustCompile(`(?m)^\s*farsight-trace\b`)
+	pgnName    = regexp.MustCompile(`(?i)\.pgn(\.\w+)?$`)
+	fenStart   = regexp.MustCompile(`(?m)^\W*(\w+/){7}\w+ [wb] `)
+)
+
+func (s *Source) file(ctx context.Context, l *Loader, path string) error {
+	const headSize = 64 << 10
+	file, err := textfile.Open(path, s.Stdin)
+	if errors.Is(err, textfile.ErrBinary) {
+		return fmt.Errorf("%w; a database goes after --db, and records for network trainers are not read", err)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	name, text := textfile.Name(path), bufio.NewReaderSize(file, headSize)
+	head, err := text.Peek(headSize)
+	if err != nil && err != io.EOF {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if traceStart.Match(head) {
+		if s.Trace == nil {
+			return fmt.Errorf("%s is a trace, which has no positions; fit it with 'farsight tune', and export the result", name)
+		}
+		return s.Trace(budgeted{text, l.Memory}, name)
+	}
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	if pgn.Detect(head) || pgnName.MatchString(path) && !fenStart.Match(head) {
+		return s.games(ctx, l, text, name)
+	}
+	return s.labelled(ctx, l, text, name)
+}
+
+// budgeted ends a text when the memory is full.
+type budgeted struct {
+	io.Reader
+	memory sysmem.Budget
+}
+
+func (b budgeted) Read(p []byte) (int, error) {
+	if err := b.memory.Check(); err != nil {
+		return 0, err
+	}
+	return b.Reader.Read(p)
+}
+
+func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name string) error {
+	s.Notef("%s: PGN; fitting its quiet positions", name)
+	games := pgn.NewReader(text, name)
+	if s.View != "" {
+		games.SetView(s.View == positions.WhiteView)
+	}
+	for ctx.Err() == nil {
+		g, err := games.Read()
+		if err == nil {
+			err = l.Game(&g)
+		}
+		if _, bad := errors.AsType[*pgn.GameError](err); bad {
+			s.Skip(l, err)
+		} else if err == io.EOF {
+			for _, note := range ScoreNotes(games.Summary()) {
+				s.Notef("%s: %s", name, note)
+			}
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (s *Source) labelled(ctx context.Context, l *Loader, text io.Reader, name string) error {
+	reader, err := positions.NewReader(text, name, positions.Options{View: s.View, Skip: func(e *positions.LineError) { s.Skip(l, e) }})
+	if errors.Is(err, positions.ErrUnknownView) {
+		return fmt.Errorf("%w; say which with --pov white or --pov mover", err)
+	} else if err != nil {
+		return err
+	}
+	defer reader.Close()
+	s.Notef("%s: %s", name, reader.Describe())
+	count := 0
+	keep := func(_ int, examples []positions.Example) []positions.Example { return slices.Clone(examples) }
+	err = positions.Batches(ctx, reader, l.Threads, keep, func(examples []positions.Example) error {
+		for i := range examples {
+			e := &examples[i]
+			label := tuning.Label{Result: e.Result, Score: float64(e.Score), HasScore: e.Score != eval.NoScore}
+			if e.Result == positions.NoResult {
+				label.Result = math.NaN()
+			} else if l.ResultsFirst {
+				label.HasScore = false
+			}
+			label.Group = l.groups + tuning.BlockGroup(count)
+			count++
+			if err := l.add(&e.Position, label); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		return nil
+	})
+	l.groups += tuning.BlockGroup(count) + 1
+	return err
+}

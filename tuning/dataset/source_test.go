@@ -1,0 +1,39 @@
+package dataset
+
+import (
+	"io"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/sys/sysmem"
+	"github.com/farsight/farsight/tuning"
+)
+
+func TestDataThatOutgrowsTheMemoryIsRefused(t *testing.T) {
+	const lines, bytesEach = 20_000, 4 << 10
+	load := func(text string, budget sysmem.Budget) error {
+		var held [][]byte
+		source := Source{Files: []string{"-"}, Stdin: strings.NewReader(text), Notef: t.Logf, Trace: func(text io.Reader, _ string) error {
+			held = append(held, make([]byte, lines*bytesEach))
+			_, err := io.ReadAll(text)
+			return err
+		}}
+		defer func() { runtime.KeepAlive(held) }()
+		return source.Load(t.Context(), &Loader{Memory: budget, Add: func(*board.Position, tuning.Label) error {
+			held = append(held, make([]byte, bytesEach))
+			return nil
+		}})
+	}
+	set := strings.Repeat("4k3/8/8/8/8/8/4P3/4K3 w - - [1.0]\n", lines)
+	if err := load(set, 500); err != nil {
+		t.Error(err)
+	}
+	for _, text := range []string{set, "farsight-trace 1\n"} {
+		if err := load(text, 50); err == nil || !regexp.MustCompile(`takes \d+ MiB so far, and 50 MiB .*--last`).MatchString(err.Error()) {
+			t.Errorf("%.20q: got %v", text, err)
+		}
+	}
+}
