@@ -204,22 +204,21 @@ type position struct {
 }
 
 // Solve reads a suite, warns of the first lines that are no problems, and runs it.
-func Solve(ctx context.Context, file io.Reader, name string, spec player.Player, threads int, meter *run.Meter) (r SuiteResult, err error) {
+func Solve(ctx context.Context, file io.Reader, name string, spec player.Player, threads int, meter *run.Reporter) (r SuiteResult, err error) {
 	const mostWarnings = 10
-	defer meter.Close()
 	problems, skipped, err := ReadSuite(file, name)
 	if err != nil {
 		return r, err
 	}
 	for _, reason := range skipped[:min(len(skipped), mostWarnings)] {
-		meter.Printf("%v; line skipped", reason)
+		meter.Notef("%v; line skipped", reason)
 	}
 	began := time.Now()
 	r.attempts, err = RunSuite(ctx, problems, spec, threads, func(a Attempt) {
 		if r.Total, r.Nodes = r.Total+1, r.Nodes+a.Nodes; a.Solved {
 			r.Solved++
 		}
-		meter.Update(float64(r.Total)/float64(len(problems)), "solved %d of %d", r.Solved, r.Total)
+		meter.Progress(float64(r.Total)/float64(len(problems)), "solved %d of %d", r.Solved, r.Total)
 	})
 	r.Skipped, r.Seconds, r.player = len(skipped), time.Since(began).Seconds(), spec.Label()
 	for _, a := range r.attempts {

@@ -94,8 +94,7 @@ type Scanned struct {
 
 // RunScan scans until the games are done, or for a time if limit is not zero. One that
 // stored anything gives its totals beside an error.
-func RunScan(parent context.Context, db *store.DB, config ScanConfig, limit time.Duration, meter *run.Meter) (*Scanned, error) {
-	defer meter.Close()
+func RunScan(parent context.Context, db *store.DB, config ScanConfig, limit time.Duration, meter *run.Reporter) (*Scanned, error) {
 	probe := Draw{Games: config.Games}
 	probe.Games.Limit = 1 // enough to tell whether any game fits
 	if _, err := probe.IDs(parent, db, 1); err != nil {
@@ -119,7 +118,7 @@ func RunScan(parent context.Context, db *store.DB, config ScanConfig, limit time
 		if limit > 0 {
 			share = min(max(share, float64(time.Since(began))/float64(limit)), 1)
 		}
-		meter.Update(share, "%d findings, %d games judged in full", t.Findings+t.Updated, t.Games)
+		meter.Progress(share, "%d findings, %d games judged in full", t.Findings+t.Updated, t.Games)
 	}
 	totals, err := Scan(ctx, db, config)
 	switch {
@@ -146,8 +145,7 @@ type RunRate struct {
 }
 
 // Run draws the positions from db, unless the job has Sites. It gives a report beside an error if only the matches failed.
-func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Meter) (r *RateReport, err error) {
-	defer meter.Close()
+func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Reporter) (r *RateReport, err error) {
 	if j.Sites == nil {
 		if j.Sites, err = j.Draw.Sites(ctx, db, sitesPerPosition*j.Positions, gamesPerPosition*j.Positions); err != nil {
 			return nil, err
@@ -156,7 +154,7 @@ func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Meter) (r *Ra
 	for _, p := range j.Players {
 		j.Subjects = append(j.Subjects, NewPlayer(p))
 	}
-	j.Progress = func(done int) { meter.Update(float64(done)/float64(j.Positions), "%d positions", done) }
+	j.Progress = func(done int) { meter.Progress(float64(done)/float64(j.Positions), "%d positions", done) }
 	r = &RateReport{Referee: j.Referee.Name, Seed: j.Draw.Seed}
 	switch r.Rates, err = Rate(ctx, j.RateConfig); {
 	case ctx.Err() != nil:
@@ -166,14 +164,14 @@ func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Meter) (r *Ra
 	case r.Positions == 0:
 		return nil, errors.New("the referee finds every position of these games decided")
 	case r.Positions < j.Positions:
-		meter.Printf("warning: these games gave only %d undecided positions", r.Positions)
+		meter.Warnf("these games gave only %d undecided positions", r.Positions)
 	}
-	meter.Restart()
+	meter.NextStage()
 	return r, j.play(ctx, r, meter)
 }
 
 // play plays all matches from the same openings.
-func (j RunRate) play(ctx context.Context, report *RateReport, meter *run.Meter) error {
+func (j RunRate) play(ctx context.Context, report *RateReport, meter *run.Reporter) error {
 	for i, p := range j.Players {
 		if i == j.Base || j.EloGames == 0 {
 			continue
@@ -181,7 +179,7 @@ func (j RunRate) play(ctx context.Context, report *RateReport, meter *run.Meter)
 		config := match.NewConfig(p, j.Players[j.Base], j.EloGames, selfplay.Openings{Seed: j.Draw.Seed})
 		config.Threads, config.OnProgress = j.Threads, func(r match.Result) {
 			share := float64(len(report.Matches)*j.EloGames+r.Games()) / float64(j.EloGames*(len(j.Players)-1))
-			meter.Update(share, "%s: %d games", config.A.Name, r.Games())
+			meter.Progress(share, "%s: %d games", config.A.Name, r.Games())
 		}
 		result, err := match.Run(ctx, config)
 		if err != nil {

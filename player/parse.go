@@ -1,6 +1,7 @@
 package player
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -8,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
@@ -17,6 +17,7 @@ import (
 const (
 	uciPrefix    = "uci:"
 	hashPrefix   = "weights:"
+	customPrefix = "custom:"
 	optionPrefix = "option."
 	maxText      = 1 << 16
 	maxNodes     = 1 << 50
@@ -34,7 +35,10 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("player %.200q: %v", e
 
 // Parse reads weights or "uci:COMMAND", followed by any number of ",KEY=VALUE",
 // and loads the weights. It starts no engine.
-func Parse(text string) (Player, error) {
+func Parse(text string) (Player, error) { return ParseStored(context.Background(), text, "") }
+
+// ParseStored is [Parse], and also takes the id of weights in the database at dbPath.
+func ParseStored(ctx context.Context, text, dbPath string) (Player, error) {
 	p, err := parse(text)
 	if err != nil {
 		return Player{}, &SyntaxError{text, err}
@@ -42,14 +46,14 @@ func Parse(text string) (Player, error) {
 	if p.IsUCI() {
 		return p, nil
 	}
-	weights, err := eval.Load(p.Source)
+	found, err := FindWeights(ctx, p.Source, dbPath)
 	if err != nil {
 		if strings.Contains(p.Source, ",") && !isFile(p.Source) {
 			err = fmt.Errorf("%w (a setting after a comma is written KEY=VALUE)", err)
 		}
 		return Player{}, err
 	}
-	return p.WithWeights(weights), nil
+	return p.WithWeights(found.Weights), nil
 }
 
 func parse(text string) (p Player, err error) {

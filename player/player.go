@@ -9,6 +9,7 @@
 package player
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,7 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
-// Player describes a player: either Weights or an Engine. It may also be built
+// Player describes a player: Weights, an Engine or a searcher of your own. It may also be built
 // directly, as in Player{Weights: w, Limit: limit}.
 type Player struct {
 	// Name is the name that the user chose, if any.
@@ -38,6 +39,10 @@ type Player struct {
 
 	// Engine has a Command if the player is another engine.
 	Engine uci.Config
+
+	// New, if set, makes the player's searcher: one of your own. Name must then tell
+	// it from all others. A searcher that is an io.Closer is closed after use.
+	New func(ctx context.Context) (search.Searcher, error)
 
 	Limit           search.Limit
 	TimeControl     TimeControl
@@ -87,7 +92,9 @@ func (p Player) String() string {
 // not matter.
 func (p Player) ID() string {
 	head := p.head()
-	if !p.IsUCI() {
+	if p.New != nil {
+		head = customPrefix + quote(p.Name)
+	} else if !p.IsUCI() {
 		head = hashPrefix + p.Weights.Hash()
 	}
 	switches := p.switches()

@@ -38,6 +38,9 @@ func (p *Player) setAlgo(name string) error {
 // Start makes a searcher, which the caller must pass to [Close] after use. The
 // context bounds only the start of an engine.
 func (p Player) Start(ctx context.Context) (search.Searcher, error) {
+	if p.New != nil {
+		return p.New(ctx)
+	}
 	if p.IsUCI() {
 		return p.startEngine(ctx)
 	}

@@ -92,7 +92,7 @@ func (o *dumpOptions) write(cmd *cobra.Command, db *store.DB) error {
 		return err
 	}
 	for _, warning := range result.Warnings() {
-		notef(cmd, "%s", warning)
+		warnf(cmd, "%s", warning)
 	}
 	if o.toStdout() {
 		return nil

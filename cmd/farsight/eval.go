@@ -14,7 +14,7 @@ func evalCommand() *cobra.Command {
 		Example: `  farsight eval "r1bqk2r/pppp1ppp/2n2n2/1B2p1B1/1b2P3/2NP1N2/PPP2PPP/R2QK2R b KQkq - 2 6"`,
 		Args:    cobra.MinimumNArgs(1),
 	}
-	name := cmd.Flags().String("weights", "default", "the `WEIGHTS`: "+weightsNames)
+	name := weightsFlag(cmd, new(string), "weights", "default", "the `WEIGHTS`: "+weightsNames)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := parsePosition(args)
 		if err != nil {

@@ -41,14 +41,14 @@ func exportCommand() *cobra.Command {
 		RunE:    f.execute,
 	}
 	flags, job := cmd.Flags(), &f.job
-	flags.StringVar(&job.Weights, "weights", "default", "the `WEIGHTS`, their stored id, or a model that tune fitted to a trace")
-	flags.StringVar(&f.target, "target", "", "a language, a ready profile or a profile `FILE` (default: the language of --out, or json)")
+	weightsFlag(cmd, &job.Weights, "weights", "default", "the `WEIGHTS`, their stored id, or a model that tune fitted to a trace")
+	targetFlag(cmd, &f.target, "a language, a ready profile or a profile `FILE` (default: the language of --out, or json)")
 	flags.StringVar(&f.language, "language", "", "the `LANGUAGE` to write a profile's arrays in (default: that of --out, or the profile's)")
 	flags.StringVar(&job.Style.Pack, "pack", "", "write pairs as `NAME`(mg, eg)")
 	flags.StringVar(&job.Style.Unit, "package", "", "the `NAME` of the Go package, Java class or C++ namespace")
 	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output, or the patched file itself)", "patch")
 	flags.BoolVar(&f.showProfile, "show-profile", false, "print the target's profile")
-	flags.StringArrayVar(&job.Patch, "patch", nil, "replace the tables in this source `FILE`; repeat it if they lie in several")
+	filesFlag(cmd, &job.Patch, "patch", "replace the tables in this source `FILE`; repeat it if they lie in several")
 	markOutput(cmd, "patch", "out")
 	flags.BoolVar(&job.DryRun, "dry-run", false, "show the difference, and write nothing")
 	flags.BoolVar(&job.Force, "force", false, "patch even if the old tables do not look as the profile says")
@@ -140,7 +140,7 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 // reportExport keeps standard output for the text, if that went to no file.
 func reportExport(cmd *cobra.Command, result *export.Report) error {
 	for _, warning := range result.Warnings {
-		notef(cmd, "warning: %s", warning)
+		warnf(cmd, "%s", warning)
 	}
 	if result.Source == "" {
 		return printResult(cmd, result, result.Print)

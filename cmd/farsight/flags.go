@@ -54,7 +54,7 @@ func threadsFlag(cmd *cobra.Command, threads *int) {
 const defaultDB = "farsight.db"
 
 func dbFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", defaultDB, "the database `FILE`")
+	databaseFlag(cmd, path, defaultDB, "the database `FILE`")
 }
 
 // withDB opens a database for the length of a call.

@@ -51,10 +51,13 @@ func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 	walk = func(path string, cmd *cobra.Command) {
 		path += cmd.Name() + " "
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			_, guarded := flag.Annotations[outputKey]
+			value, isPath := flag.Value.(*pathValue)
+			guarded := isPath && value.mayReplace != nil
 			kind, _ := pflag.UnquoteUsage(flag)
 			takesText := strings.HasPrefix(flag.Value.Type(), "string") || kind == "FILE"
 			switch name := path + "--" + flag.Name; {
+			case (kind == "FILE" || kind == "WEIGHTS") && !isPath:
+				t.Errorf("%s names a file: add it with fileFlag or weightsFlag", name)
 			case guarded && outputCases[name] == nil:
 				t.Errorf("%s needs a row in outputCases", name)
 			case !guarded && (outputCases[name] != nil || takesText && !slices.Contains(strings.Fields(notOutputs), flag.Name)):
@@ -65,8 +68,10 @@ func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {
 			walk(path, child)
 		}
 	}
-	for _, newCommand := range commands {
-		walk("", newCommand())
+	for _, group := range groups {
+		for _, newCommand := range group.commands {
+			walk("", newCommand())
+		}
 	}
 }
 

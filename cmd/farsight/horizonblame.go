@@ -38,8 +38,8 @@ func horizonBlameCommand() *cobra.Command {
 		job.Draw, job.Time = readDraw(), *limit
 		return withCache(cmd, job.DBPath, &job.Referee, func(db *store.DB) error {
 			meter := newMeter(cmd)
-			result, err := job.Run(cmd.Context(), db, meter.Update)
-			if meter.Close(); cmd.Context().Err() != nil {
+			result, err := job.Run(cmd.Context(), db, meter.Progress)
+			if cmd.Context().Err() != nil {
 				return errors.New("interrupted; the referee's searches are saved, and the same command uses them")
 			}
 			return reporter(cmd)(result, err)

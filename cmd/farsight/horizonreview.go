@@ -24,7 +24,7 @@ func horizonReviewCommand() *cobra.Command {
 	var out string
 	outputFlag(cmd, &out, "out", "", "write the games to a `FILE`, and print the summaries")
 	cmd.Flags().StringVar(&job.Player, "player", "", "review only the moves of players whose name contains `TEXT`")
-	db := cmd.Flags().String("db", "", "keep the verdicts in this database `FILE`, so that an interrupted review resumes")
+	db := databaseFlag(cmd, new(string), "", "keep the verdicts in this database `FILE`, so that an interrupted review resumes")
 	threadsFlag(cmd, &job.Threads)
 	readReferee := refereeFlags(cmd, "default", horizon.RefereeNodes)
 	cmd.Flags().Lookup("node-cap").Hidden = true // there is no subject

@@ -36,7 +36,7 @@ func labCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.fen, "fen", "", "search this one position, given as a `FEN`")
-	flags.StringVar(&f.weights, "weights", "default", "the `WEIGHTS`: "+weightsNames)
+	weightsFlag(cmd, &f.weights, "weights", "default", "the `WEIGHTS`: "+weightsNames)
 	intFlag(cmd, &f.Depth, "depth", 4, 1, search.MaxDepth, "plies to search")
 	flags.BoolVar(&f.Quiescence, "quiescence", false, "follow captures beyond the depth")
 	flags.StringVar(&f.from, "from", "minimax", "the lowest `RUNG` to run")
@@ -61,10 +61,10 @@ func labCommand() *cobra.Command {
 		meter := newMeter(cmd)
 		f.Progress = func(rung, position int) {
 			share, name := estimate.Share(rung, float64(position)/float64(len(f.Positions)))
-			meter.Update(share, "%s", name)
+			meter.Progress(share, "%s", name)
 		}
 		result, err := lab.Run(cmd.Context(), f.Config)
-		if meter.Close(); err != nil {
+		if err != nil {
 			return err
 		}
 		return f.show(cmd, result)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/process"
 	"github.com/farsight/farsight/internal/sys/version"
 )
@@ -26,13 +27,19 @@ const (
 	exitUsage
 )
 
-// commands holds a constructor for each command.
-var commands = []func() *cobra.Command{
-	benchCommand, completionCommand, dumpCommand, evalCommand, exportCommand, horizonCommand, importCommand, improveCommand,
-	labCommand, matchCommand, perftCommand, reachCommand, searchCommand, selfplayCommand, serveCommand,
-	statusCommand, suiteCommand, termsCommand, trainCommand, treeCommand, tuneCommand, uciCommand, weightsCommand,
-	genfensCommand, spsaCommand, tournamentCommand, workerCommand,
+// groups holds the constructors of all commands, by job. The help keeps their order.
+var groups = []struct {
+	title    string
+	commands []func() *cobra.Command
+}{
+	{"Improve your own engine", []func() *cobra.Command{improveCommand, matchCommand, tournamentCommand, spsaCommand, exportCommand, suiteCommand}},
+	{"Train and tune an evaluation", []func() *cobra.Command{trainCommand, tuneCommand, selfplayCommand, weightsCommand, termsCommand, evalCommand, workerCommand}},
+	{"Study the horizon effect", []func() *cobra.Command{horizonCommand, serveCommand, searchCommand, labCommand, treeCommand, reachCommand}},
+	{"Games and the database", []func() *cobra.Command{statusCommand, importCommand, dumpCommand}},
+	{"The engine and the shell", []func() *cobra.Command{uciCommand, benchCommand, perftCommand, genfensCommand, completionCommand}},
 }
+
+func init() { cobra.EnableCommandSorting = false }
 
 func main() {
 	// The first signal asks the command to save and stop; a second one kills it.
@@ -45,7 +52,7 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// execute executes one command line and returns its exit status.
+// execute runs one command line and returns its exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		args = []string{"uci"} // as a chess GUI starts an engine
@@ -61,8 +68,13 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().Bool("json", false, "print the result as one JSON object")
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
+	for _, group := range groups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, newCommand := range group.commands {
+			cmd := newCommand()
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
 	}
 	started := false
 	prepare(root, &started)
@@ -73,10 +85,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, err := root.ExecuteContextC(ctx)
-	for _, warning := range takeWarnings(cmd) {
-		notef(cmd, "Warning: %s", warning)
-	}
+	reporter := run.NewReporter(stderr)
+	cmd, err := root.ExecuteContextC(run.WithReporter(ctx, reporter))
+	reporter.ClearBar()
 	var usage usageError
 	switch {
 	case err == nil, isUnread(err, stdout):
@@ -145,7 +156,10 @@ func prepare(cmd *cobra.Command, started *bool) {
 // usageTemplate ends each help text with its example.
 const usageTemplate = `Usage:
   {{if .HasAvailableSubCommands}}{{.CommandPath}} COMMAND{{else}}{{.UseLine}}{{end}}
-{{if .HasAvailableSubCommands}}
+{{range $group := .Groups}}
+{{.Title}}:{{range $.Commands}}{{if and .IsAvailableCommand (eq .GroupID $group.ID)}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}
+{{end}}{{if and .HasAvailableSubCommands (not .Groups)}}
 Commands:{{range .Commands}}{{if .IsAvailableCommand}}
   {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}
 {{end}}

@@ -56,8 +56,10 @@ func TestEveryHelpEndsWithAnExample(t *testing.T) {
 			check(path, child)
 		}
 	}
-	for _, newCommand := range commands {
-		check(nil, newCommand())
+	for _, group := range groups {
+		for _, newCommand := range group.commands {
+			check(nil, newCommand())
+		}
 	}
 }
 

@@ -41,7 +41,6 @@ A side's own limit replaces that of the match. With no limit at all, each move g
 		if summary.Games == 0 {
 			return err
 		}
-		summary.Warnings = takeWarnings(cmd)
 		return errors.Join(err, printResult(cmd, summary, summary.Print))
 	}
 	return cmd
@@ -73,11 +72,11 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames,
 		fmt.Sprintf("%s (default %d, or %d with --sprt)", gamesUsage, usualGames, defaultSPRTGames))
 	matchLimitFlags(cmd)
-	flags.StringVar(&f.Openings, "openings", "", bookUsage+" (default: random moves, screened for balance)")
+	fileFlag(cmd, &f.Openings, "openings", "", bookUsage+" (default: random moves, screened for balance)")
 	f.readSeed = runSeedFlag(cmd)
 	threadsFlag(cmd, &f.Config.Threads)
 	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
-	flags.StringVar(&f.DatabasePath, "db", "", "record the "+cmd.Name()+" and its games in this database `FILE`")
+	databaseFlag(cmd, &f.DatabasePath, "", "record the "+cmd.Name()+" and its games in this database `FILE`")
 
 	flags.StringVar(&f.bounds, "sprt", "", "stop once an SPRT decides between `ELO0,ELO1`, which are logistic Elo unless --sprt-model says otherwise")
 	flags.StringVar(&f.model, "sprt-model", string(match.Logistic), "the Elo `MODEL` of those bounds: logistic or normalised")

@@ -3,12 +3,10 @@ package main
 import (
 	"os"
 	"regexp"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -18,11 +16,11 @@ func natsFlags(cmd *cobra.Command, usage string) func() (cluster.Server, error) 
 	var server cluster.Server
 	flags := cmd.Flags()
 	flags.StringVar(&server.URL, "nats", "", usage)
-	flags.StringVar(&server.Creds, "nats-creds", "", "a NATS credentials `FILE`; or set NATS_TOKEN, or NATS_USER and NATS_PASSWORD")
-	flags.StringVar(&server.NKey, "nats-nkey", "", "a `FILE` with a NATS user's seed")
-	flags.StringVar(&server.CA, "nats-ca", "", "the `FILE` of the authority that signed the server's TLS certificate")
-	flags.StringVar(&server.Cert, "nats-cert", "", "the `FILE` of this client's TLS certificate")
-	flags.StringVar(&server.Key, "nats-key", "", "the `FILE` of that certificate's key")
+	fileFlag(cmd, &server.Creds, "nats-creds", "", "a NATS credentials `FILE`; or set NATS_TOKEN, or NATS_USER and NATS_PASSWORD")
+	fileFlag(cmd, &server.NKey, "nats-nkey", "", "a `FILE` with a NATS user's seed")
+	fileFlag(cmd, &server.CA, "nats-ca", "", "the `FILE` of the authority that signed the server's TLS certificate")
+	fileFlag(cmd, &server.Cert, "nats-cert", "", "the `FILE` of this client's TLS certificate")
+	fileFlag(cmd, &server.Key, "nats-key", "", "the `FILE` of that certificate's key")
 
 	return func() (cluster.Server, error) {
 		switch {
@@ -52,7 +50,6 @@ type crew struct {
 	cmd         *cobra.Command
 	readServer  func() (cluster.Server, error)
 	coordinator *cluster.Coordinator
-	meter       atomic.Pointer[run.Meter]
 }
 
 func crewFlags(cmd *cobra.Command) *crew {
@@ -65,26 +62,12 @@ func (c *crew) join() (selfplay.Workers, error) {
 	if err != nil || server.URL == "" {
 		return nil, err
 	}
-	c.coordinator, err = cluster.Connect(c.cmd.Context(), server, c.notef)
+	c.coordinator, err = cluster.Connect(c.cmd.Context(), server, notes(c.cmd))
 	return c.coordinator, err
 }
 
 func (c *crew) leave() {
 	if c.coordinator != nil {
 		c.coordinator.Close()
-	}
-}
-
-// newMeter starts the command's meter, above which news of the workers appears.
-func (c *crew) newMeter() *run.Meter {
-	c.meter.Store(run.NewMeter(c.cmd.ErrOrStderr()))
-	return c.meter.Load()
-}
-
-func (c *crew) notef(format string, args ...any) {
-	if meter := c.meter.Load(); meter != nil {
-		meter.Printf(format, args...)
-	} else {
-		notef(c.cmd, format, args...)
 	}
 }

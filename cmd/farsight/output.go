@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -22,12 +21,9 @@ func printResult(cmd *cobra.Command, result any, text func(w io.Writer)) error {
 	return writeOutput(cmd, "", func(w io.Writer) error {
 		if !wantsJSON(cmd) {
 			text(w)
-			for _, warning := range takeWarnings(cmd) {
-				fmt.Fprintln(w, "Warning:", warning)
-			}
 			return nil
 		}
-		return report.WriteJSON(w, result)
+		return report.WriteResult(w, result, run.ReporterOf(cmd.Context()).Warnings())
 	})
 }
 
@@ -50,6 +46,7 @@ func writeOutput(cmd *cobra.Command, path string, write func(w io.Writer) error)
 	if path != "" && path != "-" {
 		return atomicfile.Write(path, write)
 	}
+	run.ReporterOf(cmd.Context()).ClearBar()
 	buffer := bufio.NewWriter(cmd.OutOrStdout())
 	if err := write(buffer); err != nil {
 		return err
@@ -57,9 +54,14 @@ func writeOutput(cmd *cobra.Command, path string, write func(w io.Writer) error)
 	return buffer.Flush()
 }
 
-// notef prints a line of progress or a warning on standard error.
+// notef prints a line on standard error.
 func notef(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+	run.ReporterOf(cmd.Context()).Notef(format, args...)
+}
+
+// warnf prints a warning on standard error, and keeps it for --json.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	run.ReporterOf(cmd.Context()).Warnf(format, args...)
 }
 
 // notes returns notef for a job to call.
@@ -67,4 +69,4 @@ func notes(cmd *cobra.Command) func(format string, args ...any) {
 	return func(format string, args ...any) { notef(cmd, format, args...) }
 }
 
-func newMeter(cmd *cobra.Command) *run.Meter { return run.NewMeter(cmd.ErrOrStderr()) }
+func newMeter(cmd *cobra.Command) *run.Reporter { return run.ReporterOf(cmd.Context()) }

@@ -15,7 +15,7 @@ import (
 // parsePlayer reads a side, subject or referee, and guards the files that it names.
 // A mistake in its text is one of usage.
 func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
-	spec, err := loadPlayer(cmd, text)
+	spec, err := player.ParseStored(cmd.Context(), text, weightsDB(cmd))
 	if _, ok := errors.AsType[*player.SyntaxError](err); ok {
 		return spec, usageError{err}
 	} else if err != nil {
@@ -24,30 +24,12 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	if spec.IsUCI() {
 		watchDepth(cmd, &spec)
 	}
-	files := append(withoutBuiltIn(spec.Source), spec.Engine.Command...)
+	files := append(weightsFiles(cmd, spec.Source), spec.Engine.Command...)
 	files = append(files, spec.ParameterFiles()...)
 	for _, option := range spec.Engine.Options {
 		files = append(files, option.Value)
 	}
 	return spec, guard(cmd, files...)
-}
-
-// loadPlayer is [player.Parse], and also takes the id of weights in the command's
-// database, unless a file has that name.
-func loadPlayer(cmd *cobra.Command, text string) (player.Player, error) {
-	id, _, _ := strings.Cut(text, ",")
-	stored, err := storedWeights(cmd, id)
-	if err != nil {
-		return player.Player{}, err
-	} else if stored == nil {
-		return player.Parse(text)
-	}
-	spec, err := player.Parse("zero" + text[len(id):])
-	if mistake, ok := errors.AsType[*player.SyntaxError](err); ok {
-		mistake.Text = text
-	}
-	spec.Source = id
-	return spec.WithWeights(stored), err
 }
 
 // parseUnclocked is parsePlayer for a command that plays no match.

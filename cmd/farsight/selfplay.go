@@ -7,14 +7,14 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/tuning/train"
+	"github.com/farsight/farsight/selfplay"
 )
 
 const selfplayGames, selfplayNodes = 100, 5000
 
 func selfplayCommand() *cobra.Command {
 	var dbPath, bookPath string
-	job := train.Selfplay{Resume: store.ResumeSameSeed}
+	job := selfplay.Job{Resume: store.ResumeSameSeed}
 	cmd := &cobra.Command{
 		Use:   "selfplay",
 		Short: "Add games of one player against itself to the database",
@@ -27,7 +27,7 @@ func selfplayCommand() *cobra.Command {
 	threadsFlag(cmd, &job.Threads)
 	readSeed, readPlayer := runSeedFlag(cmd), playerFlags(cmd, search.Limit{Nodes: selfplayNodes})
 	intFlag(cmd, &job.Games, "games", selfplayGames, 1, math.MaxInt32, "games to add")
-	cmd.Flags().StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
+	fileFlag(cmd, &bookPath, "openings", "", bookUsage+" (default: random ones)")
 	workers := crewFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -50,7 +50,7 @@ func selfplayCommand() *cobra.Command {
 		}
 		return withDB(cmd, dbPath, store.Create, func(db *store.DB) error {
 			job.DB = db
-			return reporter(cmd)(job.Play(cmd.Context(), workers.newMeter()))
+			return reporter(cmd)(job.Play(cmd.Context(), newMeter(cmd)))
 		})
 	}
 	return cmd

@@ -34,7 +34,7 @@ func spsaCommand() *cobra.Command {
 	}
 	o, flags := new(spsaOptions), cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&o.params, "params", "", "a `FILE` of OpenBench's lines: name, type, value, min, max, c_end, r_end (default: drafted)")
+	fileFlag(cmd, &o.params, "params", "", "a `FILE` of OpenBench's lines: name, type, value, min, max, c_end, r_end (default: drafted)")
 	flags.StringSliceVar(&o.only, "only", nil, "tune only the parameters with these `NAMES`, in which * stands for any text")
 	flags.BoolVar(&o.draft, "draft", false, "write the lines of the player's parameters, and tune nothing")
 	flags.StringVar((*string)(&o.Objective), "objective", string(spsa.Games), "`HOW` a step compares: games or blunders")
@@ -43,9 +43,9 @@ func spsaCommand() *cobra.Command {
 	intFlag(cmd, &o.Games, "games", 0, 1, maxMatchGames, "the most games of tuning; a step of either objective counts as two")
 	intFlag(cmd, &o.proofGames, "proof-games", 0, 0, maxMatchGames, "games of the confirming match, beyond --time; 0 for no proof (default: as time allows, or half of --games)")
 	matchLimitFlags(cmd)
-	flags.StringVar(&o.openings, "openings", "", bookUsage+" (default: random ones)")
+	fileFlag(cmd, &o.openings, "openings", "", bookUsage+" (default: random ones)")
 	flags.StringVar(&o.referee, "referee", "", "the `PLAYER` that judges blunders (default: Farsight, with four times the limit)")
-	flags.StringVar(&o.set, "set", "", "take the positions for blunders from a `FILE` that 'horizon rate --set' has refereed")
+	fileFlag(cmd, &o.set, "set", "", "take the positions for blunders from a `FILE` that 'horizon rate --set' has refereed")
 	outputFlag(cmd, &o.Out, "out", "", "write the final values to this `FILE`, as --params reads them", "params")
 	outputFlag(cmd, &o.WeightsOut, "weights-out", "", "write the player's final weights to this `FILE`")
 	seed := runSeedFlag(cmd)
@@ -150,7 +150,7 @@ func (o *spsaOptions) run(cmd *cobra.Command, workers *crew) error {
 	defer workers.leave()
 	return withDB(cmd, o.db, store.Create, func(db *store.DB) error {
 		o.DB = db
-		result, err := o.Run(cmd.Context(), workers.newMeter())
+		result, err := o.Run(cmd.Context(), newMeter(cmd))
 		if result == nil {
 			return err
 		}

@@ -2,13 +2,12 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"os"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 )
 
 // weightsNames ends the help of a flag that takes weights.
@@ -17,32 +16,43 @@ const weightsNames = "a file, a stored id, default, material or zero"
 // addWeightsDB gives a --db to a command that needs one only to find stored weights.
 func addWeightsDB(cmd *cobra.Command) {
 	if flags := cmd.Flags(); flags.Lookup("weights") != nil && flags.Lookup("db") == nil {
-		flags.String("db", defaultDB, "the database `FILE` that a stored id of weights refers to")
+		databaseFlag(cmd, new(string), defaultDB, "the database `FILE` that a stored id of weights refers to")
 	}
 }
 
-// storedWeights returns the weights that an id names in the command's database. It
-// returns nil for any other name, and for a number that is also the name of a file.
-func storedWeights(cmd *cobra.Command, name string) (*eval.Weights, error) {
-	if _, err := strconv.ParseInt(name, 10, 64); err != nil {
-		return nil, nil
-	}
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		return nil, nil
-	}
+// weightsDB returns the database in which a command looks for stored weights.
+func weightsDB(cmd *cobra.Command) string {
 	path, _ := cmd.Flags().GetString("db") // a command may lack the flag
-	path = cmp.Or(path, defaultDB)
-	found, err := findWeights(cmd, path, name)
-	if err != nil {
-		return nil, fmt.Errorf("stored weights %s: %w", name, err)
-	}
-	return found.Weights, guard(cmd, path)
+	return cmp.Or(path, defaultDB)
 }
 
-// loadWeights is [eval.Load] with stored ids.
-func loadWeights(cmd *cobra.Command, name string) (*eval.Weights, error) {
-	if stored, err := storedWeights(cmd, name); stored != nil || err != nil {
-		return stored, err
+// weightsFiles returns the file from which the named weights are read, if there is one.
+func weightsFiles(cmd *cobra.Command, name string) []string {
+	if _, isStored := player.StoredID(name); isStored {
+		return []string{weightsDB(cmd)}
 	}
-	return eval.Load(name)
+	return withoutBuiltIn(name)
+}
+
+// findWeights reads the named weights, and guards the file that they come from.
+func findWeights(cmd *cobra.Command, name string) (store.Weights, error) {
+	found, err := player.FindWeights(cmd.Context(), name, weightsDB(cmd))
+	if _, isStored := player.StoredID(name); isStored && err == nil {
+		err = guard(cmd, weightsDB(cmd))
+	}
+	return found, err
+}
+
+// loadWeights is findWeights for a command that needs only the values.
+func loadWeights(cmd *cobra.Command, name string) (*eval.Weights, error) {
+	found, err := findWeights(cmd, name)
+	return found.Weights, err
+}
+
+// storedWeights is loadWeights for a job that reads files itself. It returns nil unless the name is a stored id.
+func storedWeights(cmd *cobra.Command, name string) (*eval.Weights, error) {
+	if _, isStored := player.StoredID(name); !isStored {
+		return nil, nil
+	}
+	return loadWeights(cmd, name)
 }

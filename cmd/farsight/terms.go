@@ -57,8 +57,8 @@ func termsCheckCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	fen := cmd.Flags().String("fen", "", "a position to count in, as a `FEN` or startpos")
-	from := cmd.Flags().String("from", "default", "the `WEIGHTS` whose terms a new one might repeat")
-	cmd.Flags().StringVar(&dbPath, "db", "farsight.db", "take the games of this database `FILE` as data")
+	from := weightsFlag(cmd, new(string), "from", "default", "the `WEIGHTS` whose terms a new one might repeat")
+	databaseFlag(cmd, &dbPath, "farsight.db", "take the games of this database `FILE` as data")
 	readSource := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job := terms.Check{Path: args[0]}
@@ -100,7 +100,7 @@ func termsSuggestCommand() *cobra.Command {
 	flags := cmd.Flags()
 	dbFlag(cmd, &dbPath)
 	readSource := sourceFlags(cmd)
-	from := flags.String("from", "default", "the `WEIGHTS` to improve on; a term that is all zero there counts as unknown")
+	from := weightsFlag(cmd, new(string), "from", "default", "the `WEIGHTS` to improve on; a term that is all zero there counts as unknown")
 	readTerms := withFlag(cmd, "whose terms count as known")
 	flags.BoolVar(&job.Findings, "findings", false, "search the database's horizon findings, in place of all positions")
 	flags.Var(&job.Method, "method", "texel takes each search's score as it is; horizon corrects it by what followed in the game")

@@ -9,7 +9,7 @@ import (
 
 // withFlag adds --with, and returns the function that reads its terms files.
 func withFlag(cmd *cobra.Command, usage string) func() ([]formula.Term, error) {
-	paths := cmd.Flags().StringArray("with", nil, "a terms `FILE` "+usage+"; it can be repeated")
+	paths := filesFlag(cmd, new([]string), "with", "a terms `FILE` "+usage+"; it can be repeated")
 	return func() (all []formula.Term, err error) {
 		for _, path := range *paths {
 			terms, err := eval.LoadFormulas(path)

@@ -42,7 +42,6 @@ up where it stopped, and a higher --games makes it longer. With --sprt, each pai
 		if summary.Standings == nil {
 			return err
 		}
-		summary.Warnings = append(summary.Warnings, takeWarnings(cmd)...)
 		return errors.Join(err, printResult(cmd, summary, summary.Print))
 	}
 	return cmd

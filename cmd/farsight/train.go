@@ -31,7 +31,7 @@ func trainCommand() *cobra.Command {
 	dbFlag(cmd, &dbPath)
 	threadsFlag(cmd, &config.Threads)
 	seed := runSeedFlag(cmd)
-	flags.StringVar(&config.StartName, "from", "material", "the starting `WEIGHTS`: "+weightsNames)
+	weightsFlag(cmd, &config.StartName, "from", "material", "the starting `WEIGHTS`: "+weightsNames)
 	readTerms := withFlag(cmd, "with more terms to learn")
 	outputFlag(cmd, &out, "out", "weights.json", "the `FILE` for the final weights", "from")
 	limit := timeFlag(cmd, "time", train.DefaultTime, "how long to train, such as 90s or 2h; no limit if only --generations is given")
@@ -42,7 +42,7 @@ func trainCommand() *cobra.Command {
 	method := dataset.Horizon
 	flags.Var(&method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it; ranking also learns from each blunder")
 	blend := flags.Float64("blend", 0, "the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")
-	flags.StringVar(&bookPath, "openings", "", bookUsage+" (default: random ones)")
+	fileFlag(cmd, &bookPath, "openings", "", bookUsage+" (default: random ones)")
 	flags.DurationVar(&config.Polish, "polish", 0, "the `TIME` for setting tempo and each group's size by spsa (default: none)")
 	flags.StringVar((*string)(&config.PolishBy), "polish-by", "", "`HOW` that stage compares: blunders or games (default: blunders)")
 	workers := crewFlags(cmd)
@@ -80,7 +80,7 @@ func trainCommand() *cobra.Command {
 		}
 		return withDB(cmd, dbPath, store.Create, func(db *store.DB) error {
 			config.DB = db
-			result, err := train.Job(cmd.Context(), config, out, workers.newMeter())
+			result, err := train.Job(cmd.Context(), config, out, newMeter(cmd))
 			if result == nil {
 				return err
 			}

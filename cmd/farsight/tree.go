@@ -34,7 +34,7 @@ func treeCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.file, "file", "", "read the tree from `FILE`, or - for standard input")
+	fileFlag(cmd, &f.file, "file", "", "read the tree from `FILE`, or - for standard input")
 	intFlag(cmd, &f.branching, "branching", 0, 1, lab.MaxLeaves, "make a tree with this many moves in each position")
 	intFlag(cmd, &f.depth, "depth", 0, 1, lab.MaxTreeDepth, "make a tree this many plies deep")
 	flags.Uint64Var(&f.Seed, "seed", 1, "the seed `N` of a made tree and of the random order")

@@ -51,7 +51,7 @@ func tuneCommand() *cobra.Command {
 	dbFlag(cmd, &f.db)
 	f.readSource = sourceFlags(cmd)
 	flags.BoolVar(&job.Unique, "unique", false, "drop repeated positions")
-	flags.StringVar(&job.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
+	weightsFlag(cmd, &job.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
 	f.readTerms = withFlag(cmd, "with new terms to fit and measure")
 	flags.StringSliceVar(&job.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
 	flags.StringSliceVar(&job.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
@@ -67,7 +67,7 @@ func tuneCommand() *cobra.Command {
 	flags.BoolVar(&job.Proves, "prove", false, "play the fit against --from, and write it, a part of it or --from, as the games decide")
 	f.proveTime = timeFlag(cmd, "prove-time", proveTime, "how long --prove plays")
 	intFlag(cmd, &f.proving.Nodes, "prove-nodes", proveNodes, 1, math.MaxInt32, "nodes a move in those games; the iteration that reaches them is finished")
-	flags.StringVar(&f.book, "openings", "", bookUsage+", for those games (default: random ones)")
+	fileFlag(cmd, &f.book, "openings", "", bookUsage+", for those games (default: random ones)")
 	f.readSeed = runSeedFlag(cmd)
 	flags.BoolVar(&f.errors, "errors", false, "give standard errors and occurrences, and name terms that the data confuses")
 	flags.BoolVar(&f.ablate, "ablate", false, "measure each group's worth by fitting again without it")
@@ -153,7 +153,7 @@ func (f *tuneFlags) execute(cmd *cobra.Command, files []string) (err error) {
 		notef(cmd, "The result is %s", result.Verdict())
 	}
 	for _, warning := range result.Warnings {
-		notef(cmd, "warning: %s", warning)
+		warnf(cmd, "%s", warning)
 	}
 
 	// The weights are saved and reported even if a study of them fails or is interrupted.

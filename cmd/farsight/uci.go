@@ -26,9 +26,9 @@ func uciCommand() *cobra.Command {
 		Example: `  printf 'position startpos moves e2e4\ngo depth 12\n' | farsight uci`,
 		Args:    cobra.NoArgs,
 	}
-	weights := cmd.Flags().String("weights", "default", "the `WEIGHTS` to begin with: "+weightsNames)
+	weights := weightsFlag(cmd, new(string), "weights", "default", "the `WEIGHTS` to begin with: "+weightsNames)
 	tunable := cmd.Flags().Bool("tunable", tunableBuild == "true", "announce the search's parameters as options, for a tuner")
-	params := cmd.Flags().String("params", "", "a `FILE` of values for the search's parameters")
+	params := fileFlag(cmd, new(string), "params", "", "a `FILE` of values for the search's parameters")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if stored, err := storedWeights(cmd, *weights); err != nil {
 			return err

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/export"
 	"github.com/farsight/farsight/tuning/sheet"
 )
@@ -26,27 +26,14 @@ func weightsCommand() *cobra.Command {
 	return cmd
 }
 
-// findWeights returns built-in weights, those of a file, or, for a number, those
-// stored under that id. Only then is the database opened.
-func findWeights(cmd *cobra.Command, dbPath, name string) (found store.Weights, err error) {
-	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-		err = withDB(cmd, dbPath, store.ReadOnly, func(db *store.DB) (err error) {
-			found, err = db.Weights(cmd.Context(), id)
-			return err
-		})
-		return found, err
-	}
-	return sheet.Load(name)
-}
-
 const modelsHelp = " A model that tune fitted to a trace will do too."
 
 // findSubject is findWeights for the commands that also take a model.
-func findSubject(cmd *cobra.Command, dbPath, name string) (sheet.Subject, error) {
-	if _, err := strconv.ParseInt(name, 10, 64); err != nil {
+func findSubject(cmd *cobra.Command, name string) (sheet.Subject, error) {
+	if _, isStored := player.StoredID(name); !isStored {
 		return sheet.LoadSubject(name)
 	}
-	w, err := findWeights(cmd, dbPath, name)
+	w, err := findWeights(cmd, name)
 	if err != nil {
 		return sheet.Subject{}, err
 	}
@@ -64,7 +51,7 @@ func weightsReadCommand() *cobra.Command {
 		Example: "  farsight weights read src/eval.c --out mine.toml\n  farsight weights read src/eval.c --target mine.toml --out mine.json",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	cmd.Flags().StringVar(&target, "target", "", "a ready profile or a profile `FILE` (default: draft one)")
+	targetFlag(cmd, &target, "a ready profile or a profile `FILE` (default: draft one)")
 	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output)")
 	cmd.Flags().BoolVar(&job.Force, "force", false, "read the tables even if they do not look as the profile says")
 	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
@@ -129,7 +116,7 @@ func weightsShowCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&names, "terms", nil, "only these groups or terms, as `NAME,...`")
 	outputFlag(cmd, &out, "out", "", "also write all the weights to a weights `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, err := findSubject(cmd, path, append(args, "default")[0])
+		w, err := findSubject(cmd, append(args, "default")[0])
 		if err != nil {
 			return err
 		}
@@ -166,7 +153,7 @@ func weightsCompareCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var sides [2]sheet.Subject
 		for i, name := range args {
-			if sides[i], err = findSubject(cmd, path, name); err != nil {
+			if sides[i], err = findSubject(cmd, name); err != nil {
 				return err
 			}
 		}

@@ -21,7 +21,6 @@ import (
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/textfile"
-	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // ballastBytes are held, untouched, during an import. So little else is live that
@@ -128,8 +127,7 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 	if err != nil {
 		return Imported{}, err
 	}
-	im := importer{Import: job, writer: db.NewWriter(), meter: run.NewMeter(job.Log), total: Imported{Run: record.ID, Dialects: map[string]int{}}}
-	defer im.meter.Close()
+	im := importer{Import: job, writer: db.NewWriter(), meter: run.NewReporter(job.Log), total: Imported{Run: record.ID, Dialects: map[string]int{}}}
 	var errs []error
 	for index := range job.Paths {
 		if ctx.Err() == nil && im.storeErr == nil {
@@ -152,7 +150,7 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 type importer struct {
 	Import
 	writer   *store.Writer
-	meter    *run.Meter
+	meter    *run.Reporter
 	storeErr error
 	total    Imported
 	ended    int // files
@@ -160,7 +158,7 @@ type importer struct {
 
 // file imports one file, and returns what is wrong with it as a whole.
 func (im *importer) file(ctx context.Context, index int, batches <-chan batch) error {
-	skips := skipLog{name: textfile.Name(im.Paths[index]), warnf: im.meter.Printf, limit: im.MaxWarnings}
+	skips := skipLog{name: textfile.Name(im.Paths[index]), warnf: im.meter.Notef, limit: im.MaxWarnings}
 	for {
 		select {
 		case <-ctx.Done(): // even while standard input is silent
@@ -171,7 +169,7 @@ func (im *importer) file(ctx context.Context, index int, batches <-chan batch) e
 			if im.storeErr = im.store(b.games); im.storeErr != nil {
 				return nil
 			}
-			im.meter.Update((float64(index)+b.share)/float64(len(im.Paths)), "%s read", report.Counted(im.total.read(), "game"))
+			im.meter.Progress((float64(index)+b.share)/float64(len(im.Paths)), "%s read", report.Counted(im.total.read(), "game"))
 			if b.end != nil {
 				im.ended++
 				im.noteScores(skips.name, b.scores)
@@ -186,8 +184,8 @@ func (im *importer) noteScores(name string, s pgn.Summary) {
 		im.total.Dialects[dialect] += moves
 	}
 	if len(s.Dialects) > 0 {
-		for _, note := range dataset.ScoreNotes(s) {
-			im.meter.Printf("%s: %s", name, note)
+		for _, note := range s.ScoreNotes() {
+			im.meter.Notef("%s: %s", name, note)
 		}
 	}
 }

@@ -3,7 +3,10 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/farsight/farsight/eval"
@@ -15,6 +18,21 @@ func WriteJSON(w io.Writer, result any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
+}
+
+// WriteResult prints a command's result, which is an object, with the key "warnings" added.
+func WriteResult(w io.Writer, result any, warnings []string) error {
+	var object, last bytes.Buffer
+	if err := errors.Join(WriteJSON(&object, result), WriteJSON(&last, map[string][]string{"warnings": warnings})); err != nil {
+		return err
+	}
+	keys, hasKeys := bytes.CutSuffix(object.Bytes(), []byte("\n}\n"))
+	if hasKeys {
+		fmt.Fprintf(w, "%s,", keys)
+		last.Next(len("{"))
+	}
+	_, err := last.WriteTo(w)
+	return err
 }
 
 // ScoreOrMate is how JSON shows a score for White: centipawns, or moves to mate

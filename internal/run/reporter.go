@@ -3,10 +3,13 @@
 package run
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -20,79 +23,125 @@ const (
 	barWidth  = 24
 )
 
-// Meter follows one job. It is safe for many goroutines.
-type Meter struct {
-	out     io.Writer
-	display *mpb.Progress // nil unless out is a terminal
-	bar     *mpb.Bar
-	began   time.Time
+// Reporter shows a job's progress, notes and warnings, and keeps the warnings for its
+// result. Progress is a bar on a terminal, and an occasional line anywhere else.
+// It is safe for many goroutines.
+type Reporter struct {
+	out        io.Writer
+	isTerminal bool
+	status     atomic.Value // a string, which the bar reads from a goroutine of its own
 
 	mutex    sync.Mutex
-	status   string
-	first    float64 // the share that was done at the first update; -1 before it
+	display  *mpb.Progress // nil unless a bar is shown
+	bar      *mpb.Bar
+	began    time.Time
+	first    float64 // the share that was done at the stage's first update; -1 before it
 	lastLine time.Time
+	warnings []string
 }
 
-// NewMeter starts a meter, which the caller must close.
-func NewMeter(out io.Writer) *Meter {
-	m := &Meter{out: out, began: time.Now(), lastLine: time.Now(), first: -1}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		m.display = mpb.New(mpb.WithOutput(out), mpb.WithWidth(barWidth))
-		m.bar = m.display.AddBar(barSteps+1, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
-			m.mutex.Lock()
-			defer m.mutex.Unlock()
-			return m.status
+// NewReporter returns a reporter that writes to out.
+func NewReporter(out io.Writer) *Reporter {
+	file, isFile := out.(*os.File)
+	return &Reporter{out: out, isTerminal: isFile && term.IsTerminal(int(file.Fd())), began: time.Now(), lastLine: time.Now(), first: -1}
+}
+
+type reporterKey struct{}
+
+// WithReporter returns a context whose jobs report to r.
+func WithReporter(ctx context.Context, r *Reporter) context.Context {
+	return context.WithValue(ctx, reporterKey{}, r)
+}
+
+// ReporterOf returns the reporter of a context, or a silent one if it has none.
+func ReporterOf(ctx context.Context) *Reporter {
+	if r, ok := ctx.Value(reporterKey{}).(*Reporter); ok {
+		return r
+	}
+	return NewReporter(io.Discard)
+}
+
+// Progress says what share of the stage is done, from 0 to 1, and what is happening.
+// The time left is estimated from the pace since the stage's first call.
+func (r *Reporter) Progress(share float64, format string, args ...any) {
+	share = min(max(share, 0), 1)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.first < 0 {
+		r.first, r.began = share, time.Now()
+	}
+	status := fmt.Sprintf(format, args...)
+	if spent := time.Since(r.began); share > r.first && spent > time.Second {
+		left := time.Duration(float64(spent) * (1 - share) / (share - r.first))
+		status += fmt.Sprintf(", about %v left", left.Round(time.Second))
+	}
+	switch {
+	case r.isTerminal:
+		r.showBar(share, status)
+	case time.Since(r.lastLine) >= lineEvery:
+		r.println(status)
+	}
+}
+
+func (r *Reporter) showBar(share float64, status string) {
+	r.status.Store(status)
+	if r.display == nil {
+		r.display = mpb.New(mpb.WithOutput(r.out), mpb.WithWidth(barWidth))
+		r.bar = r.display.AddBar(barSteps+1, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
+			return r.status.Load().(string)
 		})))
 	}
-	return m
+	r.bar.SetCurrent(int64(share * barSteps))
 }
 
-// Update says what share of the job is done, from 0 to 1, and what is happening.
-// The time left is estimated from the pace since the first update.
-func (m *Meter) Update(share float64, format string, args ...any) {
-	share = min(max(share, 0), 1)
-	if m.bar != nil {
-		m.bar.SetCurrent(int64(share * barSteps))
-	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.first < 0 {
-		m.first = share
-	}
-	m.status = fmt.Sprintf(format, args...)
-	if spent := time.Since(m.began); share > m.first && spent > time.Second {
-		left := time.Duration(float64(spent) * (1 - share) / (share - m.first))
-		m.status += fmt.Sprintf(", about %v left", left.Round(time.Second))
-	}
-	if m.bar == nil && time.Since(m.lastLine) >= lineEvery {
-		m.lastLine = time.Now()
-		fmt.Fprintln(m.out, m.status)
+// NextStage begins another stage of the job, with a pace of its own.
+func (r *Reporter) NextStage() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.first = -1
+}
+
+// Notef prints a line that stays, above the bar.
+func (r *Reporter) Notef(format string, args ...any) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.println(fmt.Sprintf(format, args...))
+}
+
+// Warnf prints a warning and keeps it, unless it has been given before.
+func (r *Reporter) Warnf(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if !slices.Contains(r.warnings, warning) {
+		r.warnings = append(r.warnings, warning)
+		r.println("Warning: " + warning)
 	}
 }
 
-// Restart begins another stage of the job, with a pace of its own.
-func (m *Meter) Restart() {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.began, m.first = time.Now(), -1
+// Warnings returns the warnings so far, in order. It is never nil.
+func (r *Reporter) Warnings() []string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return append([]string{}, r.warnings...)
 }
 
-// Printf prints a line that stays, above the bar.
-func (m *Meter) Printf(format string, args ...any) {
-	if m.display != nil {
-		fmt.Fprintf(m.display, format+"\n", args...)
-		return
+func (r *Reporter) println(line string) {
+	r.lastLine = time.Now()
+	if r.display != nil {
+		fmt.Fprintln(r.display, line)
+	} else {
+		fmt.Fprintln(r.out, line)
 	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.lastLine = time.Now()
-	fmt.Fprintf(m.out, format+"\n", args...)
 }
 
-// Close takes the bar away.
-func (m *Meter) Close() {
-	if m.display != nil {
-		m.bar.Abort(true)
-		m.display.Wait()
+// ClearBar takes the bar away, so that a result can be printed.
+func (r *Reporter) ClearBar() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.display != nil {
+		r.bar.Abort(true)
+		r.display.Wait()
+		r.display = nil
 	}
 }

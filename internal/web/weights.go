@@ -12,6 +12,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/export"
 	"github.com/farsight/farsight/tuning/sheet"
 )
@@ -45,14 +46,14 @@ type weightsView struct {
 func (s *Server) readWeights(ctx context.Context, f *form, field string) (store.Weights, error) {
 	name := cmp.Or(f.text(field), "default")
 	id, err := strconv.ParseInt(name, 10, 64)
-	if err != nil && !slices.Contains(sheet.BuiltIn, name) {
+	if err != nil && !slices.Contains(player.BuiltInWeights(), name) {
 		f.faultf(field, "got %q, want default, material, zero or the id of stored weights", name)
 	}
 	switch {
 	case f.err != nil:
 		return store.Weights{}, f.err
 	case err != nil:
-		return sheet.Load(name)
+		return player.FindWeights(context.Background(), name, "")
 	}
 	db, err := s.library(ctx)
 	if err != nil {

@@ -50,7 +50,7 @@ func newPlan(t *testing.T, games int) TournamentPlan {
 
 func play(t *testing.T, plan TournamentPlan) TournamentSummary {
 	t.Helper()
-	summary, err := plan.Play(t.Context(), run.NewMeter(io.Discard))
+	summary, err := plan.Play(t.Context(), run.NewReporter(io.Discard))
 	testkit.Check(t, err)
 	return summary
 }
@@ -203,7 +203,7 @@ func TestANewBuildOfAnEngineIsAnotherPlayer(t *testing.T) {
 func TestTwoTournamentsDoNotShareAFile(t *testing.T) {
 	plan := newPlan(t, 2)
 	defer testkit.Must(openPGN(plan.PGN, nil)).close()
-	if _, err := plan.Play(t.Context(), run.NewMeter(io.Discard)); err == nil || !strings.Contains(err.Error(), "another tournament") {
+	if _, err := plan.Play(t.Context(), run.NewReporter(io.Discard)); err == nil || !strings.Contains(err.Error(), "another tournament") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -213,7 +213,7 @@ func TestAnInterruptionSaysHowToGoOn(t *testing.T) {
 	interrupt()
 	plan := newPlan(t, 2)
 	for _, want := range []string{"0 of 6 games saved; the same command resumes", "only a tournament with --pgn or --db"} {
-		if got, err := plan.Play(ctx, run.NewMeter(io.Discard)); err == nil || !strings.Contains(err.Error(), want) || got.Complete {
+		if got, err := plan.Play(ctx, run.NewReporter(io.Discard)); err == nil || !strings.Contains(err.Error(), want) || got.Complete {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		plan.PGN = ""

@@ -24,8 +24,7 @@ type Plan struct {
 }
 
 // Play plays the match and keeps its games. Beside an error, it sums up those that were played.
-func (plan Plan) Play(ctx context.Context, meter *run.Meter) (Summary, error) {
-	defer meter.Close()
+func (plan Plan) Play(ctx context.Context, meter *run.Reporter) (Summary, error) {
 	log, err := OpenLog(ctx, plan)
 	if err != nil {
 		return Summary{}, err
@@ -37,7 +36,7 @@ func (plan Plan) Play(ctx context.Context, meter *run.Meter) (Summary, error) {
 	}
 	config.OnProgress = func(r Result) {
 		standing := Summarise(config, r, time.Since(began))
-		meter.Update(float64(r.Games())/float64(config.Games), "%s", standing.Line())
+		meter.Progress(float64(r.Games())/float64(config.Games), "%s", standing.Line())
 	}
 
 	result, err := Run(ctx, config)
@@ -50,13 +49,13 @@ func (plan Plan) Play(ctx context.Context, meter *run.Meter) (Summary, error) {
 }
 
 // NoteFault says who lost a game by a fault, if anyone did.
-func NoteFault(meter *run.Meter, game Game) {
+func NoteFault(meter *run.Reporter, game Game) {
 	if fault := game.Stats.Fault; fault != nil {
 		loser := game.White
 		if game.Result == board.WhiteWins {
 			loser = game.Black
 		}
-		meter.Printf("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
+		meter.Notef("game %d: %s loses by %s: %v", game.Index+1, loser, game.Ending, fault)
 	}
 }
 

@@ -51,12 +51,12 @@ func place(game *data.Game) (m mark, index int, ok bool) {
 // nothing and takes everything.
 type pgnFile struct {
 	file  *os.File
-	meter *run.Meter
+	meter *run.Reporter
 	size  int64 // when it was opened; 0 for a pipe or a device
 	read  bool  // so its faults have been reported
 }
 
-func openPGN(path string, meter *run.Meter) (*pgnFile, error) {
+func openPGN(path string, meter *run.Reporter) (*pgnFile, error) {
 	file, err := OpenPGN(path, func(file *os.File) error {
 		if !filelock.Try(file) {
 			return errors.New("another tournament is adding games to it; wait for that one, or name another file")
@@ -122,7 +122,7 @@ func (f *pgnFile) each(ctx context.Context, visit func(mark, Game) error) error 
 		game, err := reader.Read()
 		if _, skipped := errors.AsType[*pgn.GameError](err); skipped {
 			if !f.read {
-				f.meter.Printf("warning: %v; if it is one of this tournament, it is made good", err)
+				f.meter.Warnf("%v; if it is one of this tournament, it is made good", err)
 			}
 			continue
 		}

@@ -32,8 +32,7 @@ type TournamentPlan struct {
 
 // Play plays the games that the plan's files lack. Beside an error, it sums up all
 // that have been played, if those are enough to rate everyone.
-func (plan TournamentPlan) Play(ctx context.Context, meter *run.Meter) (TournamentSummary, error) {
-	defer meter.Close()
+func (plan TournamentPlan) Play(ctx context.Context, meter *run.Reporter) (TournamentSummary, error) {
 	t := &Tournament{
 		Sides: sides(plan.Players), Pairings: plan.Pairings, Games: plan.Games, Rules: plan.Rules, SPRT: plan.SPRT, Threads: plan.Threads,
 	}
@@ -46,13 +45,13 @@ func (plan TournamentPlan) Play(ctx context.Context, meter *run.Meter) (Tourname
 	t.OnGame = func(game Game) error {
 		NoteFault(meter, game)
 		played++
-		meter.Update(float64(played)/float64(t.Length()-earlier), "%d of %d games", earlier+played, t.Length())
+		meter.Progress(float64(played)/float64(t.Length()-earlier), "%d of %d games", earlier+played, t.Length())
 		return kept.add(game)
 	}
 	if err = t.Run(ctx); err != nil && ctx.Err() != nil {
 		err = plan.interruption(earlier+played, t.Length())
 	} else if err == nil && played == 0 {
-		meter.Printf("All its games have been played. For more, raise --games; for a new tournament, give another --seed.")
+		meter.Notef("All its games have been played. For more, raise --games; for a new tournament, give another --seed.")
 	}
 	summary, unrated := summarise(&plan, t)
 	summary.Earlier, summary.Seconds, summary.Complete = earlier, time.Since(began).Seconds(), err == nil

@@ -31,20 +31,20 @@ type record struct {
 
 // openRecord opens the plan's files, settles its seed, and has the tournament count
 // the games that they hold. The caller must call close.
-func openRecord(ctx context.Context, plan *TournamentPlan, t *Tournament, meter *run.Meter) (*record, error) {
+func openRecord(ctx context.Context, plan *TournamentPlan, t *Tournament, meter *run.Reporter) (*record, error) {
 	r := &record{tournament: t}
 	if err := r.open(ctx, plan, meter); err != nil {
 		return nil, errors.Join(err, r.release())
 	}
 	if r.earlier > 0 {
-		meter.Printf("Resuming the tournament with seed %d, after %s", r.mark.seed, report.Counted(r.earlier, "game"))
+		meter.Notef("Resuming the tournament with seed %d, after %s", r.mark.seed, report.Counted(r.earlier, "game"))
 	} else {
-		meter.Printf("A new tournament of %s, with seed %d", report.Counted(len(t.Pairings), "pairing"), r.mark.seed)
+		meter.Notef("A new tournament of %s, with seed %d", report.Counted(len(t.Pairings), "pairing"), r.mark.seed)
 	}
 	return r, nil
 }
 
-func (r *record) open(ctx context.Context, plan *TournamentPlan, meter *run.Meter) error {
+func (r *record) open(ctx context.Context, plan *TournamentPlan, meter *run.Reporter) error {
 	settings, err := plan.settings()
 	if err != nil {
 		return err
@@ -121,7 +121,7 @@ func (r *record) beginRun(ctx context.Context, plan *TournamentPlan, settings js
 }
 
 // gather counts the games that either place holds, and gives each what only the other has.
-func (r *record) gather(ctx context.Context, meter *run.Meter) error {
+func (r *record) gather(ctx context.Context, meter *run.Reporter) error {
 	found := map[int]bool{}
 	take := func(game Game, copyOver func(Game) error) error {
 		if found[game.Index] {
@@ -149,7 +149,7 @@ func (r *record) gather(ctx context.Context, meter *run.Meter) error {
 		}
 	}
 	if extra := len(found) - r.earlier; extra > 0 {
-		meter.Printf("warning: the standings leave out %s beyond --games", report.Counted(extra, "kept game"))
+		meter.Warnf("the standings leave out %s beyond --games", report.Counted(extra, "kept game"))
 	}
 	return err
 }

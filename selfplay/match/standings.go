@@ -19,7 +19,7 @@ type TournamentSummary struct {
 	Seconds   float64          `json:"seconds"`
 	// Complete is false if an error or Ctrl-C cut the tournament short.
 	Complete bool     `json:"complete"`
-	Warnings []string `json:"warnings"`
+	Warnings []string `json:"-"`
 }
 
 // Score counts games, from one player's side.

@@ -31,8 +31,7 @@ type Summary struct {
 	Seed        uint64      `json:"seed,string"`
 	Seconds     float64     `json:"seconds"`
 	// Complete is false if an error or Ctrl-C cut the match short.
-	Complete bool     `json:"complete"`
-	Warnings []string `json:"warnings"`
+	Complete bool `json:"complete"`
 }
 
 // SideSummary is what one player spent, and the games that it lost by faults.
@@ -120,8 +119,5 @@ func (s Summary) Print(w io.Writer) {
 	}
 	for _, side := range []SideSummary{s.A, s.B} {
 		side.PrintFor(w, side.Name)
-	}
-	for _, warning := range s.Warnings {
-		fmt.Fprintln(w, "Warning:", warning)
 	}
 }

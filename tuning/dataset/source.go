@@ -159,7 +159,7 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 		if _, bad := errors.AsType[*pgn.GameError](err); bad {
 			s.Skip(l, err)
 		} else if err == io.EOF {
-			for _, note := range ScoreNotes(games.Summary()) {
+			for _, note := range games.Summary().ScoreNotes() {
 				s.Notef("%s: %s", name, note)
 			}
 			break

@@ -15,7 +15,7 @@ type Report struct {
 	Source   string   `json:"source,omitempty"` // if it went to no file
 	Diff     *string  `json:"diff,omitempty"`
 	Written  []string `json:"written"`
-	Warnings []string `json:"warnings"`
+	Warnings []string `json:"-"`
 
 	dryRun, read bool
 }

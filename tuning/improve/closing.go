@@ -38,7 +38,7 @@ func (r *improvement) close(ctx context.Context) (_ *Report, err error) {
 		}
 	}
 	if warning := dataset.BookWarning(r.Openings.Book, r.Proof.Games); warning != "" {
-		r.warn("%s", warning)
+		r.meter.Warnf("%s", warning)
 	}
 	report := &Report{
 		Proof: *r.Proof, Rounds: len(r.Rounds), History: r.Rounds, Run: r.id, Seed: r.Openings.Seed,
@@ -51,16 +51,16 @@ func (r *improvement) close(ctx context.Context) (_ *Report, err error) {
 	if err := r.countBlunders(ctx, final, report); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
-		r.warn("the blunders could not be counted: %v", err)
+		r.meter.Warnf("the blunders could not be counted: %v", err)
 	}
 	if report.Kept {
 		if err := r.deliver(final, report); err != nil {
 			return nil, err
 		}
 	}
-	report.Seconds, report.Warnings = r.now().Seconds(), r.warnings
+	report.Seconds = r.now().Seconds()
 	if err := r.db.FinishRun(context.WithoutCancel(ctx), r.id); err != nil {
-		r.meter.Printf("warning: %v", err) // the files are what counts now
+		r.meter.Warnf("%v", err) // the files are what counts now
 	}
 	return report, nil
 }

@@ -138,6 +138,6 @@ func (r *improvement) excuse(err error) error {
 	if r.faults++; r.faults > excused+r.played/gamesPerExcused {
 		return fmt.Errorf("the engine fails too often, %d times in %s: %w", r.faults, report.Counted(r.played, "game"), err)
 	}
-	r.meter.Printf("%v; going on", err)
+	r.meter.Notef("%v; going on", err)
 	return nil
 }

@@ -79,20 +79,18 @@ type improvement struct {
 	state
 	db     *store.DB
 	id     int64
-	meter  *run.Meter
+	meter  *run.Reporter
 	origin time.Time // when the run would have begun, had it never paused
 
 	shop           *workshop
 	original, best *version
 	journal
-	warnings []string
-	touched  bool // a patch of the author's files could not be undone
+	touched bool // a patch of the author's files could not be undone
 }
 
 // Run improves the engine, or resumes that. The author's files change only if it succeeds.
-func (j Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
-	defer meter.Close()
-	r := &improvement{Job: j, meter: meter, warnings: []string{}}
+func (j Job) Run(ctx context.Context, meter *run.Reporter) (*Report, error) {
+	r := &improvement{Job: j, meter: meter}
 	report, err := r.run(ctx)
 	if ctx.Err() != nil && err != nil && !r.touched {
 		err = errors.New("interrupted")
@@ -157,11 +155,11 @@ func (r *improvement) readOriginal() (err error) {
 		return fmt.Errorf("%s\nIf the profile is right all the same, add --force", strings.Join(same.Doubts, "\n"))
 	}
 	for _, warning := range slices.Concat(same.Doubts, same.Warnings) {
-		r.warn("%s", warning)
+		r.meter.Warnf("%s", warning)
 	}
 	for _, t := range r.Profile.Formulas() {
 		if !strings.Contains(r.Profile.String(), t.Name) {
-			r.warn("the profile has no array that holds %s, so it is not fitted", t.Name)
+			r.meter.Warnf("the profile has no array that holds %s, so it is not fitted", t.Name)
 		}
 	}
 	for _, path := range r.Patch {
@@ -196,9 +194,9 @@ func (r *improvement) begin(ctx context.Context) error {
 		}
 	}
 	if stored.Resumed {
-		r.meter.Printf("Resuming run %d, with seed %d, after %s", r.id, stored.Seed, report.Counted(len(r.Rounds), "round"))
+		r.meter.Notef("Resuming run %d, with seed %d, after %s", r.id, stored.Seed, report.Counted(len(r.Rounds), "round"))
 	} else {
-		r.meter.Printf("Run %d, with seed %d; threads: %d", r.id, stored.Seed, r.Threads)
+		r.meter.Notef("Run %d, with seed %d; threads: %d", r.id, stored.Seed, r.Threads)
 	}
 	return r.shop.open(r.id)
 }
@@ -220,7 +218,7 @@ func (r *improvement) setUp(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	r.meter.Printf("Its matches have %s, and the teacher is %s", r.inMatch(r.original).LimitText(), r.Teacher.Label())
+	r.meter.Notef("Its matches have %s, and the teacher is %s", r.inMatch(r.original).LimitText(), r.Teacher.Label())
 	if err := r.save(ctx); err != nil || r.Closing {
 		return err
 	}
@@ -257,12 +255,5 @@ func (r *improvement) save(ctx context.Context) error {
 }
 
 func (r *improvement) show(format string, args ...any) {
-	r.meter.Update(float64(r.now())/float64(r.Time), format, args...)
-}
-
-func (r *improvement) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.warnings, warning) {
-		r.warnings = append(r.warnings, warning)
-		r.meter.Printf("warning: %s", warning)
-	}
+	r.meter.Progress(float64(r.now())/float64(r.Time), format, args...)
 }

@@ -156,7 +156,7 @@ func (r *improvement) fit(ctx context.Context) (*export.Export, *tuning.Result, 
 	if err != nil {
 		return nil, nil, err
 	} else if !understood {
-		r.warn("the fit cannot allow for terms that the profile does not name: at \"go depth 1\" the engine gives no scores that follow its tables")
+		r.meter.Warnf("the fit cannot allow for terms that the profile does not name: at \"go depth 1\" the engine gives no scores that follow its tables")
 	}
 	return r.best.tables.RefitWith(ctx, func(add func(*board.Position, tuning.Label, float64) error) (err error) {
 		for i := 0; i < len(unnamed) && err == nil; i++ {

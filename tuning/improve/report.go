@@ -22,13 +22,12 @@ type Report struct {
 	Moved   []export.Change `json:"moved"`
 	train.Blunders
 
-	Written  []string `json:"written"`
-	Backups  []string `json:"backups"`
-	Diff     string   `json:"diff"`
-	Warnings []string `json:"warnings"`
-	Run      int64    `json:"run"`
-	Seed     uint64   `json:"seed,string"`
-	Seconds  float64  `json:"seconds"`
+	Written []string `json:"written"`
+	Backups []string `json:"backups"`
+	Diff    string   `json:"diff"`
+	Run     int64    `json:"run"`
+	Seed    uint64   `json:"seed,string"`
+	Seconds float64  `json:"seconds"`
 
 	dryRun bool
 }

@@ -85,7 +85,7 @@ func (r *improvement) round(ctx context.Context) (err error) {
 	if loser != r.original {
 		r.shop.discard(loser.folder)
 	}
-	r.meter.Printf("Round %d: %d positions; %s gives %+.0f ± %.0f Elo, %s", record.Round, record.Positions, trial.Part(), e.Elo, e.Error, verdict)
+	r.meter.Notef("Round %d: %d positions; %s gives %+.0f ± %.0f Elo, %s", record.Round, record.Positions, trial.Part(), e.Elo, e.Error, verdict)
 	r.Rounds, r.Closing = append(r.Rounds, record), isLast || r.now() >= roundsEnd(r.Time)
 	return r.save(ctx)
 }
@@ -121,7 +121,7 @@ func (r *improvement) gate(end time.Duration, stage string, keep func(data.Game)
 		Games: mostMatchGames, Time: max(end-r.now(), 1), Threads: r.Threads,
 		OnGame: func(game match.Game) error {
 			if game.Ending == data.TimeForfeit {
-				r.warn("the engine loses games on time, which blurs the Elo; give a slower --tc, or --depth")
+				r.meter.Warnf("the engine loses games on time, which blurs the Elo; give a slower --tc, or --depth")
 			} else if err := r.excuse(game.Stats.Fault); err != nil {
 				return err
 			}

@@ -32,18 +32,6 @@ func (e Entry) String() string {
 	return fmt.Sprintf("%s (hash %s)", name, e.Hash)
 }
 
-// BuiltIn names the weights that need no file.
-var BuiltIn = []string{"default", "material", "zero"}
-
-// Load returns built-in weights, or those of a file, in the form of stored ones.
-func Load(name string) (store.Weights, error) {
-	w, err := eval.Load(name)
-	if err != nil {
-		return store.Weights{}, err
-	}
-	return store.Weights{WeightsInfo: store.WeightsInfo{Name: name, Hash: w.Hash()}, Weights: w}, nil
-}
-
 // Groups lists the groups of some weights' terms, in their order.
 func Groups(w *eval.Weights) []string { return groupsOf(w.Terms()) }
 

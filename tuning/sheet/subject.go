@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -27,9 +29,9 @@ type Subject struct {
 // Own returns Farsight's weights as a subject.
 func Own(w store.Weights) Subject { return Subject{Weights: w, terms: w.Weights.Terms()} }
 
-// LoadEither is [Load], but returns a model instead if the file holds one.
+// LoadEither returns built-in weights or those of a file, or else the model that the file holds.
 func LoadEither(name string) (store.Weights, *tuning.Model, error) {
-	w, err := Load(name)
+	w, err := player.FindWeights(context.Background(), name, "")
 	if err == nil {
 		return w, nil, nil
 	}

@@ -70,8 +70,7 @@ func (l Lines) Values() map[string]float64 {
 
 // Run tunes, and writes the files. An interrupted run gives a report beside its error, and
 // leaves the files alone: a run is known by its starting values, which may be in one of them.
-func (j *Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
-	defer meter.Close()
+func (j *Job) Run(ctx context.Context, meter *run.Reporter) (*Report, error) {
 	for _, path := range []string{j.Out, j.WeightsOut} {
 		if path == "" {
 			continue
@@ -79,12 +78,12 @@ func (j *Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
 			return nil, err
 		}
 	}
-	r := &Report{Warnings: j.doubts()}
-	for _, doubt := range r.Warnings {
-		meter.Printf("warning: %s", doubt)
+	r := &Report{}
+	for _, doubt := range j.doubts() {
+		meter.Warnf("%s", doubt)
 	}
-	j.Progress = func(share float64, status string) { meter.Update(share, "%s", status) }
-	j.Log = func(line string) { meter.Printf("%s", line) }
+	j.Progress = func(share float64, status string) { meter.Progress(share, "%s", status) }
+	j.Log = func(line string) { meter.Notef("%s", line) }
 	j.Save = func(result *Result) error { return j.write(result, r) }
 	result, err := Run(ctx, j.Config)
 	if result == nil {
@@ -92,7 +91,7 @@ func (j *Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
 	}
 	if r.Result, r.Values = result, Lines(result.Parameters).Values(); result.Proof != nil {
 		if warning := dataset.BookWarning(j.Book, result.Proof.Games); warning != "" {
-			r.Warnings = append(r.Warnings, warning)
+			meter.Warnf("%s", warning)
 		}
 	}
 	if r.interrupted = errors.Is(err, context.Canceled); r.interrupted {

@@ -18,7 +18,6 @@ type Report struct {
 	Values     map[string]float64 `json:"parameters"`
 	Out        string             `json:"out,omitempty"`
 	WeightsOut string             `json:"weights_out,omitempty"`
-	Warnings   []string           `json:"warnings"`
 
 	interrupted bool
 }
@@ -43,9 +42,6 @@ func (r *Report) Print(w io.Writer) {
 	}
 	if r.WeightsOut != "" {
 		fmt.Fprintf(w, "The weights are in %s.\n", r.WeightsOut)
-	}
-	for _, warning := range r.Warnings {
-		fmt.Fprintln(w, "Warning:", warning)
 	}
 }
 

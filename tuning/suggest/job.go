@@ -48,13 +48,12 @@ type suggestion struct {
 	accepted         []idea
 	tried            map[string]bool
 	report           *Report
-	meter            *run.Meter
+	meter            *run.Reporter
 	began            time.Time
 }
 
 // Run searches. If it is interrupted after it has found something, it returns that beside the error.
-func (j *Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
-	defer meter.Close()
+func (j *Job) Run(ctx context.Context, meter *run.Reporter) (*Report, error) {
 	r := &suggestion{Job: j, tried: map[string]bool{}, report: &Report{Terms: []Suggestion{}}, meter: meter, began: time.Now()}
 	err := r.prepare(ctx)
 	for isOver := false; err == nil && !isOver; {
@@ -72,7 +71,7 @@ func (j *Job) Run(ctx context.Context, meter *run.Meter) (*Report, error) {
 }
 
 func (r *suggestion) show(format string, args ...any) {
-	r.meter.Update(float64(time.Since(r.began))/float64(r.Time), format, args...)
+	r.meter.Progress(float64(time.Since(r.began))/float64(r.Time), format, args...)
 }
 
 func (r *suggestion) prepare(ctx context.Context) (err error) {
@@ -122,7 +121,7 @@ func (r *suggestion) round(ctx context.Context) error {
 	if err := ctx.Err(); err != nil || len(kept) == len(r.accepted) {
 		return err
 	}
-	r.meter.Printf("Round %d: %s", r.report.Rounds, report.Counted(len(kept)-len(r.accepted), "new term"))
+	r.meter.Notef("Round %d: %s", r.report.Rounds, report.Counted(len(kept)-len(r.accepted), "new term"))
 	return r.accept(context.WithoutCancel(ctx), c, kept)
 }
 

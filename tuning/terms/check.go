@@ -9,6 +9,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/tuning/dataset"
 )
 
@@ -27,7 +28,6 @@ type Checked struct {
 	Entries   map[string][]Entry     `json:"entries,omitzero"`
 	Squares   map[string][2][]string `json:"squares,omitzero"`
 	Positions int                    `json:"positions,omitzero"`
-	Warnings  []string               `json:"warnings"`
 
 	job    *Check
 	sights []Sight
@@ -51,11 +51,11 @@ func (c *Check) Run(ctx context.Context) (*Checked, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Checked{job: c, Warnings: []string{}}
+	r := &Checked{job: c}
 	for _, rule := range rules {
 		r.Terms = append(r.Terms, Term{Name: rule.Name, Meaning: rule.Meaning, Weights: rule.Size()})
 		if rule.Has(func(n *formula.Node) bool { return n.Op == formula.Fixed && (n.Name == "light" || n.Name == "dark") }) {
-			r.Warnings = append(r.Warnings, rule.Name+" names light or dark, so it may treat White and Black differently; colour(f1) is seen from our side")
+			run.ReporterOf(ctx).Warnf("%s names light or dark, so it may treat White and Black differently; colour(f1) is seen from our side", rule.Name)
 		}
 	}
 	if c.Position != nil {
@@ -91,7 +91,4 @@ func (r *Checked) Print(w io.Writer) {
 		weights += t.Weights
 	}
 	fmt.Fprintf(w, "%s is in order: %s, with %s.\n", r.job.Path, report.Counted(len(r.Terms), "term"), report.Counted(weights, "weight"))
-	for _, warning := range r.Warnings {
-		fmt.Fprintln(w, "Warning:", warning)
-	}
 }

@@ -24,11 +24,10 @@ type Report struct {
 
 // Job runs the loop and writes its weights to a file. An interrupted run gives
 // a report beside its error.
-func Job(ctx context.Context, config Config, out string, meter *run.Meter) (*Report, error) {
-	defer meter.Close()
+func Job(ctx context.Context, config Config, out string, meter *run.Reporter) (*Report, error) {
 	r := new(Report)
-	config.Progress = func(share float64, status string) { meter.Update(share, "%s", status) }
-	config.Log = func(line string) { meter.Printf("%s", line) }
+	config.Progress = func(share float64, status string) { meter.Progress(share, "%s", status) }
+	config.Log = func(line string) { meter.Notef("%s", line) }
 	config.Save = func(weights *eval.Weights) error {
 		r.Out = out
 		return atomicfile.Write(out, weights.Write)

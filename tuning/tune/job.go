@@ -60,7 +60,7 @@ type Report struct {
 	FitSeconds       float64  `json:"fit_seconds"`
 	Step             float64  `json:"step"`
 	Held             []string `json:"held"` // the terms that were left to play
-	Warnings         []string `json:"warnings"`
+	Warnings         []string `json:"-"`
 	Proof            *Proof   `json:"proof"`
 	Out              string   `json:"out"`
 	WeightsID        int64    `json:"weights_id,omitempty"`

@@ -47,12 +47,11 @@ type Proving struct {
 
 // Prove puts the fit through the gate, and makes the report that of the weights that
 // pass: the fit, a part of it, or the start. After an error it is still that of the fit.
-func (r *Report) Prove(ctx context.Context, how Proving, meter *run.Meter) error {
-	defer meter.Close()
+func (r *Report) Prove(ctx context.Context, how Proving, meter *run.Reporter) error {
 	began, stage := time.Now(), ""
 	gate := match.Gate{Games: mostProofGames, Time: max(time.Duration(choosingShare*float64(how.Time)), 1), Threads: r.job.Threads}
 	gate.OnProgress = func(standing match.Result) {
-		meter.Update(float64(time.Since(began))/float64(how.Time), "%s: %s", stage, standing.Standing())
+		meter.Progress(float64(time.Since(began))/float64(how.Time), "%s: %s", stage, standing.Standing())
 	}
 	start, winner := player.ForTraining(r.start, how.Nodes), player.Player{}
 	trials, err := gate.Choose(ctx, start, func(share float64) (player.Player, error) {

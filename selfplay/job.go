@@ -1,4 +1,4 @@
-package train
+package selfplay
 
 import (
 	"cmp"
@@ -13,12 +13,11 @@ import (
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/selfplay"
 )
 
-// Selfplay is a job that adds games of one player against itself to the database.
-type Selfplay struct {
-	selfplay.Batch
+// Job is a job that adds games of one player against itself to the database.
+type Job struct {
+	Batch
 	Games  int
 	Resume store.Resume
 }
@@ -50,8 +49,7 @@ func (p Played) Print(w io.Writer) {
 }
 
 // Play plays the games that the run lacks. A limit of nodes on Farsight's own search is a soft one.
-func (j Selfplay) Play(ctx context.Context, meter *run.Meter) (Played, error) {
-	defer meter.Close()
+func (j Job) Play(ctx context.Context, meter *run.Reporter) (Played, error) {
 	if p := &j.Player; p.Limit.Nodes > 0 && p.Limit.SoftNodes == 0 && !p.IsUCI() && p.Algo == "" {
 		p.HashMB = cmp.Or(p.HashMB, player.ForTraining(nil, int(p.Limit.Nodes)).HashMB)
 		p.Limit.Nodes, p.Limit.SoftNodes = 0, p.Limit.Nodes
@@ -61,13 +59,13 @@ func (j Selfplay) Play(ctx context.Context, meter *run.Meter) (Played, error) {
 	}
 	seed, began := j.Openings.Seed, time.Now()
 	if j.Workers != nil {
-		meter.Printf("Run %d, with seed %d, on workers", j.Run, seed)
+		meter.Notef("Run %d, with seed %d, on workers", j.Run, seed)
 	} else {
-		meter.Printf("Run %d, with seed %d; threads: %d", j.Run, seed, j.Threads)
+		meter.Notef("Run %d, with seed %d; threads: %d", j.Run, seed, j.Threads)
 	}
 	j.Wanted = func(index int) bool { return index < j.Games }
-	j.Progress = func(t selfplay.Tally) {
-		meter.Update(float64(t.Total())/float64(j.Games), "%d of %d games", t.Total(), j.Games)
+	j.Progress = func(t Tally) {
+		meter.Progress(float64(t.Total())/float64(j.Games), "%d of %d games", t.Total(), j.Games)
 	}
 	tally, err := j.Fill(ctx)
 	if errors.Is(err, context.Canceled) {
@@ -80,7 +78,7 @@ func (j Selfplay) Play(ctx context.Context, meter *run.Meter) (Played, error) {
 
 // begin starts or resumes the run. It warns if that will store games that an earlier
 // one has, which a fit would count twice and could have on both sides of its holdout.
-func (j *Selfplay) begin(ctx context.Context, meter *run.Meter) error {
+func (j *Job) begin(ctx context.Context, meter *run.Reporter) error {
 	settings := selfplaySettings{Player: j.Player.ID(), Games: j.Games}
 	if j.Openings.Book != nil {
 		settings.Openings = j.Openings.Book.Hash()
@@ -94,7 +92,7 @@ func (j *Selfplay) begin(ctx context.Context, meter *run.Meter) error {
 		var had selfplaySettings
 		if earlier.ID < run.ID && earlier.Kind == run.Kind && earlier.Seed == run.Seed &&
 			json.Unmarshal(earlier.Settings, &had) == nil && had.Player == settings.Player && had.Openings == settings.Openings {
-			meter.Printf("warning: run %d had the same seed and player, so its games will be repeated; leave out --seed for new ones", earlier.ID)
+			meter.Warnf("run %d had the same seed and player, so its games will be repeated; leave out --seed for new ones", earlier.ID)
 			break
 		}
 	}

@@ -1,12 +1,10 @@
-package dataset
+package pgn
 
 import (
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/farsight/farsight/data/pgn"
 )
 
 // mostNames is how many players a note lists.
@@ -14,7 +12,7 @@ const mostNames = 5
 
 // ScoreNotes tells what was made of the scores in a PGN file. It names the dialects,
 // the players that went against their custom, and the flag that settles a doubt.
-func ScoreNotes(s pgn.Summary) []string {
+func (s Summary) ScoreNotes() []string {
 	if len(s.Dialects) == 0 {
 		return []string{"no move has a score"}
 	}
@@ -25,10 +23,10 @@ func ScoreNotes(s pgn.Summary) []string {
 	}
 	notes := []string{fmt.Sprintf("%d of %d moves have scores, in the style of %s", scored, s.Moves, strings.Join(dialects, ", "))}
 	if len(s.ForWhite) > 0 {
-		notes = append(notes, "the games show that these players' scores are White's, not the mover's: "+players(s.ForWhite))
+		notes = append(notes, "the games show that these players' scores are White's, not the mover's: "+listPlayers(s.ForWhite))
 	}
 	if len(s.ForMover) > 0 {
-		notes = append(notes, "the games show that these players' scores are the mover's, not White's: "+players(s.ForMover))
+		notes = append(notes, "the games show that these players' scores are the mover's, not White's: "+listPlayers(s.ForMover))
 	}
 	if s.Assumed > 0 {
 		notes = append(notes, fmt.Sprintf("in %d of the games no clear lead shows whether the scores are White's or the mover's, so they are read "+
@@ -37,7 +35,7 @@ func ScoreNotes(s pgn.Summary) []string {
 	return notes
 }
 
-func players(games map[string]int) string {
+func listPlayers(games map[string]int) string {
 	var list []string
 	for _, name := range slices.Sorted(maps.Keys(games)) {
 		if len(list) == mostNames {
