@@ -30,10 +30,10 @@ func TestARefitWarns(t *testing.T) {
 	book := exportFile(t, dir, "odd.book", strings.Repeat(fmt.Sprintf(knightDown, 1.0), 20)+fmt.Sprintf(knightDown, 0.0))
 	args := []string{"export", "--target", profile, "--refit", book, "--pov", "white", "--ridge", "0", "--holdout", "0"}
 	for _, want := range []string{"too little data", "a piece value is negative"} {
-		if got := runJSON[export.Report](t, args...).Warnings; !strings.Contains(strings.Join(got, "\n"), want) {
+		if got := runJSON[struct{ Warnings []string }](t, args...).Warnings; !strings.Contains(strings.Join(got, "\n"), want) {
 			t.Errorf("the warnings are %q, want %q", got, want)
 		}
-		mustFail(t, exitDone, "warning: "+want, args...)
+		mustFail(t, exitDone, "Warning: "+want, args...)
 	}
 }
 

@@ -87,7 +87,7 @@ func withCache(cmd *cobra.Command, path string, referee *horizon.Referee, use fu
 		return errors.Join(use(db), db.Close())
 	}
 	return withDB(cmd, path, store.ReadOnly, func(db *store.DB) error {
-		notef(cmd, "warning: verdicts will not be kept: %v", cannotWrite)
+		warnf(cmd, "verdicts will not be kept: %v", cannotWrite)
 		return use(db)
 	})
 }

@@ -70,7 +70,7 @@ func horizonListCommand() *cobra.Command {
 				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
 			}
 			if stale > 0 {
-				notef(cmd, "warning: another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", report.Counted(stale, "finding"))
+				warnf(cmd, "another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", report.Counted(stale, "finding"))
 			}
 			return err
 		})

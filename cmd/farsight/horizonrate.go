@@ -68,7 +68,7 @@ func horizonRateCommand() *cobra.Command {
 			result, err := o.Run(cmd.Context(), db, newMeter(cmd))
 			if set := o.Referee.Set; set != nil && len(set.Sites) > 0 && set.Grown() {
 				if isCompressedName(o.set) {
-					notef(cmd, "warning: %s is compressed, so the new verdicts are not added to it", o.set)
+					warnf(cmd, "%s is compressed, so the new verdicts are not added to it", o.set)
 				} else {
 					err = errors.Join(err, atomicfile.Write(o.set, set.Write))
 				}

@@ -201,7 +201,7 @@ func (f *matchFlags) readOpenings(cmd *cobra.Command, games int) error {
 		return err
 	}
 	if book != nil && 2*book.Len() < games {
-		notef(cmd, "warning: %s has openings for %d games; after that, games can repeat and make the interval too narrow",
+		warnf(cmd, "%s has openings for %d games; after that, games can repeat and make the interval too narrow",
 			f.Openings, 2*book.Len())
 	}
 	f.book = book

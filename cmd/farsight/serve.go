@@ -53,7 +53,7 @@ func serveCommand() *cobra.Command {
 // announce prints where the page is, and warns if other machines can reach it.
 func announce(cmd *cobra.Command, at net.TCPAddr) error {
 	if !at.IP.IsLoopback() {
-		notef(cmd, "warning: %v is not a loopback address. The page has no password, so anyone who can reach it "+
+		warnf(cmd, "%v is not a loopback address. The page has no password, so anyone who can reach it "+
 			"can read the database and keep the engine busy.", &at)
 	}
 	if at.IP.IsUnspecified() {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/internal/run"
 	"github.com/spf13/cobra"
 )
 
@@ -63,8 +64,8 @@ func TestServeWarnsBeyondLoopback(t *testing.T) {
 		var cmd cobra.Command
 		var stderr strings.Builder
 		cmd.SetOut(io.Discard)
-		cmd.SetErr(&stderr)
-		if err := announce(&cmd, net.TCPAddr{IP: net.ParseIP(ip), Port: 80}); err != nil || strings.Contains(stderr.String(), "warning") != warns {
+		cmd.SetContext(run.WithReporter(t.Context(), run.NewReporter(&stderr)))
+		if err := announce(&cmd, net.TCPAddr{IP: net.ParseIP(ip), Port: 80}); err != nil || strings.Contains(stderr.String(), "Warning") != warns {
 			t.Errorf("%s: %v, %q", ip, err, stderr.String())
 		}
 	}

@@ -160,7 +160,7 @@ func TestSelfplayWarnsOfRepeatedGames(t *testing.T) {
 		repeats            bool
 	}{{"1", "1", "1", false}, {"1", "1", "2", false}, {"1", "2", "1", false}, {"2", "1", "1", true}} {
 		_, stderr, status := farsight(t, "selfplay", "--db", db, "--games", c.games, "--depth", c.depth, "--seed", c.seed)
-		if status != exitDone || strings.Contains(stderr, "warning: run 1 had the same seed") != c.repeats {
+		if status != exitDone || strings.Contains(stderr, "Warning: run 1 had the same seed") != c.repeats {
 			t.Errorf("%+v: status %d: %s", c, status, stderr)
 		}
 	}

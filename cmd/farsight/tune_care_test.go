@@ -87,13 +87,13 @@ func TestTuneWarnsOfWhatSpeaksAgainstAFit(t *testing.T) {
 	upsideDown.Term("material")[0] = eval.Weight{MG: -200, EG: 400}
 	out := filepath.Join(t.TempDir(), "w.json")
 	for phrase, args := range map[string][]string{
-		"warning: a piece value is negative in the middlegame": {labelledBy(t, upsideDown, 1), "--pov", "white", "--terms", "material"},
+		"Warning: a piece value is negative in the middlegame": {labelledBy(t, upsideDown, 1), "--pov", "white", "--terms", "material"},
 		"out of order in the endgame":                          {labelledBy(t, upsideDown, 1), "--pov", "white", "--terms", "material"},
-		"warning: the held-out loss got worse":                 {fileToTune(t, "pgn"), "--terms", "material,mobility,pawns", "--holdout", "0.2"},
-		"warning: too little data":                             {fileToTune(t, "pgn"), "--terms", "mobility"},
+		"Warning: the held-out loss got worse":                 {fileToTune(t, "pgn"), "--terms", "material,mobility,pawns", "--holdout", "0.2"},
+		"Warning: too little data":                             {fileToTune(t, "pgn"), "--terms", "mobility"},
 	} {
 		stdout, stderr, _ := farsight(t, append([]string{"tune", "--from", "material", "--ridge", "0", "--out", out, "--json"}, args...)...)
-		if !strings.Contains(stderr, phrase) || !strings.Contains(stdout, strings.TrimPrefix(phrase, "warning: ")) || !strings.Contains(stderr, "add --prove") {
+		if !strings.Contains(stderr, phrase) || !strings.Contains(stdout, strings.TrimPrefix(phrase, "Warning: ")) || !strings.Contains(stderr, "add --prove") {
 			t.Errorf("want %q in %s and %s", phrase, stderr, stdout)
 		}
 	}

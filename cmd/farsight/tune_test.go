@@ -221,3 +221,9 @@ func TestTuneSaysWhatItCannotUse(t *testing.T) {
 	mustRun(t, "import", "--db", db, path)
 	mustFail(t, exitFailed, "a database goes after --db", "tune", db, "--out", path+".json")
 }
+
+// tuneResult is what tune prints under --json.
+type tuneResult struct {
+	tune.Report
+	Warnings []string
+}
