@@ -13,7 +13,6 @@ import (
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
-	"github.com/farsight/farsight/tuning/tune"
 )
 
 // labelledBy writes the quiet positions of random games, with a
@@ -28,10 +27,10 @@ func labelledBy(t *testing.T, weights *eval.Weights, factor float64) string {
 	return textToTune(t, text)
 }
 
-func tuneTo(t *testing.T, args ...string) (tune.Report, *eval.Weights) {
+func tuneTo(t *testing.T, args ...string) (tuneResult, *eval.Weights) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "w.json")
-	return runJSON[tune.Report](t, append([]string{"tune", "--out", out}, args...)...), testkit.Must(eval.Load(out))
+	return runJSON[tuneResult](t, append([]string{"tune", "--out", out}, args...)...), testkit.Must(eval.Load(out))
 }
 
 func TestAFitKeepsTheScaleOfTrainedWeights(t *testing.T) {
