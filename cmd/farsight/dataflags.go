@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -96,4 +98,16 @@ func runSeedFlag(cmd *cobra.Command) func() (seed uint64, given bool) {
 		}
 		return rand.Uint64N(math.MaxInt32), false // short enough to type again
 	}
+}
+
+// seedOfRunFlag adds --seed for a job that begins a run. The seed stays nil unless the flag is given.
+func seedOfRunFlag(cmd *cobra.Command, seed **uint64) {
+	cmd.Flags().Func("seed", "the `N` that decides the openings (default: a fresh one, which is recorded)", func(text string) error {
+		n, err := strconv.ParseUint(text, 0, 64)
+		if err != nil {
+			return errors.New("want a whole number of 0 or more")
+		}
+		*seed = &n
+		return nil
+	})
 }

@@ -35,7 +35,7 @@ type Run struct {
 	State    json.RawMessage // as last saved, or nil
 	Started  time.Time
 	Finished time.Time // zero while unfinished
-	Resumed  bool      // whether [DB.BeginRun] took it up again
+	Resumed  bool      // whether [DB.ClaimRun] took it up again
 }
 
 // Resume says which unfinished runs [DB.BeginRun] may take up again.
@@ -57,43 +57,98 @@ func scanRun(row scanner) (r Run, err error) {
 	return r, err
 }
 
-// BeginRun takes up the latest unfinished run that resume allows, or else
-// starts a new one. Settings are stored and compared as JSON.
-//
-// The caller has the run to itself until [DB.FinishRun], [DB.Close] or the
-// death of its process. Meanwhile, resuming it fails with [ErrRunBusy].
-func (db *DB) BeginRun(ctx context.Context, kind RunKind, seed uint64, settings any, resume Resume) (run Run, err error) {
-	text, err := json.Marshal(settings)
+// RunRequest says which run [DB.ClaimRun] is to take.
+type RunRequest struct {
+	Kind RunKind
+	// Seed and Settings are those of a new run. Settings are stored as JSON.
+	Seed     uint64
+	Settings any
+	// Resumes, if set, says whether a stored run of the kind will do. It must not use the database.
+	Resumes func(Run) bool
+	// SkipBusy passes over a run that another job holds, which else gives [ErrRunBusy].
+	SkipBusy bool
+}
+
+// ClaimRun takes up the latest run that the request accepts, an unfinished one before a
+// finished one, or else adds a new one. The caller has the run to itself until
+// [DB.FinishRun], [DB.ReleaseRun], [DB.Close] or the death of its process.
+func (db *DB) ClaimRun(ctx context.Context, request RunRequest) (Run, error) {
+	settings, err := json.Marshal(request.Settings)
 	if err != nil {
 		return Run{}, fmt.Errorf("the settings of the run: %w", err)
 	}
-	claimed := false
-	err = db.update(ctx, func(tx *sql.Tx) (err error) {
-		if run, err = findOrAddRun(tx, kind, strconv.FormatUint(seed, 10), string(text), resume); err == nil {
-			err = db.claim(run.ID)
-			claimed = err == nil
+	var run Run
+	err = db.update(ctx, func(tx *sql.Tx) error {
+		candidates, err := acceptedRuns(tx, request)
+		if err != nil {
+			return err
 		}
-		return err
+		for _, candidate := range candidates {
+			err := db.claim(candidate.ID)
+			if errors.Is(err, ErrRunBusy) && request.SkipBusy {
+				continue
+			}
+			if err != nil {
+				return err
+			}
+			run = candidate
+			run.Resumed, run.Finished = true, time.Time{}
+			return changeRun(tx, run.ID, "finished = NULL")
+		}
+		if _, err := tx.Exec(`INSERT INTO runs (kind, seed, settings) VALUES (?, ?, ?)`,
+			request.Kind, strconv.FormatUint(request.Seed, 10), string(settings)); err != nil {
+			return err
+		}
+		if run, err = scanRun(tx.QueryRow(selectRuns + `WHERE id = last_insert_rowid()`)); err != nil {
+			return err
+		}
+		return db.claim(run.ID)
 	})
-	if err != nil && claimed {
+	if err != nil {
 		db.release(run.ID)
-	}
-	return run, err
-}
-
-func findOrAddRun(tx *sql.Tx, kind RunKind, seed, settings string, resume Resume) (Run, error) {
-	if resume != ResumeNever {
-		run, err := scanRun(tx.QueryRow(selectRuns+`WHERE finished IS NULL AND kind = ? AND settings = ? AND (seed = ? OR ?)
-			ORDER BY id DESC LIMIT 1`, kind, settings, seed, resume == ResumeAnySeed))
-		if !errors.Is(err, sql.ErrNoRows) {
-			run.Resumed = true
-			return run, err
-		}
-	}
-	if _, err := tx.Exec(`INSERT INTO runs (kind, seed, settings) VALUES (?, ?, ?)`, kind, seed, settings); err != nil {
 		return Run{}, err
 	}
-	return scanRun(tx.QueryRow(selectRuns + `WHERE id = last_insert_rowid()`))
+	return run, nil
+}
+
+// acceptedRuns returns the stored runs that a request may take up, the best first.
+func acceptedRuns(tx *sql.Tx, request RunRequest) (accepted []Run, err error) {
+	if request.Resumes == nil {
+		return nil, nil
+	}
+	rows, err := tx.Query(selectRuns+`WHERE kind = ? ORDER BY finished IS NOT NULL, id DESC`, request.Kind)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		run, err := scanRun(rows)
+		if err != nil {
+			return nil, err
+		}
+		if request.Resumes(run) {
+			accepted = append(accepted, run)
+		}
+	}
+	return accepted, rows.Err()
+}
+
+// AddRun adds and claims a run that resumes no other.
+func (db *DB) AddRun(ctx context.Context, kind RunKind, seed uint64, settings any) (Run, error) {
+	return db.ClaimRun(ctx, RunRequest{Kind: kind, Seed: seed, Settings: settings})
+}
+
+// ReleaseRun lets another job claim a run. It does nothing if the run is not held.
+func (db *DB) ReleaseRun(run int64) { db.release(run) }
+
+// BeginRun takes up the latest unfinished run that resume allows, or else starts a new one.
+//
+// Deprecated: use run.Begin, or [DB.AddRun].
+func (db *DB) BeginRun(ctx context.Context, kind RunKind, seed uint64, settings any, resume Resume) (Run, error) {
+	text, _ := json.Marshal(settings) // ClaimRun reports a failure
+	return db.ClaimRun(ctx, RunRequest{Kind: kind, Seed: seed, Settings: settings, Resumes: func(r Run) bool {
+		return resume != ResumeNever && r.Finished.IsZero() && string(r.Settings) == string(text) && (r.Seed == seed || resume == ResumeAnySeed)
+	}})
 }
 
 // SaveState replaces the state of a run with the JSON of a value.
