@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/process"
 	"github.com/farsight/farsight/internal/sys/version"
@@ -86,6 +87,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetErr(stderr)
 
 	reporter := run.NewReporter(stderr)
+	ctx = store.OnUpgrade(ctx, func(message string) { reporter.Warnf("%s", message) })
 	cmd, err := root.ExecuteContextC(run.WithReporter(ctx, reporter))
 	reporter.ClearBar()
 	var usage usageError

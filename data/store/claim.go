@@ -9,26 +9,36 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
-// A run is claimed by holding an exclusive transaction on an empty SQLite file
-// beside the database. That is a lock on every system that SQLite runs on, and
-// it dies with its process. Such files are made and removed only under the
-// database's write lock, so nobody can lock one that is about to vanish.
+// A run is claimed by locking an empty file beside the database. The lock dies with
+// its process. Such files are made and removed only under the database's write
+// lock, so nobody can lock one that is about to vanish.
 
-// probePatience lets a claim outwait [DB.IsRunning], which holds the lock for an instant.
-const probePatience = 100 * time.Millisecond
+// A claim outwaits [DB.IsRunning], which holds the lock for an instant.
+const (
+	probePatience = 100 * time.Millisecond
+	probePause    = 5 * time.Millisecond
+)
 
 func (db *DB) claimPath(run int64) string { return fmt.Sprintf("%s-run%d", db.path, run) }
 
 // claim must be called within a write transaction.
 func (db *DB) claim(run int64) error {
-	lock := connectTo(db.claimPath(run), "mode=rwc&_journal_mode=OFF", probePatience)
-	if _, err := lock.Exec("BEGIN EXCLUSIVE"); err != nil {
-		lock.Close()
-		if errors.Is(plainError(err), errLocked) {
-			return fmt.Errorf("run %d: %w", run, ErrRunBusy)
-		}
+	const everyoneMayProbe = 0o666
+	lock := flock.New(db.claimPath(run), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(everyoneMayProbe))
+	ctx, cancel := context.WithTimeout(context.Background(), probePatience)
+	defer cancel()
+	locked, err := lock.TryLock()
+	if !locked && err == nil {
+		_, err = lock.TryLockContext(ctx, probePause)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("run %d: %w", run, ErrRunBusy)
+	}
+	if err != nil {
 		return err
 	}
 	db.mutex.Lock()
@@ -39,6 +49,14 @@ func (db *DB) claim(run int64) error {
 
 // IsRunning reports whether some process is working on a run now.
 func (db *DB) IsRunning(run int64) bool {
+	probe := flock.New(db.claimPath(run), flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	free, err := probe.TryRLock()
+	return err == nil && !free || db.isClaimedByOlder(run)
+}
+
+// isClaimedByOlder looks for the claim of a Farsight that writes version 1 or 2, which is SQLite's lock on the same file.
+func (db *DB) isClaimedByOlder(run int64) bool {
 	probe := connectTo(db.claimPath(run), "mode=ro", 0)
 	defer probe.Close()
 	_, err := probe.Exec("PRAGMA schema_version")

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -13,13 +12,15 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // Mode is what [Open] may do to a file.
 type Mode int
 
 const (
-	// ReadOnly needs an existing database. It never holds up a writer, and
+	// ReadOnly needs an existing database, and never changes it. It
 	// works in a folder that cannot be written and on a full disk.
 	ReadOnly Mode = iota
 	// ReadWrite needs an existing database.
@@ -30,12 +31,9 @@ const (
 
 const (
 	lockPatience = 10 * time.Second // how long another program may hold the write lock
-	sectorBytes  = 512              // the size of every SQLite file is a multiple of this
 	// Commits are synced, and take the write lock at once, since a transaction
 	// that starts as a reader cannot wait for it. The cache is in KiB.
 	writeOptions = "&_txlock=immediate&_synchronous=FULL&_foreign_keys=on&_cache_size=-8192"
-	// browsingCache holds the index of a million games, in which a filter of findings looks up each one's game.
-	browsingCache = "&_cache_size=-32768"
 )
 
 // driverName is SQLite with the functions that find names. No view uses them, so
@@ -47,15 +45,20 @@ type DB struct {
 	name     string // as the user gave it, for messages
 	path     string // absolute, without symbolic links
 	patience time.Duration
-	read     *sql.DB
-	write    *sql.DB // one connection, or nil if read-only
+	scripts  []string // of each version, from 1
+	write    *sql.DB  // one connection, or nil if read-only
+
+	reading sync.RWMutex // held for writing while the reader is replaced
+	reader  *reader
 
 	mutex  sync.Mutex
-	claims map[int64]*sql.DB // the lock of each run that is being worked on
+	claims map[int64]*flock.Flock // the lock of each run that is being worked on
 }
 
-// Open opens the database at path, and upgrades one of an older version. A file
-// that is not a sound Farsight database is refused and left as it is.
+// Open opens the database at path. One of an older version is shown as the newest
+// by [ReadOnly], which leaves the file as it is. The other modes keep a copy beside
+// it and upgrade it; see [OnUpgrade]. A file that is not a sound Farsight database
+// is refused and left as it is.
 func Open(ctx context.Context, path string, mode Mode) (*DB, error) {
 	return open(ctx, path, mode, schemaFiles, lockPatience)
 }
@@ -67,56 +70,38 @@ func open(ctx context.Context, path string, mode Mode, schema fs.FS, patience ti
 	if path == "" {
 		return nil, errors.New("the path of the database is empty")
 	}
-	db := &DB{name: path, patience: patience, claims: map[int64]*sql.DB{}}
-	err := db.connect(context.WithoutCancel(ctx), mode, schema, nil)
-	if mode == ReadOnly && errors.Is(plainError(err), errDiskFull) { // even a reader makes an index of the log, if it may write
-		db.Close()
-		db.read, db.write = nil, nil
-		err = db.connect(context.WithoutCancel(ctx), mode, schema, errDiskFull)
-	}
+	scripts, err := loadSchema(schema)
 	if err != nil {
+		return nil, err
+	}
+	db := &DB{name: path, patience: patience, scripts: scripts, claims: map[int64]*flock.Flock{}}
+	if err := db.connect(context.WithoutCancel(ctx), mode); err != nil {
 		db.Close()
 		return nil, db.explain(err)
 	}
 	return db, nil
 }
 
-// connect writes nothing if it is given a reason not to.
-func (db *DB) connect(ctx context.Context, mode Mode, schema fs.FS, full error) (err error) {
-	if db.path, err = locate(db.name, mode); err != nil {
+func (db *DB) connect(ctx context.Context, mode Mode) (err error) {
+	db.path, err = locate(db.name, mode)
+	if err != nil {
 		return err
 	}
-	// Even readers ask for write access if they can have it, because only then
-	// does SQLite remove its -wal and -shm files afterwards.
-	access, denied := "mode=rw", cmp.Or(full, checkWritable(db.path))
-	switch {
-	case denied != nil && mode != ReadOnly:
-		return denied
-	case full != nil && fileSize(db.path+"-wal") > 0:
-		access = "mode=ro&readonly_shm=1"
-	case denied != nil && fileSize(db.path+"-wal") > 0:
-		access = "mode=ro"
-	case denied != nil:
-		access = "mode=ro&immutable=1"
-	case mode == Create:
+	if mode == ReadOnly {
+		db.reader, err = db.newReader(ctx)
+		return err
+	}
+	if err := checkWritable(db.path); err != nil {
+		return err
+	}
+	access := "mode=rw"
+	if mode == Create {
 		access = "mode=rwc"
 	}
-	readOptions := "&_query_only=on"
-	if mode == ReadOnly {
-		readOptions += browsingCache
-	}
-	db.read = connectTo(db.path, access+readOptions, db.patience)
-	if denied == nil {
-		db.write = connectTo(db.path, access+writeOptions, db.patience)
-		db.write.SetMaxOpenConns(1)
-	}
-	if err := db.prepareSchema(ctx, mode, schema); err != nil {
-		return err
-	}
-	if mode == ReadOnly && db.write != nil {
-		err, db.write = db.write.Close(), nil
-	}
-	return err
+	db.reader = &reader{pool: connectTo(db.path, access+"&_query_only=on", db.patience)}
+	db.write = connectTo(db.path, access+writeOptions, db.patience)
+	db.write.SetMaxOpenConns(1)
+	return db.prepareSchema(ctx, mode)
 }
 
 // locate returns the true path of a database that exists or may be created.
@@ -165,15 +150,19 @@ func fileSize(path string) int64 {
 	return info.Size()
 }
 
-// connectTo escapes the path, in which '?', '#' and '%' would mean something else.
 func connectTo(path, options string, patience time.Duration) *sql.DB {
+	pool, _ := sql.Open(driverName, address(path, options, patience)) // fails only for an unknown driver
+	return pool
+}
+
+// address escapes the path, in which '?', '#' and '%' would mean something else.
+func address(path, options string, patience time.Duration) string {
 	address := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, patience.Milliseconds()),
 	}
-	pool, _ := sql.Open(driverName, address.String()) // fails only for an unknown driver
-	return pool
+	return address.String()
 }
 
 // Close releases the runs that were begun and closes the database. Close every
@@ -181,10 +170,11 @@ func connectTo(path, options string, patience time.Duration) *sql.DB {
 func (db *DB) Close() error {
 	db.releaseAll()
 	var errs []error
-	for _, pool := range []*sql.DB{db.read, db.write} {
-		if pool != nil {
-			errs = append(errs, pool.Close())
-		}
+	if db.reader != nil {
+		errs = append(errs, db.reader.close())
+	}
+	if db.write != nil {
+		errs = append(errs, db.write.Close())
 	}
 	return db.explain(errors.Join(errs...))
 }

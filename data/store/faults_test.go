@@ -83,7 +83,7 @@ func TestForeignFiles(t *testing.T) {
 func TestTruncatedDatabase(t *testing.T) {
 	path := closedDatabase(t)
 	size := fileSize(path)
-	for _, cut := range []int64{size - 1, size - sectorBytes, size - 4096, size / 2, 4096, 100, 1} {
+	for _, cut := range []int64{size - 1, size - 512, size - 4096, size / 2, 4096, 100, 1} {
 		check(t, os.Truncate(path, cut))
 		wantRefusal(t, path, "truncated or damaged")
 	}
@@ -107,7 +107,7 @@ func TestReaderNeitherWritesNorBlocks(t *testing.T) {
 	path := closedDatabase(t)
 	reader := openAt(t, path, ReadOnly)
 	wantError(t, addGames(reader, sampleGame(10)), "reading only")
-	rows := testkit.Must(reader.read.Query("SELECT id FROM games"))
+	rows := testkit.Must(reader.reader.pool.Query("SELECT id FROM games"))
 	rows.Next()
 	writer := testkit.Must(open(t.Context(), path, ReadWrite, schemaFiles, 0))
 	check(t, errors.Join(addGames(writer, sampleGame(10)), writer.Close(), rows.Close(), reader.Close()))

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -14,8 +15,11 @@ type Game struct {
 	ID                int64
 	Run               int64
 	Generation, Index int
-	Weights           int64  // the stored weights that played it
-	ECO, OpeningName  string // "" if not known
+	// Weights are the stored weights that played both sides, as in self-play. A match's game
+	// names each side's instead. In a game that was read, both sides' are always filled in.
+	Weights                    int64
+	WhiteWeights, BlackWeights int64
+	ECO, OpeningName           string // "" if not known
 }
 
 // Games are read in pages, so that a slow reader holds no snapshot open, which
@@ -23,14 +27,15 @@ type Game struct {
 const pageGames = 256
 
 const selectGames = `SELECT g.id, g.run, g.generation, g.number, g.weights, w.name, b.name, o.eco, o.name,
-	g.result, g.opening_plies, g.ending, g.start_fen, g.tags, g.moves, g.scores
+	g.result, g.opening_plies, g.ending, g.start_fen, g.tags, g.moves, g.scores, s.white, s.black
 	FROM games g LEFT JOIN players w ON w.id = g.white LEFT JOIN players b ON b.id = g.black
-	LEFT JOIN openings o ON o.id = g.opening `
+	LEFT JOIN openings o ON o.id = g.opening LEFT JOIN game_weights s ON s.game = g.id `
 
 func scanGame(row scanner) (*packedGame, error) {
 	var g packedGame
 	err := row.Scan(&g.id, &g.run, &g.generation, &g.number, orZero(&g.weights), &g.white, &g.black, &g.eco, &g.openingName,
-		&g.result, &g.openingPlies, orZero(&g.ending), orZero(&g.startFEN), orZero(&g.tags), &g.moves, &g.scores)
+		&g.result, &g.openingPlies, orZero(&g.ending), orZero(&g.startFEN), orZero(&g.tags), &g.moves, &g.scores,
+		orZero(&g.whiteWeights), orZero(&g.blackWeights))
 	if err != nil {
 		return nil, damagedGame(g.id, err)
 	}
@@ -46,7 +51,8 @@ func (db *DB) unpackGame(row *packedGame) (*Game, error) {
 	}
 	return &Game{
 		Game: game, ID: row.id, Run: row.run, Generation: row.generation, Index: row.number,
-		Weights: row.weights, ECO: row.eco, OpeningName: row.openingName,
+		Weights: row.weights, WhiteWeights: cmp.Or(row.whiteWeights, row.weights), BlackWeights: cmp.Or(row.blackWeights, row.weights),
+		ECO: row.eco, OpeningName: row.openingName,
 	}, nil
 }
 

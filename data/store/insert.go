@@ -28,11 +28,11 @@ func (db *DB) insertGames(ctx context.Context, batch []*packedGame, known nameID
 
 // inserter adds games within one transaction.
 type inserter struct {
-	tx                *sql.Tx
-	addGame           *sql.Stmt
-	players, openings nameTable
-	nextNumber        map[int64]int // for imported games, by run
-	added             int
+	tx                              *sql.Tx
+	addGame, addWeights, findRepeat *sql.Stmt
+	players, openings               nameTable
+	nextNumber                      map[int64]int // for imported games, by run
+	added                           int
 }
 
 func newInserter(tx *sql.Tx, known nameIDs) (*inserter, error) {
@@ -48,6 +48,8 @@ func newInserter(tx *sql.Tx, known nameIDs) (*inserter, error) {
 		addGame: prepare(`INSERT INTO games (run, generation, number, white, black, opening, result, plies,
 			opening_plies, ending, weights, digest, start_fen, final_fen, tags, moves, scores, san)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`),
+		addWeights: prepare(`INSERT INTO game_weights (game, white, black) VALUES (last_insert_rowid(), ?, ?)`),
+		findRepeat: prepare(selectRepeat),
 		players: nameTable{
 			find: prepare(`SELECT id FROM players WHERE name = ?2`),
 			add:  prepare(`INSERT INTO players (name) VALUES (?2) ON CONFLICT DO NOTHING`),
@@ -64,6 +66,12 @@ func newInserter(tx *sql.Tx, known nameIDs) (*inserter, error) {
 }
 
 func (in *inserter) insert(row *packedGame) error {
+	if row.onlyIfNew {
+		isRepeat, err := scanValue[bool](in.findRepeat.QueryRow(row.moves, orNull(row.startFEN)))
+		if err != nil || isRepeat {
+			return err
+		}
+	}
 	white, err := in.players.id("", row.white)
 	if err != nil {
 		return err
@@ -87,7 +95,13 @@ func (in *inserter) insert(row *packedGame) error {
 		return err
 	}
 	rows, err := result.RowsAffected()
-	in.added += int(rows)
+	if err != nil || rows == 0 {
+		return err
+	}
+	in.added++
+	if row.whiteWeights != row.blackWeights {
+		_, err = in.addWeights.Exec(orNull(row.whiteWeights), orNull(row.blackWeights))
+	}
 	return err
 }
 

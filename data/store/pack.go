@@ -23,18 +23,20 @@ const (
 
 // packedGame is a row of the games table. It shares no memory with its source.
 type packedGame struct {
-	id, run, weights   int64
-	generation, number int
-	white, black       string
-	eco, openingName   string
-	result             int
-	openingPlies       int
-	ending             string
-	startFEN, finalFEN string
-	tags, san          string
-	moves, scores      []byte
-	digest             []byte  // nil unless imported
-	line               ecoLine // names the opening where the tags do not
+	id, run, weights           int64
+	whiteWeights, blackWeights int64 // 0 where weights holds for both
+	generation, number         int
+	white, black               string
+	eco, openingName           string
+	result                     int
+	openingPlies               int
+	ending                     string
+	startFEN, finalFEN         string
+	tags, san                  string
+	moves, scores              []byte
+	digest                     []byte  // nil unless imported
+	onlyIfNew                  bool    // whether a played game with the same moves keeps it out
+	line                       ecoLine // names the opening where the tags do not
 }
 
 // pack checks a game and turns it into a row.
@@ -49,9 +51,7 @@ func pack(g *data.Game) (*packedGame, error) {
 	if len(g.Scores) > 0 {
 		row.scores = packWords(g.Scores)
 	}
-	if g.Start != board.Start() {
-		row.startFEN = g.Start.FEN()
-	}
+	row.startFEN = packStart(g.Start)
 	const usualSANBytes = 5
 	san, p := make([]byte, 0, usualSANBytes*len(g.Moves)), g.Start
 	row.line.Reach(&p)
@@ -68,6 +68,14 @@ func pack(g *data.Game) (*packedGame, error) {
 	row.san, row.finalFEN = string(san), p.FEN()
 	row.eco, row.openingName = knownTag(g.Tags, "ECO"), knownTag(g.Tags, "Opening")
 	return row, nil
+}
+
+// packStart is "" for the usual start.
+func packStart(start board.Position) string {
+	if start == board.Start() {
+		return ""
+	}
+	return start.FEN()
 }
 
 // nameOpening is left to the commit, so that games are read while the table of names is built.

@@ -46,21 +46,28 @@ func queryAll[T any](ctx context.Context, db *DB, scan func(scanner) (T, error),
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	// The driver would start a goroutine a row to watch the context.
-	rows, err := db.read.QueryContext(context.WithoutCancel(ctx), query, args...)
+	var all []T
+	err := db.withReader(ctx, func(pool *sql.DB) error {
+		// The driver would start a goroutine a row to watch the context.
+		rows, err := pool.QueryContext(context.WithoutCancel(ctx), query, args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		all = []T{}
+		for rows.Next() {
+			item, err := scan(rows)
+			if err != nil {
+				return err
+			}
+			all = append(all, item)
+		}
+		return rows.Err()
+	})
 	if err != nil {
 		return nil, db.explain(err)
 	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		item, err := scan(rows)
-		if err != nil {
-			return nil, db.explain(err)
-		}
-		all = append(all, item)
-	}
-	return all, db.explain(rows.Err())
+	return all, nil
 }
 
 // queryByID returns the row that a query finds for an id, or ErrNotFound.

@@ -7,12 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"time"
 )
 
 // schemaFiles are named VERSION-topic.sql. A database of version n has had
 // the files of versions 1 to n run on it. So the files of a released version
-// never change: a migration is a new file with the next number.
+// never change: a migration is a new file with the next number. The files of
+// one version run in the order of their names. A reader runs them too, on temporary
+// copies of the tables that they change (see shadow.go), so they leave the rows and
+// columns of games as they are.
 //
 //go:embed schema/*.sql
 var schemaFiles embed.FS
@@ -37,49 +41,38 @@ func loadSchema(files fs.FS) (scripts []string, err error) {
 		for len(scripts) < version {
 			scripts = append(scripts, "")
 		}
-		scripts[version-1] += string(text)
+		scripts[version-1] += string(text) + "\n;\n"
 	}
 	return scripts, nil
 }
 
-// prepareSchema checks that the file is ours, and creates or upgrades its tables.
-func (db *DB) prepareSchema(ctx context.Context, mode Mode, files fs.FS) error {
-	scripts, err := loadSchema(files)
+// version checks that the file is ours and sound, and returns its version.
+func (db *DB) version(ctx context.Context, pool *sql.DB) (int, error) {
+	version, err := readVersion(pool.QueryRowContext(ctx, versionQuery), len(db.scripts))
+	if err != nil {
+		return 0, err
+	}
+	pageBytes, err := scanValue[int64](pool.QueryRowContext(ctx, "PRAGMA page_size"))
+	// SQLite itself overlooks a cut within the last page, and takes a file of one byte for empty.
+	if err == nil && fileSize(db.path)%pageBytes != 0 && fileSize(db.path+"-wal") == 0 {
+		return 0, errDamaged
+	}
+	return version, err
+}
+
+// prepareSchema creates or upgrades the tables of a database that is to be written.
+func (db *DB) prepareSchema(ctx context.Context, mode Mode) error {
+	version, err := db.version(ctx, db.write)
 	if err != nil {
 		return err
 	}
-	version, err := readVersion(db.read.QueryRowContext(ctx, versionQuery), len(scripts))
-	// SQLite itself overlooks a cut within the last page, and takes a file of one byte for empty.
-	ragged := fileSize(db.path)%sectorBytes != 0 && fileSize(db.path+"-wal") == 0
-	switch {
-	case err != nil:
-		return err
-	case ragged:
-		return errDamaged
-	case version == 0 && mode != Create:
+	if version == 0 && mode != Create {
 		return ErrNoDatabase
-	case version < len(scripts) && db.write == nil:
-		return fmt.Errorf("the database has version %d and is read-only; open a writable copy to upgrade it to %d", version, len(scripts))
-	case version == len(scripts) && mode == ReadOnly:
-		return nil
 	}
-	if err := db.useWAL(ctx); err != nil || version == len(scripts) {
+	if err := db.setJournal(ctx, isOnNetwork(filepath.Dir(db.path))); err != nil || version == len(db.scripts) {
 		return err
 	}
-	return db.upgrade(ctx, scripts)
-}
-
-// upgrade migrates with foreign keys off, which no script can ask for within its
-// transaction. With them on, rebuilding a table would delete all that refers to it.
-func (db *DB) upgrade(ctx context.Context, scripts []string) error {
-	if _, err := db.write.ExecContext(ctx, "PRAGMA foreign_keys = OFF"); err != nil {
-		return err
-	}
-	if err := db.transact(ctx, func(tx *sql.Tx) error { return migrate(tx, scripts) }); err != nil {
-		return err
-	}
-	_, err := db.write.ExecContext(ctx, "PRAGMA foreign_keys = ON")
-	return err
+	return db.upgrade(ctx)
 }
 
 const versionQuery = `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
@@ -101,43 +94,19 @@ func readVersion(row *sql.Row, newest int) (int, error) {
 	return version, nil
 }
 
-// useWAL waits by itself, as SQLite does not when two processes switch at once.
-func (db *DB) useWAL(ctx context.Context) error {
+// setJournal chooses the write-ahead log, with which readers never hold up a writer. That
+// needs shared memory, so on a network file system it chooses the rollback journal.
+// It waits by itself, as SQLite does not when two processes switch at once.
+func (db *DB) setJournal(ctx context.Context, onNetwork bool) error {
 	const pause = 10 * time.Millisecond
+	journal := "WAL"
+	if onNetwork {
+		journal = "DELETE"
+	}
 	for deadline := time.Now().Add(db.patience); ; time.Sleep(pause) {
-		_, err := db.write.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+		_, err := db.write.ExecContext(ctx, "PRAGMA journal_mode = "+journal)
 		if !errors.Is(plainError(err), errLocked) || time.Now().After(deadline) {
 			return err
 		}
 	}
-}
-
-// migrate reads the version again, since another process may have come first.
-func migrate(tx *sql.Tx, scripts []string) error {
-	version, err := readVersion(tx.QueryRow(versionQuery), len(scripts))
-	if err != nil {
-		return err
-	}
-	// Some may be there already, since the sqlite3 shell deletes with foreign keys off.
-	before, err := countOrphans(tx)
-	if err != nil {
-		return err
-	}
-	for ; version < len(scripts); version++ {
-		if _, err := tx.Exec(scripts[version]); err != nil {
-			return fmt.Errorf("upgrading to version %d: %w", version+1, err)
-		}
-	}
-	if after, err := countOrphans(tx); err != nil {
-		return err
-	} else if after > before {
-		return fmt.Errorf("upgrading to version %d would leave %d rows that refer to nothing", version, after-before)
-	}
-	_, err = tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, version))
-	return err
-}
-
-func countOrphans(tx *sql.Tx) (rows int, err error) {
-	err = tx.QueryRow(`SELECT count(*) FROM pragma_foreign_key_check`).Scan(&rows)
-	return rows, err
 }

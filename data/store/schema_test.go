@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"testing"
 	"testing/fstest"
 
@@ -34,7 +35,7 @@ func TestMigration(t *testing.T) {
 	check(t, openAt(t, db.path, ReadWrite).Close())
 
 	later, _ := laterSchema(addColumn, `UPDATE games SET moves_made = plies`)
-	for _, mode := range []Mode{ReadOnly, Create} { // the second finds nothing left to do
+	for _, mode := range []Mode{ReadOnly, ReadWrite, Create} { // the last finds nothing left to do
 		upgraded := testkit.Must(open(ctx, db.path, mode, later, lockPatience))
 		filled := testkit.Must(queryAll(ctx, upgraded, scanValue[int], `SELECT count(*) FROM games WHERE moves_made = plies`))
 		if games := readGames(t, upgraded, Filter{}); len(games) != 3 || filled[0] != 3 {
@@ -42,6 +43,7 @@ func TestMigration(t *testing.T) {
 		}
 		check(t, upgraded.Close())
 	}
+	check(t, os.Remove(fmt.Sprintf("%s.v%d.bak", db.path, today)))
 	wantRefusal(t, db.path, fmt.Sprintf("has version %d, and this Farsight knows only up to %d; use a newer", today+2, today))
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,12 +51,23 @@ func (db *DB) NewWriter() *Writer {
 // Add queues a game that was played. It is a duplicate, and dropped, if a game
 // of the same Run, Generation and Index is stored. ID, ECO and OpeningName are
 // ignored. The caller may reuse the game afterwards.
-func (w *Writer) Add(g *Game) error {
+func (w *Writer) Add(g *Game) error { return w.add(g, false) }
+
+// AddNew is [Writer.Add], and also drops the game if any run has played one with the same start and moves.
+func (w *Writer) AddNew(g *Game) error { return w.add(g, true) }
+
+func (w *Writer) add(g *Game, onlyIfNew bool) error {
 	row, err := pack(&g.Game)
 	if err != nil {
 		return fmt.Errorf("cannot store game %d of generation %d: %w", g.Index, g.Generation, err)
 	}
-	row.run, row.generation, row.number, row.weights = g.Run, g.Generation, g.Index, g.Weights
+	row.run, row.generation, row.number, row.onlyIfNew = g.Run, g.Generation, g.Index, onlyIfNew
+	white, black := cmp.Or(g.WhiteWeights, g.Weights), cmp.Or(g.BlackWeights, g.Weights)
+	if white == black {
+		row.weights = white
+	} else {
+		row.whiteWeights, row.blackWeights = white, black
+	}
 	return w.enqueue(row)
 }
 
