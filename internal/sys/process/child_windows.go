@@ -12,10 +12,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Start starts a command in a process group of its own, so that Ctrl-C reaches us
-// alone, and puts it in a job, which the programs that it starts join too. Kill
-// ends them all, and so does our own end, however it comes.
-func Start(cmd *exec.Cmd) (kill func(), err error) {
+// startGroup puts a command in a job, which the programs that it starts join too.
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = new(syscall.SysProcAttr)
 	}
