@@ -3,7 +3,6 @@ package selfplay
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +17,9 @@ import (
 // Job is a job that adds games of one player against itself to the database.
 type Job struct {
 	Batch
-	Games  int
-	Resume store.Resume
+	Games int
+	// Seed takes the place of that in Openings. If it is nil, an unfinished run keeps its own, and a new one gets a fresh one.
+	Seed *uint64
 }
 
 // selfplaySettings are what makes two runs the same, for resuming.
@@ -49,55 +49,61 @@ func (p Played) Print(w io.Writer) {
 }
 
 // Play plays the games that the run lacks. A limit of nodes on Farsight's own search is a soft one.
-func (j Job) Play(ctx context.Context, meter *run.Reporter) (Played, error) {
+func (j Job) Play(ctx context.Context) (Played, error) {
 	if p := &j.Player; p.Limit.Nodes > 0 && p.Limit.SoftNodes == 0 && !p.IsUCI() && p.Algo == "" {
 		p.HashMB = cmp.Or(p.HashMB, player.ForTraining(nil, int(p.Limit.Nodes)).HashMB)
 		p.Limit.Nodes, p.Limit.SoftNodes = 0, p.Limit.Nodes
 	}
-	if err := j.begin(ctx, meter); err != nil {
+	r, err := j.begin(ctx)
+	if err != nil {
 		return Played{}, err
 	}
-	seed, began := j.Openings.Seed, time.Now()
+	defer r.Close()
+	reporter, began := run.ReporterOf(ctx), time.Now()
 	if j.Workers != nil {
-		meter.Notef("Run %d, with seed %d, on workers", j.Run, seed)
+		reporter.Notef("%v, on workers", r)
 	} else {
-		meter.Notef("Run %d, with seed %d; threads: %d", j.Run, seed, j.Threads)
+		reporter.Notef("%v; threads: %d", r, j.Threads)
 	}
 	j.Wanted = func(index int) bool { return index < j.Games }
 	j.Progress = func(t Tally) {
-		meter.Progress(float64(t.Total())/float64(j.Games), "%d of %d games", t.Total(), j.Games)
+		reporter.Progress(float64(t.Total())/float64(j.Games), "%d of %d games", t.Total(), j.Games)
 	}
 	tally, err := j.Fill(ctx)
 	if errors.Is(err, context.Canceled) {
-		err = fmt.Errorf("interrupted with %d of %d games saved; the same command with --seed %d resumes", tally.Total(), j.Games, seed)
+		err = run.Interrupted("%d of %d games are saved, and the same command resumes", tally.Total(), j.Games)
 	} else if err == nil {
-		err = j.DB.FinishRun(ctx, j.Run)
+		err = r.Finish(ctx)
 	}
-	return Played{j.Run, seed, tally.Games, tally.Earlier, tally.Plies, tally.Nodes, time.Since(began).Seconds()}, err
+	return Played{r.ID, r.Seed, tally.Games, tally.Earlier, tally.Plies, tally.Nodes, time.Since(began).Seconds()}, err
 }
 
 // begin starts or resumes the run. It warns if that will store games that an earlier
 // one has, which a fit would count twice and could have on both sides of its holdout.
-func (j *Job) begin(ctx context.Context, meter *run.Reporter) error {
+func (j *Job) begin(ctx context.Context) (*run.Run[run.NoState], error) {
 	settings := selfplaySettings{Player: j.Player.ID(), Games: j.Games}
 	if j.Openings.Book != nil {
 		settings.Openings = j.Openings.Book.Hash()
 	}
-	run, err := j.DB.BeginRun(ctx, store.SelfplayRun, j.Openings.Seed, settings, j.Resume)
-	if j.Run = run.ID; err != nil {
-		return err
+	r, err := run.Begin[run.NoState](ctx, run.Options{DB: j.DB, Kind: store.SelfplayRun, Seed: j.Seed}, settings)
+	if err != nil {
+		return nil, err
 	}
+	j.Run, j.Openings.Seed = r.ID, r.Seed
 	runs, err := j.DB.Runs(context.WithoutCancel(ctx))
 	for _, earlier := range runs {
-		var had selfplaySettings
-		if earlier.ID < run.ID && earlier.Kind == run.Kind && earlier.Seed == run.Seed &&
-			json.Unmarshal(earlier.Settings, &had) == nil && had.Player == settings.Player && had.Openings == settings.Openings {
-			meter.Warnf("run %d had the same seed and player, so its games will be repeated; leave out --seed for new ones", earlier.ID)
+		had, damage := run.SettingsOf[selfplaySettings](earlier)
+		if earlier.ID < r.ID && earlier.Kind == store.SelfplayRun && earlier.Seed == r.Seed &&
+			damage == nil && had.Player == settings.Player && had.Openings == settings.Openings {
+			run.ReporterOf(ctx).Warnf("run %d had the same seed and player, so its games will be repeated; leave out --seed for new ones", earlier.ID)
 			break
 		}
 	}
 	if err == nil && !j.Player.IsUCI() {
 		j.Weights, err = j.DB.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: j.Player.Source}, Weights: j.Player.Weights})
 	}
-	return err
+	if err != nil {
+		r.Close()
+	}
+	return r, err
 }

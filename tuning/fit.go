@@ -18,12 +18,12 @@ const DefaultRidge = 1.0
 // Options are the settings of a fit. The zero value fits the results of all
 // the data with no penalty; most callers want Ridge: DefaultRidge.
 type Options struct {
-	// K is the steepness of the expected score. Zero takes that of the starting weights.
+	// K is the sigmoid's K, which turns centipawns into an expected score. Zero takes that of the starting weights.
 	K float64
 	// KeepScale leaves K to the labels' scores alone. The weights get the K at which
 	// the starting ones predict the labels best, so their scores stay about as large.
 	KeepScale bool
-	// Blend is the score's share of the label, where a position has both.
+	// Blend is the WDL lambda: the score's share of the label, where a position has both.
 	Blend float64
 	// Ridge is the strength of the pull toward Prior, and toward changes that
 	// are alike for neighbouring weights. It follows the noise of the labels,
@@ -64,8 +64,6 @@ type Result struct {
 	Positions, HeldOut          int // in all, and of those
 	TrainLoss, HoldoutLoss      float64
 	StartLoss, StartHoldoutLoss float64 // of the starting weights
-	Pairs                       int
-	PairLoss                    float64 // over the pairs that were fitted
 	K                           float64
 	Parameters                  int    // numbers that were free to change
 	Passes                      int    // over the data
@@ -81,8 +79,9 @@ type Result struct {
 var errNoData = errors.New("there are no positions to fit")
 
 func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Options) (*Result, error) {
-	if options.K = cmp.Or(options.K, l.k, eval.DefaultK); options.Check() != nil {
-		return nil, options.Check()
+	options.K = cmp.Or(options.K, l.k, eval.DefaultK)
+	if err := options.Check(); err != nil {
+		return nil, err
 	}
 	if len(blocks) == 0 {
 		return nil, errNoData
@@ -102,7 +101,7 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 	if err != nil {
 		return nil, err
 	}
-	if before.Train.Rows+before.TrainPairs.Rows == 0 {
+	if before.Train.Rows == 0 {
 		return nil, errors.New("every position is held out: lower the holdout")
 	}
 	r := &Result{K: k, StartLoss: before.Train.Mean(), StartHoldoutLoss: before.Held.Mean(), layout: l, options: options}
@@ -157,8 +156,8 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 	}
 	loss, err := finish(weights)
 	r.problem, r.Parameters, r.Passes, r.Stop = p, p.Size, data.Passes, string(stop)
-	r.Positions, r.HeldOut, r.Pairs = loss.Train.Rows+loss.Held.Rows, loss.Held.Rows, loss.TrainPairs.Rows+loss.HeldPairs.Rows
-	r.TrainLoss, r.HoldoutLoss, r.PairLoss = loss.Train.Mean(), loss.Held.Mean(), loss.TrainPairs.Mean()
+	r.Positions, r.HeldOut = loss.Train.Rows+loss.Held.Rows, loss.Held.Rows
+	r.TrainLoss, r.HoldoutLoss = loss.Train.Mean(), loss.Held.Mean()
 	return err
 }
 

@@ -1,11 +1,13 @@
 package tuning
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/tuning/internal/solver"
 )
 
@@ -22,6 +24,18 @@ type Estimate struct {
 	// Occurrences counts the times that the weight took part in a training
 	// position's score. What both sides have alike takes no part.
 	Occurrences int `json:"occurrences"`
+}
+
+// StandardErrors lays estimates out as the database keeps them: NaN where there is none.
+func StandardErrors(weights *eval.Weights, estimates []Estimate) [][2]float64 {
+	unknown := math.NaN()
+	errors := slices.Repeat([][2]float64{{unknown, unknown}}, weights.Size())
+	for _, e := range estimates {
+		if e.Index < len(errors) { // weights that stay as they were lack the new formulas
+			errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
+		}
+	}
+	return errors
 }
 
 func (r *Result) occurrences(weight int) int {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/farsight/farsight/board"
@@ -14,18 +13,6 @@ import (
 	"github.com/farsight/farsight/tuning/internal/solver"
 )
 
-// Pair says that one position should score above another for a side: for
-// example, the end of the line after the right move and that after a blunder.
-// Its error is the shortfall of the lead from the margin, both turned into
-// expected points, so a lead beyond the margin costs nothing.
-type Pair struct {
-	Better, Worse board.Position
-	Side          board.Color
-	Margin        float64 // in centipawns
-	Weight        float64 // as in Label
-	Group         int64   // as in Label
-}
-
 // Set is the data for a fit of Farsight's evaluation. It is for one goroutine
 // at a time, and traces what it is given on others. It needs no closing.
 type Set struct {
@@ -33,7 +20,7 @@ type Set struct {
 	positions int
 	squares   *squareTracer // nil unless it is enough
 
-	open    [2]*batch   // of positions and of pairs
+	open    *batch
 	idle    chan *batch // has room for one batch a thread
 	busy    int         // batches that were dispatched and not yet taken back
 	tracing sync.WaitGroup
@@ -88,7 +75,7 @@ func vectorsOf(w, like *eval.Weights) ([]solver.Vec, error) {
 func (s *Set) Add(p *board.Position, label Label) error {
 	packed, err := label.pack()
 	if err == nil {
-		s.enqueue(single, packed, p)
+		s.enqueue(packed, p)
 		s.positions++
 	}
 	return err
@@ -103,62 +90,44 @@ func (s *Set) AddGame(g *data.Game, group int64) int {
 	return s.positions - before
 }
 
-// AddPair adds a ranking pair.
-func (s *Set) AddPair(pair *Pair) error {
-	packed, err := Label{Result: math.NaN(), Score: pair.Margin, HasScore: true, Weight: pair.Weight, Group: pair.Group}.pack()
-	if err == nil {
-		packed.Result = float32(pair.Side.Sign())
-		s.enqueue(paired, packed, &pair.Better)
-		s.enqueue(paired, packed, &pair.Worse)
-	}
-	return err
-}
-
-// Len returns the number of positions, not counting pairs.
+// Len returns the number of positions.
 func (s *Set) Len() int { return s.positions }
 
-// The kinds of batch.
-const (
-	single = iota
-	paired
-)
-
-func (s *Set) enqueue(kind int, label solver.Label, p *board.Position) {
-	if s.open[kind] == nil {
-		s.open[kind] = &batch{tracer: s.squares, builder: solver.NewBuilder(len(s.start))}
+func (s *Set) enqueue(label solver.Label, p *board.Position) {
+	if s.open == nil {
+		s.open = &batch{tracer: s.squares, builder: solver.NewBuilder(len(s.start))}
 		if s.squares == nil {
-			s.open[kind].tracer = eval.NewEvaluator(s.own)
+			s.open.tracer = eval.NewEvaluator(s.own)
 		}
 	}
-	b := s.open[kind]
+	b := s.open
 	b.positions, b.labels = append(b.positions, *p), append(b.labels, label)
 	if len(b.labels) == solver.BlockRows {
-		s.dispatch(kind)
+		s.dispatch()
 	}
 }
 
 // dispatch has the open batch traced, after waiting for a thread if all are busy.
-func (s *Set) dispatch(kind int) {
-	b, blocks := s.open[kind], new([]*solver.Block)
-	s.open[kind] = nil
+func (s *Set) dispatch() {
+	b, blocks := s.open, new([]*solver.Block)
+	s.open = nil
 	if s.busy == cap(s.idle) {
-		s.open[kind] = <-s.idle
+		s.open = <-s.idle
 		s.busy--
 	}
 	s.busy++
 	s.traced = append(s.traced, blocks)
 	s.tracing.Go(func() {
-		*blocks = s.trace(b, kind)
+		*blocks = s.trace(b)
 		b.positions, b.labels = b.positions[:0], b.labels[:0]
 		s.idle <- b
 	})
 }
 
-func (s *Set) trace(b *batch, kind int) []*solver.Block {
+func (s *Set) trace(b *batch) []*solver.Block {
 	var trace eval.Trace
-	var rows [2]solver.Row
+	row := new(solver.Row)
 	for i := range b.positions {
-		row := &rows[i%2]
 		b.tracer.Trace(&b.positions[i], &trace)
 		s.reset(row, b.labels[i])
 		row.Phase = float32(trace.Phase) / eval.MaxPhase
@@ -173,21 +142,15 @@ func (s *Set) trace(b *batch, kind int) []*solver.Block {
 				s.count(row, part, c.Index, float32(c.N))
 			}
 		}
-		if kind == single {
-			b.builder.Add(row)
-		} else if i%2 == 1 {
-			b.builder.AddPair(&rows[0], row)
-		}
+		b.builder.Add(row)
 	}
 	return b.builder.Flush()
 }
 
 // flush returns all that was added, once it is traced.
 func (s *Set) flush() (blocks []*solver.Block) {
-	for kind, b := range s.open {
-		if b != nil && len(b.labels) > 0 {
-			s.dispatch(kind)
-		}
+	if s.open != nil && len(s.open.labels) > 0 {
+		s.dispatch()
 	}
 	s.tracing.Wait()
 	for _, traced := range s.traced {
@@ -214,7 +177,7 @@ func (r *Result) At(ctx context.Context, weights *eval.Weights) (*Result, error)
 		return nil, err
 	}
 	loss, err := r.problem.Loss(ctx, at.weights)
-	at.TrainLoss, at.HoldoutLoss, at.PairLoss = loss.Train.Mean(), loss.Held.Mean(), loss.TrainPairs.Mean()
+	at.TrainLoss, at.HoldoutLoss = loss.Train.Mean(), loss.Held.Mean()
 	return &at, err
 }
 

@@ -175,23 +175,6 @@ func TestRidgeKeepsAFitOfLittleDataSane(t *testing.T) {
 	}
 }
 
-func TestPairsRaiseTheBetterPositionToTheMargin(t *testing.T) {
-	withKnight := testkit.Must(board.ParseFEN("r2qk2r/pppppppp/2n5/8/8/8/PPPPPPPP/R2QK2R w - - 0 1"))
-	without := testkit.Must(board.ParseFEN("r2qk2r/pppppppp/8/8/8/8/PPPPPPPP/R2QK2R w - - 0 1"))
-	set := testkit.Must(NewSet(eval.Zero(), Selection{Terms: []string{"material"}}, 0))
-	testkit.Must(0, set.AddPair(&Pair{Better: withKnight, Worse: without, Side: board.Black, Margin: 120}))
-	w, r := fit(t, set, Options{Ridge: 0.01})
-	if got := whiteScore(eval.NewEvaluator(w), &withKnight); math.Abs(got+120) > 3 || r.Pairs != 1 || r.Positions != 0 {
-		t.Errorf("Black's extra knight scores %g after %d pairs, want -120", got, r.Pairs)
-	}
-
-	set = testkit.Must(NewSet(eval.Material(), Selection{}, 0))
-	testkit.Must(0, set.AddPair(&Pair{Better: without, Worse: withKnight, Side: board.White, Margin: 120}))
-	if w, r := fit(t, set, Options{}); w.Values[1] != (eval.Weight{MG: 300, EG: 300}) || r.PairLoss != 0 {
-		t.Errorf("a pair beyond its margin moved the knight to %v", w.Values[1])
-	}
-}
-
 func TestQuietPositions(t *testing.T) {
 	g := data.Game{Start: board.Start(), Opening: 1, Result: board.BlackWins}
 	p := g.Start

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -40,7 +41,7 @@ func sourceFlags(cmd *cobra.Command) func(files []string) (dataset.Source, error
 	readView := viewFlag(cmd, "labels")
 	return func(files []string) (source dataset.Source, err error) {
 		source = dataset.Source{
-			Files: files, Stdin: cmd.InOrStdin(), Notef: notes(cmd),
+			Files: files, Stdin: cmd.InOrStdin(),
 			Games: store.Filter{Run: int64(run), Limit: last, ByIndex: true, NewestFirst: last > 0},
 		}
 		if source.View, err = readView(); err == nil && len(files) > 0 && (run != 0 || last != 0) {
@@ -108,6 +109,18 @@ func seedOfRunFlag(cmd *cobra.Command, seed **uint64) {
 			return errors.New("want a whole number of 0 or more")
 		}
 		*seed = &n
+		return nil
+	})
+}
+
+// optionalNumberFlag adds a flag for a number from low to high, which stays nil unless the flag is given.
+func optionalNumberFlag(cmd *cobra.Command, value **float64, name string, low, high float64, usage string) {
+	cmd.Flags().Func(name, usage, func(text string) error {
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(number >= low && number <= high) {
+			return fmt.Errorf("want a number from %g to %g", low, high)
+		}
+		*value = &number
 		return nil
 	})
 }

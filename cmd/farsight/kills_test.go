@@ -105,11 +105,11 @@ func hasFinishedTuning(folder string) bool {
 func TestTrainLearnsAndSurvivesBeingKilled(t *testing.T) {
 	calm, rough := t.TempDir(), t.TempDir()
 	began := time.Now()
-	want := runJSON[train.Report](t, trainArgs(calm, "--seed", "4")...)
+	want := runJSON[train.Summary](t, trainArgs(calm, "--seed", "4")...)
 	whole := time.Since(began)
 	played := runJSON[match.Summary](t, "match", want.Out+",hash=1", "material,hash=1", "--nodes", "30", "--games", "100", "--openings", "frc", "--seed", "1")
 	if want.Generations != 2 || want.Games != 120 || played.EloLow <= 0 {
-		t.Fatalf("%+v, %+v", *want.Summary, played)
+		t.Fatalf("%+v, %+v", want, played)
 	}
 
 	// The first process chooses the seed; the others must find it in the database.

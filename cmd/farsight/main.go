@@ -101,6 +101,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		}
 		fmt.Fprintf(stderr, "farsight: %s\nSee '%s --help'.\n", message, cmd.CommandPath())
 		return exitUsage
+	case errors.As(err, new(run.Interruption)): // which says how to go on
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		err = errors.New("interrupted")
 	case process.IsClosedPipe(err):

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/selfplay"
 )
 
 // natsFlags adds --nats and the flags for credentials. It returns the function
@@ -45,29 +44,15 @@ func withoutSecrets(message string) string {
 	return regexp.MustCompile(`[^\s"]\S*@`).ReplaceAllString(message, "...@")
 }
 
-// A crew is the workers that play a command's self-play games, if it has --nats.
-type crew struct {
-	cmd         *cobra.Command
-	readServer  func() (cluster.Server, error)
-	coordinator *cluster.Coordinator
-}
-
-func crewFlags(cmd *cobra.Command) *crew {
-	return &crew{cmd: cmd, readServer: natsFlags(cmd, "the `URL` of a NATS server whose workers play the games")}
-}
-
-// join returns the workers, or nil without --nats.
-func (c *crew) join() (selfplay.Workers, error) {
-	server, err := c.readServer()
-	if err != nil || server.URL == "" {
-		return nil, err
-	}
-	c.coordinator, err = cluster.Connect(c.cmd.Context(), server, notes(c.cmd))
-	return c.coordinator, err
-}
-
-func (c *crew) leave() {
-	if c.coordinator != nil {
-		c.coordinator.Close()
+// workersFlags adds the flags of a command that can have workers play its games. It returns
+// the function that connects to them, which gives nil without --nats.
+func workersFlags(cmd *cobra.Command) (connect func() (*cluster.Coordinator, error)) {
+	readServer := natsFlags(cmd, "the `URL` of a NATS server whose workers play the games")
+	return func() (*cluster.Coordinator, error) {
+		server, err := readServer()
+		if err != nil || server.URL == "" {
+			return nil, err
+		}
+		return cluster.Connect(cmd.Context(), server, notes(cmd))
 	}
 }

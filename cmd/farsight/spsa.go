@@ -9,6 +9,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/cluster"
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
@@ -51,7 +52,7 @@ func spsaCommand() *cobra.Command {
 	seed := runSeedFlag(cmd)
 	dbFlag(cmd, &o.db)
 	threadsFlag(cmd, &o.Threads)
-	workers := crewFlags(cmd)
+	connect := workersFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := o.readPlayer(cmd, args[0]); err != nil {
@@ -69,7 +70,7 @@ func spsaCommand() *cobra.Command {
 		} else {
 			o.Resume = store.ResumeAnySeed
 		}
-		return o.run(cmd, workers)
+		return o.run(cmd, connect)
 	}
 	return cmd
 }
@@ -138,16 +139,18 @@ func (o *spsaOptions) readInputs(cmd *cobra.Command) (err error) {
 	return o.Choose(cmd.Context(), o.params, o.only)
 }
 
-func (o *spsaOptions) run(cmd *cobra.Command, workers *crew) error {
+func (o *spsaOptions) run(cmd *cobra.Command, connect func() (*cluster.Coordinator, error)) error {
 	if err := o.readInputs(cmd); err != nil {
 		return err
 	}
-	if joined, err := workers.join(); err != nil {
+	workers, err := connect()
+	if err != nil {
 		return err
-	} else if joined != nil {
-		o.Workers = workers.coordinator
 	}
-	defer workers.leave()
+	if workers != nil {
+		defer workers.Close()
+		o.Workers = workers
+	}
 	return withDB(cmd, o.db, store.Create, func(db *store.DB) error {
 		o.DB = db
 		result, err := o.Run(cmd.Context(), newMeter(cmd))

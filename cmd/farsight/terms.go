@@ -113,8 +113,6 @@ func termsSuggestCommand() *cobra.Command {
 		switch {
 		case job.Findings && (len(files) > 0 || firstChanged(cmd, "run", "last", "method", "blend") != ""):
 			return usagef("--findings takes all those of the database, and cannot go with files, --run, --last, --method or --blend")
-		case job.Method == dataset.Ranking:
-			return usagef("--method is ranking, want texel or horizon; --findings searches blunders")
 		case !(job.Blend >= 0 && job.Blend <= 1):
 			return usagef("--blend is %v, want a number from 0 to 1", job.Blend)
 		case job.Out == "-":

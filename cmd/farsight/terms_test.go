@@ -14,7 +14,6 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning/terms"
-	"github.com/farsight/farsight/tuning/tune"
 )
 
 // guideShortcuts make the guide's long commands quick, so their figures are not compared.
@@ -80,7 +79,7 @@ func plantedData(t *testing.T) {
 
 func TestTuneWithGivesATermsWeightErrorAndGain(t *testing.T) {
 	plantedData(t)
-	r := runJSON[tune.Report](t, "tune", "data.book", "--pov", "white", "--with", "mine.toml", "--holdout", "0.3", "--db", "fits.db", "--errors", "--out", "new.json")
+	r := runJSON[tuneResult](t, "tune", "data.book", "--pov", "white", "--with", "mine.toml", "--holdout", "0.3", "--db", "fits.db", "--errors", "--out", "new.json")
 	facing, idle := r.Terms[0], r.Terms[1]
 	if e := facing.Weights[0]; math.Abs(float64(e.MG-50)) > 4*e.MGError+1 || e.MGError > 6 || *facing.Gain < 2**facing.GainError {
 		t.Errorf("%+v, with a gain of %g ± %g", e, *facing.Gain, *facing.GainError)

@@ -129,9 +129,9 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 
 func TestTrainResumesWhenItsOutputIsItsStart(t *testing.T) {
 	file, args := interruptAfterPromotion(t)
-	got := runJSON[train.Report](t, args...)
+	got := runJSON[train.Summary](t, args...)
 	if final, err := eval.Load(file); got.Run != 1 || got.Generations != 2 || err != nil || (final.Hash() != eval.Material().Hash()) != got.Proof.Kept {
-		t.Errorf("the same command did not finish the run and write what its gate chose: %+v, %v", *got.Summary, err)
+		t.Errorf("the same command did not finish the run and write what its gate chose: %+v, %v", got, err)
 	}
 	if loss := got.History[0].HoldoutLoss; loss != nil {
 		t.Errorf("none of four games is held out, yet their loss is %v", *loss)

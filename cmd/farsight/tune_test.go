@@ -76,10 +76,10 @@ func textToTune(t *testing.T, text string) string {
 }
 
 // tunePieces fits a few terms quickly, and returns the report and the weights.
-func tunePieces(t *testing.T, args ...string) (tune.Report, *eval.Weights) {
+func tunePieces(t *testing.T, args ...string) (tuneResult, *eval.Weights) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "w.json")
-	r := runJSON[tune.Report](t, append([]string{"tune", "--from", "material", "--terms", "material,pieces", "--out", out}, args...)...)
+	r := runJSON[tuneResult](t, append([]string{"tune", "--from", "material", "--terms", "material,pieces", "--out", out}, args...)...)
 	w, err := eval.Load(out)
 	tuneOK(t, err)
 	return r, w

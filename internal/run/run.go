@@ -46,10 +46,7 @@ type Run[State any] struct {
 // Settings lacks is not the same. Settings with a method Resumes(stored Settings) bool decide
 // for themselves.
 func Begin[State, Settings any](ctx context.Context, o Options, settings Settings) (*Run[State], error) {
-	seed := rand.Uint64N(math.MaxInt32) // short enough to type again
-	if o.Seed != nil {
-		seed = *o.Seed
-	}
+	seed := SeedOrFresh(o.Seed)
 	if o.DB == nil {
 		return &Run[State]{Seed: seed}, nil
 	}
@@ -68,6 +65,14 @@ func Begin[State, Settings any](ctx context.Context, o Options, settings Setting
 		return nil, fmt.Errorf("%w; another seed starts a new run", err)
 	}
 	return r, nil
+}
+
+// SeedOrFresh returns the seed that the user gave, or else a random one that is short enough to type again.
+func SeedOrFresh(given *uint64) uint64 {
+	if given != nil {
+		return *given
+	}
+	return rand.Uint64N(math.MaxInt32)
 }
 
 func resumes[Settings any](settings Settings, earlier store.Run) bool {
@@ -140,3 +145,15 @@ func StateOf[State any](stored store.Run) (state State, err error) {
 	}
 	return state, nil
 }
+
+// Interrupted returns the error of a job that was stopped, which says what is saved and how to go on.
+// It wraps [context.Canceled].
+func Interrupted(format string, args ...any) error {
+	return Interruption("interrupted; " + fmt.Sprintf(format, args...))
+}
+
+// Interruption is the error that [Interrupted] returns.
+type Interruption string
+
+func (i Interruption) Error() string { return string(i) }
+func (i Interruption) Unwrap() error { return context.Canceled }

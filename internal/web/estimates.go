@@ -3,21 +3,11 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/tuning"
-	"github.com/farsight/farsight/tuning/dataset"
-	"github.com/farsight/farsight/tuning/tune"
-)
-
-// The bounds of a refit for standard errors.
-const (
-	maxRefitGames  = 20_000
-	maxJudgedGames = 2000 // of those, for ranking pairs
+	"github.com/farsight/farsight/tuning/train"
 )
 
 // estimate is the standard errors of stored weights, and the games they rest on.
@@ -103,32 +93,7 @@ func (s *Server) startRefit(db *library, weights store.Weights, fit *store.Fit) 
 	return job, err
 }
 
-// refit repeats a fit from its own result, on one thread, for the sake of its curvature.
 func refit(ctx context.Context, db *library, w store.Weights, fit *store.Fit) (found estimate, err error) {
-	var settings struct {
-		Blend, Ridge float64
-		Games        int
-		Method       dataset.Method
-	}
-	var played struct{ Nodes int }
-	run, runErr := db.Run(ctx, fit.Run)
-	start, startErr := db.Weights(ctx, cmp.Or(fit.Start, w.ID))
-	set, setErr := tuning.NewSet(w.Weights, tuning.Selection{}, 1)
-	if err := cmp.Or(runErr, startErr, setErr, json.Unmarshal(fit.Settings, &settings), json.Unmarshal(run.Settings, &played)); err != nil {
-		return found, err
-	}
-	window := dataset.Window{
-		Run: fit.Run, Generation: fit.Generation, Games: min(cmp.Or(settings.Games, maxRefitGames), maxRefitGames),
-		Judged: maxJudgedGames, Player: player.ForTraining(start.Weights, cmp.Or(played.Nodes, dataset.UsualNodes)),
-	}
-	if found.games, err = window.Fill(ctx, db.DB, set, settings.Method, 1); err != nil {
-		return found, err
-	}
-	_, result, err := set.Fit(ctx, tuning.Options{Blend: settings.Blend, Ridge: settings.Ridge})
-	if err != nil {
-		return found, err
-	}
-	estimates, err := result.Estimates(ctx)
-	found.errors = tune.StandardErrors(w.Weights, estimates)
+	found.errors, found.games, err = train.StandardErrors(ctx, db.DB, w.Weights, *fit)
 	return found, err
 }

@@ -10,7 +10,7 @@ import (
 
 // An Appraisal is a quiet position with a referee's judgement of it, for White.
 type Appraisal struct {
-	Lesson
+	Sample
 	Expected float64
 }
 
@@ -30,7 +30,7 @@ func Appraise(ctx context.Context, judge *horizon.Judge, site horizon.Site) (fou
 		expected = 1 - expected
 	}
 	add := func(quiet board.Position) {
-		found = append(found, Appraisal{Lesson{quiet, choice.Score.ForWhite(p.Turn()), int64(site.Game)}, expected})
+		found = append(found, Appraisal{Sample{quiet, choice.Score.ForWhite(p.Turn()), int64(site.Game)}, expected})
 	}
 	if isCalm(&p) && p.IsQuiet(choice.Move) {
 		add(p)

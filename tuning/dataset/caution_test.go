@@ -54,19 +54,19 @@ func TestPieceWarnings(t *testing.T) {
 	}
 }
 
-// The pupil is Farsight with material and a bishop pair, of which only material is named.
-func TestATutorFindsThePupilsUnnamedTerms(t *testing.T) {
+// The engine is Farsight with material and a bishop pair, of which only material is named.
+func TestALabellerFindsTheEnginesUnnamedTerms(t *testing.T) {
 	const pair = 120
 	ctx, weights := t.Context(), eval.Material()
 	weights.Term("bishop_pair")[0] = eval.Weight{MG: pair, EG: pair}
-	pupil := player.Player{Weights: weights, HashMB: 1, Off: search.Inexact, Limit: search.Limit{Depth: 1}}
-	tutor := Tutor{Pupil: pupil, Teacher: pupil, Tables: eval.Material()}
-	defer tutor.Close()
-	var all Lessons
+	engine := player.Player{Weights: weights, HashMB: 1, Off: search.Inexact, Limit: search.Limit{Depth: 1}}
+	labeller := Labeller{Engine: engine, Teacher: engine, Tables: eval.Material(), Pool: new(player.Pool)}
+	defer labeller.Pool.Close()
+	var all Samples
 	config := selfplay.NewConfig(player.ForTraining(eval.Default(), 1), selfplay.Openings{Seed: 1})
 	config.Threads, config.Rules.MaxPlies = 1, 70
 	testkit.Check(t, selfplay.Run(ctx, config, pool.Numbers(16), func(index int, game data.Game, _ int64) error {
-		more, err := tutor.Study(ctx, &game, int64(index))
+		more, err := labeller.Label(ctx, &game, int64(index))
 		all.Labelled, all.Probed = append(all.Labelled, more.Labelled...), append(all.Probed, more.Probed...)
 		return err
 	}))
@@ -81,7 +81,7 @@ func TestATutorFindsThePupilsUnnamedTerms(t *testing.T) {
 		truth = append(truth, whole(&all.Labelled[i].Position)-named(&all.Labelled[i].Position))
 	}
 	if r := stat.Correlation(truth, extra, nil); err != nil || !understood || !(r > 0.6) {
-		t.Errorf("%d lessons and %d probes: a correlation of %.2f, %v, %v", len(all.Labelled), len(all.Probed), r, understood, err)
+		t.Errorf("%d samples and %d probes: a correlation of %.2f, %v, %v", len(all.Labelled), len(all.Probed), r, understood, err)
 	}
 	if _, understood, _ := all.Unnamed(ctx, func(p *board.Position) float64 { return -named(p) }, 1, 1); understood {
 		t.Error("scores that contradict the tables are taken to follow them")

@@ -21,10 +21,10 @@ func TestRescoreIsTheWeightedMeanOfWhatFollowed(t *testing.T) {
 			}
 			continue
 		}
-		want, weight := 0.0, 1-carry // the result, 0, adds nothing
+		want, weight := 0.0, 1-tdLambda // the result, 0, adds nothing
 		for _, later := range scores[ply:] {
 			if later != eval.NoScore {
-				want, weight = want+weight*later.Expected(k), weight*carry
+				want, weight = want+weight*later.Expected(k), weight*tdLambda
 			}
 		}
 		if got := g.Scores[ply]; math.Abs(got.Expected(k)-want) > 0.001 || got.IsMate() {

@@ -11,8 +11,8 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/sysmem"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -31,9 +31,8 @@ type Loader struct {
 	Memory sysmem.Budget
 	Tally
 
-	groups   int64 // numbered so far
-	seen     map[uint64]bool
-	suspects []suspect
+	groups int64 // numbered so far
+	seen   map[uint64]bool
 }
 
 // Tally counts what a loader has met.
@@ -60,23 +59,31 @@ func (l *Loader) add(p *board.Position, label tuning.Label) error {
 			return fmt.Errorf("after %d positions, %w", l.Positions, err)
 		}
 	}
-	if l.Positions++; label.HasScore {
+	l.Positions++
+	if label.HasScore {
 		l.Scored++
 	}
 	return l.Add(p, label)
 }
 
+// Skip counts a line or a game that cannot be read, and warns of the first ones.
+func (l *Loader) Skip(ctx context.Context, err error) {
+	const mostNamed = 10
+	l.Skipped++
+	if l.Skipped <= mostNamed {
+		run.ReporterOf(ctx).Warnf("%v", err)
+	} else if l.Skipped == mostNamed+1 {
+		run.ReporterOf(ctx).Warnf("more are skipped, and only counted")
+	}
+}
+
 // Game adds the quiet positions of a game, and may change its scores.
 func (l *Loader) Game(g *data.Game) error {
 	l.groups++
-	return l.game(g, l.groups-1, true)
+	return l.game(g, l.groups-1)
 }
 
-// game keeps the likely blunders too, if they are to be judged.
-func (l *Loader) game(g *data.Game, group int64, judged bool) error {
-	if judged && l.Method == Ranking {
-		l.note(g, group) // first, as it needs the searches' own scores
-	}
+func (l *Loader) game(g *data.Game, group int64) error {
 	if l.Method.Rescores() {
 		rescore(g, l.K)
 	}
@@ -93,27 +100,23 @@ func (l *Loader) game(g *data.Game, group int64, judged bool) error {
 
 // A Window is the games to which a generation of a training run is fitted.
 type Window struct {
-	Run int64
-	// Generation is the newest. The blunders of older weights have been learned
-	// from already, so only its games are judged, and at most Judged of them.
-	Generation, Judged int
-	Games              int
-	// Player played that generation.
-	Player player.Player
+	Run        int64
+	Generation int // the newest
+	Games      int // the most
 }
 
 // Fill adds the examples of a window to a set, and returns the number of games.
-func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method Method, threads int) (int, error) {
-	l := Loader{Method: method, K: eval.DefaultK, Threads: threads, Add: set.Add}
+func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method Method) (int, error) {
+	l := Loader{Method: method, K: eval.DefaultK, Add: set.Add}
 	for g, err := range db.Games(ctx, store.Filter{Run: w.Run, MaxGeneration: &w.Generation, ByIndex: true, NewestFirst: true, Limit: w.Games}) {
 		if err == nil { // a game keeps its group, so one that is held out is never fitted later
-			err = l.game(&g.Game, int64(g.Generation)<<32|int64(g.Index), g.Generation == w.Generation && l.Games < w.Judged)
+			err = l.game(&g.Game, int64(g.Generation)<<32|int64(g.Index))
 		}
 		if err != nil {
 			return l.Games, advise(err, fmt.Sprintf("give a --window below %d", l.Games))
 		}
 	}
-	return l.Games, l.AddPairs(ctx, set, w.Player)
+	return l.Games, nil
 }
 
 // advise adds the way out to an error that says that the memory is full.

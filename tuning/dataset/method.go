@@ -19,14 +19,14 @@ const (
 	Texel Method = "texel"
 	// Horizon corrects each score by the scores that followed it.
 	Horizon Method = "horizon"
-	// Ranking is Horizon with a pair for each blunder; see [Loader.AddPairs].
+	// Ranking is found only in stored runs and fits. Its labels were those of Horizon.
 	Ranking Method = "ranking"
 )
 
 // Rescores reports whether the method replaces the searches' scores.
 func (m Method) Rescores() bool { return m == Horizon || m == Ranking }
 
-// Blend returns the score's share of the label that suits the method in self-play.
+// Blend returns the WDL lambda, the score's share of the label, that suits the method in self-play.
 func (m Method) Blend() float64 {
 	if m.Rescores() {
 		return 1 // the result is in the score already
@@ -41,15 +41,19 @@ func (m Method) Type() string { return "METHOD" }
 
 // Set reads the flag's value.
 func (m *Method) Set(text string) error {
-	if *m = Method(text); *m != Texel && !m.Rescores() {
-		return fmt.Errorf("want %s, %s or %s", Texel, Horizon, Ranking)
+	switch Method(text) {
+	case Texel, Horizon:
+		*m = Method(text)
+		return nil
+	case Ranking:
+		return fmt.Errorf("want %s or %s; ranking was removed, as it gave weaker weights, so a run that used it cannot resume", Texel, Horizon)
 	}
-	return nil
+	return fmt.Errorf("want %s or %s", Texel, Horizon)
 }
 
-// carry is the share of a position's label that comes from the next position's.
+// tdLambda is the λ of TD(λ): the share of a position's label that comes from the next position's.
 // A label thus looks about ten plies past the search that scored it.
-const carry = 0.9
+const tdLambda = 0.9
 
 // surest keeps an expected score off 0 and 1, which have no centipawns.
 const surest = 1e-6
@@ -67,7 +71,7 @@ func rescore(g *data.Game, k float64) {
 		if score == eval.NoScore {
 			continue
 		}
-		expected = min(max(carry*expected+(1-carry)*score.Expected(k), surest), 1-surest)
+		expected = min(max(tdLambda*expected+(1-tdLambda)*score.Expected(k), surest), 1-surest)
 		centipawns := math.Round(400 / k * math.Log(expected/(1-expected)))
 		g.Scores[ply] = eval.Score(min(max(centipawns, -float64(eval.MaxCentipawns)), float64(eval.MaxCentipawns)))
 	}

@@ -10,17 +10,17 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/tuning"
 )
-
-// mostWarnings is how many unreadable lines or games are named.
-const mostWarnings = 10
 
 // Source is the data that a user has named: files of any kind, or stored games.
 type Source struct {
@@ -29,8 +29,6 @@ type Source struct {
 	View  positions.View
 	DB    *store.DB
 	Games store.Filter
-	// Notef prints a line of progress or a warning.
-	Notef func(format string, args ...any)
 
 	// Prepare, if set, is called before any games or positions are read, and
 	// Trace for a file that holds a trace. Without Trace, those are refused.
@@ -57,18 +55,9 @@ func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 	case l.Positions == 0:
 		return errors.New("there are no positions to fit")
 	case l.Barren > 0:
-		s.Notef("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.Barren, l.Games)
+		run.ReporterOf(ctx).Notef("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.Barren, l.Games)
 	}
 	return nil
-}
-
-// Skip counts a line or a game that cannot be read, and warns of the first ones.
-func (s *Source) Skip(l *Loader, err error) {
-	if l.Skipped++; l.Skipped <= mostWarnings {
-		s.Notef("%v", err)
-	} else if l.Skipped == mostWarnings+1 {
-		s.Notef("more are skipped, and only counted")
-	}
 }
 
 func (s *Source) prepare() error {
@@ -82,18 +71,39 @@ func (s *Source) stored(ctx context.Context, l *Loader) error {
 	if err := s.prepare(); err != nil {
 		return err
 	}
+	// Runs with one seed begin with the same games. Counted twice, they would also be both fitted and held out.
+	seen, repeats := map[uint64]bool{}, 0
 	for g, err := range s.DB.Games(ctx, s.Games) {
-		if err == nil {
-			err = l.Game(&g.Game)
-		}
 		if err != nil {
 			return err
 		}
+		key := gameKey(&g.Game)
+		if seen[key] {
+			repeats++
+			continue
+		}
+		seen[key] = true
+		if err := l.Game(&g.Game); err != nil {
+			return err
+		}
+	}
+	if repeats > 0 {
+		run.ReporterOf(ctx).Notef("left out %s that the database holds more than once", report.Counted(repeats, "game"))
 	}
 	if l.Games == 0 {
 		return errors.New("the database has no such games; play some with 'farsight selfplay', or name a file")
 	}
 	return nil
+}
+
+// gameKey is the same for games with the same start, moves and result.
+func gameKey(g *data.Game) uint64 {
+	const prime = 1099511628211 // FNV's
+	key := g.Start.Hash() ^ uint64(g.Result)
+	for _, m := range g.Moves {
+		key = key*prime ^ uint64(m)
+	}
+	return key
 }
 
 // What the start of a file shows it to be. Anything else is taken for labelled positions.
@@ -146,7 +156,7 @@ func (b budgeted) Read(p []byte) (int, error) {
 }
 
 func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name string) error {
-	s.Notef("%s: PGN; fitting its quiet positions", name)
+	run.ReporterOf(ctx).Notef("%s: PGN; fitting its quiet positions", name)
 	games := pgn.NewReader(text, name)
 	if s.View != "" {
 		games.SetView(s.View == positions.WhiteView)
@@ -157,10 +167,10 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 			err = l.Game(&g)
 		}
 		if _, bad := errors.AsType[*pgn.GameError](err); bad {
-			s.Skip(l, err)
+			l.Skip(ctx, err)
 		} else if err == io.EOF {
 			for _, note := range games.Summary().ScoreNotes() {
-				s.Notef("%s: %s", name, note)
+				run.ReporterOf(ctx).Notef("%s: %s", name, note)
 			}
 			break
 		} else if err != nil {
@@ -171,14 +181,14 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 }
 
 func (s *Source) labelled(ctx context.Context, l *Loader, text io.Reader, name string) error {
-	reader, err := positions.NewReader(text, name, positions.Options{View: s.View, Skip: func(e *positions.LineError) { s.Skip(l, e) }})
+	reader, err := positions.NewReader(text, name, positions.Options{View: s.View, Skip: func(e *positions.LineError) { l.Skip(ctx, e) }})
 	if errors.Is(err, positions.ErrUnknownView) {
 		return fmt.Errorf("%w; say which with --pov white or --pov mover", err)
 	} else if err != nil {
 		return err
 	}
 	defer reader.Close()
-	s.Notef("%s: %s", name, reader.Describe())
+	run.ReporterOf(ctx).Notef("%s: %s", name, reader.Describe())
 	count := 0
 	keep := func(_ int, examples []positions.Example) []positions.Example { return slices.Clone(examples) }
 	err = positions.Batches(ctx, reader, l.Threads, keep, func(examples []positions.Example) error {

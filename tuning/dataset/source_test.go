@@ -16,7 +16,7 @@ func TestDataThatOutgrowsTheMemoryIsRefused(t *testing.T) {
 	const lines, bytesEach = 20_000, 4 << 10
 	load := func(text string, budget sysmem.Budget) error {
 		var held [][]byte
-		source := Source{Files: []string{"-"}, Stdin: strings.NewReader(text), Notef: t.Logf, Trace: func(text io.Reader, _ string) error {
+		source := Source{Files: []string{"-"}, Stdin: strings.NewReader(text), Trace: func(text io.Reader, _ string) error {
 			held = append(held, make([]byte, lines*bytesEach))
 			_, err := io.ReadAll(text)
 			return err

@@ -13,20 +13,20 @@ import (
 )
 
 const (
-	// A pupil's scores are understood if they follow the named terms this closely, in this many probes or more.
+	// An engine's scores are understood if they follow the named terms this closely, in this many probes or more.
 	leastCorrelation, fewestProbes = 0.8, 20
 	// One whose scores are further than this factor from those terms prints them in other units.
 	mostStretch = 1.4
 	// mostUnnamed bounds what the other terms can give, in centipawns. More is a
-	// tactic that the pupil's line does not show.
+	// tactic that the engine's line does not show.
 	mostUnnamed = 400
 )
 
 // Unnamed returns, for each labelled position, the centipawns for White that a fit of
-// the pupil's named terms should take as given. That is what the pupil's other terms
+// the engine's named terms should take as given. That is what the engine's other terms
 // add, if its scores can be understood, and what the teacher's search adds for having
-// the move, which no table should learn. Units is the pupil's score for one centipawn.
-func (l *Lessons) Unnamed(ctx context.Context, named func(*board.Position) float64, units float64, threads int) (extra []float64, understood bool, err error) {
+// the move, which no table should learn. Units is the engine's score for one centipawn.
+func (l *Samples) Unnamed(ctx context.Context, named func(*board.Position) float64, units float64, threads int) (extra []float64, understood bool, err error) {
 	others, understood, err := l.mimic(ctx, named, units, threads)
 	if err != nil {
 		return nil, false, err
@@ -46,9 +46,9 @@ func (l *Lessons) Unnamed(ctx context.Context, named func(*board.Position) float
 	return extra, understood, nil
 }
 
-// mimic fits Farsight's linear terms to what the pupil's scores have beyond its named
+// mimic fits Farsight's linear terms to what the engine's scores have beyond its named
 // terms. The copy need not be close: only what the tables could take for their own matters.
-func (l *Lessons) mimic(ctx context.Context, named func(*board.Position) float64, units float64, threads int) (_ *eval.Weights, understood bool, _ error) {
+func (l *Samples) mimic(ctx context.Context, named func(*board.Position) float64, units float64, threads int) (_ *eval.Weights, understood bool, _ error) {
 	var tables, scores []float64
 	for i := range l.Probed {
 		tables, scores = append(tables, named(&l.Probed[i].Position)), append(scores, float64(l.Probed[i].Score)/units)

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -41,7 +41,7 @@ type journal struct {
 	writer         *store.Writer
 	played, faults int
 	unlabelled     []*store.Game
-	lessons        dataset.Lessons
+	lessons        dataset.Samples
 }
 
 // keep stores a game of the round under way. Those of matches teach too.
@@ -117,12 +117,8 @@ func (r *improvement) label(ctx context.Context, deadline time.Duration) error {
 	if err != nil {
 		return err
 	}
-	tutors := slices.Repeat([]dataset.Tutor{{Pupil: r.inMatch(r.original), Teacher: r.Teacher, Tables: tables}}, r.Threads)
-	defer func() {
-		for i := range tutors {
-			tutors[i].Close()
-		}
-	}()
+	labeller := dataset.Labeller{Engine: r.inMatch(r.original), Teacher: r.Teacher, Tables: tables, Pool: new(player.Pool)}
+	defer labeller.Pool.Close()
 	waiting := func(yield func(*store.Game) bool) {
 		for n := 0; len(r.unlabelled) > 0 && (r.now() < deadline || n < leastGames); n++ {
 			game := r.unlabelled[0]
@@ -131,10 +127,10 @@ func (r *improvement) label(ctx context.Context, deadline time.Duration) error {
 			}
 		}
 	}
-	return pool.InOrder(ctx, r.Threads, waiting, func(ctx context.Context, thread int, game *store.Game) (dataset.Lessons, error) {
-		lessons, err := tutors[thread].Study(ctx, &game.Game, int64(game.Index))
+	return pool.InOrder(ctx, r.Threads, waiting, func(ctx context.Context, _ int, game *store.Game) (dataset.Samples, error) {
+		lessons, err := labeller.Label(ctx, &game.Game, int64(game.Index))
 		return lessons, r.excuse(err)
-	}, func(more dataset.Lessons) error {
+	}, func(more dataset.Samples) error {
 		all := append(r.lessons.Labelled, more.Labelled...)
 		r.lessons.Labelled, r.lessons.Probed = all[max(0, len(all)-mostLessons):], append(r.lessons.Probed, more.Probed...)
 		r.show("Round %d: %d positions labelled", len(r.Rounds)+1, len(r.lessons.Labelled))

@@ -53,7 +53,7 @@ func job(t *testing.T, shift, threads int) *Job {
 		score := evaluator.Evaluate(scored).ForWhite(scored.Turn()) + eval.Score(30*random.NormFloat64())
 		fmt.Fprintf(&text, "%s [%.4f]\n", all[i].FEN(), score.Expected(eval.DefaultK))
 	}
-	source := dataset.Source{Files: []string{"-"}, Stdin: strings.NewReader(text.String()), View: "white", Notef: t.Logf}
+	source := dataset.Source{Files: []string{"-"}, Stdin: strings.NewReader(text.String()), View: "white"}
 	return &Job{Source: source, Method: dataset.Texel, From: known(), Time: time.Hour, Most: 2, Out: filepath.Join(t.TempDir(), "found.toml"), Threads: threads}
 }
 

@@ -24,7 +24,7 @@ const (
 // between on fresh games. The referee has the final weights, so that nothing from
 // outside the run has a say.
 func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
-	positions := min(max(t.Played/gamesPerPosition, fewestPositions), mostPositions)
+	positions := min(max(t.run.State.Played/gamesPerPosition, fewestPositions), mostPositions)
 	games, err := t.freshGames(ctx, positions/positionsPerGame+1)
 	if err != nil {
 		return err
@@ -34,8 +34,8 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 		return err
 	}
 	rates, err := horizon.Rate(ctx, horizon.RateConfig{
-		Subjects: subjects, Referee: horizon.OwnReferee(t.subject(t.best), horizon.Counting), SumOnly: true, Threads: t.config.Threads,
-		Sites: horizon.Sample(games, 2*positions, t.config.Seed), Positions: positions,
+		Subjects: subjects, Referee: horizon.OwnReferee(t.subject(t.best), horizon.Counting), SumOnly: true, Threads: t.Threads,
+		Sites: horizon.Sample(games, 2*positions, t.run.Seed), Positions: positions,
 		Progress: func(done int) { t.show(0, "Counting blunders: %d of %d positions", done, positions) },
 	})
 	if err != nil || rates.Positions == 0 {
@@ -43,14 +43,12 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 	}
 
 	summary.Blunders = NewBlunders(rates.Positions, rates.Subjects[0], rates.Subjects[0])
-	if t.Polished.isKept() {
-		summary.After, summary.AfterError = rateOf(rates.Subjects[len(subjects)-1])
-	}
 	for i, g := range rated {
-		if g.BlunderRate, g.BlunderError = rateOf(rates.Subjects[i+1]); g.Weights == t.Best {
+		g.BlunderRate, g.BlunderError = rateOf(rates.Subjects[i+1])
+		if g.Weights == t.run.State.Best {
 			summary.After, summary.AfterError = g.BlunderRate, g.BlunderError
 		}
-		if err := t.config.DB.SaveGeneration(ctx, g, t.state); err != nil {
+		if err := t.DB.SaveGeneration(ctx, g, t.run.State); err != nil {
 			return err
 		}
 	}
@@ -66,7 +64,7 @@ func rateOf(subject horizon.SubjectRate) (rate, margin *float64) {
 func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, error) {
 	t.show(0, "Playing fresh games")
 	games, config := make([]*data.Game, count), selfplay.NewConfig(t.champion(), t.openings(forBlunders, 0))
-	config.Threads = t.config.Threads
+	config.Threads = t.Threads
 	return games, selfplay.Run(ctx, config, pool.Numbers(count), func(index int, game data.Game, _ int64) error {
 		games[index] = &game
 		return nil
@@ -74,25 +72,22 @@ func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, erro
 }
 
 // subjects returns the generations to rate, and a subject for the starting
-// weights followed by one for each of them, and for the polished weights.
+// weights followed by one for each of them.
 func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subjects []*horizon.Player, err error) {
-	generations, err := t.config.DB.Generations(ctx, t.run)
+	generations, err := t.DB.Generations(ctx, t.run.ID)
 	if err != nil {
 		return nil, nil, err
 	}
-	subjects = append(subjects, t.subject(t.config.Start))
+	subjects = append(subjects, t.subject(t.Start))
 	for _, g := range generations {
-		if g.Number%(1+(t.Done-1)/mostRated) != 0 && g.Weights != t.Best {
+		if g.Number%(1+(t.run.State.Done-1)/mostRated) != 0 && g.Weights != t.run.State.Best {
 			continue
 		}
-		stored, err := t.config.DB.Weights(ctx, g.Weights)
+		stored, err := t.DB.Weights(ctx, g.Weights)
 		if err != nil {
 			return nil, nil, err
 		}
 		rated, subjects = append(rated, g), append(subjects, t.subject(stored.Weights))
-	}
-	if t.Polished.isKept() {
-		subjects = append(subjects, t.subject(t.best))
 	}
 	return rated, subjects, nil
 }

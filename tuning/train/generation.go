@@ -12,6 +12,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
@@ -21,10 +22,10 @@ import (
 
 // generation plays, fits and proves one generation, and saves it.
 func (t *trainer) generation(ctx context.Context) error {
-	number, plan, began := t.Done+1, t.plan(&t.state), t.now()
+	number, plan, began := t.run.State.Done+1, t.plan(&t.run.State), t.now()
 	tally, err := selfplay.Batch{
-		DB: t.config.DB, Run: t.run, Generation: number, Weights: t.Best,
-		Player: t.champion(), Openings: t.openings(forPlay, number), Threads: t.config.Threads, Workers: t.config.Workers,
+		DB: t.DB, Run: t.run.ID, Generation: number, Weights: t.run.State.Best,
+		Player: t.champion(), Openings: t.openings(forPlay, number), Threads: t.Threads, Workers: t.Workers,
 		Wanted:   func(index int) bool { return plan.wants(index, t.now()) },
 		Progress: func(tally selfplay.Tally) { t.show(tally.Total(), "Generation %d: %d games", number, tally.Total()) },
 	}.Fill(ctx)
@@ -49,17 +50,17 @@ func (t *trainer) generation(ctx context.Context) error {
 	last := trials[len(trials)-1]
 	candidate, result := t.best.Toward(candidate, last.Share), last.Result
 	if last.Share < 1 {
-		t.log("Generation %d: the fit lost, so %g of it was tried", number, last.Share)
+		t.reporter.Notef("Generation %d: the fit lost, so %g of it was tried", number, last.Share)
 	}
 
 	elo := result.Pentanomial.Elo()
 	record := store.Generation{
-		Run: t.run, Number: number, Games: games, Positions: fit.Positions,
+		Run: t.run.ID, Number: number, Games: games, Positions: fit.Positions,
 		TrainLoss: fit.TrainLoss, HoldoutLoss: fit.HoldoutLoss,
 		Elo: elo.Elo, EloError: elo.Error, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
 	}
-	next := t.state
-	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.Played+games, t.now(), fitted-played
+	next := t.run.State
+	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.run.State.Played+games, t.now(), fitted-played
 	next.Closing = plan.isLast || played >= plan.deadline
 	if tally.Games > 0 {
 		next.PerGame = (played - began) / time.Duration(tally.Games)
@@ -69,8 +70,8 @@ func (t *trainer) generation(ctx context.Context) error {
 
 // save stores what a generation made, and moves the run on to the next state.
 func (t *trainer) save(ctx context.Context, record store.Generation, next state, candidate *eval.Weights, fit store.Fit, result match.Result) (err error) {
-	info := store.WeightsInfo{Name: t.name(record.Number), Parent: t.Best, Run: t.run, Generation: record.Number}
-	if record.Weights, err = t.config.DB.SaveWeights(ctx, store.Weights{WeightsInfo: info, Weights: candidate}); err != nil {
+	info := store.WeightsInfo{Name: t.name(record.Number), Parent: t.run.State.Best, Run: t.run.ID, Generation: record.Number}
+	if record.Weights, err = t.DB.SaveWeights(ctx, store.Weights{WeightsInfo: info, Weights: candidate}); err != nil {
 		return err
 	}
 	fit.Weights = record.Weights
@@ -81,38 +82,39 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 	if record.Promoted {
 		next.Best, verdict = record.Weights, "promoted"
 	}
-	if err := t.config.DB.SaveGeneration(ctx, record, next); err != nil {
+	if err := t.DB.SaveGeneration(ctx, record, next); err != nil {
 		return err
 	}
-	if t.state = next; record.Promoted {
+	t.run.State = next
+	if record.Promoted {
 		t.best = candidate
 	}
 	loss := strings.Replace(fmt.Sprintf("%.5f", record.HoldoutLoss), "NaN", "none", 1)
-	t.log("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s", record.Number, record.Games, loss, record.Elo, record.EloError, verdict)
+	t.reporter.Notef("Generation %d: %d games, held-out loss %s, %+.0f ± %.0f Elo, %s", record.Number, record.Games, loss, record.Elo, record.EloError, verdict)
 	return nil
 }
 
 // saveEvidence stores a candidate's fit and match, unless a run that was killed
 // before it saved the generation has stored them already.
 func (t *trainer) saveEvidence(ctx context.Context, fit store.Fit, result match.Result) error {
-	fits, fitsErr := t.config.DB.Fits(ctx, t.run)
-	matches, matchesErr := t.config.DB.Matches(ctx, t.run)
+	fits, fitsErr := t.DB.Fits(ctx, t.run.ID)
+	matches, matchesErr := t.DB.Matches(ctx, t.run.ID)
 	if err := cmp.Or(fitsErr, matchesErr); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
-		if _, err := t.config.DB.SaveFit(ctx, fit); err != nil {
+		if _, err := t.DB.SaveFit(ctx, fit); err != nil {
 			return err
 		}
 	}
 	if slices.ContainsFunc(matches, func(m store.Match) bool { return m.AWeights == fit.Weights }) {
 		return nil
 	}
-	return t.saveMatch(ctx, fit.Generation, fit.Weights, t.Best, result)
+	return t.saveMatch(ctx, fit.Generation, fit.Weights, t.run.State.Best, result)
 }
 
 func (t *trainer) name(generation int) string {
-	return fmt.Sprintf("run %d generation %d", t.run, generation)
+	return fmt.Sprintf("run %d generation %d", t.run.ID, generation)
 }
 
 func (t *trainer) player(weights *eval.Weights) player.Player {
@@ -122,20 +124,20 @@ func (t *trainer) player(weights *eval.Weights) player.Player {
 // champion returns the player of the best weights so far.
 func (t *trainer) champion() player.Player {
 	p := t.player(t.best)
-	if p.Name = t.config.StartName; t.Best != t.startID {
+	if p.Name = t.StartName; t.run.State.Best != t.startID {
 		p.Name = t.name(t.best.Provenance.Generation)
 	}
 	return p
 }
 
 func (t *trainer) gate(games int, progress func(match.Result)) match.Gate {
-	return match.Gate{Games: games, Threads: t.config.Threads, OnProgress: progress}
+	return match.Gate{Games: games, Threads: t.Threads, OnProgress: progress}
 }
 
 func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, result match.Result) error {
 	elo := result.Pentanomial.Elo()
-	_, err := t.config.DB.SaveMatch(ctx, store.Match{
-		Run: t.run, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
+	_, err := t.DB.SaveMatch(ctx, store.Match{
+		Run: t.run.ID, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
 		Limit: t.player(nil).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
 		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.Error,
 	})
@@ -149,27 +151,38 @@ const (
 	holdout     = 0.05
 )
 
+// fitSettings is how the database records a generation's fit.
+type fitSettings struct {
+	Method       dataset.Method `json:"method"`
+	K            float64        `json:"k"`
+	Blend        float64        `json:"blend"`
+	Ridge        float64        `json:"ridge"`
+	Holdout      float64        `json:"holdout"`
+	Games        int            `json:"games"`
+	HoldoutError *float64       `json:"holdout_error,omitempty"`
+}
+
 // fit returns the candidate of a generation that has the given number of games.
 func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights, store.Fit, error) {
 	began := time.Now()
-	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.config.Threads)
+	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.Threads)
 	if err != nil {
 		return nil, store.Fit{}, err
 	}
-	window := min(max(int(recentShare*float64(t.Played+games)), games), t.Window)
-	recent := dataset.Window{Run: t.run, Generation: generation, Games: window, Judged: games, Player: t.player(t.best)}
-	if _, err := recent.Fill(ctx, t.config.DB, set, t.Method, t.config.Threads); err != nil {
+	window := min(max(int(recentShare*float64(t.run.State.Played+games)), games), t.Window)
+	recent := dataset.Window{Run: t.run.ID, Generation: generation, Games: window}
+	if _, err := recent.Fill(ctx, t.DB, set, t.Method); err != nil {
 		return nil, store.Fit{}, err
 	}
 	weights, result, err := set.Fit(ctx, tuning.Options{
-		K: eval.DefaultK, Blend: t.Blend, Ridge: tuning.DefaultRidge, Prior: t.config.Start, Holdout: holdout,
+		K: eval.DefaultK, Blend: *t.Blend, Ridge: tuning.DefaultRidge, Prior: t.Start, Holdout: holdout,
 	})
 	if err != nil {
 		return nil, store.Fit{}, fmt.Errorf("fitting generation %d: %w", generation, err)
 	}
-	evidence := dataset.Evidence(t.config.Start)
+	evidence := dataset.Evidence(t.Start)
 	if evidence > 0 {
-		weights = dataset.Step(t.config.Start, weights, dataset.Share(t.config.Start, result.Positions))
+		weights = dataset.Step(t.Start, weights, dataset.Share(t.Start, result.Positions))
 		if result, err = result.At(ctx, weights); err != nil {
 			return nil, store.Fit{}, err
 		}
@@ -179,21 +192,17 @@ func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights
 		heldOutLoss = math.NaN()
 	}
 	weights.Provenance = eval.Provenance{
-		Source: fmt.Sprintf("farsight train --from %s --nodes %d --method %s", t.config.StartName, t.Nodes, t.Method),
-		Parent: t.best.Hash(), Seed: t.config.Seed, Generation: generation, Games: t.Played + games, Positions: result.Positions + evidence,
+		Source: fmt.Sprintf("farsight train --from %s --nodes %d --method %s", t.StartName, t.Nodes, t.Method),
+		Parent: t.best.Hash(), Seed: t.run.Seed, Generation: generation, Games: t.run.State.Played + games, Positions: result.Positions + evidence,
 		Created: time.Now().UTC().Format(time.RFC3339),
 	}
-	record := map[string]any{
-		"method": t.Method, "k": result.K, "blend": t.Blend, "ridge": tuning.DefaultRidge, "holdout": holdout, "games": window,
-	}
-	if margin, err := result.HoldoutError(ctx); err != nil {
+	margin, err := result.HoldoutError(ctx)
+	if err != nil {
 		return nil, store.Fit{}, err
-	} else if !math.IsNaN(margin) {
-		record["holdout_error"] = margin
 	}
-	settings, err := json.Marshal(record)
+	settings, err := json.Marshal(fitSettings{t.Method, result.K, *t.Blend, tuning.DefaultRidge, holdout, window, stats.FiniteOrNil(margin)})
 	return weights, store.Fit{
-		Run: t.run, Generation: generation, Start: t.Best, Settings: settings, Positions: result.Positions, Passes: result.Passes,
+		Run: t.run.ID, Generation: generation, Start: t.run.State.Best, Settings: settings, Positions: result.Positions, Passes: result.Passes,
 		TrainLoss: result.TrainLoss, HoldoutLoss: heldOutLoss, Seconds: time.Since(began).Seconds(),
 	}, err
 }

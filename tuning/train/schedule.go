@@ -3,8 +3,6 @@ package train
 import (
 	"math"
 	"time"
-
-	"github.com/farsight/farsight/tuning/dataset"
 )
 
 const (
@@ -18,10 +16,6 @@ const (
 	gamesPerMatchGame           = 10
 	fewestMatchGames, mostMatch = 20, 600
 
-	// judgingShare is about how much longer judging blunders takes than it did in
-	// the last generation, as a share of this one.
-	judgingShare = 0.07
-
 	// leastGames are played in a generation however late it is.
 	leastGames = 20
 
@@ -33,9 +27,9 @@ const (
 )
 
 // games returns the size of a generation, counted from 1, if time allows.
-func (s *settings) games(generation int) int {
-	if s.Games > 0 {
-		return s.Games
+func (c *Config) games(generation int) int {
+	if c.Games > 0 {
+		return c.Games
 	}
 	return int(min(firstGames*math.Pow(growth, float64(generation-1)), mostGames))
 }
@@ -59,28 +53,25 @@ func (p plan) wants(index int, now time.Duration) bool {
 // plan fits the next generation into the time left, going by the pace of the
 // last. If there would be no room for a worthwhile one after it, it is the last
 // and takes all the time.
-func (s *settings) plan(done *state) plan {
+func (c *Config) plan(done *state) plan {
 	next := done.Done + 1
-	p := plan{games: s.games(next), deadline: math.MaxInt64, isLast: next == s.Generations}
-	if s.Time == 0 {
+	p := plan{games: c.games(next), deadline: math.MaxInt64, isLast: next == c.Generations}
+	if c.Time == 0 {
 		return p
 	}
-	end := s.Time - min(time.Duration(closingShare*float64(s.Time)), longestClosing)
-	if s.trained { // the proof grows with the run
-		end = s.Time - time.Duration(closingShare*float64(s.Time))
+	end := c.Time - min(time.Duration(closingShare*float64(c.Time)), longestClosing)
+	if c.isTrained() { // the proof grows with the run
+		end = c.Time - time.Duration(closingShare*float64(c.Time))
 	}
-	left := float64(end - s.Polish - done.Elapsed - max(done.Fitting, firstOverhead))
-	playing := 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
-	if s.Method == dataset.Ranking {
-		playing *= 1 - judgingShare
-	}
+	left := float64(end - done.Elapsed - max(done.Fitting, firstOverhead))
+	const playing = 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
 	p.deadline = done.Elapsed + time.Duration(left*playing)
 
 	const worthwhile = 0.6 // of a generation's full size
-	needed := float64(done.PerGame)*(float64(p.games)+worthwhile*float64(s.games(next+1)))/playing + float64(done.Fitting)
+	needed := float64(done.PerGame)*(float64(p.games)+worthwhile*float64(c.games(next+1)))/playing + float64(done.Fitting)
 	if needed > left && !p.isLast {
 		p.isLast = true
-		if s.Games == 0 {
+		if c.Games == 0 {
 			p.games = math.MaxInt
 		}
 	}
@@ -89,22 +80,22 @@ func (s *settings) plan(done *state) plan {
 
 // share estimates how much of the run is done, with this many games of the next
 // generation played.
-func (s *settings) share(done *state, games int, now time.Duration) (share float64) {
-	if s.Time > 0 {
-		share = float64(now) / float64(s.Time)
+func (c *Config) share(done *state, games int, now time.Duration) (share float64) {
+	if c.Time > 0 {
+		share = float64(now) / float64(c.Time)
 	}
-	if s.Generations > 0 {
-		share = max(share, (1-closingShare)*float64(done.Played+games)/s.allGames())
+	if c.Generations > 0 {
+		share = max(share, (1-closingShare)*float64(done.Played+games)/c.allGames())
 	}
 	return share
 }
 
 // allGames adds up the generations. It is asked after every game, so it takes
 // those that have stopped growing in one step.
-func (s *settings) allGames() (all float64) {
+func (c *Config) allGames() (all float64) {
 	generation := 1
-	for ; generation < s.Generations && s.games(generation) < s.games(generation+1); generation++ {
-		all += float64(s.games(generation))
+	for ; generation < c.Generations && c.games(generation) < c.games(generation+1); generation++ {
+		all += float64(c.games(generation))
 	}
-	return all + float64(s.Generations-generation+1)*float64(s.games(generation))
+	return all + float64(c.Generations-generation+1)*float64(c.games(generation))
 }

@@ -28,14 +28,14 @@ type Summary struct {
 	EloError *float64     `json:"elo_error"`
 	EloGames int          `json:"elo_games"`
 	Blunders
-	// Polish is nil if the run had no such stage.
-	Polish *Polish `json:"polish"`
 
 	History     []Generation `json:"history"`
 	PieceValues []PieceValue `json:"piece_values"`
 
 	Weights   *eval.Weights `json:"-"`
 	WeightsID int64         `json:"weights_id"`
+	// Out is the file that got the weights, if any did.
+	Out string `json:"out,omitempty"`
 }
 
 // Blunders compares a player before and after training. What was not measured is nil.
@@ -79,22 +79,22 @@ type PieceValue struct {
 }
 
 func (t *trainer) summarise(ctx context.Context, s *Summary) error {
-	s.From, s.Generations, s.Seconds = t.config.StartName, t.Done, t.Elapsed.Seconds()
-	s.Weights, s.WeightsID, s.History, s.Polish = t.best, t.Best, []Generation{}, t.Polished
+	s.From, s.Generations, s.Seconds = t.StartName, t.run.State.Done, t.run.State.Elapsed.Seconds()
+	s.Weights, s.WeightsID, s.History = t.best, t.run.State.Best, []Generation{}
 	if s.Proof != nil && !s.Proof.Kept {
-		s.Weights, s.WeightsID = t.config.Start, t.startID
+		s.Weights, s.WeightsID = t.Start, t.startID
 	}
 	for i, value := range s.Weights.Term("material") {
 		s.PieceValues = append(s.PieceValues, PieceValue{(board.Pawn + board.Kind(i)).String(), value.MG, value.EG})
 	}
-	generations, err := t.config.DB.Generations(ctx, t.run)
+	generations, err := t.DB.Generations(ctx, t.run.ID)
 	if err != nil {
 		return err
 	}
 	for _, g := range generations {
 		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, stats.FiniteOrNil(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
 	}
-	s.Games, err = t.config.DB.CountGames(ctx, store.Filter{Run: t.run})
+	s.Games, err = t.DB.CountGames(ctx, store.Filter{Run: t.run.ID})
 	return err
 }
 
@@ -108,27 +108,27 @@ const (
 // confirm compares the final weights with those that the run began with. Trained ones
 // stay unless a gain is proved; others have nothing to lose, and stay only if they win.
 func (t *trainer) confirm(ctx context.Context, summary *Summary) error {
-	games := min(t.Played/gamesPerRatingGame, mostMatch)
-	if t.trained {
-		games = min(t.Played/gamesPerProofGame, mostProofGames)
+	games := min(t.run.State.Played/gamesPerRatingGame, mostMatch)
+	if t.isTrained() {
+		games = min(t.run.State.Played/gamesPerProofGame, mostProofGames)
 	}
-	gate := t.gate(max(games, fewestMatchGames), func(r match.Result) { t.show(0, "Against %s: %d games", t.config.StartName, r.Games()) })
-	proof, result, err := gate.Confirm(ctx, t.player(t.config.Start), t.player(t.best), t.openings(forRating, 0))
+	gate := t.gate(max(games, fewestMatchGames), func(r match.Result) { t.show(0, "Against %s: %d games", t.StartName, r.Games()) })
+	proof, result, err := gate.Confirm(ctx, t.player(t.Start), t.player(t.best), t.openings(forRating, 0))
 	if err != nil {
 		return err
 	}
-	if warning := dataset.BookWarning(t.config.Book, proof.Games); warning != "" {
-		t.log("warning: %s", warning)
+	if warning := dataset.BookWarning(t.Book, proof.Games); warning != "" {
+		t.reporter.Warnf("%s", warning)
 	}
-	proof.Kept = proof.Kept || !t.trained && t.Best != t.startID && proof.Elo >= 0
+	proof.Kept = proof.Kept || !t.isTrained() && t.run.State.Best != t.startID && proof.Elo >= 0
 	summary.Proof, summary.Elo, summary.EloError, summary.EloGames = &proof, &proof.Elo, &proof.EloError, proof.Games
 
 	// A run that was killed just after this step has stored the same match.
-	stored, err := t.config.DB.Matches(ctx, t.run)
+	stored, err := t.DB.Matches(ctx, t.run.ID)
 	if err != nil || slices.ContainsFunc(stored, func(m store.Match) bool {
-		return m.Generation == t.Done && m.AWeights == t.Best && m.BWeights == t.startID && m.Pairs == result.Pentanomial
+		return m.Generation == t.run.State.Done && m.AWeights == t.run.State.Best && m.BWeights == t.startID && m.Pairs == result.Pentanomial
 	}) {
 		return err
 	}
-	return t.saveMatch(ctx, t.Done, t.Best, t.startID, result)
+	return t.saveMatch(ctx, t.run.State.Done, t.run.State.Best, t.startID, result)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay/match"
@@ -28,7 +29,7 @@ func checkVerdicts(t *testing.T, seed uint64) map[bool]int {
 	ctx := t.Context()
 	db := testkit.Must(store.Open(ctx, filepath.Join(t.TempDir(), "t.db"), store.Create))
 	defer db.Close()
-	config := Config{DB: db, Generations: 4, Games: 4, Nodes: 5, Window: 4, Seed: seed, Threads: 2}
+	config := Config{DB: db, Generations: 4, Games: 4, Nodes: 5, Window: 4, Seed: &seed, Threads: 2}
 	summary := testkit.Must(Run(ctx, config))
 	if summary.Games != 16 || summary.Before == nil || summary.After == nil || testkit.Must(db.Run(ctx, summary.Run)).Finished.IsZero() {
 		t.Fatalf("%+v", summary)
@@ -41,7 +42,7 @@ func checkVerdicts(t *testing.T, seed uint64) map[bool]int {
 			}
 		}
 		candidate := testkit.Must(db.Weights(ctx, g.Weights)).Weights
-		openings := testkit.Must(newTrainer(config)).openings(forMatch, g.Number)
+		openings := (&trainer{run: &run.Run[state]{Seed: seed}}).openings(forMatch, g.Number)
 		again := testkit.Must(match.Run(ctx, match.NewConfig(player.ForTraining(candidate, 5), player.ForTraining(best, 5), fewestMatchGames, openings)))
 		holds := again.Pentanomial.Score() >= 0.5
 		if verdicts[holds]++; g.Promoted != holds {
@@ -63,8 +64,7 @@ func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
 	defer db.Close()
 	raw := testkit.Must(sql.Open("sqlite3", path))
 	defer raw.Close()
-	run := testkit.Must(newTrainer(Config{DB: db, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Threads: 1}))
-	testkit.Check(t, run.begin(t.Context()))
+	run := testkit.Must(begin(t.Context(), Config{DB: db, Generations: 1, Games: 4, Nodes: 5, Seed: new(uint64(1)), Threads: 1}))
 	for _, table := range []string{"matches", "generations"} {
 		testkit.Must(raw.Exec(`CREATE TRIGGER cut BEFORE INSERT ON ` + table + ` BEGIN SELECT RAISE(ABORT, 'cut short'); END`))
 		if err := run.generation(t.Context()); err == nil || !strings.Contains(err.Error(), "cut short") {
@@ -87,12 +87,13 @@ func TestASaveThatIsCutShortDoublesNothing(t *testing.T) {
 func TestTrainedWeightsStayUnlessAGainIsProved(t *testing.T) {
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
 	defer db.Close()
-	var saved *eval.Weights
+	out := filepath.Join(t.TempDir(), "w.json")
 	start := eval.Default()
 	start.Provenance.Positions = 40000 // few enough for four games to move them, and too many to lose by it
 	summary := testkit.Must(Run(t.Context(), Config{
-		DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: 1, Save: func(w *eval.Weights) error { saved = w; return nil },
+		DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: new(uint64(1)), Out: out,
 	}))
+	saved := testkit.Must(eval.Load(out))
 	if summary.Proof.Kept || !summary.History[0].Promoted || saved.Hash() != start.Hash() || summary.WeightsID != 1 {
 		t.Errorf("%+v with %+v saved %s", summary, summary.Proof, saved.Hash())
 	}

@@ -1,15 +1,11 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/farsight/farsight/tuning/dataset"
 )
-
-// Given says which of the settings that have careful defaults the user has chosen.
-type Given struct {
-	K, Terms, Step, Blend, Method bool
-}
 
 // beCareful protects trained weights from what a loss cannot see. It keeps their
 // scale, on which the search's margins depend, and leaves to play what acts on the search.
@@ -18,10 +14,12 @@ func (l *loader) beCareful() {
 		return
 	}
 	// Results alone are too noisy to improve on weights that have learned from scores.
-	if l.triesHorizon = !l.Given.Method && !l.Given.Blend && !l.Given.K; l.triesHorizon {
-		l.Method = dataset.Horizon
+	l.triesHorizon = l.Method == "" && l.Blend == nil && !l.choseK()
+	if l.triesHorizon {
+		l.report.method = dataset.Horizon
 	}
-	if l.Options.KeepScale = !l.Given.K; !l.Given.Terms {
+	l.keepsScale = !l.choseK()
+	if !l.choseTerms() {
 		l.report.chosen.Freeze = dataset.SetByPlay(l.report.start)
 		l.report.Held = append(l.report.Held, l.report.chosen.Freeze...)
 	}
@@ -29,8 +27,8 @@ func (l *loader) beCareful() {
 
 // step returns the share of the way from the start to the fit.
 func (l *loader) step() float64 {
-	if l.Given.Step || l.Proves { // games judge better than any rule
-		return l.Step
+	if l.choseStep() { // games judge better than any rule
+		return *cmp.Or(l.Step, new(1.0))
 	}
 	if r := l.report; r.isPartial() && dataset.Step(r.extended, r.weights, 0).Hash() == r.weights.Hash() {
 		return 1 // nothing was known of any of them
@@ -44,7 +42,7 @@ func (r *Report) isPartial() bool { return len(r.chosen.Terms) > 0 }
 // stepWarnings says so if care has left so small a step that rounding takes most of it.
 func (r *Report) stepWarnings() []string {
 	const smallStep = 0.05
-	if r.job.Given.Step || r.job.Proves || r.Step >= smallStep {
+	if r.config.choseStep() || r.Step >= smallStep {
 		return nil
 	}
 	return []string{fmt.Sprintf("the weights hardly move, since the start rests on %d positions and this fit on %d; "+

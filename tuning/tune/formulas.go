@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -24,17 +25,17 @@ type Worth struct {
 	GainError *float64 `json:"holdout_gain_error"`
 }
 
-// addFormulas gives the start the job's formulas, and chooses them for the fit. Trained
+// addFormulas gives the start the new formulas, and chooses them for the fit. Trained
 // weights stay as they are unless others are chosen too, so that a match measures the new terms.
-func (l *loader) addFormulas() (err error) {
+func (l *loader) addFormulas(ctx context.Context) (err error) {
 	r := l.report
 	if r.extended, err = r.start.With(l.With...); err != nil || len(l.With) == 0 {
 		return err
 	}
-	r.onlyNew = !l.Given.Terms && dataset.Evidence(r.start) > 0
+	r.onlyNew = !l.choseTerms() && dataset.Evidence(r.start) > 0
 	if r.onlyNew {
 		r.chosen.Freeze, r.Held = nil, []string{}
-		l.Notef("fitting the new terms alone; --terms names others to fit with them")
+		run.ReporterOf(ctx).Notef("fitting the new terms alone; --terms names others to fit with them")
 	}
 	if r.onlyNew || len(r.chosen.Terms) > 0 {
 		for _, t := range l.With {
@@ -44,16 +45,16 @@ func (l *loader) addFormulas() (err error) {
 	return nil
 }
 
-// weighFormulas measures each of the job's formulas that was fitted.
+// weighFormulas measures each of the new formulas that was fitted.
 func (r *Report) weighFormulas(ctx context.Context) error {
 	estimates, err := r.whole.Estimates(ctx)
 	if errors.Is(err, tuning.ErrFewGroups) {
-		r.job.Notef("the new terms are not measured: %v", err)
+		run.ReporterOf(ctx).Notef("the new terms are not measured: %v", err)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	for _, t := range r.job.With {
+	for _, t := range r.config.With {
 		worth := Worth{Name: t.Name}
 		for _, e := range estimates {
 			if e.Term == t.Name {
@@ -63,7 +64,7 @@ func (r *Report) weighFormulas(ctx context.Context) error {
 		if worth.Weights == nil { // it is frozen
 			continue
 		}
-		r.job.Notef("fitting again without %s", t.Name)
+		run.ReporterOf(ctx).Notef("fitting again without %s", t.Name)
 		gain, margin, err := r.whole.Gain(ctx, t.Name)
 		if err != nil {
 			return err
@@ -76,7 +77,7 @@ func (r *Report) weighFormulas(ctx context.Context) error {
 
 // formulaWarnings says which of the new terms a fit cannot judge.
 func (r *Report) formulaWarnings() (warnings []string) {
-	for _, t := range r.job.With {
+	for _, t := range r.config.With {
 		if dataset.DependsOnTurn(t) {
 			warnings = append(warnings, t.Name+" depends on whose move it is, and a fit misjudges such terms: trust only a match")
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
 )
@@ -19,66 +19,67 @@ const defaultWeights = "default"
 
 // loader fills one kind of set or the other, as the first file decides.
 type loader struct {
-	*Job
+	*Config
 	examples     dataset.Loader
 	report       *Report
 	set          *tuning.Set
 	rows         *tuning.ModelSet
 	header       *tuning.Model // of the first trace
 	triesHorizon bool          // as the method, if there prove to be games with scores
+	keepsScale   bool
 	traces       int64
+}
+
+func newLoader(c *Config) *loader {
+	return &loader{Config: c, report: &Report{config: c, chosen: c.Selection, method: cmp.Or(c.Method, dataset.Texel), Step: 1, Held: []string{}}}
 }
 
 func (l *loader) load(ctx context.Context) error {
 	source, examples := l.Source, &l.examples
-	l.report.chosen = l.Selection
-	source.Prepare = l.prepare
+	source.Prepare = func() error { return l.prepare(ctx) }
 	source.Trace = func(text io.Reader, name string) error { return l.loadTrace(ctx, text, name) }
 	err := source.Load(ctx, examples)
 	l.report.Games, l.report.Skipped, l.report.Repeated = examples.Games, examples.Skipped, examples.Repeated
 	switch {
 	case err != nil:
 	case l.triesHorizon && examples.Games > 0 && examples.Scored > 0:
-		l.Options.Blend = l.Method.Blend()
-		l.Notef("the games have scores, so the method is %s; --method texel fits their results alone", l.Method)
+		run.ReporterOf(ctx).Notef("the games have scores, so the method is %s; --method texel fits their results alone", l.report.method)
 	case l.triesHorizon:
-		l.Method = dataset.Texel
-	case l.Method.Rescores() && (examples.Games == 0 || examples.Scored == 0):
-		l.Notef("there are no games with scores, so --method %s corrects nothing", l.Method)
-	case l.Options.Blend > 0 && examples.Scored == 0:
-		l.Notef("no position has a score, so --blend changes nothing")
-	case l.Method == dataset.Ranking:
-		l.Notef("judging the moves whose score collapsed, with the default weights")
-		err = examples.AddPairs(ctx, l.set, player.ForTraining(eval.Default(), dataset.UsualNodes))
+		l.report.method = dataset.Texel
+	case l.report.method.Rescores() && (examples.Games == 0 || examples.Scored == 0):
+		run.ReporterOf(ctx).Notef("there are no games with scores, so --method %s corrects nothing", l.report.method)
+	case l.options(l.report.method).Blend > 0 && examples.Scored == 0:
+		run.ReporterOf(ctx).Notef("no position has a score, so --blend changes nothing")
 	}
 	return err
 }
 
 // resultsFirst reports whether the blend is 1 only for the sake of a method that puts
 // the result into a game's scores. The scores of other positions hold no result.
-func (l *loader) resultsFirst() bool { return l.Method.Rescores() && !l.Given.Blend }
+func (l *loader) resultsFirst() bool { return l.report.method.Rescores() && l.Blend == nil }
 
 // prepare makes the set for Farsight's own terms.
-func (l *loader) prepare() (err error) {
+func (l *loader) prepare(ctx context.Context) (err error) {
 	if l.rows != nil {
 		return errMixed
 	}
 	if l.set != nil {
 		return nil
 	}
-	if l.report.start = l.Stored; l.Stored == nil {
+	l.report.start = l.Stored
+	if l.Stored == nil {
 		if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
 			return err
 		}
 	}
 	l.beCareful()
-	if err := l.addFormulas(); err != nil {
+	if err := l.addFormulas(ctx); err != nil {
 		return err
 	}
 	if l.set, err = tuning.NewSet(l.report.extended, l.report.chosen, l.Threads); err != nil {
 		return UsageError{err}
 	}
-	l.examples = dataset.Loader{Method: l.Method, K: cmp.Or(l.Options.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
+	l.examples = dataset.Loader{Method: l.report.method, K: cmp.Or(l.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
 	l.examples.ResultsFirst = l.resultsFirst()
 	return nil
 }
@@ -89,10 +90,10 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	if l.set != nil {
 		return errMixed
 	}
-	if l.Proves {
+	if l.Prove {
 		return UsageError{errors.New("--prove plays Farsight's own weights, and a trace has another engine's; export the fit and use 'farsight match'")}
 	}
-	if l.Given.Step && l.Step < 1 {
+	if l.Step != nil && *l.Step < 1 {
 		return UsageError{errors.New("--step moves Farsight's own weights; to keep a trace's values nearer to their start, raise --ridge")}
 	}
 	if l.Unique || l.View != "" || l.With != nil {
@@ -105,13 +106,13 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	defer reader.Close()
 	header := reader.Model()
 	if l.header == nil {
-		if err := l.prepareModel(header); err != nil {
+		if err := l.prepareModel(ctx, header); err != nil {
 			return err
 		}
 	} else if header.Phase != l.header.Phase || !slices.EqualFunc(header.Terms, l.header.Terms, sameTerm) {
 		return fmt.Errorf("%s: its terms or its phase differ from those of the first trace", name)
 	}
-	l.Notef("%s: a trace of %d terms", name, len(header.Terms))
+	run.ReporterOf(ctx).Notef("%s: a trace of %d terms", name, len(header.Terms))
 
 	// Each file numbers its games for itself.
 	const groupsPerFile = 1 << 40
@@ -121,7 +122,8 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 			return ctx.Err()
 		}
 		row.HasScore = row.HasScore && (math.IsNaN(row.Result) || !l.resultsFirst())
-		if row.Group += l.traces * groupsPerFile; row.HasScore {
+		row.Group += l.traces * groupsPerFile
+		if row.HasScore {
 			l.examples.Scored++
 		}
 		err := l.rows.Add(row)
@@ -129,7 +131,7 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 		return err
 	}, func(err error) error {
 		if ctx.Err() == nil {
-			l.Skip(&l.examples, fmt.Errorf("%w; line skipped", err))
+			l.examples.Skip(ctx, fmt.Errorf("%w; line skipped", err))
 		}
 		return ctx.Err()
 	})
@@ -141,7 +143,7 @@ func sameTerm(a, b tuning.Term) bool {
 
 // prepareModel makes the set for a trace's terms. Terms that a model in From
 // lacks keep the header's values, so that an author can add one and go on.
-func (l *loader) prepareModel(header *tuning.Model) (err error) {
+func (l *loader) prepareModel(ctx context.Context, header *tuning.Model) (err error) {
 	start := *header
 	start.Terms = slices.Clone(header.Terms)
 	switch l.From {
@@ -161,7 +163,7 @@ func (l *loader) prepareModel(header *tuning.Model) (err error) {
 		for _, term := range earlier.Terms {
 			switch i := slices.IndexFunc(start.Terms, func(t tuning.Term) bool { return t.Name == term.Name }); {
 			case i < 0:
-				l.Notef("%s: the trace has no term %q; left out", l.From, term.Name)
+				run.ReporterOf(ctx).Notef("%s: the trace has no term %q; left out", l.From, term.Name)
 			case !sameTerm(term, start.Terms[i]):
 				return fmt.Errorf("%s: term %q has another shape in the trace, or is tapered in only one of them", l.From, term.Name)
 			default:

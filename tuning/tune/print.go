@@ -26,7 +26,7 @@ func (r *Report) Print(w io.Writer) {
 		positions += " from " + report.Counted(r.Games, "game")
 	}
 	positions += fmt.Sprintf(", %d held out, %d skipped as unreadable", r.HeldOut, r.Skipped)
-	if r.job.Unique {
+	if r.config.Unique {
 		positions += fmt.Sprintf(", %d repeats dropped", r.Repeated)
 	}
 	if r.WeightsID != 0 {

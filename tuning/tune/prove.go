@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -38,18 +39,17 @@ type Trial struct {
 	Games    int     `json:"games"`
 }
 
-// Proving says how to prove a fit.
-type Proving struct {
-	Time     time.Duration
-	Nodes    int
-	Openings selfplay.Openings
-}
-
-// Prove puts the fit through the gate, and makes the report that of the weights that
+// prove puts the fit through the gate, and makes the report that of the weights that
 // pass: the fit, a part of it, or the start. After an error it is still that of the fit.
-func (r *Report) Prove(ctx context.Context, how Proving, meter *run.Reporter) error {
+func (r *Report) prove(ctx context.Context) error {
+	meter, c := run.ReporterOf(ctx), r.config
+	how := struct {
+		Time     time.Duration
+		Nodes    int
+		Openings selfplay.Openings
+	}{cmp.Or(c.ProveTime, DefaultProveTime), cmp.Or(c.ProveNodes, DefaultProveNodes), selfplay.Openings{Book: c.Book, Seed: run.SeedOrFresh(c.Seed)}}
 	began, stage := time.Now(), ""
-	gate := match.Gate{Games: mostProofGames, Time: max(time.Duration(choosingShare*float64(how.Time)), 1), Threads: r.job.Threads}
+	gate := match.Gate{Games: mostProofGames, Time: max(time.Duration(choosingShare*float64(how.Time)), 1), Threads: r.config.Threads}
 	gate.OnProgress = func(standing match.Result) {
 		meter.Progress(float64(time.Since(began))/float64(how.Time), "%s: %s", stage, standing.Standing())
 	}
@@ -75,12 +75,11 @@ func (r *Report) Prove(ctx context.Context, how Proving, meter *run.Reporter) er
 	if r.Proof, r.Step = proof, r.Step*proof.Share; proof.Kept {
 		err = r.moveTo(ctx, winner.Weights)
 	} else {
-		warnings := r.Warnings // they may say why
 		err = r.moveTo(ctx, r.start.Clone())
-		r.weights, r.Step, r.Warnings = r.start, 0, warnings
+		r.weights, r.Step = r.start, 0
 	}
 	if warning := dataset.BookWarning(how.Openings.Book, proof.Games); warning != "" {
-		r.Warnings = append(r.Warnings, warning)
+		meter.Warnf("%s", warning)
 	}
 	return err
 }

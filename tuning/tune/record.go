@@ -3,19 +3,19 @@ package tune
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"math"
 	"path/filepath"
-	"slices"
 
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/tuning"
 )
 
-// Record stores the fit with the weights before and after it, and with any standard errors.
-func (r *Report) Record(ctx context.Context, db *store.DB) error {
+// record stores the fit with the weights before and after it, and with any standard errors.
+func (r *Report) record(ctx context.Context, db *store.DB) error {
 	if r.weights == nil {
-		r.job.Notef("the database keeps only Farsight's own weights, so this fit is not recorded")
+		run.ReporterOf(ctx).Notef("the database keeps only Farsight's own weights, so this fit is not recorded")
 		return nil
 	}
 	parent, err := r.storedStart(ctx, db)
@@ -24,7 +24,7 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 	}
 	fitted := store.Weights{WeightsInfo: store.WeightsInfo{Name: "tuned", Parent: parent}, Weights: r.weights}
 	if r.Estimates != nil {
-		fitted.Errors = StandardErrors(r.weights, r.Estimates)
+		fitted.Errors = tuning.StandardErrors(r.weights, r.Estimates)
 	}
 	if r.WeightsID, err = db.SaveWeights(ctx, fitted); err != nil {
 		return err
@@ -42,16 +42,14 @@ func (r *Report) Record(ctx context.Context, db *store.DB) error {
 	return err
 }
 
-// StandardErrors lays estimates out as the database keeps them: NaN where there is none.
-func StandardErrors(weights *eval.Weights, estimates []tuning.Estimate) [][2]float64 {
-	unknown := math.NaN()
-	errors := slices.Repeat([][2]float64{{unknown, unknown}}, weights.Size())
-	for _, e := range estimates {
-		if e.Index < len(errors) { // weights that stay as they were lack the new formulas
-			errors[e.Index] = [2]float64{cmp.Or(e.MGError, unknown), cmp.Or(e.EGError, unknown)}
-		}
-	}
-	return errors
+// settings is how the database records the fit.
+func (r *Report) settings() (json.RawMessage, error) {
+	c, options := r.config, r.config.options(r.method)
+	return json.Marshal(map[string]any{
+		"method": r.method, "files": c.Files, "run": c.Games.Run, "last": c.Games.Limit, "unique": c.Unique,
+		"terms": r.chosen.Terms, "freeze": r.chosen.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
+		"blend": options.Blend, "ridge": options.Ridge, "holdout": options.Holdout, "stop_at": options.StopAt,
+	})
 }
 
 // storedStart returns the id of the starting weights, so that the lineage goes on from them.
@@ -66,6 +64,6 @@ func (r *Report) storedStart(ctx context.Context, db *store.DB) (int64, error) {
 			return info.ID, nil
 		}
 	}
-	name := filepath.Base(cmp.Or(r.job.From, defaultWeights))
+	name := filepath.Base(cmp.Or(r.config.From, defaultWeights))
 	return db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: name}, Weights: r.start})
 }

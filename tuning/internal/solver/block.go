@@ -76,7 +76,6 @@ type Block struct {
 	parts      [parts]sparse // empty where no row has an entry
 	base       [][2]float32  // nil if all are zero
 	labels     []Label
-	paired     bool // rows 2i and 2i+1 are a ranking pair
 }
 
 // smallCounts is how many whole counts around zero are looked up without a map.
@@ -101,16 +100,8 @@ func NewBuilder(weights int) *Builder {
 
 // Add appends a labelled row.
 func (b *Builder) Add(row *Row) {
-	b.reserve(false, row)
+	b.reserve(row)
 	b.append(row)
-}
-
-// AddPair appends two rows of which one should score above the other. They
-// carry the same Label but for the phase.
-func (b *Builder) AddPair(first, second *Row) {
-	b.reserve(true, first, second)
-	b.append(first)
-	b.append(second)
 }
 
 // Flush returns the blocks made since the last call.
@@ -121,18 +112,15 @@ func (b *Builder) Flush() []*Block {
 	return done
 }
 
-// reserve begins a new block unless the rows fit the open one.
-func (b *Builder) reserve(paired bool, rows ...*Row) {
+// reserve begins a new block unless the row fits the open one.
+func (b *Builder) reserve(row *Row) {
 	entries := len(b.open.dictionary)
-	for _, row := range rows {
-		for part := range row.Parts {
-			entries += len(row.Parts[part])
-		}
+	for part := range row.Parts {
+		entries += len(row.Parts[part])
 	}
-	if paired != b.open.paired || entries > tableSize || len(b.open.labels)+len(rows) > BlockRows {
+	if entries > tableSize || len(b.open.labels) >= BlockRows {
 		b.seal()
 	}
-	b.open.paired = paired
 }
 
 func (b *Builder) append(row *Row) {
@@ -185,7 +173,7 @@ func (b *Builder) seal() {
 	if len(open.labels) == 0 {
 		return
 	}
-	block := &Block{dictionary: slices.Clone(open.dictionary), labels: slices.Clone(open.labels), paired: open.paired}
+	block := &Block{dictionary: slices.Clone(open.dictionary), labels: slices.Clone(open.labels)}
 	for part, from := range open.parts {
 		if len(from.codes) > 0 {
 			block.parts[part] = sparse{slices.Clone(from.codes), slices.Clone(from.lengths)}

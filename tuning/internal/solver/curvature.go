@@ -99,23 +99,17 @@ func (m *sampler) draw(s *scratch, at int, j *jacobian) {
 	b := m.blocks[at]
 	m.computeResiduals(s, at, m.weights)
 	m.probabilities(s, b)
-	span := 1
-	if b.paired {
-		span = 2
-	}
 	j.partials, j.ends = j.partials[:0], j.ends[:0]
 	rows := cursor{block: b}
 	// Drawing whenever the chances add up to one spreads the sample over the games.
 	due := rand.New(rand.NewPCG(uint64(at), 0)).Float64()
-	for i := 0; i < len(b.labels); i += span {
-		probability := min(1, max(s.factors[i], s.factors[i+span-1]))
+	for i := range b.labels {
+		probability := min(1, s.factors[i])
 		if due += probability; due < 1 {
 			continue
 		}
 		due--
-		for row := i; row < i+span; row++ {
-			j.partials = rows.appendRow(j.partials, s, row, s.derivatives[row]/math.Sqrt(probability))
-		}
+		j.partials = rows.appendRow(j.partials, s, i, s.derivatives[i]/math.Sqrt(probability))
 		j.ends = append(j.ends, int32(len(j.partials)))
 	}
 }

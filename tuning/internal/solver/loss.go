@@ -45,7 +45,7 @@ func NewData(ctx context.Context, blocks []*Block, weights int, settings Setting
 		b := blocks[at]
 		d.targets[at] = make([]float32, len(b.labels))
 		for i, label := range b.labels {
-			d.targets[at][i] = float32(d.target(label, b.paired, settings.Lambda))
+			d.targets[at][i] = float32(d.target(label, settings.Lambda))
 		}
 	})
 }
@@ -54,10 +54,10 @@ func (d *Data) threads() int { return len(d.scratch) }
 
 func (d *Data) isHeldOut(label *Label) bool { return label.Group < d.holdoutBelow }
 
-func (d *Data) target(label Label, paired bool, lambda float64) float64 {
+func (d *Data) target(label Label, lambda float64) float64 {
 	result, score := float64(label.Result), float64(label.Score)
 	switch {
-	case paired || math.IsNaN(result):
+	case math.IsNaN(result):
 		return sigmoid(d.sigmoidScale * score)
 	case lambda == 0 || math.IsNaN(score):
 		return result
@@ -112,16 +112,13 @@ func (t *Tally) add(other Tally) {
 	t.Squares += other.Squares
 }
 
-// Loss is the error over labelled rows and over pairs, trained on and held out.
-type Loss struct{ Train, Held, TrainPairs, HeldPairs Tally }
+// Loss is the error over the rows that are trained on, and over those held out.
+type Loss struct{ Train, Held Tally }
 
 // computeResiduals scores a block and sets its errors and gains.
 func (d *Data) computeResiduals(s *scratch, at int, weights []Vec) Loss {
 	b, targets := d.blocks[at], d.targets[at]
 	s.score(b, weights)
-	if b.paired {
-		return d.comparePairs(s, b, targets)
-	}
 	var loss Loss
 	for i := range b.labels {
 		label := &b.labels[i]
@@ -134,27 +131,6 @@ func (d *Data) computeResiduals(s *scratch, at int, weights []Vec) Loss {
 			loss.Held.add(Tally{1, weight, residual * residual})
 		} else {
 			loss.Train.add(Tally{1, weight, residual * residual})
-		}
-	}
-	return loss
-}
-
-// comparePairs treats the lead of one row over the other as a score whose label
-// is the margin, and forgives any lead beyond that.
-func (d *Data) comparePairs(s *scratch, b *Block, targets []float32) (loss Loss) {
-	for i := 0; i < len(b.labels); i += 2 {
-		label := &b.labels[i]
-		weight, sign := float64(label.Weight), float64(label.Result)
-		root, expected := math.Sqrt(weight), sigmoid(d.sigmoidScale*sign*(s.scores[i]-s.scores[i+1]))
-		residual, gain := root*min(0, expected-float64(targets[i])), root*sign*d.sigmoidScale*expected*(1-expected)
-		if residual == 0 || d.isHeldOut(label) {
-			gain = 0
-		}
-		s.residuals[i], s.residuals[i+1], s.derivatives[i], s.derivatives[i+1] = residual, residual, gain, -gain
-		if d.isHeldOut(label) {
-			loss.HeldPairs.add(Tally{1, weight, residual * residual})
-		} else {
-			loss.TrainPairs.add(Tally{1, weight, residual * residual})
 		}
 	}
 	return loss
@@ -183,8 +159,6 @@ func (d *Data) pass(ctx context.Context, weights []Vec, withGradient bool) (Loss
 	for _, loss := range losses {
 		total.Train.add(loss.Train)
 		total.Held.add(loss.Held)
-		total.TrainPairs.add(loss.TrainPairs)
-		total.HeldPairs.add(loss.HeldPairs)
 	}
 	return total, gradient, err
 }
@@ -226,7 +200,7 @@ func (d *Data) BestK(ctx context.Context, weights []Vec) (float64, error) {
 		slope, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
 			d.computeResiduals(s, at, weights)
 			for i, label := range d.blocks[at].labels {
-				if !d.blocks[at].paired && !math.IsNaN(float64(label.Result)) {
+				if !math.IsNaN(float64(label.Result)) {
 					totals[0][0] += s.residuals[i] * s.derivatives[i] * s.scores[i]
 				}
 			}

@@ -127,10 +127,10 @@ type earlyStop struct {
 
 func (e *earlyStop) note(at *point, mayStop bool) {
 	e.latest = at
-	if at.loss.held() < e.best.loss.held() {
+	if at.loss.Held.Squares < e.best.loss.Held.Squares {
 		e.best = at
 	}
-	if e.worseFor++; !mayStop || at.loss.Held.Rows < minHeldRows || at.loss.held() <= e.best.loss.held()*(1+heldTolerance) {
+	if e.worseFor++; !mayStop || at.loss.Held.Rows < minHeldRows || at.loss.Held.Squares <= e.best.loss.Held.Squares*(1+heldTolerance) {
 		e.worseFor = 0
 	}
 }
@@ -142,8 +142,6 @@ func (e *earlyStop) outcome(otherwise Stop) ([]Vec, Stop, error) {
 	}
 	return e.latest.weights, otherwise, nil
 }
-
-func (l Loss) held() float64 { return l.Held.Squares + l.HeldPairs.Squares }
 
 // refactor measures and factors the curvature at a point.
 func (d *lbfgs) refactor(ctx context.Context, at *point) error {

@@ -75,7 +75,7 @@ type point struct {
 func (p *Problem) evaluate(ctx context.Context, x []float64) (*point, error) {
 	weights := p.unpack(x, p.Start)
 	loss, gradients, err := p.pass(ctx, weights, true)
-	at := &point{x, p.fold(gradients), weights, loss, (loss.Train.Squares + loss.TrainPairs.Squares) / 2}
+	at := &point{x, p.fold(gradients), weights, loss, loss.Train.Squares / 2}
 	prior := p.pack(p.Prior)
 	for _, s := range p.Penalties {
 		deviation := x[s.A] - prior[s.A]

@@ -21,19 +21,14 @@ func randomRow(rng *rand.Rand, label Label) *Row {
 	return row
 }
 
-// randomProblem has every feature: all parts, pairs, blended labels, importance,
+// randomProblem has every feature: all parts, blended labels, importance,
 // held-out groups, springs, and fixed and tied halves.
 func randomProblem(t *testing.T) *Problem {
 	rng := rand.New(rand.NewPCG(3, 3))
 	b := NewBuilder(3 * perKind)
-	for i := range 400 {
+	for i := range 500 {
 		label := Label{Result: rng.Float32(), Score: float32(rng.IntN(200)), Weight: 0.5 + rng.Float32(), Group: GroupKey(int64(i / 10))}
-		if i < 300 {
-			b.Add(randomRow(rng, label))
-		} else {
-			label.Result = float32(2*rng.IntN(2) - 1)
-			b.AddPair(randomRow(rng, label), randomRow(rng, label))
-		}
+		b.Add(randomRow(rng, label))
 	}
 	data, err := NewData(t.Context(), b.Flush(), 3*perKind, Settings{K: 2, Lambda: 0.3, Holdout: 0.2, Threads: 2})
 	if err != nil {
@@ -90,7 +85,7 @@ func trainingErrors(p *Problem, x []float64) (errors []float64) {
 	for at, b := range p.blocks {
 		p.computeResiduals(s, at, p.unpack(x, p.Start))
 		for i := range b.labels {
-			if !p.isHeldOut(&b.labels[i]) && (!b.paired || i%2 == 0) {
+			if !p.isHeldOut(&b.labels[i]) {
 				errors = append(errors, s.residuals[i])
 			}
 		}

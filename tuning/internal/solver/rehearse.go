@@ -34,7 +34,7 @@ func (d *lbfgs) warmStart(ctx context.Context, from *point) (*point, error) {
 	if err != nil {
 		return nil, err
 	}
-	if better := to.objective < from.objective && to.loss.held() <= from.loss.held(); !better {
+	if better := to.objective < from.objective && to.loss.Held.Squares <= from.loss.Held.Squares; !better {
 		return from, nil
 	}
 	d.damping = part.damping

@@ -14,7 +14,7 @@ func (d *Data) MatchScale(ctx context.Context, weights []Vec) (float64, error) {
 	for range mostSteps { // Gauss-Newton on the logarithm of K
 		sums, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
 			d.computeResiduals(s, at, weights)
-			for i := 0; i < len(d.blocks[at].labels) && !d.blocks[at].paired; i++ {
+			for i := range d.blocks[at].labels {
 				slope := s.derivatives[i] * s.scores[i]
 				totals[0][0] += slope * s.residuals[i]
 				totals[0][1] += slope * slope

@@ -4,44 +4,25 @@ package tune
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
+	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/eval/formula"
+	"github.com/farsight/farsight/internal/run"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
 )
 
-// Job says what to fit, and how.
-type Job struct {
-	dataset.Source
-	Method dataset.Method
-
-	From      string         // "" means the default weights, or a trace's own values
-	Stored    *eval.Weights  // those that From names, if it is an id
-	With      []formula.Term // to add to them
-	Selection tuning.Selection
-	Options   tuning.Options
-	FitK      bool
-	// What the user left open is settled with care if the start is trained: see care.go.
-	Given   Given
-	Step    float64 // the share of the way from the start to the fit, if given
-	Proves  bool    // [Report.Prove] is to follow
-	Unique  bool
-	Threads int
-}
-
-// UsageError is a setting that does not suit the data.
-type UsageError struct{ error }
-
-// Report is the outcome of a job. Losses that were not measured are nil.
+// Report is the outcome of a fit. Losses that were not measured are nil.
 type Report struct {
 	Positions        int      `json:"positions"`
 	HeldOut          int      `json:"held_out"`
@@ -60,39 +41,68 @@ type Report struct {
 	FitSeconds       float64  `json:"fit_seconds"`
 	Step             float64  `json:"step"`
 	Held             []string `json:"held"` // the terms that were left to play
-	Warnings         []string `json:"-"`
 	Proof            *Proof   `json:"proof"`
 	Out              string   `json:"out"`
 	WeightsID        int64    `json:"weights_id,omitempty"`
 
-	Terms      []Worth            `json:"terms,omitzero"` // of Job.With
+	Terms      []Worth            `json:"terms,omitzero"` // of Config.With
 	Estimates  []tuning.Estimate  `json:"weights,omitzero"`
 	Confusions []tuning.Confusion `json:"confusions,omitzero"`
 	Ablations  []tuning.Ablation  `json:"ablations,omitzero"`
 
-	job            *Job
+	config         *Config
+	method         dataset.Method   // as care has settled it
 	whole, result  *tuning.Result   // at the end of the fit, and at the weights that are written
 	start, weights *eval.Weights    // nil if a trace was fitted
-	extended       *eval.Weights    // the start with the job's formulas
-	chosen         tuning.Selection // the job's, as care and the formulas have completed it
+	extended       *eval.Weights    // the start with the new formulas
+	chosen         tuning.Selection // the user's, as care and the formulas have completed it
 	onlyNew        bool             // those alone were fitted
 	model          *tuning.Model    // nil if not
 }
 
-// Run loads the data and fits it.
-func (j *Job) Run(ctx context.Context) (*Report, error) {
+// Run loads the data, fits it, and writes and records the weights. If only the studies
+// that Errors and Ablate ask for fail or are interrupted, it returns the report beside the error.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	r, err := config.fit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range r.warnings() { // before a proof, whose verdict they may explain
+		run.ReporterOf(ctx).Warnf("%s", warning)
+	}
+	if config.Prove {
+		if err := r.prove(ctx); errors.Is(err, context.Canceled) {
+			return nil, run.Interrupted("the proof was cut short, so nothing was written")
+		} else if err != nil {
+			return nil, fmt.Errorf("the proof was cut short, so nothing was written: %w", err)
+		}
+	}
+	studyErr := r.study(ctx)
+	if err := r.write(errors.Is(studyErr, context.Canceled)); err != nil {
+		return nil, err
+	}
+	if config.DB != nil {
+		err = r.record(context.WithoutCancel(ctx), config.DB)
+	}
+	return r, errors.Join(studyErr, err)
+}
+
+func (c *Config) fit(ctx context.Context) (*Report, error) {
 	// Nearly all of the heap is traces, which hold no pointers. Collecting often
 	// is therefore cheap, and keeps the heap from growing to twice their size.
 	const gcPercent = 15
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 
 	began := time.Now()
-	if j.FitK && j.Method.Rescores() {
-		if err := j.findK(ctx); err != nil {
+	if c.FitK && c.Method.Rescores() {
+		if err := c.findK(ctx); err != nil {
 			return nil, err
 		}
 	}
-	l := &loader{Job: j, report: &Report{job: j, Step: 1, Held: []string{}}}
+	l := newLoader(c)
 	if err := l.load(ctx); err != nil {
 		return nil, err
 	}
@@ -101,11 +111,11 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	if err := l.fit(ctx); err != nil {
 		return nil, err
 	}
-	if stopAt := j.Options.StopAt; stopAt > 0 && r.whole.TrainLoss > stopAt {
-		j.Notef("the fit ended above the loss of --stop-at")
+	if c.StopAt > 0 && r.whole.TrainLoss > c.StopAt {
+		run.ReporterOf(ctx).Notef("the fit ended above the loss of --stop-at")
 	}
 	r.result = r.whole
-	if len(j.With) > 0 {
+	if len(c.With) > 0 {
 		if err := r.weighFormulas(ctx); err != nil {
 			return nil, err
 		}
@@ -140,13 +150,16 @@ func (r *Report) describe() {
 	if fit.HeldOut > 0 {
 		r.StartHoldoutLoss, r.HoldoutLoss = &fit.StartHoldoutLoss, &fit.HoldoutLoss
 	}
-	r.Warnings = append([]string{}, fit.Warnings()...)
-	r.Warnings = append(r.Warnings, r.formulaWarnings()...)
-	r.Warnings = append(r.Warnings, r.stepWarnings()...)
-	if values := r.pieceValues(); values != nil {
-		r.Warnings = append(r.Warnings, dataset.PieceWarnings(values)...)
-	}
 	r.stamp()
+}
+
+// warnings says what speaks against the fit.
+func (r *Report) warnings() []string {
+	warnings := slices.Concat(r.result.Warnings(), r.formulaWarnings(), r.stepWarnings())
+	if values := r.pieceValues(); values != nil {
+		warnings = append(warnings, dataset.PieceWarnings(values)...)
+	}
+	return warnings
 }
 
 // pieceValues returns those of the weights, or those of a model that calls them material.
@@ -166,12 +179,14 @@ func (r *Report) pieceValues() (values []eval.Weight) {
 }
 
 func (l *loader) fit(ctx context.Context) (err error) {
-	options, r := l.Options, l.report
+	r := l.report
+	options := l.options(r.method)
+	options.KeepScale = l.keepsScale
 	const progressInterval = 2 * time.Second
 	shown := time.Now()
 	options.Progress = func(passes int, trainLoss, _ float64) {
 		if time.Since(shown) >= progressInterval {
-			l.Notef("pass %d: loss %.6f", passes, trainLoss)
+			run.ReporterOf(ctx).Notef("pass %d: loss %.6f", passes, trainLoss)
 			shown = time.Now()
 		}
 	}
@@ -192,8 +207,9 @@ func (l *loader) fit(ctx context.Context) (err error) {
 // stamp gives the fitted weights their provenance.
 func (r *Report) stamp() {
 	source := "stored games"
-	if files := r.job.Files; len(files) > 0 {
-		if source = textfile.Name(files[0]); len(files) > 1 {
+	if files := r.config.Files; len(files) > 0 {
+		source = textfile.Name(files[0])
+		if len(files) > 1 {
 			source += fmt.Sprintf(" and %d more", len(files)-1)
 		}
 	}
@@ -212,17 +228,26 @@ func (r *Report) stamp() {
 	}
 }
 
-// WriteWeights writes the fitted weights, or the fitted model of a trace.
-func (r *Report) WriteWeights(w io.Writer) error {
+// write gives the weights, or the fitted model of a trace, their file. After an interruption it replaces none.
+func (r *Report) write(interrupted bool) error {
+	write := r.weights.Write
 	if r.model != nil {
-		return r.model.Write(w)
+		write = r.model.Write
 	}
-	return r.weights.Write(w)
+	r.Out = r.config.outPath()
+	if r.Out == "-" {
+		return write(r.config.Stdout)
+	}
+	if info, err := os.Stat(r.Out); interrupted && err == nil && info.Mode().IsRegular() {
+		ending := filepath.Ext(r.Out)
+		r.Out = atomicfile.Unused(strings.TrimSuffix(r.Out, ending), ending)
+	}
+	return atomicfile.Write(r.Out, write)
 }
 
-// Study adds, for the whole fit, standard errors and confused terms, and the worth of each group, as asked.
-func (r *Report) Study(ctx context.Context, errors, ablate bool) (err error) {
-	if errors {
+// study adds, for the whole fit, standard errors and confused terms, and the worth of each group, as asked.
+func (r *Report) study(ctx context.Context) (err error) {
+	if r.config.Errors {
 		if r.Estimates, err = r.whole.Estimates(ctx); err != nil {
 			return err
 		}
@@ -230,19 +255,9 @@ func (r *Report) Study(ctx context.Context, errors, ablate bool) (err error) {
 			return err
 		}
 	}
-	if ablate {
-		r.job.Notef("fitting again without each group")
+	if r.config.Ablate {
+		run.ReporterOf(ctx).Notef("fitting again without each group")
 		r.Ablations, err = r.whole.Ablate(ctx)
 	}
 	return err
-}
-
-// settings is how the database records a job.
-func (r *Report) settings() (json.RawMessage, error) {
-	j := r.job
-	return json.Marshal(map[string]any{
-		"method": j.Method, "files": j.Files, "run": j.Games.Run, "last": j.Games.Limit, "unique": j.Unique,
-		"terms": r.chosen.Terms, "freeze": r.chosen.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
-		"blend": j.Options.Blend, "ridge": j.Options.Ridge, "holdout": j.Options.Holdout, "stop_at": j.Options.StopAt,
-	})
 }

@@ -1,0 +1,104 @@
+package tune
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/farsight/farsight/data/openings"
+	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/eval/formula"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/tuning/dataset"
+)
+
+// Config says what to fit, and how. What it leaves open is settled with care if the start is trained.
+type Config struct {
+	// Source is the data. Its DB, if set, also records the fit.
+	dataset.Source
+	// Unique drops repeated positions.
+	Unique bool
+
+	From   string         // "" means the default weights, or a trace's own values
+	Stored *eval.Weights  // those that From names, if it is an id
+	With   []formula.Term // to add to them
+	// Selection is left open if both its lists are nil.
+	Selection tuning.Selection
+
+	// Method, if empty, is horizon for trained weights and games with scores, and else texel.
+	Method dataset.Method
+	// K is the sigmoid's K. If it is zero and FitK is false, the start's scale is kept.
+	K    float64
+	FitK bool
+	// Blend, Ridge, Holdout and StopAt are as in [tuning.Options]. Nil takes the usual value.
+	Blend, Ridge    *float64
+	Holdout, StopAt float64
+	// Step is the share of the way from the start to the fit. Nil goes as far as the data warrants.
+	Step *float64
+
+	// Prove lets games decide what is written: the fit, a part of it, or the start.
+	Prove      bool
+	ProveTime  time.Duration  // DefaultProveTime if zero
+	ProveNodes int            // DefaultProveNodes if zero
+	Book       *openings.Book // random openings if nil
+	Seed       *uint64        // a fresh one if nil
+
+	// Errors asks for standard errors and confused terms, and Ablate for the worth of each group.
+	Errors, Ablate bool
+	// Out is the file for the weights, or "-" for Stdout. If it is empty, they
+	// go to the first of tuned.json, tuned-2.json and so on that does not exist.
+	Out     string
+	Stdout  io.Writer
+	Threads int
+}
+
+// The defaults of a [Config].
+const (
+	DefaultProveTime  = 2 * time.Minute
+	DefaultProveNodes = 1000
+)
+
+// UsageError is a setting that is out of range, or does not suit the data.
+type UsageError struct{ error }
+
+// Check returns the error that [Run] would before it reads any data.
+func (c *Config) Check() error {
+	if err := c.options(c.Method).Check(); err != nil {
+		return UsageError{err}
+	}
+	switch {
+	case c.Step != nil && !(*c.Step > 0 && *c.Step <= 1):
+		return UsageError{fmt.Errorf("--step is %v, want a share above 0 and up to 1", *c.Step)}
+	case c.Out == "-" && c.Stdout == nil:
+		return UsageError{errors.New("there is no standard output for the weights")}
+	case c.Out == "-":
+		return nil
+	}
+	return atomicfile.Check(c.outPath())
+}
+
+func (c *Config) outPath() string { return cmp.Or(c.Out, atomicfile.Unused("tuned", ".json")) }
+
+// options returns the settings of a fit by a method.
+func (c *Config) options(method dataset.Method) tuning.Options {
+	o := tuning.Options{K: c.K, Ridge: tuning.DefaultRidge, Holdout: c.Holdout, StopAt: c.StopAt}
+	if c.Blend != nil {
+		o.Blend = *c.Blend
+	} else if method.Rescores() {
+		o.Blend = method.Blend()
+	}
+	if c.Ridge != nil {
+		o.Ridge = *c.Ridge
+	}
+	return o
+}
+
+func (c *Config) choseK() bool { return c.K != 0 || c.FitK }
+
+func (c *Config) choseTerms() bool { return c.Selection.Terms != nil || c.Selection.Freeze != nil }
+
+// choseStep reports whether the user, or else a proof, decides how far the weights move.
+func (c *Config) choseStep() bool { return c.Step != nil || c.Ridge != nil || c.StopAt > 0 || c.Prove }
