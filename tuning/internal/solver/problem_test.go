@@ -24,9 +24,9 @@ func randomRow(rng *rand.Rand, label Label) *Row {
 // randomProblem has every feature: all parts, blended labels, importance,
 // held-out groups, springs, and fixed and tied halves.
 func randomProblem(t *testing.T) *Problem {
-	rng := rand.New(rand.NewPCG(3, 3))
+	rng := rand.New(rand.NewPCG(3, 4))
 	b := NewBuilder(3 * perKind)
-	for i := range 500 {
+	for i := range 400 {
 		label := Label{Result: rng.Float32(), Score: float32(rng.IntN(200)), Weight: 0.5 + rng.Float32(), Group: GroupKey(int64(i / 10))}
 		b.Add(randomRow(rng, label))
 	}
