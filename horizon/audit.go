@@ -20,10 +20,10 @@ type FindingsAudit struct {
 
 // AuditFindings asks a referee whether each finding is a blunder.
 func AuditFindings(ctx context.Context, referee Referee, records []*Record, threads int) (audit FindingsAudit, err error) {
-	judges := newPanel(referee, threads)
-	defer judges.close(&err)
+	j := NewJudge(referee)
+	defer j.closeAfter(&err)
 	confirmed := make([]bool, len(records))
-	err = judges.each(ctx, len(records), func(ctx context.Context, j *Judge, i int) error {
+	err = inParallel(ctx, threads, len(records), func(ctx context.Context, i int) error {
 		v, err := j.Verdict(ctx, &records[i].Position, records[i].Played.Move)
 		confirmed[i] = v.Blunder()
 		return err
@@ -38,7 +38,8 @@ func AuditFindings(ctx context.Context, referee Referee, records []*Record, thre
 		if _, ok := index[r.Game]; !ok {
 			index[r.Game], counts, sizes = len(sizes), append(counts, 0), append(sizes, 0)
 		}
-		if sizes[index[r.Game]]++; confirmed[i] {
+		sizes[index[r.Game]]++
+		if confirmed[i] {
 			counts[index[r.Game]]++
 		} else {
 			audit.Rejected = append(audit.Rejected, r.ID)
@@ -63,17 +64,17 @@ type FilterAudit struct {
 // that with the filter. It stores no finding.
 func AuditFilter(ctx context.Context, db *store.DB, config ScanConfig, games []int64) (audit FilterAudit, err error) {
 	config.Unfiltered = false
-	s, judges := newScan(db, config), newPanel(config.Referee, config.Threads)
-	defer judges.close(&err)
+	s := newScan(db, config, NewJudge(config.Referee))
+	defer s.judge.closeAfter(&err)
 	n := len(games)
 	moves, passed, blunders, kept := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	err = judges.each(ctx, n, func(ctx context.Context, j *Judge, i int) error {
+	err = inParallel(ctx, config.Threads, n, func(ctx context.Context, i int) error {
 		return s.walk(ctx, games[i], func(next suspect) error {
-			doubted, err := s.doubts(ctx, j, &next)
+			doubted, err := s.doubts(ctx, &next)
 			if err != nil {
 				return err
 			}
-			v, err := j.Verdict(ctx, next.position, next.move)
+			v, err := s.judge.Verdict(ctx, next.position, next.move)
 			moves[i]++
 			passed[i] += one(doubted)
 			blunders[i] += one(v.Loss >= s.MinLoss)
@@ -122,7 +123,8 @@ func Calibrate(ctx context.Context, referee, standard Referee, sites []Site, thr
 	const largestK, precision = 100.0, 1e-4
 	low, high, wanted := 0.0, largestK, spread(targets, targetK)
 	for high-low > precision {
-		if c.K = (low + high) / 2; spread(scores, c.K) < wanted {
+		c.K = (low + high) / 2
+		if spread(scores, c.K) < wanted {
 			low = c.K
 		} else {
 			high = c.K
@@ -136,13 +138,13 @@ func Calibrate(ctx context.Context, referee, standard Referee, sites []Site, thr
 }
 
 func firstLooks(ctx context.Context, referee Referee, sites []Site, threads int) (scores []eval.Score, k float64, err error) {
-	judges := newPanel(referee, threads)
-	defer judges.close(&err)
+	j := NewJudge(referee)
+	defer j.closeAfter(&err)
 	scores = make([]eval.Score, len(sites))
-	err = judges.each(ctx, len(sites), func(ctx context.Context, j *Judge, i int) error {
+	err = inParallel(ctx, threads, len(sites), func(ctx context.Context, i int) error {
 		best, err := j.look(ctx, &sites[i].Position, j.referee.Limit)
 		scores[i] = best.Score
 		return err
 	})
-	return scores, judges[0].referee.K, err
+	return scores, j.referee.K, err
 }

@@ -4,50 +4,71 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
 const (
-	maxRecent    = 4096            // results that a judge holds in memory
-	saveInterval = 2 * time.Second // the most work that a crash can cost
+	recentPerCore = 4096            // results that a cache holds in memory
+	saveInterval  = 2 * time.Second // the most work that a crash can cost
 )
 
-// recall passes the value filed under a key to accept, which may turn it down.
-func (j *Judge) recall(ctx context.Context, key store.CacheKey, accept func([]byte) bool) (found bool, err error) {
-	value, found := j.recent[key]
-	if !found && j.referee.Cache != nil {
-		value, found, err = j.referee.Cache.Cached(ctx, key)
-	}
-	return found && accept(value), err
+// cache holds the results of recent searches, and files all of them in a database if it has one.
+type cache struct {
+	db *store.DB
+
+	mutex           sync.Mutex
+	recent, unsaved map[store.CacheKey][]byte
+	saved           time.Time
 }
 
-func (j *Judge) remember(key store.CacheKey, value []byte) error {
-	if len(j.recent) >= maxRecent {
-		clear(j.recent)
-	}
-	j.recent[key] = value
-	if j.referee.Cache == nil {
-		return nil
-	}
-	if j.unsaved[key] = value; time.Since(j.saved) < saveInterval {
-		return nil
-	}
-	return j.save()
+func newCache(db *store.DB) *cache {
+	return &cache{db: db, recent: map[store.CacheKey][]byte{}, unsaved: map[store.CacheKey][]byte{}, saved: time.Now()}
 }
 
-func (j *Judge) save() error {
-	if len(j.unsaved) == 0 {
+// recall returns the value filed under a key, or nil.
+func (c *cache) recall(ctx context.Context, key store.CacheKey) ([]byte, error) {
+	c.mutex.Lock()
+	value, found := c.recent[key]
+	c.mutex.Unlock()
+	if found || c.db == nil {
+		return value, nil
+	}
+	return c.db.Cached(ctx, key)
+}
+
+func (c *cache) remember(key store.CacheKey, value []byte) error {
+	c.mutex.Lock()
+	if len(c.recent) >= recentPerCore*pool.Size(0) {
+		clear(c.recent)
+	}
+	c.recent[key] = value
+	if c.db != nil {
+		c.unsaved[key] = value
+	}
+	isDue := time.Since(c.saved) >= saveInterval
+	c.mutex.Unlock()
+	if !isDue {
 		return nil
 	}
-	err := j.referee.Cache.Cache(context.Background(), j.unsaved)
-	clear(j.unsaved)
-	j.saved = time.Now()
-	return err
+	return c.save()
+}
+
+func (c *cache) save() error {
+	c.mutex.Lock()
+	unsaved := c.unsaved
+	c.unsaved, c.saved = map[store.CacheKey][]byte{}, time.Now()
+	c.mutex.Unlock()
+	if len(unsaved) == 0 {
+		return nil
+	}
+	return c.db.Cache(context.Background(), unsaved)
 }
 
 // positionKey holds all that a search can see of a position.

@@ -26,52 +26,53 @@ const (
 // Causes returns all causes, in the order in which they are tried.
 func Causes() []Cause { return []Cause{CauseQuiescence, CausePruning, CauseEvaluation, CauseDepth} }
 
-// diagnosis is what the subject's further searches say of its own blunder.
-type diagnosis struct {
-	// Hidden says that a full-width search of the same depth sees it.
-	Hidden bool
-	Cause  Cause
-}
-
-// findCause needs the finding's class.
-func (j *Judge) findCause(ctx context.Context, subject *Player, f *Finding) (d diagnosis, err error) {
-	if d.Cause = CauseDepth; f.Class == Misjudgement {
-		d.Cause = CauseEvaluation
+// findCause sets the cause of a finding that has its class.
+func (j *Judge) findCause(ctx context.Context, subject player.Player, f *Finding) error {
+	f.Cause = CauseDepth
+	if f.Class == Misjudgement {
+		f.Cause = CauseEvaluation
 	}
-	if subject.foreign() {
-		return d, nil
+	if isForeign(subject) {
+		return nil
 	}
 	if seen, _, err := j.sees(ctx, subject, f); seen || err != nil { // it went wrong only in the depth that it broke off
-		return d, err
+		return err
 	}
-	helps := func(applies bool, changed *Player) (seen bool) {
-		if applies && err == nil {
-			seen, _, err = j.sees(ctx, changed, f)
+	better, mates := j.referee.betterWeights(), f.Played.Score.IsMate() || f.Best.Score.IsMate()
+	for _, change := range []struct {
+		cause   Cause
+		applies bool
+		changed player.Player
+	}{
+		{CauseQuiescence, subject.Off&search.Quiescence != 0, withQuiescence(subject)},
+		{CausePruning, pruningOf(subject) != 0, without(subject, search.Pruning)},
+		// Other weights find a mate only by the luck of their move order.
+		{CauseEvaluation, !haveSameWeights(subject, better) && !mates, withWeightsOf(subject, better)},
+	} {
+		if !change.applies {
+			continue
 		}
-		return seen
+		seen, _, err := j.sees(ctx, change.changed, f)
+		if seen {
+			f.Cause = change.cause
+		}
+		if seen || err != nil {
+			return err
+		}
 	}
-	switch d.Hidden = helps(subject.pruning() != 0, subject.without(search.Pruning)); {
-	case helps(subject.Options.Off&search.Quiescence != 0, j.cast(*subject, withQuiescence)):
-		d.Cause = CauseQuiescence
-	case d.Hidden:
-		d.Cause = CausePruning
-	// Other weights find a mate only by the luck of their move order.
-	case helps(j.hasOtherWeights(subject) && !f.Played.Score.IsMate() && !f.Best.Score.IsMate(), j.cast(*subject, withBetterWeights)):
-		d.Cause = CauseEvaluation
-	}
-	return d, err
+	return nil
 }
 
-func (j *Judge) hasOtherWeights(subject *Player) bool {
-	return !slices.Equal(subject.weights().Values, j.referee.weights().Values)
+func haveSameWeights(a, b player.Player) bool {
+	return slices.Equal(a.Weights.Values, b.Weights.Values)
 }
 
-// pruning returns the techniques by which a player prunes.
-func (p *Player) pruning() search.Techniques {
-	if p.foreign() || p.who.Algo != "" {
+// pruningOf returns the techniques by which a player is known to prune.
+func pruningOf(p player.Player) search.Techniques {
+	if !isOwnSearch(p) {
 		return 0
 	}
-	return search.Pruning &^ p.Options.Off
+	return search.Pruning &^ p.Off
 }
 
 // each yields the techniques of a set one by one.
@@ -85,8 +86,8 @@ func each(set search.Techniques) iter.Seq[search.Techniques] {
 // sees reports whether a changed subject sees a blunder at the depth that the subject
 // reached, and how many nodes its search takes. If the node cap comes first, the last whole
 // depth decides. Its searcher is not kept, as there are too many ways to change a subject.
-func (j *Judge) sees(ctx context.Context, changed *Player, f *Finding) (seen bool, nodes int64, err error) {
-	s, err := changed.start(ctx)
+func (j *Judge) sees(ctx context.Context, changed player.Player, f *Finding) (seen bool, nodes int64, err error) {
+	s, err := withSmallHash(changed).Start(ctx)
 	if err != nil {
 		return false, 0, err
 	}
@@ -108,17 +109,18 @@ func (j *Judge) sees(ctx context.Context, changed *Player, f *Finding) (seen boo
 
 // culprits returns the pruning techniques of which each, turned off alone, lets a subject
 // see its own blunder at the depth that it reached. The one that needs the fewest nodes for that is first.
-func (j *Judge) culprits(ctx context.Context, subject *Player, f *Finding) (found []search.Techniques, err error) {
+func (j *Judge) culprits(ctx context.Context, subject player.Player, f *Finding) (found []search.Techniques, err error) {
 	if seen, _, err := j.sees(ctx, subject, f); seen || err != nil {
 		return nil, err
 	}
 	cost := map[search.Techniques]int64{}
-	for technique := range each(subject.pruning()) {
-		seen, nodes, err := j.sees(ctx, subject.without(technique), f)
+	for technique := range each(pruningOf(subject)) {
+		seen, nodes, err := j.sees(ctx, without(subject, technique), f)
 		if err != nil {
 			return nil, err
 		}
-		if cost[technique] = nodes; seen {
+		cost[technique] = nodes
+		if seen {
 			found = append(found, technique)
 		}
 	}
@@ -128,20 +130,20 @@ func (j *Judge) culprits(ctx context.Context, subject *Player, f *Finding) (foun
 
 // findTechnique returns the pruning that hides a blunder which a full-width search
 // sees. Where several cover for each other, it returns a set of which each is needed.
-func (j *Judge) findTechnique(ctx context.Context, subject *Player, f *Finding) (search.Techniques, error) {
+func (j *Judge) findTechnique(ctx context.Context, subject player.Player, f *Finding) (search.Techniques, error) {
 	culprits, err := j.culprits(ctx, subject, f)
 	if len(culprits) > 0 {
 		return culprits[0], nil
 	}
 	suffices := func(set search.Techniques) (seen bool) {
 		if err == nil && bits.OnesCount32(uint32(set)) > 1 {
-			seen, _, err = j.sees(ctx, subject.without(set), f)
+			seen, _, err = j.sees(ctx, without(subject, set), f)
 		}
 		return seen
 	}
 	// A search grows with each technique that goes, so the set is built up, from the usual culprits, and then thinned.
 	const usual = search.LateMovePruning | search.ExchangePruning | search.ReverseFutility | search.Futility
-	all := subject.pruning()
+	all := pruningOf(subject)
 	set := all & usual
 	for technique := range each(all &^ usual) {
 		if suffices(set) {

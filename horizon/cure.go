@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -32,22 +33,23 @@ type Trial struct {
 	Player string
 }
 
-func (j *Judge) tryCures(ctx context.Context, subject *Player, f *Finding) error {
-	if err := j.tryDepth(ctx, subject, f); err != nil || subject.foreign() {
+func (j *Judge) tryCures(ctx context.Context, subject player.Player, f *Finding) error {
+	if err := j.tryDepth(ctx, subject, f); err != nil || isForeign(subject) {
 		return err
 	}
+	better := j.referee.betterWeights()
 	for _, change := range []struct {
 		cure    Cure
-		role    role
 		applies bool
+		changed player.Player
 	}{
-		{Quiescence, withQuiescence, subject.Options.Off&search.Quiescence != 0},
-		{Weights, withBetterWeights, j.hasOtherWeights(subject)},
+		{Quiescence, subject.Off&search.Quiescence != 0, withQuiescence(subject)},
+		{Weights, !haveSameWeights(subject, better), withWeightsOf(subject, better)},
 	} {
 		if !change.applies {
 			continue
 		}
-		choice, err := j.search(ctx, subject, change.role, &f.Position, search.Request{Limit: subject.Limit})
+		choice, err := j.choose(ctx, change.changed, &f.Position)
 		if err != nil {
 			return err
 		}
@@ -55,26 +57,27 @@ func (j *Judge) tryCures(ctx context.Context, subject *Player, f *Finding) error
 		if err != nil {
 			return err
 		}
-		f.Trials = append(f.Trials, Trial{change.cure, choice.Move, choice.Depth, !v.Blunder(), j.cast(*subject, change.role).text()})
+		f.Trials = append(f.Trials, Trial{change.cure, choice.Move, choice.Depth, !v.Blunder(), playerText(change.changed)})
 	}
 	return nil
 }
 
 // tryDepth begins where the curve ends. If the subject only trades one blunder
 // for another there, it may use up the rest of its 8 plies.
-func (j *Judge) tryDepth(ctx context.Context, subject *Player, f *Finding) error {
+func (j *Judge) tryDepth(ctx context.Context, subject player.Player, f *Finding) error {
 	if len(f.Curve) <= f.Expected.Depth {
 		return nil
 	}
 	trial, last := Trial{Cure: Depth, Move: f.Curve[len(f.Curve)-1].Best, Depth: len(f.Curve)}, f.lastDepth()
-	deeper := j.deepen(ctx, subject, asItself, &f.Position, search.Request{Limit: search.Limit{Depth: last, Nodes: j.referee.NodeCap}})
+	deeper := j.deepen(ctx, subject, &f.Position, search.Request{Limit: search.Limit{Depth: last, Nodes: j.referee.NodeCap}})
 	defer deeper.stop()
 	for {
 		v, err := j.Verdict(ctx, &f.Position, trial.Move)
 		if err != nil {
 			return err
 		}
-		if trial.Works = !v.Blunder(); trial.Works || trial.Depth == last || f.Class != HorizonBlunder {
+		trial.Works = !v.Blunder()
+		if trial.Works || trial.Depth == last || f.Class != HorizonBlunder {
 			break
 		}
 		result, ok := deeper.at(trial.Depth + 1)
@@ -83,7 +86,7 @@ func (j *Judge) tryDepth(ctx context.Context, subject *Player, f *Finding) error
 		}
 		trial.Move, trial.Depth = result.Move, trial.Depth+1
 	}
-	trial.Player = subject.atDepth(trial.Depth).text()
+	trial.Player = playerText(atDepth(subject, trial.Depth))
 	f.Trials = append(f.Trials, trial)
 	return deeper.err
 }

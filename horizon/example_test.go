@@ -8,6 +8,7 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -16,16 +17,13 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	greedy := &horizon.Player{
-		Options: search.Options{Weights: eval.Material(), Off: search.Quiescence},
-		Limit:   search.Limit{Depth: 1},
-	}
+	greedy := player.Player{Weights: eval.Material(), Off: search.Quiescence, Limit: search.Limit{Depth: 1}}
 	judge := horizon.NewJudge(horizon.Referee{})
 	defer judge.Close()
 	f, err := judge.Examine(context.Background(), greedy, &p, board.NoMove)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(p.SAN(f.Played.Move), f.Blunder(), f.Class, f.Kind, f.RevealDepth, f.Cures()[:2])
+	fmt.Println(p.SAN(f.Played.Move), f.Blunder(), f.Class, f.Motif, f.RevealDepth, f.Cures()[:2])
 	// Output: Qxd5 true horizon exchange 2 [depth quiescence]
 }

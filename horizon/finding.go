@@ -7,7 +7,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/player"
 )
 
 // Class says whether more depth would have shown the subject its blunder.
@@ -49,7 +49,6 @@ type Finding struct {
 	// if it never did. If it is fooled, only depths beyond the one that it reached count.
 	RevealDepth int
 	Class       Class
-	Kind        Kind
 	// Reason puts the motif in a sentence about this position.
 	Reason string
 	// Trials leaves out the cures that the subject has already.
@@ -60,8 +59,8 @@ type Finding struct {
 
 	Motif Motif
 	Cause Cause
-	// Technique is the pruning at fault if that is the Cause: several if each covers for the others.
-	Technique search.Techniques
+	// Technique names the pruning at fault if that is the Cause: several, joined by +, if each covers for the others.
+	Technique string
 }
 
 // Cures returns the cures that work. It is never nil.
@@ -77,12 +76,14 @@ func (f *Finding) Cures() []Cure {
 
 // Examine judges a move, or the subject's own choice if it is [board.NoMove],
 // and explains it if it is a blunder.
-func (j *Judge) Examine(ctx context.Context, subject *Player, p *board.Position, move board.Move) (*Finding, error) {
+func (j *Judge) Examine(ctx context.Context, subject player.Player, p *board.Position, move board.Move) (*Finding, error) {
+	subject = named(subject)
 	f, err := j.judgeChoice(ctx, subject, p, move)
 	if err != nil {
 		return nil, err
 	}
-	if f.Player = subject.text(); !f.Blunder() {
+	f.Player = playerText(subject)
+	if !f.Blunder() {
 		return f, nil
 	}
 	if err := j.explain(ctx, subject, f); err != nil {
@@ -92,31 +93,29 @@ func (j *Judge) Examine(ctx context.Context, subject *Player, p *board.Position,
 }
 
 // explain adds all that the subject's further searches say of a blunder.
-func (j *Judge) explain(ctx context.Context, subject *Player, f *Finding) error {
-	f.describe(false)
+func (j *Judge) explain(ctx context.Context, subject player.Player, f *Finding) error {
+	f.describe()
 	if err := j.reveal(ctx, subject, f); err != nil || !f.Fooled {
 		return err
 	}
-	d, err := j.findCause(ctx, subject, f)
-	if f.Cause = d.Cause; err == nil && f.Cause == CausePruning {
-		f.Technique, err = j.findTechnique(ctx, subject, f)
-	}
-	if f.describe(d.Hidden); err != nil {
+	if err := j.findCause(ctx, subject, f); err != nil {
 		return err
 	}
-	if !subject.foreign() && !f.Played.Score.IsMate() {
-		f.Terms = termChanges(subject.weights(), f)
+	if f.Cause == CausePruning {
+		technique, err := j.findTechnique(ctx, subject, f)
+		if err != nil {
+			return err
+		}
+		f.Technique = technique.String()
+	}
+	if !isForeign(subject) && !f.Played.Score.IsMate() {
+		f.Terms = termChanges(subject.Weights, f)
 	}
 	return j.tryCures(ctx, subject, f)
 }
 
 // describe sets what follows from the referee's lines.
-func (f *Finding) describe(hiddenByPruning bool) {
-	f.Motif, f.Reason = classify(&f.Verdict)
-	if f.Kind = f.Motif.kind(); hiddenByPruning {
-		f.Kind = Pruning
-	}
-}
+func (f *Finding) describe() { f.Motif, f.Reason = classify(&f.Verdict) }
 
 func termChanges(weights *eval.Weights, f *Finding) (changes []TermChange) {
 	evaluator, sign := eval.NewEvaluator(weights), f.Position.Turn().Sign()
@@ -125,7 +124,11 @@ func termChanges(weights *eval.Weights, f *Finding) (changes []TermChange) {
 		for _, part := range evaluator.Explain(board.NewGame(f.Position, moves...).Position()).Parts {
 			change := byTerm[part.Term]
 			change.Term, change.Meaning = part.Term, part.Meaning
-			*[]*int{&change.Expected, &change.Actual}[i] = part.Centipawns * sign
+			if i == 0 {
+				change.Expected = part.Centipawns * sign
+			} else {
+				change.Actual = part.Centipawns * sign
+			}
 			if part.Group != "rounding" {
 				byTerm[part.Term] = change
 			}
@@ -141,7 +144,7 @@ func termChanges(weights *eval.Weights, f *Finding) (changes []TermChange) {
 	return changes
 }
 
-func (j *Judge) judgeChoice(ctx context.Context, subject *Player, p *board.Position, move board.Move) (*Finding, error) {
+func (j *Judge) judgeChoice(ctx context.Context, subject player.Player, p *board.Position, move board.Move) (*Finding, error) {
 	own, expected, err := j.play(ctx, subject, p, move)
 	if err != nil {
 		return nil, err

@@ -12,13 +12,14 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
 
-// checkKinds saves time by asking a referee with ten times the nodes only about
+// checkMotifs saves time by asking a referee with ten times the nodes only about
 // the cases that the first gets wrong.
-func checkKinds(t *testing.T, name string, referee Referee) {
+func checkMotifs(t *testing.T, name string, referee Referee) {
 	deeper := referee
 	deeper.Limit.Nodes = max(referee.Limit.Nodes, 10*stockfishNodes)
 	judges, subject := []*Judge{newTestJudge(t, referee), newTestJudge(t, deeper)}, counting(1, search.Quiescence|search.Pruning)
@@ -26,7 +27,8 @@ func checkKinds(t *testing.T, name string, referee Referee) {
 		var f *Finding
 		for _, j := range judges {
 			f = testkit.Must(j.judgeChoice(t.Context(), subject, p, move))
-			if f.describe(false); f.Blunder() && f.Motif == Motif(motif) {
+			f.describe()
+			if f.Blunder() && f.Motif == Motif(motif) {
 				return
 			}
 		}
@@ -37,7 +39,7 @@ func checkKinds(t *testing.T, name string, referee Referee) {
 func checkSacrifices(t *testing.T, referee Referee) {
 	j, subject := newTestJudge(t, referee), counting(1, 0)
 	eachCase(t, "sacrifices.epd", "bm", func(p *board.Position, move board.Move, id string) {
-		if f := testkit.Must(j.Examine(t.Context(), subject, p, move)); f.Blunder() || f.Kind != "" {
+		if f := testkit.Must(j.Examine(t.Context(), subject, p, move)); f.Blunder() || f.Motif != "" {
 			t.Errorf("%s: %s loses %.2f", id, p.SAN(move), f.Loss)
 		}
 	})
@@ -49,14 +51,14 @@ var ownNodes = flag.Int64("referee-nodes", 0, "judge the cases with Farsight's o
 
 // Stockfish referees by default, since it needs few nodes and does not change with our search.
 func TestCases(t *testing.T) {
-	referee := Referee{Player: Player{Limit: search.Limit{Nodes: *ownNodes}}, NodeCap: 1000}
+	referee := Referee{Player: player.Player{Limit: search.Limit{Nodes: *ownNodes}}, NodeCap: 1000}
 	if *ownNodes == 0 {
 		config := uci.Config{Command: []string{testkit.Program(t, "stockfish")}, Options: []uci.Option{{Name: "Hash", Value: "1"}}}
 		referee.Limit.Nodes = stockfishNodes
-		referee.New = func(ctx context.Context, _ search.Options) (search.Searcher, error) { return uci.Start(ctx, config) }
+		referee.New = func(ctx context.Context) (search.Searcher, error) { return uci.Start(ctx, config) }
 	}
-	t.Run("common", func(t *testing.T) { checkKinds(t, "common.epd", referee) })
-	t.Run("kinds", func(t *testing.T) { checkKinds(t, "kinds.epd", referee) })
+	t.Run("common", func(t *testing.T) { checkMotifs(t, "common.epd", referee) })
+	t.Run("motifs", func(t *testing.T) { checkMotifs(t, "motifs.epd", referee) })
 	t.Run("sacrifices", func(t *testing.T) { checkSacrifices(t, referee) })
 }
 
@@ -91,15 +93,15 @@ func TestReasonsNameTheTacticThatWins(t *testing.T) {
 		p := testkit.Must(board.ParseFEN(c.fen))
 		played, better := testkit.Must(readLine(&p, c.played)), testkit.Must(readLine(&p, c.better))
 		v := Verdict{Position: p, Played: Choice{Move: played[0], Line: played}, Best: Choice{Move: better[0], Line: better}}
-		if kind, reason := classify(&v); kind.kind() != Threat || reason != c.want {
-			t.Errorf("got %s, %q; want %q", kind, reason, c.want)
+		if motif, reason := classify(&v); reason != c.want {
+			t.Errorf("got %s, %q; want %q", motif, reason, c.want)
 		}
 	}
 }
 
-func sees(t *testing.T, options search.Options, p *board.Position, move board.Move, depth int) bool {
-	best := freshSearch(t, options, p, depth)
-	return best.Move != move && best.Score-freshSearch(t, options, p, depth, move).Score >= 50
+func sees(t *testing.T, who player.Player, p *board.Position, move board.Move, depth int) bool {
+	best := freshSearch(t, who, p, depth)
+	return best.Move != move && best.Score-freshSearch(t, who, p, depth, move).Score >= 50
 }
 
 // Which depth pruning fools changes with the search, so each is tried.
@@ -110,15 +112,20 @@ func TestPruningIsWhatOnlyAFullWidthSearchSees(t *testing.T) {
 		for depth := 2; depth <= 3; depth++ {
 			subject := counting(depth, 0)
 			f := testkit.Must(j.judgeChoice(t.Context(), subject, p, move))
-			if f.Fooled = !sees(t, subject.Options, p, move, depth); !f.Fooled {
+			if f.Fooled = !sees(t, subject, p, move, depth); !f.Fooled {
 				continue
 			}
 			testkit.Check(t, j.explain(t.Context(), subject, f))
-			hidden := sees(t, counting(depth, search.Pruning).Options, p, move, depth)
-			if (f.Kind == Pruning) != hidden || (f.Cause == CausePruning) != hidden || (f.Technique != 0) != hidden {
-				t.Errorf("%s at depth %d: the kind is %s, and the cause %s (%v)", p.FEN(), depth, f.Kind, f.Cause, f.Technique)
+			hidden := sees(t, counting(depth, search.Pruning), p, move, depth)
+			if (f.Cause == CausePruning) != hidden || (f.Technique != "") != hidden {
+				t.Errorf("%s at depth %d: the cause is %s (%v)", p.FEN(), depth, f.Cause, f.Technique)
 			}
-			if found += int(one(hidden)); hidden && (f.Technique == search.Pruning || !sees(t, counting(depth, f.Technique).Options, p, move, depth)) {
+			if !hidden {
+				continue
+			}
+			found++
+			blamed := testkit.Must(player.Parse("material,off=" + f.Technique))
+			if blamed.Off == search.Pruning || !sees(t, blamed, p, move, depth) {
 				t.Errorf("%s at depth %d: %v is not at fault", p.FEN(), depth, f.Technique)
 			}
 		}
@@ -137,7 +144,7 @@ func TestRevealDepthAgreesWithFreshSearches(t *testing.T) {
 		move := testkit.Must(p.ParseMove(san))
 		f := testkit.Must(j.Examine(t.Context(), subject, &p, board.NoMove))
 		want := 2
-		for !sees(t, subject.Options, &p, move, want) {
+		for !sees(t, subject, &p, move, want) {
 			want++
 		}
 		if f.Played.Move != move || !f.Fooled || f.Class != HorizonBlunder || f.RevealDepth != want || len(f.Curve) != want {
@@ -155,9 +162,9 @@ func TestRevealDepthAgreesWithFreshSearches(t *testing.T) {
 func TestClassesCausesAndCures(t *testing.T) {
 	p := testkit.Must(board.ParseFEN("6k1/pp3ppp/2p5/3p4/8/8/PP3PPP/3R2K1 w - -"))
 	greedy, generous := counting(1, search.Quiescence), counting(1, 0)
-	generous.Options.Weights.Term("material")[3] = eval.Weight{} // it would give a rook for any pawn
+	generous.Weights.Term("material")[3] = eval.Weight{} // it would give a rook for any pawn
 	for _, c := range []struct {
-		subject *Player
+		subject player.Player
 		nodeCap int64
 		class   Class
 		cause   Cause
@@ -178,13 +185,14 @@ func TestClassesCausesAndCures(t *testing.T) {
 
 func TestNoDepthShowsAMisjudgement(t *testing.T) {
 	p := testkit.Must(board.ParseFEN("7k/8/8/8/8/1p6/8/R6K w - -"))
-	blind := &Player{Options: search.Options{Weights: eval.Zero()}, Limit: search.Limit{Depth: 1}}
+	blind := player.Player{Weights: eval.Zero(), Limit: search.Limit{Depth: 1}}
 	f := &Finding{Fooled: true, Expected: Choice{Depth: 1}}
 	f.Position, f.Played.Move = p, testkit.Must(p.ParseMove("Ra2"))
 	j := newTestJudge(t, Referee{})
 	testkit.Check(t, j.reveal(t.Context(), blind, f))
-	if d := testkit.Must(j.findCause(t.Context(), blind, f)); f.Class != Misjudgement || len(f.Curve) != 1+8 || d.Cause != CauseEvaluation {
-		t.Errorf("got %s by %s, followed to depth %d", f.Class, d.Cause, len(f.Curve))
+	testkit.Check(t, j.findCause(t.Context(), blind, f))
+	if f.Class != Misjudgement || len(f.Curve) != 1+8 || f.Cause != CauseEvaluation {
+		t.Errorf("got %s by %s, followed to depth %d", f.Class, f.Cause, len(f.Curve))
 	}
 }
 
@@ -192,7 +200,7 @@ func TestAMoveThatTheSubjectDoesNotPlayIsOnlyAMistake(t *testing.T) {
 	p, j := testkit.Must(board.ParseFEN("6k1/5ppp/8/8/3n4/8/5PPP/3R2K1 w - -")), newTestJudge(t, countingReferee(3000))
 	move, subject := testkit.Must(p.ParseMove("Rc1")), counting(1, search.Quiescence)
 	f := testkit.Must(j.Examine(t.Context(), subject, &p, move))
-	if !f.Blunder() || f.Fooled || f.Class != "" || f.Cause != "" || f.Trials != nil || f.Motif == "" || f.RevealDepth != 1 || !sees(t, subject.Options, &p, move, 1) {
+	if !f.Blunder() || f.Fooled || f.Class != "" || f.Cause != "" || f.Trials != nil || f.Motif == "" || f.RevealDepth != 1 || !sees(t, subject, &p, move, 1) {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -210,8 +218,8 @@ func (l logged) Search(ctx context.Context, g *board.Game, r search.Request) (se
 
 func loggedReferee(nodes int64, limits *[]search.Limit) Referee {
 	referee := countingReferee(nodes)
-	referee.New = func(_ context.Context, options search.Options) (search.Searcher, error) {
-		options.HashMB = 1
+	options := search.Options{Weights: referee.Weights, Off: referee.Off, HashMB: 1}
+	referee.New = func(context.Context) (search.Searcher, error) {
 		return logged{search.New(options), limits}, nil
 	}
 	return referee
@@ -242,8 +250,8 @@ func TestMovesThatEndTheGame(t *testing.T) {
 	j, p := newTestJudge(t, countingReferee(1000)), testkit.Must(board.ParseFEN("7k/5K2/8/8/8/8/8/6Q1 w - -"))
 	for san, want := range map[string]eval.Score{"Qg7#": eval.Mate - 1, "Qh2#": eval.Mate - 1, "Qg6": 0, "Qg5": eval.Mate - 3} {
 		f := testkit.Must(j.Examine(t.Context(), counting(1, 0), &p, testkit.Must(p.ParseMove(san))))
-		if f.Played.Score != want || f.Blunder() != (want == 0) || f.Blunder() && f.Kind != King {
-			t.Errorf("%s scores %v, loses %v and is %q", san, f.Played.Score, f.Loss, f.Kind)
+		if f.Played.Score != want || f.Blunder() != (want == 0) || f.Blunder() && f.Motif != MotifKing {
+			t.Errorf("%s scores %v, loses %v and is %q", san, f.Played.Score, f.Loss, f.Motif)
 		}
 	}
 }
@@ -254,7 +262,7 @@ func TestRefusals(t *testing.T) {
 		"game is over":  second(j.Examine(t.Context(), counting(1, 0), &mated, board.NoMove)),
 		"illegal":       second(j.Verdict(t.Context(), &p, board.Move(1))),
 		"no move":       second(j.Verdict(t.Context(), &p, board.NoMove)),
-		"needs a limit": second(j.Play(t.Context(), &Player{}, &p, board.NoMove)),
+		"needs a limit": second(j.Examine(t.Context(), player.Player{}, &p, board.NoMove)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -262,8 +270,8 @@ func TestRefusals(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := j.Verdict(ended, &p, p.Moves()[0]); !errors.Is(err, context.Canceled) || len(j.recent) > 0 {
-		t.Errorf("a cancelled search gave %v, and %d results were kept", err, len(j.recent))
+	if _, err := j.Verdict(ended, &p, p.Moves()[0]); !errors.Is(err, context.Canceled) || len(j.cache.recent) > 0 {
+		t.Errorf("a cancelled search gave %v, and %d results were kept", err, len(j.cache.recent))
 	}
 }
 
@@ -283,7 +291,8 @@ func TestNoTechniqueIsBlamedForWhatTheSubjectSeesAtItsOwnDepth(t *testing.T) {
 	p, j, subject := testkit.Must(board.ParseFEN(forkFEN)), newTestJudge(t, Referee{}), counting(6, 0)
 	f := &Finding{Fooled: true, Class: HorizonBlunder, Expected: Choice{Depth: 6}} // as if it had turned to the move in depth 7
 	f.Position, f.Played.Move = p, testkit.Must(p.ParseMove("Rxc3"))
-	if d, culprits := testkit.Must(j.findCause(t.Context(), subject, f)), testkit.Must(j.culprits(t.Context(), subject, f)); d != (diagnosis{Cause: CauseDepth}) || culprits != nil {
-		t.Errorf("got %+v and %v", d, culprits)
+	testkit.Check(t, j.findCause(t.Context(), subject, f))
+	if culprits := testkit.Must(j.culprits(t.Context(), subject, f)); f.Cause != CauseDepth || culprits != nil {
+		t.Errorf("got %s and %v", f.Cause, culprits)
 	}
 }

@@ -8,17 +8,18 @@ import (
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
-func counting(depth int, off search.Techniques) *Player {
-	return &Player{Name: "material", Options: search.Options{Weights: eval.Material(), Off: off}, Limit: search.Limit{Depth: depth}}
+func counting(depth int, off search.Techniques) player.Player {
+	return player.Player{Name: "material", Weights: eval.Material(), Off: off, Limit: search.Limit{Depth: depth}}
 }
 
 // countingReferee is cheap, and its verdicts move neither with the default
 // weights nor with the margins of pruning.
 func countingReferee(nodes int64) Referee {
-	return Referee{Player: Player{Options: search.Options{Weights: eval.Material(), Off: search.Pruning}, Limit: search.Limit{Nodes: nodes}}, K: 1.5, NodeCap: 10 * nodes}
+	return Referee{Player: player.Player{Weights: eval.Material(), Off: search.Pruning, Limit: search.Limit{Nodes: nodes}}, K: 1.5, NodeCap: 10 * nodes}
 }
 
 func newTestJudge(t *testing.T, referee Referee) *Judge {
@@ -44,7 +45,7 @@ func eachCase(t *testing.T, name, opcode string, visit func(p *board.Position, m
 }
 
 // freshSearch runs the engine with nothing of this package in between.
-func freshSearch(t *testing.T, options search.Options, p *board.Position, depth int, moves ...board.Move) search.Result {
-	options.HashMB = smallHashMB
+func freshSearch(t *testing.T, who player.Player, p *board.Position, depth int, moves ...board.Move) search.Result {
+	options := search.Options{Weights: who.Weights, Off: who.Off, HashMB: smallHashMB}
 	return testkit.Must(search.New(options).Search(t.Context(), board.NewGame(*p), search.Request{Limit: search.Limit{Depth: depth}, Moves: moves}))
 }

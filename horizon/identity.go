@@ -1,75 +1,74 @@
 package horizon
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"sync"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
+// Databases and refereed sets file their results under the digests below, so what goes into one cannot change.
+
 // identity returns a digest of all that decides a player's results, apart from
 // its limit. A short search stands for the version of Farsight's own engine.
-func (j *Judge) identity(ctx context.Context, player *Player) (string, error) {
-	if id, ok := j.identities[player]; ok {
-		return id, nil
+func (j *Judge) identity(ctx context.Context, p player.Player) (string, error) {
+	if isOwnSearch(p) {
+		return digest(fmt.Sprint(p.Weights.Hash(), p.Off, p.HashMB, probe(p)) + parametersOf(p)), nil
 	}
-	s, err := j.searcher(ctx, player, asItself)
-	if err != nil {
-		return "", err
+	text := p.Build()
+	if !p.IsUCI() {
+		text = p.ID()
 	}
-	text := cmp.Or(player.build(), player.Identity, player.Name)
-	if player.New == nil {
-		text = fmt.Sprint(player.weights().Hash(), player.Options.Off, player.Options.HashMB, probe(player.Options)) + player.parameters()
-	} else if named, ok := s.(interface{ Name() string }); ok {
-		text += "\n" + named.Name()
-	}
-	j.identities[player] = digest(text)
-	return j.identities[player], nil
+	err := j.use(ctx, p, func(s search.Searcher) error {
+		if engine, ok := s.(interface{ Name() string }); ok {
+			text += "\n" + engine.Name()
+		}
+		return nil
+	})
+	return digest(text), err
 }
 
 // probe is the outcome of a short search, which changes when the search does.
-func probe(options search.Options) string {
+func probe(p player.Player) string {
 	const depth = 7
-	options.Off, options.HashMB, options.Threads = 0, smallHashMB, 1
+	engine := search.New(search.Options{Weights: p.Weights, Parameters: p.Parameters, HashMB: smallHashMB})
 	request := search.Request{Limit: search.Limit{Depth: depth}}
-	found, _ := search.New(options).Search(context.Background(), board.NewGame(board.Start()), request) // only an illegal move fails
+	found, _ := engine.Search(context.Background(), board.NewGame(board.Start()), request) // only an illegal move fails
 	return fmt.Sprint(found.Nodes, found.Score, found.PV)
 }
 
 // thisEngine stands for the search and the default weights of this Farsight.
-var thisEngine = sync.OnceValue(func() string { return digest(probe(search.Options{}), eval.Default().Hash()) })
+var thisEngine = sync.OnceValue(func() string {
+	return digest(probe(player.Player{Weights: defaultWeights()}), defaultWeights().Hash())
+})
 
-// build tells the builds of another engine apart. It is "" for any other player.
-func (p *Player) build() string {
-	if p.content == nil {
+// settingsID tells players apart by their settings alone.
+func settingsID(p player.Player) string {
+	if !isOwnSearch(p) {
+		return digest(p.ID(), describeLimit(p.Limit))
+	}
+	return digest(p.Weights.Hash(), p.Off, describeLimit(p.Limit)+parametersOf(p))
+}
+
+// findingID tells findings apart.
+func findingID(subject player.Player, p *board.Position, move board.Move) string {
+	return digest(settingsID(subject), p.EPD(), move)
+}
+
+// parametersOf is "" unless a player's search has other than the default parameters.
+func parametersOf(p player.Player) string {
+	if p.Parameters == (search.Parameters{}) {
 		return ""
 	}
-	return p.content()
+	return fmt.Sprint(p.Parameters)
 }
 
 // digest stands for its arguments in 16 hexadecimal digits.
 func digest(parts ...any) string {
 	sum := sha256.Sum256(fmt.Appendln(nil, parts...))
 	return fmt.Sprintf("%.8x", sum[:])
-}
-
-// id tells players apart by their settings alone.
-func (p *Player) id() string {
-	if p.New != nil {
-		return digest(cmp.Or(p.Identity, p.Name), describeLimit(p.Limit))
-	}
-	return digest(p.weights().Hash(), p.Options.Off, describeLimit(p.Limit)+p.parameters())
-}
-
-// parameters is "" unless the search has other than the default ones.
-func (p *Player) parameters() string {
-	if p.Options.Parameters == (search.Parameters{}) {
-		return ""
-	}
-	return fmt.Sprint(p.Options.Parameters)
 }

@@ -19,7 +19,7 @@ func TestAnEngineIsKnownByItsContent(t *testing.T) {
 		testkit.Check(t, os.WriteFile(filepath.Join(folder, "engine"), []byte(program), 0o777))
 		testkit.Check(t, os.WriteFile(filepath.Join(folder, "net"), []byte(network), 0o666))
 		config := uci.Config{Command: []string{filepath.Join(folder, "engine")}, Options: []uci.Option{{Name: "EvalFile", Value: "net"}}, Dir: folder}
-		return NewPlayer(player.Player{Engine: config}).build()
+		return player.Player{Engine: config}.Build()
 	}
 	if first := identity("a", "b"); first != identity("a", "b") || first == identity("rebuilt", "b") || first == identity("a", "trained") {
 		t.Error("an engine's place counts, or its content does not")
@@ -31,9 +31,12 @@ func TestASubjectKeepsItsParameters(t *testing.T) {
 	j, p := newTestJudge(t, Referee{}), testkit.Must(board.ParseFEN(forkFEN))
 	changed.HashMB = smallHashMB
 	want := testkit.Must(testkit.Must(changed.Start(t.Context())).Search(t.Context(), board.NewGame(p), search.Request{Limit: changed.Limit}))
-	subject := NewPlayer(changed)
-	got := testkit.Must(testkit.Must(j.searcher(t.Context(), subject, asItself)).Search(t.Context(), board.NewGame(p), search.Request{Limit: changed.Limit}))
-	if got.Nodes != want.Nodes || subject.id() == NewPlayer(plain).id() || !strings.Contains(subject.text(), "futility_base=1") {
-		t.Errorf("%s searched %d nodes, want %d", subject.text(), got.Nodes, want.Nodes)
+	var got search.Result
+	testkit.Check(t, j.use(t.Context(), changed, func(s search.Searcher) (err error) {
+		got, err = s.Search(t.Context(), board.NewGame(p), search.Request{Limit: changed.Limit})
+		return err
+	}))
+	if got.Nodes != want.Nodes || settingsID(changed) == settingsID(plain) || !strings.Contains(playerText(changed), "futility_base=1") {
+		t.Errorf("%s searched %d nodes, want %d", playerText(changed), got.Nodes, want.Nodes)
 	}
 }

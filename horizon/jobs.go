@@ -7,14 +7,11 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"runtime/debug"
-	"time"
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 
 	"github.com/farsight/farsight/internal/run"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -86,76 +83,25 @@ func RunAudit(ctx context.Context, db *store.DB, referee Referee, fooled *bool, 
 	return AuditFindings(ctx, referee, records, threads)
 }
 
-// Scanned is the outcome of a scan.
-type Scanned struct {
-	ScanTotals
-	Seconds float64 `json:"seconds"`
-}
-
-// RunScan scans until the games are done, or for a time if limit is not zero. One that
-// stored anything gives its totals beside an error.
-func RunScan(parent context.Context, db *store.DB, config ScanConfig, limit time.Duration, meter *run.Reporter) (*Scanned, error) {
-	probe := Draw{Games: config.Games}
-	probe.Games.Limit = 1 // enough to tell whether any game fits
-	if _, err := probe.IDs(parent, db, 1); err != nil {
-		return nil, err
-	}
-	config.PlayerOf, config.Referee.Cache = StoredPlayers(db), db
-
-	// Nearly all of the heap is the searchers' tables, which hold no pointers. Collecting
-	// often is therefore cheap, and keeps garbage from piling up to their size again.
-	const gcPercent = 10
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
-
-	ctx, began := parent, time.Now()
-	if limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
-	config.Progress = func(t ScanTotals) {
-		share := float64(t.Games) / float64(t.Games+t.GamesLeft)
-		if limit > 0 {
-			share = min(max(share, float64(time.Since(began))/float64(limit)), 1)
-		}
-		meter.Progress(share, "%d findings, %d games judged in full", t.Findings+t.Updated, t.Games)
-	}
-	totals, err := Scan(ctx, db, config)
-	switch {
-	case parent.Err() != nil:
-		err = errors.New("interrupted; the findings are saved, and the same command resumes")
-	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil:
-		err = nil
-	case err != nil && totals.Games+totals.Findings+totals.Updated == 0:
-		return nil, err
-	}
-	return &Scanned{totals, time.Since(began).Seconds()}, err
-}
-
 // More are drawn, to allow for the positions that the referee finds decided.
 const sitesPerPosition, gamesPerPosition = 10, 2
 
 // RunRate is a job that counts the blunders of players on a sample of stored games.
 type RunRate struct {
 	RateConfig
-	Players []player.Player
-	Draw    Draw
+	Draw Draw
 	// Each plays a match of EloGames, if not zero, against the one with the index Base.
 	EloGames, Base int
 }
 
 // Run draws the positions from db, unless the job has Sites. It gives a report beside an error if only the matches failed.
-func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Reporter) (r *RateReport, err error) {
+func (j RunRate) Run(ctx context.Context, db *store.DB) (r *RateReport, err error) {
 	if j.Sites == nil {
 		if j.Sites, err = j.Draw.Sites(ctx, db, sitesPerPosition*j.Positions, gamesPerPosition*j.Positions); err != nil {
 			return nil, err
 		}
 	}
-	for _, p := range j.Players {
-		j.Subjects = append(j.Subjects, NewPlayer(p))
-	}
-	j.Progress = func(done int) { meter.Progress(float64(done)/float64(j.Positions), "%d positions", done) }
-	r = &RateReport{Referee: j.Referee.Name, Seed: j.Draw.Seed}
+	r = &RateReport{Referee: j.Referee.Label(), Seed: j.Draw.Seed}
 	switch r.Rates, err = Rate(ctx, j.RateConfig); {
 	case ctx.Err() != nil:
 		return nil, errors.New("interrupted; the verdicts are saved, and the same command resumes")
@@ -164,22 +110,22 @@ func (j RunRate) Run(ctx context.Context, db *store.DB, meter *run.Reporter) (r 
 	case r.Positions == 0:
 		return nil, errors.New("the referee finds every position of these games decided")
 	case r.Positions < j.Positions:
-		meter.Warnf("these games gave only %d undecided positions", r.Positions)
+		run.ReporterOf(ctx).Warnf("these games gave only %d undecided positions", r.Positions)
 	}
-	meter.NextStage()
-	return r, j.play(ctx, r, meter)
+	run.ReporterOf(ctx).NextStage()
+	return r, j.play(ctx, r)
 }
 
 // play plays all matches from the same openings.
-func (j RunRate) play(ctx context.Context, report *RateReport, meter *run.Reporter) error {
-	for i, p := range j.Players {
+func (j RunRate) play(ctx context.Context, report *RateReport) error {
+	for i, p := range j.Subjects {
 		if i == j.Base || j.EloGames == 0 {
 			continue
 		}
-		config := match.NewConfig(p, j.Players[j.Base], j.EloGames, selfplay.Openings{Seed: j.Draw.Seed})
+		config := match.NewConfig(p, j.Subjects[j.Base], j.EloGames, selfplay.Openings{Seed: j.Draw.Seed})
 		config.Threads, config.OnProgress = j.Threads, func(r match.Result) {
-			share := float64(len(report.Matches)*j.EloGames+r.Games()) / float64(j.EloGames*(len(j.Players)-1))
-			meter.Progress(share, "%s: %d games", config.A.Name, r.Games())
+			share := float64(len(report.Matches)*j.EloGames+r.Games()) / float64(j.EloGames*(len(j.Subjects)-1))
+			run.ReporterOf(ctx).Progress(share, "%s: %d games", config.A.Name, r.Games())
 		}
 		result, err := match.Run(ctx, config)
 		if err != nil {

@@ -1,41 +1,48 @@
 package horizon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
-// Judge applies a referee to one position at a time. It serves one goroutine.
+// Judge applies a referee to positions. It is safe for many goroutines.
 type Judge struct {
-	referee    Referee
-	searchers  map[seat]search.Searcher
-	identities map[*Player]string
-	guesser    Player // the default one, which names likely moves
+	referee   Referee
+	searchers player.Pool
+	cache     *cache
 
-	recent  map[store.CacheKey][]byte
-	unsaved map[store.CacheKey][]byte
-	saved   time.Time
+	mutex     sync.Mutex
+	refereeID string // "" until it is first needed
 }
 
 // NewJudge returns a judge, which starts its searchers as it needs them. The
 // caller must call [Judge.Close].
 func NewJudge(referee Referee) *Judge {
+	const idlePerCore = 24
 	return &Judge{
-		referee: referee.withDefaults(), searchers: map[seat]search.Searcher{}, identities: map[*Player]string{},
-		recent: map[store.CacheKey][]byte{}, unsaved: map[store.CacheKey][]byte{}, saved: time.Now(),
+		referee: referee.withDefaults(), cache: newCache(referee.Cache),
+		searchers: player.Pool{MaxIdle: idlePerCore * pool.Size(0)},
 	}
 }
 
 // Close saves what belongs in the cache, and closes the searchers.
-func (j *Judge) Close() error { return errors.Join(j.save(), j.dismiss()) }
+func (j *Judge) Close() error {
+	j.searchers.Close()
+	return j.cache.save()
+}
+
+// closeAfter is for defer: it closes the judge, and sets *err if that is the first thing to fail.
+func (j *Judge) closeAfter(err *error) { *err = cmp.Or(*err, j.Close()) }
 
 // Verdict is the referee's opinion of a move.
 type Verdict struct {
@@ -111,7 +118,8 @@ func (j *Judge) expected(s eval.Score) float64 { return s.Expected(j.referee.K) 
 // held to one move.
 func (j *Judge) scoreMove(ctx context.Context, p *board.Position, move board.Move, limit search.Limit) (Choice, error) {
 	game := board.NewGame(*p, move)
-	switch _, ending := game.Outcome(); ending {
+	_, ending := game.Outcome()
+	switch ending {
 	case "":
 	case board.Checkmate:
 		return Choice{move, eval.Mate - 1, []board.Move{move}, 1}, nil
@@ -128,7 +136,7 @@ func (j *Judge) scoreMove(ctx context.Context, p *board.Position, move board.Mov
 
 // look returns the referee's search of a position, from its set or its cache if it can.
 func (j *Judge) look(ctx context.Context, p *board.Position, limit search.Limit) (choice Choice, err error) {
-	id, err := j.identity(ctx, &j.referee.Player)
+	id, err := j.refereeIdentity(ctx)
 	if err != nil {
 		return Choice{}, fmt.Errorf("the referee: %w", err)
 	}
@@ -146,46 +154,37 @@ func (j *Judge) look(ctx context.Context, p *board.Position, limit search.Limit)
 	return choice, err
 }
 
+func (j *Judge) refereeIdentity(ctx context.Context) (string, error) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.refereeID == "" {
+		id, err := j.identity(ctx, j.referee.Player)
+		if err != nil {
+			return "", err
+		}
+		j.refereeID = id
+	}
+	return j.refereeID, nil
+}
+
 func (j *Judge) cachedLook(ctx context.Context, id string, p *board.Position, limit search.Limit) (choice Choice, err error) {
 	key := store.CacheKey{Searcher: id + " " + describeLimit(limit), Position: positionKey(p)}
-	if found, err := j.recall(ctx, key, func(value []byte) bool { return choice.decode(p, value) }); found || err != nil {
+	if value, err := j.cache.recall(ctx, key); err != nil || choice.decode(p, value) {
 		return choice, err
 	}
 	var finished Choice
 	request := search.Request{Limit: limit, Progress: func(r search.Result) { finished = newChoice(r) }}
-	if choice, err = j.search(ctx, &j.referee.Player, asItself, p, request); err != nil {
+	if choice, err = j.search(ctx, j.referee.Player, board.NewGame(*p), request); err != nil {
 		return Choice{}, fmt.Errorf("the referee: %w", err)
 	}
 	// An iteration cut short gives only a bound on the score, and a stump of a line.
 	if finished.Move != board.NoMove {
 		choice = finished
 	}
-	return choice, j.remember(key, choice.encode(p))
+	return choice, j.cache.remember(key, choice.encode(p))
 }
 
-// panel is a judge for each thread.
-type panel []*Judge
-
-func newPanel(referee Referee, threads int) panel {
-	judges, referee := make(panel, pool.Size(threads)), referee.withDefaults()
-	for i := range judges {
-		judges[i] = NewJudge(referee)
-	}
-	return judges
-}
-
-// each hands out the numbers below n in order, and stops at the first error.
-func (judges panel) each(ctx context.Context, n int, work func(ctx context.Context, j *Judge, i int) error) error {
-	return pool.Each(ctx, len(judges), pool.Numbers(n), func(ctx context.Context, thread, i int) error { return work(ctx, judges[thread], i) })
-}
-
-// close closes the judges, and sets *err if that is the first thing to fail.
-func (judges panel) close(err *error) {
-	var errs []error
-	for _, j := range judges {
-		errs = append(errs, j.Close())
-	}
-	if *err == nil {
-		*err = errors.Join(errs...)
-	}
+// inParallel hands out the numbers below n in order, and stops at the first error.
+func inParallel(ctx context.Context, threads, n int, work func(ctx context.Context, i int) error) error {
+	return pool.Each(ctx, threads, pool.Numbers(n), func(ctx context.Context, _, i int) error { return work(ctx, i) })
 }

@@ -23,7 +23,6 @@ type jsonFinding struct {
 	Loss        float64      `json:"loss"`
 	Fooled      bool         `json:"fooled"`
 	Class       *Class       `json:"class"`
-	Kind        *Kind        `json:"kind"`
 	Reason      *string      `json:"reason"`
 	RevealDepth *int         `json:"reveal_depth"`
 	Cures       []Cure       `json:"cures"`
@@ -93,8 +92,8 @@ func JSONFinding(r *Record, db string) any {
 		FEN: f.Position.FEN(), Subject: f.Subject, Referee: f.Referee, Depth: f.Expected.Depth,
 		jsonChoice: choice(f.Played), Better: choice(f.Best), Expected: choice(f.Expected),
 		Blunder: f.Blunder(), Loss: f.Loss, Fooled: f.Fooled, Cures: f.Cures(),
-		Class: unlessZero(f.Class), Kind: unlessZero(f.Kind), Reason: unlessZero(f.Reason), RevealDepth: unlessZero(f.RevealDepth),
-		Motif: unlessZero(f.Motif), Cause: unlessZero(f.Cause), Technique: unlessZero(f.Technique.String()), Reproduce: unlessZero(Reproduce(f, db)),
+		Class: unlessZero(f.Class), Reason: unlessZero(f.Reason), RevealDepth: unlessZero(f.RevealDepth),
+		Motif: unlessZero(f.Motif), Cause: unlessZero(f.Cause), Technique: unlessZero(f.Technique), Reproduce: unlessZero(Reproduce(f, db)),
 		Curve: []jsonStep{}, Trials: []jsonTrial{}, Terms: []jsonChange{},
 	}
 	if r.ID != 0 {

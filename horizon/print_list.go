@@ -48,7 +48,7 @@ func eachFinding(records Records, write func(*Record) error) error {
 
 // cause gives the cause with its technique, or "".
 func cause(f *Finding) string {
-	if f.Technique == 0 {
+	if f.Technique == "" {
 		return string(f.Cause)
 	}
 	return fmt.Sprintf("%s (%v)", f.Cause, f.Technique)
@@ -58,7 +58,7 @@ func cause(f *Finding) string {
 func WriteTable(w io.Writer, records Records) error {
 	const part = 2000
 	start := func() *report.Table {
-		return report.NewTable("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<kind", "<motif", "<cures", "<cause")
+		return report.NewTable("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<motif", "<cures", "<cause")
 	}
 	table, rows, mistakes, standIns := start(), 0, false, false
 	err := eachFinding(records, func(r *Record) error {
@@ -68,7 +68,7 @@ func WriteTable(w io.Writer, records Records) error {
 		}
 		mistakes, standIns = mistakes || !r.Fooled, standIns || r.StandIn
 		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
-			r.Expected.Depth, report.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), cmp.Or(r.Class, "-"), r.Kind, r.Motif,
+			r.Expected.Depth, report.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), cmp.Or(r.Class, "-"), r.Motif,
 			cmp.Or(cures(&r.Finding), "-"), cmp.Or(cause(&r.Finding), "-"))
 		return nil
 	})
@@ -90,7 +90,7 @@ const standInNote = "Farsight at depth 1 stands in for players whose search is n
 func WriteCSV(w io.Writer, records Records) error {
 	out := csv.NewWriter(w)
 	out.Write(strings.Fields("id game generation ply fen material subject referee depth move better refutation " +
-		"score mate better_score better_mate loss fooled class reveal_depth kind cures reason motif cause technique in_game stand_in"))
+		"score mate better_score better_mate loss fooled class reveal_depth cures reason motif cause technique in_game stand_in"))
 	err := eachFinding(records, func(r *Record) error {
 		p, after := &r.Position, r.Position.Play(r.Played.Move)
 		score, mate := scoreCells(ForWhite(&r.Finding, r.Played.Score))
@@ -98,7 +98,7 @@ func WriteCSV(w io.Writer, records Records) error {
 		var row []string
 		for _, cell := range []any{r.ID, r.Game, r.Generation, r.Ply, p.FEN(), r.Material(), plain(r.Subject), plain(r.Referee), r.Expected.Depth,
 			p.SAN(r.Played.Move), p.SAN(r.Best.Move), after.LineSAN(r.Played.Line[1:]), score, mate, betterScore, betterMate,
-			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), r.Kind, cures(&r.Finding), r.Reason,
+			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), cures(&r.Finding), r.Reason,
 			r.Motif, r.Cause, r.Technique, r.InGame, r.StandIn} {
 			row = append(row, fmt.Sprint(cell))
 		}
@@ -132,7 +132,7 @@ func WriteEPD(w io.Writer, records Records) error {
 		record := positions.Record{Position: r.Position}
 		record.AddMoves("bm", r.Best.Move)
 		record.AddMoves("am", r.Played.Move)
-		record.Add("id", fmt.Sprint(r.Kind, " ", r.ID))
+		record.Add("id", fmt.Sprint(r.Motif, " ", r.ID))
 		record.Add("hmvc", strconv.Itoa(r.Position.HalfMoveClock()))
 		record.Add("fmvn", strconv.Itoa(r.Position.MoveNumber()))
 		record.Add("c0", r.Reason)
@@ -150,7 +150,7 @@ func WritePGN(w io.Writer, records Records) error {
 		var players [2]string
 		players[r.Position.Turn()], players[r.Position.Turn().Other()] = r.Subject, r.Referee
 		game := data.Game{White: players[0], Black: players[1], Start: r.Position, Moves: r.Played.Line, Tags: []data.Tag{
-			{Name: "Event", Value: fmt.Sprintf("Finding %d: %s", r.ID, r.Kind)},
+			{Name: "Event", Value: fmt.Sprintf("Finding %d: %s", r.ID, r.Motif)},
 			{Name: "Site", Value: fmt.Sprintf("Game %d", r.Game)},
 			{Name: "Annotator", Value: "Farsight"},
 			{Name: "Motif", Value: string(r.Motif)},
@@ -172,8 +172,8 @@ func WritePGN(w io.Writer, records Records) error {
 	})
 }
 
-// WriteScanTotals sums up a scan.
-func WriteScanTotals(w io.Writer, t ScanTotals) {
+// Print sums up a scan.
+func (t *ScanTotals) Print(w io.Writer) {
 	if t.Skimmed > 0 {
 		fmt.Fprintf(w, "Moves judged first, because the score plunges after them: %d\n", t.Skimmed)
 	}

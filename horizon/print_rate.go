@@ -81,7 +81,6 @@ func (r *RateReport) Write(w io.Writer, markdown bool) {
 	}
 	if r.Subjects[0].Causes != nil {
 		write(byLabel(r.Subjects, "cause", Causes(), func(s SubjectRate) map[Cause]Frequency { return s.Causes }))
-		write(byLabel(r.Subjects, "kind", Kinds(), func(s SubjectRate) map[Kind]Frequency { return s.Kinds }))
 	}
 	if len(r.Comparisons) > 0 {
 		write(r.paired())

@@ -27,7 +27,7 @@ func CauseSentence(f *Finding) string {
 	case f.Cause == CauseQuiescence:
 		return fmt.Sprintf("Cause: quiescence. The search stops in the middle of an exchange; with quiescence it sees the blunder at depth %d.", depth)
 	case f.Cause == CausePruning:
-		return fmt.Sprintf("Cause: pruning. With --off %s, the subject sees the blunder at depth %d.", cmp.Or(strings.ReplaceAll(f.Technique.String(), "+", ","), "pruning"), depth)
+		return fmt.Sprintf("Cause: pruning. With --off %s, the subject sees the blunder at depth %d.", cmp.Or(strings.ReplaceAll(f.Technique, "+", ","), "pruning"), depth)
 	case f.Cause == CauseEvaluation && f.Class == Misjudgement:
 		return "Cause: evaluation. More depth does not help."
 	case f.Cause == CauseEvaluation:

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -24,13 +26,14 @@ type PruningCost struct {
 
 // BlamePruning has a subject move at each site, and ranks its pruning techniques by what they hide.
 // It does not count the depth that they buy. Beside an error, which may be the context's, it returns the costs
-// on the positions that were finished, and their number. Progress gets that number, one call at a time.
-func BlamePruning(ctx context.Context, referee Referee, subject *Player, sites []Site, threads int, progress func(int)) (costs []PruningCost, positions int, err error) {
-	if subject.pruning() == 0 {
+// on the positions that were finished, and their number.
+func BlamePruning(ctx context.Context, referee Referee, subject player.Player, sites []Site, threads int) (costs []PruningCost, positions int, err error) {
+	subject = named(subject)
+	if pruningOf(subject) == 0 {
 		return nil, 0, nil
 	}
-	judges := newPanel(referee, threads)
-	defer judges.close(&err)
+	j := NewJudge(referee)
+	defer j.closeAfter(&err)
 	type outcome struct {
 		game     int
 		finding  *Finding
@@ -39,10 +42,9 @@ func BlamePruning(ctx context.Context, referee Referee, subject *Player, sites [
 	var blunders []outcome
 	var sizes []float64
 	games := map[int]int{}
-	err = pool.InOrder(ctx, len(judges), slices.Values(sites), func(ctx context.Context, thread int, site Site) (o outcome, err error) {
-		j := judges[thread]
+	err = pool.InOrder(ctx, threads, slices.Values(sites), func(ctx context.Context, _ int, site Site) (o outcome, err error) {
 		if o.finding, err = j.judgeChoice(ctx, subject, &site.Position, board.NoMove); err == nil && o.finding.Blunder() {
-			o.finding.describe(false)
+			o.finding.describe()
 			o.culprits, err = j.culprits(ctx, subject, o.finding)
 		}
 		o.game = site.Game
@@ -51,15 +53,16 @@ func BlamePruning(ctx context.Context, referee Referee, subject *Player, sites [
 		if _, known := games[o.game]; !known {
 			games[o.game], sizes = len(sizes), append(sizes, 0)
 		}
-		if sizes[games[o.game]]++; o.culprits != nil {
+		sizes[games[o.game]]++
+		if o.culprits != nil {
 			blunders = append(blunders, o)
 		}
 		positions++
-		progress(positions)
+		run.ReporterOf(ctx).Progress(float64(positions)/float64(len(sites)), "%d moves judged", positions)
 		return nil
 	})
 	slices.SortStableFunc(blunders, func(a, b outcome) int { return cmp.Compare(b.finding.Loss, a.finding.Loss) })
-	for technique := range each(subject.pruning()) {
+	for technique := range each(pruningOf(subject)) {
 		cost, losses := PruningCost{Technique: technique}, make([]float64, len(sizes))
 		for _, o := range blunders {
 			if slices.Contains(o.culprits, technique) {

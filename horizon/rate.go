@@ -6,31 +6,34 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/stats"
+	"github.com/farsight/farsight/player"
 )
 
 // RateConfig says whose blunders to count, and where.
 type RateConfig struct {
-	Subjects []*Player
+	Subjects []player.Player
 	Referee  Referee
 	// Sites are tried in order until the referee has found Positions of them
 	// undecided. If Positions is zero, all are tried.
 	Sites     []Site
 	Positions int
-	// SumOnly skips the classes, motifs, kinds and causes, which cost most of the time.
-	// NoKinds skips only the last two, which take a full-width search for each blunder.
-	SumOnly, NoKinds bool
+	// SumOnly skips the classes, motifs and causes, which cost most of the time.
+	// NoCauses skips only the last, which take a full-width search for each blunder.
+	SumOnly, NoCauses bool
 	// Likely is how many other moves the referee judges in each position, for later
 	// subjects to find in its Set or Cache.
 	Likely int
 	// Threads is the number of positions judged at once: all cores if zero.
 	Threads int
-	// Progress, if set, gets the number of positions done, one call at a time.
-	Progress func(positions int)
+	// Enough, if set, is asked after each position, one call at a time, whether that many will do.
+	Enough func(positions int) bool
 }
 
 // Rates is the result of [Rate].
@@ -47,10 +50,8 @@ type SubjectRate struct {
 	Name     string              `json:"name"`
 	Blunders Frequency           `json:"blunders"`
 	Classes  map[Class]Frequency `json:"classes,omitempty"`
-	// Kinds covers the blunders of all classes.
-	Kinds  map[Kind]Frequency  `json:"kinds,omitempty"`
-	Motifs map[Motif]Frequency `json:"motifs,omitempty"`
-	Causes map[Cause]Frequency `json:"causes,omitempty"`
+	Motifs   map[Motif]Frequency `json:"motifs,omitempty"`
+	Causes   map[Cause]Frequency `json:"causes,omitempty"`
 	// MeanLoss is the expected score that a move gives up on average, and LossError half its 95% interval.
 	MeanLoss  float64 `json:"mean_loss"`
 	LossError float64 `json:"mean_loss_error"`
@@ -60,11 +61,12 @@ type SubjectRate struct {
 type outcome struct {
 	blunder bool
 	class   Class
-	kind    Kind
 	motif   Motif
 	cause   Cause
 	loss    float64
 }
+
+var errEnough = errors.New("enough positions")
 
 // Rate counts the blunders of each subject on the same undecided positions.
 // Beside an error, which may be the context's, it returns the rates on the
@@ -73,9 +75,17 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 	if len(config.Subjects) == 0 {
 		return Rates{}, errors.New("there is no subject to rate")
 	}
-	judges := newPanel(config.Referee, config.Threads)
-	defer judges.close(&err)
+	j := NewJudge(config.Referee)
+	defer j.closeAfter(&err)
 
+	config.Subjects = slices.Clone(config.Subjects)
+	identities := make([]string, len(config.Subjects))
+	for i, subject := range config.Subjects {
+		config.Subjects[i] = named(subject)
+		if identities[i], err = j.identity(ctx, config.Subjects[i]); err != nil {
+			return Rates{}, err
+		}
+	}
 	wanted := config.Positions
 	if wanted <= 0 {
 		wanted = len(config.Sites)
@@ -86,20 +96,25 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 	// do not depend on which thread finishes first.
 	for next, done := 0, 0; done < wanted && next < len(config.Sites) && err == nil; {
 		batch := min(wanted-done, len(config.Sites)-next)
-		err = judges.each(ctx, batch, func(ctx context.Context, j *Judge, i int) error {
-			found, err := j.rateSite(ctx, &config, &config.Sites[next+i].Position)
+		err = inParallel(ctx, config.Threads, batch, func(ctx context.Context, i int) error {
+			found, err := j.rateSite(ctx, &config, identities, &config.Sites[next+i].Position)
 			if err != nil || found == nil {
 				return err
 			}
 			mutex.Lock()
 			defer mutex.Unlock()
 			outcomes[next+i] = found
-			if done++; config.Progress != nil {
-				config.Progress(done)
+			done++
+			run.ReporterOf(ctx).Progress(float64(done)/float64(wanted), "Counting blunders: %d positions", done)
+			if config.Enough != nil && config.Enough(done) {
+				return errEnough
 			}
 			return nil
 		})
 		next += batch
+	}
+	if errors.Is(err, errEnough) {
+		err = nil
 	}
 	if set := config.Referee.Set; set != nil && set.Sites == nil && err == nil {
 		for i, found := range outcomes {
@@ -112,7 +127,7 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 }
 
 // rateSite returns an outcome for each subject, or nil if the position is decided.
-func (j *Judge) rateSite(ctx context.Context, config *RateConfig, p *board.Position) ([]outcome, error) {
+func (j *Judge) rateSite(ctx context.Context, config *RateConfig, identities []string, p *board.Position) ([]outcome, error) {
 	best, err := j.look(ctx, p, j.referee.Limit)
 	if err != nil || math.Abs(j.expected(best.Score)-0.5) > undecidedMargin {
 		if set := j.referee.Set; set != nil && set.Sites == nil {
@@ -127,11 +142,11 @@ func (j *Judge) rateSite(ctx context.Context, config *RateConfig, p *board.Posit
 			return nil, err
 		}
 		if f.Blunder() && !config.SumOnly {
-			if err := j.diagnoseOnce(ctx, subject, f, !config.NoKinds); err != nil {
+			if err := j.diagnoseOnce(ctx, subject, identities[i], f, !config.NoCauses); err != nil {
 				return nil, err
 			}
 		}
-		outcomes[i] = outcome{f.Blunder(), f.Class, f.Kind, f.Motif, f.Cause, f.Loss}
+		outcomes[i] = outcome{f.Blunder(), f.Class, f.Motif, f.Cause, f.Loss}
 	}
 	if config.Likely > 0 {
 		return outcomes, j.judgeLikely(ctx, p, config.Likely)
@@ -139,39 +154,29 @@ func (j *Judge) rateSite(ctx context.Context, config *RateConfig, p *board.Posit
 	return outcomes, nil
 }
 
-// diagnoseOnce sets the class, the motif and, if asked, the kind and cause of the subject's own move.
+// diagnoseOnce sets the class, the motif and, if asked, the cause of the subject's own move.
 // The outcomes of its deeper searches come from the cache if they are there.
-func (j *Judge) diagnoseOnce(ctx context.Context, subject *Player, f *Finding, withKind bool) error {
-	id, err := j.identity(ctx, subject)
-	if err != nil {
-		return err
-	}
+func (j *Judge) diagnoseOnce(ctx context.Context, subject player.Player, id string, f *Finding, withCause bool) error {
 	once := func(question string, value any, answer func() error) error {
 		key := store.CacheKey{
 			Searcher: fmt.Sprintf("%s depth=%d,cap=%d %s", id, f.Expected.Depth, j.referee.NodeCap, question),
 			Position: positionKey(&f.Position) + " " + f.Played.Move.String(),
 		}
-		if found, err := j.recall(ctx, key, func(text []byte) bool { return json.Unmarshal(text, value) == nil }); found || err != nil {
+		if text, err := j.cache.recall(ctx, key); err != nil || json.Unmarshal(text, value) == nil {
 			return err
 		}
 		if err := answer(); err != nil {
 			return err
 		}
 		text, _ := json.Marshal(value) // holds nothing that can fail
-		return j.remember(key, text)
+		return j.cache.remember(key, text)
 	}
-	f.describe(false)
-	if err := once("class", &f.Class, func() error { return j.reveal(ctx, subject, f) }); err != nil || !withKind {
+	f.describe()
+	if err := once("class", &f.Class, func() error { return j.reveal(ctx, subject, f) }); err != nil || !withCause {
 		return err
 	}
-	var d diagnosis
-	err = once("cause "+j.referee.weights().Hash(), &d, func() (err error) {
-		d, err = j.findCause(ctx, subject, f)
-		return err
-	})
-	f.describe(d.Hidden)
-	f.Cause = d.Cause
-	return err
+	cause := struct{ Cause *Cause }{&f.Cause}
+	return once("cause "+j.referee.betterWeights().Weights.Hash(), &cause, func() error { return j.findCause(ctx, subject, f) })
 }
 
 func summarise(config *RateConfig, outcomes [][]outcome) Rates {
@@ -202,8 +207,7 @@ func summarise(config *RateConfig, outcomes [][]outcome) Rates {
 			rate.Classes = tally(games, s, sizes, Classes(), func(o outcome) Class { return o.class })
 			rate.Motifs = tally(games, s, sizes, Motifs(), func(o outcome) Motif { return o.motif })
 		}
-		if !config.SumOnly && !config.NoKinds {
-			rate.Kinds = tally(games, s, sizes, Kinds(), func(o outcome) Kind { return o.kind })
+		if !config.SumOnly && !config.NoCauses {
 			rate.Causes = tally(games, s, sizes, Causes(), func(o outcome) Cause { return o.cause })
 		}
 		rates.Subjects = append(rates.Subjects, rate)

@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -47,7 +48,7 @@ func TestRateCountsTheSameOnAnyThreadsAndFromTheCache(t *testing.T) {
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "cache.db"), store.Create))
 	defer db.Close()
 	config := RateConfig{
-		Subjects: []*Player{counting(1, search.Quiescence), counting(3, 0)}, Referee: countingReferee(600),
+		Subjects: []player.Player{counting(1, search.Quiescence), counting(3, 0)}, Referee: countingReferee(600),
 		Sites: Sample(randomGames(30, 20), 60, 1), Positions: 16, Threads: 3,
 	}
 	rates := testkit.Must(Rate(t.Context(), config))
@@ -56,18 +57,18 @@ func TestRateCountsTheSameOnAnyThreadsAndFromTheCache(t *testing.T) {
 	for _, s := range config.Sites {
 		if best := testkit.Must(j.look(t.Context(), &s.Position, j.referee.Limit)); positions < 16 && max(best.Score, -best.Score) <= 292 {
 			positions++
-			v := testkit.Must(j.Verdict(t.Context(), &s.Position, freshSearch(t, config.Subjects[0].Options, &s.Position, 1).Move))
+			v := testkit.Must(j.Verdict(t.Context(), &s.Position, freshSearch(t, config.Subjects[0], &s.Position, 1).Move))
 			blunders += int(one(v.Blunder()))
 		}
 	}
-	greedy, classes, kinds := rates.Subjects[0], 0, 0
+	greedy, classes, motifs := rates.Subjects[0], 0, 0
 	for _, f := range greedy.Classes {
 		classes += f.Count
 	}
-	for _, f := range greedy.Kinds {
-		kinds += f.Count
+	for _, f := range greedy.Motifs {
+		motifs += f.Count
 	}
-	if rates.Positions != 16 || blunders == 0 || greedy.Blunders.Count != blunders || classes != blunders || kinds != blunders {
+	if rates.Positions != 16 || blunders == 0 || greedy.Blunders.Count != blunders || classes != blunders || motifs != blunders {
 		t.Errorf("got %+v, want %d blunders in 16 positions", rates, blunders)
 	}
 	if c := rates.Comparisons[0]; c.Subject != 1 || c.Difference >= 0 {
@@ -138,9 +139,9 @@ func TestCollapses(t *testing.T) {
 
 func TestCalibrateUndoesAChangeOfScale(t *testing.T) {
 	standard, doubled := countingReferee(300), countingReferee(300)
-	for i := range doubled.Options.Weights.Values {
-		doubled.Options.Weights.Values[i].MG *= 2
-		doubled.Options.Weights.Values[i].EG *= 2
+	for i := range doubled.Weights.Values {
+		doubled.Weights.Values[i].MG *= 2
+		doubled.Weights.Values[i].EG *= 2
 	}
 	if c := testkit.Must(Calibrate(t.Context(), doubled, standard, Sample(randomGames(40, 30), 40, 1), 1)); math.Abs(c.K-1.5/2) > 0.08 {
 		t.Errorf("got %+v, want half of 1.5", c)

@@ -1,6 +1,7 @@
 package horizon
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +12,8 @@ import (
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 )
 
 // Record is a finding with its place in the database. The referee's choices
@@ -50,16 +52,29 @@ func List(ctx context.Context, db *store.DB, filter store.FindingFilter) ([]*Rec
 }
 
 // All is [List] for any number of findings. An error is the last thing that it yields.
+// A finding that cannot be read is left out, with a warning.
 func All(ctx context.Context, db *store.DB, filter store.FindingFilter) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
+		const mostWarnings = 10
+		damaged := 0
 		for row, err := range db.EachFinding(ctx, filter) {
-			var r *Record
-			if err == nil {
-				r, err = unpack(&row)
-			}
-			if !yield(r, err) || err != nil {
+			if err != nil {
+				yield(nil, err)
 				return
 			}
+			r, err := unpack(&row)
+			if err == nil && !yield(r, nil) {
+				return
+			}
+			if err != nil {
+				damaged++
+			}
+			if err != nil && damaged <= mostWarnings {
+				run.ReporterOf(ctx).Warnf("%s; it is left out", report.Printable(err.Error()))
+			}
+		}
+		if damaged > mostWarnings {
+			run.ReporterOf(ctx).Warnf("%d more damaged findings are left out", damaged-mostWarnings)
 		}
 	}
 }
@@ -120,9 +135,9 @@ func pack(r *Record, identity string) store.Finding {
 		Move: r.Played.Move.String(), Better: r.Best.Move.String(),
 		ExpectedLine: writeLine(p, r.Expected.Line), PlayedLine: writeLine(p, r.Played.Line), BetterLine: writeLine(p, r.Best.Line),
 		ExpectedScore: sign * r.Expected.Score, PlayedScore: sign * r.Played.Score, BetterScore: sign * r.Best.Score,
-		Loss: r.Loss, RevealDepth: r.RevealDepth, Class: string(r.Class), Kind: string(r.Kind), Reason: r.Reason,
+		Loss: r.Loss, RevealDepth: r.RevealDepth, Class: string(r.Class), Reason: r.Reason,
 		Curve: text(steps), Trials: text(trials), Terms: text(terms),
-		Motif: string(r.Motif), Cause: string(r.Cause), Technique: r.Technique.String(),
+		Motif: string(r.Motif), Cause: string(r.Cause), Technique: r.Technique,
 		Player: r.Player, Engine: thisEngine(), InGame: r.InGame, StandIn: r.StandIn,
 	}
 }
@@ -130,13 +145,14 @@ func pack(r *Record, identity string) store.Finding {
 func unpack(row *store.Finding) (*Record, error) {
 	damaged := func(err error) error { return fmt.Errorf("finding %d is damaged: %w", row.ID, err) }
 	p, err := board.ParseFEN(row.FEN)
-	if err != nil {
+	if err = cmp.Or(row.Damage, err); err != nil {
 		return nil, damaged(err)
 	}
 	sign := eval.Score(p.Turn().Sign())
 	choice := func(text string, forWhite eval.Score, depth int) Choice {
 		line, bad := readLine(&p, text)
-		if err = errors.Join(err, bad); bad != nil {
+		if bad != nil {
+			err = errors.Join(err, bad)
 			return Choice{}
 		}
 		return Choice{line[0], sign * forWhite, line, depth}
@@ -144,13 +160,9 @@ func unpack(row *store.Finding) (*Record, error) {
 	r := &Record{ID: row.ID, Game: row.Game, Ply: row.Ply, Generation: row.Generation, Finding: Finding{
 		Verdict: Verdict{p, choice(row.PlayedLine, row.PlayedScore, 0), choice(row.BetterLine, row.BetterScore, 0), row.Loss},
 		Subject: row.Subject, Referee: row.Referee, Expected: choice(row.ExpectedLine, row.ExpectedScore, row.Depth),
-		Fooled: row.Fooled, RevealDepth: row.RevealDepth, Class: Class(row.Class), Kind: Kind(row.Kind), Reason: row.Reason,
-		Player: row.Player, Motif: Motif(row.Motif), Cause: Cause(row.Cause),
+		Fooled: row.Fooled, RevealDepth: row.RevealDepth, Class: Class(row.Class), Reason: row.Reason,
+		Player: row.Player, Motif: Motif(row.Motif), Cause: Cause(row.Cause), Technique: row.Technique,
 	}, InGame: row.InGame, StandIn: row.StandIn, Stale: row.Engine != thisEngine()}
-	for name := range strings.FieldsFuncSeq(row.Technique, func(r rune) bool { return r == '+' }) {
-		technique, unknown := search.ParseTechnique(name)
-		r.Technique, err = r.Technique|technique, errors.Join(err, unknown)
-	}
 	var steps []storedStep
 	var trials []storedTrial
 	var terms []storedTerm
@@ -167,12 +179,6 @@ func unpack(row *store.Finding) (*Record, error) {
 	}
 	if err != nil {
 		return nil, damaged(err)
-	}
-	if r.Motif == "" { // version 1 of the database has none
-		r.Motif, _ = classify(&r.Verdict)
-	}
-	if !r.Fooled { // and gives these to mistakes too
-		r.Class, r.Trials = "", nil
 	}
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -35,9 +36,9 @@ const (
 // full Farsight with the default weights.
 type Referee struct {
 	// Player's limit is that of the first look at a position: 25,000 nodes if
-	// zero. The weights in its Options are also the "better weights" that are
-	// tried as a cure.
-	Player
+	// zero. Its weights, or else the default ones, are also the "better
+	// weights" that are tried as a cure.
+	player.Player
 	// K turns the referee's centipawns into expected score. If zero, it is 1.5
 	// for another engine, which suits Stockfish 15.1, and the value that agrees
 	// with that for Farsight's own.
@@ -52,37 +53,29 @@ type Referee struct {
 }
 
 func (r Referee) withDefaults() Referee {
-	if r.foreign() {
-		r.K = cmp.Or(r.K, stockfishK)
-	}
-	r.Options.Weights = r.weights()
-	r.K = cmp.Or(r.K, ownK*cmp.Or(r.Options.Weights.K, eval.DefaultK)/eval.DefaultK)
-	r.Name = cmp.Or(r.Name, "default")
-	r.NodeCap = cmp.Or(r.NodeCap, NodeCap)
 	r.Limit = cmp.Or(r.Limit, search.Limit{Nodes: RefereeNodes})
+	r.Player = named(r.Player)
+	r.NodeCap = cmp.Or(r.NodeCap, NodeCap)
+	if isForeign(r.Player) {
+		r.K = cmp.Or(r.K, stockfishK)
+	} else {
+		r.K = cmp.Or(r.K, ownK*cmp.Or(r.Weights.K, eval.DefaultK)/eval.DefaultK)
+	}
 	return r
 }
 
-// Duty is what a referee does for the weights that are being trained.
-type Duty int
+// betterWeights returns a player that has the weights which are tried as a cure.
+func (r *Referee) betterWeights() player.Player {
+	if isForeign(r.Player) {
+		return named(player.Player{})
+	}
+	return r.Player
+}
 
-const (
-	// Teaching confirms the blunders that a fit learns from. There are thousands, so
-	// it gets 8 times the subject's nodes, and it shares the K of the fit's loss.
-	Teaching Duty = iota
-	// Counting rates a small sample. It gets 20 times the nodes, and the usual K, so
-	// that its blunders are as large as those of any other referee.
-	Counting
-)
-
-// OwnReferee returns a longer search with a subject's own weights, so that nothing
-// from outside has a say. The subject needs a limit of nodes.
-func OwnReferee(subject *Player, duty Duty) Referee {
-	settings := [...]struct {
-		effort int64
-		k      float64
-	}{Teaching: {8, eval.DefaultK}, Counting: {effort: 20}}[duty]
-	referee := Referee{Player: *subject, K: settings.k}
-	referee.Limit = search.Limit{Nodes: settings.effort * max(subject.Limit.Nodes, subject.Limit.SoftNodes)}
-	return referee
+// OwnReferee returns a search with a subject's own weights and 20 times its nodes, so
+// that nothing from outside has a say. The subject needs a limit of nodes.
+func OwnReferee(subject player.Player) Referee {
+	const effort = 20
+	subject.Limit = search.Limit{Nodes: effort * max(subject.Limit.Nodes, subject.Limit.SoftNodes)}
+	return Referee{Player: subject}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -39,22 +40,22 @@ type deepening struct {
 	err     error
 }
 
-func (j *Judge) deepen(ctx context.Context, subject *Player, r role, p *board.Position, request search.Request) *deepening {
+func (j *Judge) deepen(ctx context.Context, subject player.Player, p *board.Position, request search.Request) *deepening {
 	d := new(deepening)
 	d.next, d.stop = iter.Pull(func(yield func(search.Result) bool) {
-		s, err := j.searcher(ctx, subject, r)
-		if d.err = err; err != nil {
-			return
-		}
 		wanted, cancel := context.WithCancel(ctx)
 		defer cancel()
 		request.Progress = func(result search.Result) {
-			if result.PV = nil; wanted.Err() == nil && !yield(result) {
+			result.PV = nil
+			if wanted.Err() == nil && !yield(result) {
 				cancel()
 			}
 		}
-		last, err := s.Search(wanted, board.NewGame(*p), request)
-		d.capped, d.err = last.Nodes >= request.Nodes, cmp.Or(ctx.Err(), err)
+		d.err = j.use(ctx, subject, func(s search.Searcher) error {
+			last, err := s.Search(wanted, board.NewGame(*p), request)
+			d.capped = last.Nodes >= request.Nodes
+			return cmp.Or(ctx.Err(), err)
+		})
 	})
 	return d
 }
@@ -80,11 +81,11 @@ func (d *deepening) at(depth int) (search.Result, bool) {
 
 // follow returns the subject's opinion of a move at each depth from 1. It ends
 // at last, at the node cap, or at the first depth from first on that sees the blunder.
-func (j *Judge) follow(ctx context.Context, subject *Player, p *board.Position, move board.Move, first, last int) ([]Step, error) {
+func (j *Judge) follow(ctx context.Context, subject player.Player, p *board.Position, move board.Move, first, last int) ([]Step, error) {
 	limit := search.Limit{Depth: last, Nodes: j.referee.NodeCap}
-	free := j.deepen(ctx, subject, asItself, p, search.Request{Limit: limit})
+	free := j.deepen(ctx, subject, p, search.Request{Limit: limit})
 	defer free.stop()
-	held := j.deepen(ctx, subject, asSecond, p, search.Request{Limit: limit, Moves: []board.Move{move}})
+	held := j.deepen(ctx, subject, p, search.Request{Limit: limit, Moves: []board.Move{move}})
 	defer held.stop()
 
 	var steps []Step
@@ -98,7 +99,8 @@ func (j *Judge) follow(ctx context.Context, subject *Player, p *board.Position, 
 			break
 		}
 		step := Step{depth, own.Score, best.Move, best.Score}
-		if steps = append(steps, step); depth >= first && step.Sees() {
+		steps = append(steps, step)
+		if depth >= first && step.Sees() {
 			break
 		}
 	}
@@ -109,7 +111,7 @@ func (j *Judge) follow(ctx context.Context, subject *Player, p *board.Position, 
 func (f *Finding) lastDepth() int { return min(f.Expected.Depth+revealPlies, search.MaxDepth) }
 
 // reveal sets the curve and what follows from it.
-func (j *Judge) reveal(ctx context.Context, subject *Player, f *Finding) (err error) {
+func (j *Judge) reveal(ctx context.Context, subject player.Player, f *Finding) (err error) {
 	first, last := f.Expected.Depth, f.lastDepth()
 	if f.Fooled {
 		first++
@@ -117,7 +119,8 @@ func (j *Judge) reveal(ctx context.Context, subject *Player, f *Finding) (err er
 	f.Curve, err = j.follow(ctx, subject, &f.Position, f.Played.Move, first, last)
 	depth := len(f.Curve)
 	seen := depth >= max(first, 1) && f.Curve[depth-1].Sees()
-	switch f.Class, f.RevealDepth = "", 0; {
+	f.Class, f.RevealDepth = "", 0
+	switch {
 	case !f.Fooled:
 		for ; seen && depth > 0 && f.Curve[depth-1].Sees(); depth-- {
 			f.RevealDepth = depth

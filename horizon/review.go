@@ -9,18 +9,18 @@ import (
 )
 
 // Reviewer judges whole games, with the moves of each on several threads. The caller must close it.
-type Reviewer struct{ judges panel }
+type Reviewer struct {
+	judge   *Judge
+	threads int
+}
 
 // NewReviewer returns a reviewer with some threads, or all cores if that is 0.
 func NewReviewer(referee Referee, threads int) *Reviewer {
-	return &Reviewer{newPanel(referee, threads)}
+	return &Reviewer{NewJudge(referee), threads}
 }
 
 // Close saves what belongs in the cache, and closes the searchers.
-func (r *Reviewer) Close() (err error) {
-	r.judges.close(&err)
-	return err
-}
+func (r *Reviewer) Close() error { return r.judge.Close() }
 
 // Review returns a finding for each ply of a game that the given sides played, with the
 // verdict and, for a blunder, its Motif and Reason. There is no subject. The others are nil, and so are
@@ -29,13 +29,13 @@ func (r *Reviewer) Review(ctx context.Context, g *data.Game, sides ...board.Colo
 	findings, repeats := make([]*Finding, len(g.Moves)), repetitions(g)
 	for ply, p := range g.Positions() {
 		if isChoice(g, ply, p) && !repeats[ply] && slices.Contains(sides, p.Turn()) {
-			findings[ply] = &Finding{Verdict: Verdict{Position: *p}, Referee: r.judges[0].referee.Name}
+			findings[ply] = &Finding{Verdict: Verdict{Position: *p}, Referee: r.judge.referee.Name}
 		}
 	}
-	return findings, r.judges.each(ctx, len(findings), func(ctx context.Context, j *Judge, ply int) (err error) {
+	return findings, inParallel(ctx, r.threads, len(findings), func(ctx context.Context, ply int) (err error) {
 		if f := findings[ply]; f != nil {
-			if f.Verdict, err = j.Verdict(ctx, &f.Position, g.Moves[ply]); err == nil && f.Blunder() {
-				f.describe(false)
+			if f.Verdict, err = r.judge.Verdict(ctx, &f.Position, g.Moves[ply]); err == nil && f.Blunder() {
+				f.describe()
 			}
 		}
 		return err

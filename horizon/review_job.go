@@ -32,18 +32,18 @@ type ReviewReport struct {
 }
 
 // Run copies a PGN file, which errors call name, with its annotations.
-func (j ReviewJob) Run(ctx context.Context, in io.Reader, name string, out io.Writer, meter *run.Reporter) (_ *ReviewReport, err error) {
+func (j ReviewJob) Run(ctx context.Context, in io.Reader, name string, out io.Writer) (_ *ReviewReport, err error) {
 	reviewer := NewReviewer(j.Referee, j.Threads)
 	defer func() { err = cmp.Or(err, reviewer.Close()) }()
-	report := &ReviewReport{Referee: j.Referee.Name, Games: []*ReviewedGame{}}
-	texts, wanted, err := j.read(in, name, report, meter)
+	report := &ReviewReport{Referee: reviewer.judge.referee.Name, Games: []*ReviewedGame{}}
+	texts, wanted, err := j.read(ctx, in, name, report)
 	if err != nil {
 		return nil, err
 	}
 	for i, text := range texts {
 		var notes map[int]pgn.Note
 		if sides := j.sides(&text.Game); len(sides) > 0 {
-			meter.Progress(float64(len(report.Games))/float64(wanted), "game %d of %d", len(report.Games)+1, wanted)
+			run.ReporterOf(ctx).Progress(float64(len(report.Games))/float64(wanted), "game %d of %d", len(report.Games)+1, wanted)
 			var game *ReviewedGame
 			if game, notes, err = Annotate(ctx, reviewer, &text.Game, sides...); ctx.Err() != nil {
 				return nil, errors.New("interrupted; with --db the verdicts are kept, and the same command resumes")
@@ -60,14 +60,14 @@ func (j ReviewJob) Run(ctx context.Context, in io.Reader, name string, out io.Wr
 }
 
 // read takes in the whole file, so that any fault of it shows before the long work. It counts the games to review.
-func (j ReviewJob) read(in io.Reader, name string, report *ReviewReport, meter *run.Reporter) (texts []*pgn.Text, wanted int, _ error) {
+func (j ReviewJob) read(ctx context.Context, in io.Reader, name string, report *ReviewReport) (texts []*pgn.Text, wanted int, _ error) {
 	for reader := pgn.NewReader(in, name); ; {
 		text, err := reader.ReadText()
 		texts = append(texts, text)
 		switch bad, skipped := errors.AsType[*pgn.GameError](err); {
 		case skipped:
 			report.Skipped++
-			meter.Warnf("%s:%d: %v; the game is copied without a review", bad.File, bad.Line, bad.Err)
+			run.ReporterOf(ctx).Warnf("%s:%d: %v; the game is copied without a review", bad.File, bad.Line, bad.Err)
 		case err == nil:
 			wanted += min(len(j.sides(&text.Game)), 1)
 		case err != io.EOF:

@@ -3,13 +3,17 @@ package horizon
 import (
 	"cmp"
 	"context"
+	"errors"
+	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
+	"github.com/farsight/farsight/player"
 
 	"github.com/farsight/farsight/search"
 )
@@ -20,11 +24,11 @@ type ScanConfig struct {
 	Games   store.Filter
 	// Subject, if set, is asked for its own move in each position. Otherwise the moves of
 	// the games are judged, and beside each blunder the move that its player makes afresh.
-	Subject *Player
-	// PlayerOf, if set, returns the search that played a game, the same pointer
-	// for the same search, or nil if that is not known, as for people. Farsight
+	Subject *player.Player
+	// PlayerOf, if set, returns the search that played a game,
+	// or nil if that is not known, as for people. Farsight
 	// at depth 1 stands in for such a player. Several threads call it at once.
-	PlayerOf func(ctx context.Context, game *store.Game) (*Player, error)
+	PlayerOf func(ctx context.Context, game *store.Game) (*player.Player, error)
 	// MinLoss, if above BlunderLoss, leaves out the blunders that lose less. Near
 	// the threshold, it is the referee's own error that decides.
 	MinLoss float64
@@ -32,8 +36,8 @@ type ScanConfig struct {
 	Unfiltered bool
 	// Threads is the number of games scanned at once: all cores if zero.
 	Threads int
-	// Progress, if set, gets the totals as they grow, one call at a time.
-	Progress func(ScanTotals)
+	// Time, if not zero, ends the scan.
+	Time time.Duration
 }
 
 // ScanTotals counts the work of one call of [Scan].
@@ -48,7 +52,6 @@ type ScanTotals struct {
 	Candidates int           `json:"candidates"`
 	Findings   int           `json:"findings"`
 	Classes    map[Class]int `json:"classes"`
-	Kinds      map[Kind]int  `json:"kinds"`
 	// Fooled counts the findings that fool their subject. Only they have a class and a cause.
 	Fooled int           `json:"fooled"`
 	Motifs map[Motif]int `json:"motifs"`
@@ -58,7 +61,8 @@ type ScanTotals struct {
 	// Updated counts the stale findings whose subject was asked again.
 	Updated int `json:"updated"`
 	// Stale counts those that stay stale, by what they lack, such as "the subject old.json,depth=2".
-	Stale map[string]int `json:"stale"`
+	Stale   map[string]int `json:"stale"`
+	Seconds float64        `json:"seconds"`
 }
 
 // Scan stores the blunders in the games of a database, newest game first, and
@@ -67,34 +71,68 @@ type ScanTotals struct {
 // same settings has finished, and never stores the same move of the same subject twice.
 // Beside an error, which may be the context's, it returns the totals of what was stored.
 func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTotals, err error) {
-	s := newScan(db, config)
-	if err := s.storeWeights(ctx); err != nil {
-		return s.totals, err
+	// Nearly all of the heap is the searchers' tables, which hold no pointers. Collecting
+	// often is therefore cheap, and keeps garbage from piling up to their size again.
+	const gcPercent = 10
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+
+	if err := config.storeWeights(ctx, db); err != nil {
+		return totals, err
 	}
-	judges := newPanel(s.Referee, config.Threads)
-	defer judges.close(&err)
-	referee, subject := &judges[0].referee, "as played"
-	if s.Subject != nil {
-		subject = s.Subject.id() + s.Subject.build()
+	s := newScan(db, config, NewJudge(config.Referee))
+	defer s.judge.closeAfter(&err)
+	limited := ctx
+	if config.Time > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, config.Time)
+		defer cancel()
 	}
-	s.name = digest(subject, referee.id()+referee.build(), referee.K, s.MinLoss, config.Unfiltered)
-	ids, err := db.UnscannedGames(ctx, s.name, config.Games)
-	if s.totals.GamesLeft = len(ids); err != nil {
-		return s.totals, err
+	err = s.run(limited)
+	if ctx.Err() == nil && limited.Err() != nil && errors.Is(err, context.DeadlineExceeded) {
+		err = nil
 	}
-	if err := s.refresh(ctx, judges); err != nil {
-		return s.totals, err
+	s.totals.Seconds = time.Since(s.began).Seconds()
+	return s.totals, err
+}
+
+// ScanStored is [Scan] as the command runs it: the database names the players and keeps the
+// referee's searches. The totals are nil if it failed before it had stored anything.
+func ScanStored(ctx context.Context, db *store.DB, config ScanConfig) (*ScanTotals, error) {
+	probe := Draw{Games: config.Games}
+	probe.Games.Limit = 1 // enough to tell whether any game fits
+	if _, err := probe.IDs(ctx, db, 1); err != nil {
+		return nil, err
+	}
+	config.PlayerOf, config.Referee.Cache = StoredPlayers(db), db
+	totals, err := Scan(ctx, db, config)
+	switch {
+	case ctx.Err() != nil:
+		err = errors.New("interrupted; the findings are saved, and the same command resumes")
+	case err != nil && totals.Games+totals.Findings+totals.Updated == 0:
+		return nil, err
+	}
+	return &totals, err
+}
+
+func (s *scan) run(ctx context.Context) error {
+	ids, err := s.db.UnscannedGames(ctx, s.name, s.Games)
+	if err != nil {
+		return err
+	}
+	s.totals.GamesLeft = len(ids)
+	if err := s.reexamineStale(ctx); err != nil {
+		return err
 	}
 	for batch := range slices.Chunk(ids, batchGames) {
-		if err := s.skim(ctx, judges, batch); err != nil {
-			return s.totals, err
+		if err := s.skim(ctx, batch); err != nil {
+			return err
 		}
-		err := judges.each(ctx, len(batch), func(ctx context.Context, j *Judge, i int) error { return s.finish(ctx, j, batch[i]) })
+		err := inParallel(ctx, s.Threads, len(batch), func(ctx context.Context, i int) error { return s.finish(ctx, batch[i]) })
 		if err != nil {
-			return s.totals, err
+			return err
 		}
 	}
-	return s.totals, nil
+	return nil
 }
 
 // batchGames is how many games are skimmed before they are finished.
@@ -103,7 +141,7 @@ const batchGames = 5000
 // skim judges only the moves after which the score plunges, the steepest first, so
 // that a scan that is cut short has spent its time where the blunders are thickest. Where
 // the player is known, it takes that player's own move, and leaves the game's for later.
-func (s *scan) skim(ctx context.Context, judges panel, ids []int64) error {
+func (s *scan) skim(ctx context.Context, ids []int64) error {
 	if s.Subject != nil {
 		return nil
 	}
@@ -116,66 +154,81 @@ func (s *scan) skim(ctx context.Context, judges panel, ids []int64) error {
 		all = append(all, plunges(game)...)
 	}
 	slices.SortStableFunc(all, func(a, b plunge) int { return cmp.Compare(b.fall, a.fall) })
-	return judges.each(ctx, len(all), func(ctx context.Context, j *Judge, i int) error {
+	return inParallel(ctx, s.Threads, len(all), func(ctx context.Context, i int) error {
 		return s.walk(ctx, all[i].game, func(next suspect) error {
 			if next.ply != all[i].ply {
 				return nil
 			}
-			err := s.skimOne(ctx, j, next)
-			s.count(true, func(t *ScanTotals) { t.Skimmed++ })
+			err := s.skimOne(ctx, next)
+			s.count(ctx, func(t *ScanTotals) { t.Skimmed++ })
 			return err
 		})
 	})
 }
 
 // finish puts every move of a game through the filter.
-func (s *scan) finish(ctx context.Context, j *Judge, id int64) error {
+func (s *scan) finish(ctx context.Context, id int64) error {
 	err := s.walk(ctx, id, func(next suspect) error {
-		doubted, err := s.doubts(ctx, j, &next)
+		doubted, err := s.doubts(ctx, &next)
 		if err != nil {
 			return err
 		}
-		if s.count(false, func(t *ScanTotals) { t.Positions++ }); !doubted {
+		s.count(ctx, func(t *ScanTotals) { t.Positions++ })
+		if !doubted {
 			return nil
 		}
-		s.count(false, func(t *ScanTotals) { t.Candidates++ })
-		return s.confirmBoth(ctx, j, next)
+		s.count(ctx, func(t *ScanTotals) { t.Candidates++ })
+		return s.confirmBoth(ctx, next)
 	})
 	if err == nil {
 		err = s.db.MarkScanned(ctx, s.name, id)
 	}
 	if err == nil {
-		s.count(true, func(t *ScanTotals) { t.Games, t.GamesLeft = t.Games+1, t.GamesLeft-1 })
+		s.count(ctx, func(t *ScanTotals) { t.Games, t.GamesLeft = t.Games+1, t.GamesLeft-1 })
 	}
 	return err
 }
 
 type scan struct {
 	ScanConfig
-	db      *store.DB
-	name    string
-	standIn *Player
+	db    *store.DB
+	judge *Judge
+	name  string // under which the finished games are marked
+	began time.Time
 
 	mutex  sync.Mutex
 	totals ScanTotals
-	byText map[string]*Player
+	byText map[string]*player.Player
 }
 
-func newScan(db *store.DB, config ScanConfig) *scan {
+func newScan(db *store.DB, config ScanConfig, judge *Judge) *scan {
 	config.MinLoss = max(config.MinLoss, BlunderLoss)
+	subject, referee := "as played", &judge.referee
+	if config.Subject != nil {
+		config.Subject = new(named(*config.Subject))
+		subject = settingsID(*config.Subject) + config.Subject.Build()
+	}
 	return &scan{
-		ScanConfig: config, db: db, byText: map[string]*Player{},
-		totals:  ScanTotals{Classes: map[Class]int{}, Kinds: map[Kind]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}},
-		standIn: &Player{Name: "default,depth=1", Options: search.Options{Weights: eval.Default()}, Limit: search.Limit{Depth: 1}},
+		ScanConfig: config, db: db, judge: judge, began: time.Now(), byText: map[string]*player.Player{},
+		name:   digest(subject, settingsID(referee.Player)+referee.Build(), referee.K, config.MinLoss, config.Unfiltered),
+		totals: ScanTotals{Classes: map[Class]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}},
 	}
 }
 
-func (s *scan) count(tell bool, change func(*ScanTotals)) {
+// standIn is the subject of a game whose player is not known.
+func standIn() player.Player { return named(player.Player{Limit: search.Limit{Depth: 1}}) }
+
+// count changes the totals, and shows the progress.
+func (s *scan) count(ctx context.Context, change func(*ScanTotals)) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if change(&s.totals); tell && s.Progress != nil {
-		s.Progress(s.totals)
+	t := &s.totals
+	change(t)
+	share := float64(t.Games) / float64(max(t.Games+t.GamesLeft, 1))
+	if s.Time > 0 {
+		share = max(share, float64(time.Since(s.began))/float64(s.Time))
 	}
+	run.ReporterOf(ctx).Progress(share, "%d findings, %d games judged in full", t.Findings+t.Updated, t.Games)
 }
 
 // suspect is a move that a scan has come to.
@@ -184,7 +237,8 @@ type suspect struct {
 	ply      int
 	position *board.Position
 	move     board.Move
-	subject  *Player
+	subject  player.Player
+	standsIn bool
 }
 
 // walk visits the moves of a game that were a choice.
@@ -193,7 +247,7 @@ func (s *scan) walk(ctx context.Context, id int64, visit func(suspect) error) er
 	if err != nil {
 		return err
 	}
-	subject, err := s.subjectOf(ctx, game)
+	subject, standsIn, err := s.subjectOf(ctx, game)
 	if err != nil {
 		return err
 	}
@@ -202,7 +256,7 @@ func (s *scan) walk(ctx context.Context, id int64, visit func(suspect) error) er
 		if !isChoice(&game.Game, ply, p) || s.Subject == nil && repeats[ply] {
 			continue
 		}
-		if err := cmp.Or(visit(suspect{game, ply, p, game.Moves[ply], subject}), ctx.Err()); err != nil {
+		if err := cmp.Or(visit(suspect{game, ply, p, game.Moves[ply], subject, standsIn}), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -211,28 +265,31 @@ func (s *scan) walk(ctx context.Context, id int64, visit func(suspect) error) er
 
 // doubts is the filter. If the subject is not the game's, it first puts in that
 // subject's move, of which the game's scores say nothing.
-func (s *scan) doubts(ctx context.Context, j *Judge, next *suspect) (bool, error) {
+func (s *scan) doubts(ctx context.Context, next *suspect) (bool, error) {
 	if s.Subject != nil {
-		choice, err := j.Play(ctx, s.Subject, next.position, board.NoMove)
-		if next.move = choice.Move; err != nil {
+		choice, err := s.judge.choose(ctx, next.subject, next.position)
+		if err != nil {
 			return false, err
 		}
+		next.move = choice.Move
 	}
 	if _, slips := data.Slip.At(&next.game.Game, next.ply, ownK); s.Unfiltered || s.Subject == nil && slips {
 		return true, nil
 	}
-	loss, err := j.glance(ctx, next.position, next.move)
+	loss, err := s.judge.glance(ctx, next.position, next.move)
 	return loss >= data.Slip.Loss, err
 }
 
-func (s *scan) subjectOf(ctx context.Context, game *store.Game) (subject *Player, err error) {
-	if subject = s.Subject; subject == nil && s.PlayerOf != nil {
-		subject, err = s.PlayerOf(ctx, game)
+// subjectOf returns the subject of a game's moves, and whether it only stands in.
+func (s *scan) subjectOf(ctx context.Context, game *store.Game) (subject player.Player, standsIn bool, err error) {
+	known := s.Subject
+	if known == nil && s.PlayerOf != nil {
+		known, err = s.PlayerOf(ctx, game)
 	}
-	if subject == nil {
-		subject = s.standIn
+	if known == nil {
+		return standIn(), true, err
 	}
-	return subject, err
+	return named(*known), false, err
 }
 
 // repetitions marks the moves from or into a position that the game had before.

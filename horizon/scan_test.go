@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -38,14 +39,25 @@ func openWithGames(t *testing.T) *store.DB {
 	return db
 }
 
+// interruptOnFinding returns a PlayerOf that knows nobody, and interrupts once a finding is stored.
+func interruptOnFinding(db *store.DB, interrupt func()) func(context.Context, *store.Game) (*player.Player, error) {
+	return func(ctx context.Context, _ *store.Game) (*player.Player, error) {
+		count, err := db.CountFindings(ctx, store.FindingFilter{})
+		if count > 0 {
+			interrupt()
+		}
+		return nil, err
+	}
+}
+
 func TestScanResumesAndStoresNothingTwice(t *testing.T) {
 	db := openWithGames(t)
 	ctx, interrupt := context.WithCancel(t.Context())
-	config := ScanConfig{Referee: countingReferee(5000), MinLoss: 0.25, Threads: 1, Progress: func(ScanTotals) { interrupt() }}
+	config := ScanConfig{Referee: countingReferee(5000), MinLoss: 0.25, Threads: 1, PlayerOf: interruptOnFinding(db, interrupt)}
 	if totals, err := Scan(ctx, db, config); !errors.Is(err, context.Canceled) || totals.Games != 1 || totals.Findings != 1 {
 		t.Fatalf("the interrupted scan gave %+v, %v", totals, err)
 	}
-	config.Progress, config.Threads = nil, 2
+	config.PlayerOf, config.Threads = nil, 2
 	if totals := testkit.Must(Scan(t.Context(), db, config)); totals.Games != 2 || totals.Findings != 1 || totals.Candidates >= totals.Positions {
 		t.Errorf("the resumed scan gave %+v", totals)
 	}
@@ -61,7 +73,7 @@ func TestScanResumesAndStoresNothingTwice(t *testing.T) {
 	for i, want := range []string{"Nf6", "Qxe5+"} {
 		r := records[i]
 		game := testkit.Must(db.Game(t.Context(), r.Game))
-		fresh := testkit.Must(j.Examine(t.Context(), newScan(db, config).standIn, game.Until(r.Ply).Position(), game.Moves[r.Ply]))
+		fresh := testkit.Must(j.Examine(t.Context(), standIn(), game.Until(r.Ply).Position(), game.Moves[r.Ply]))
 		fresh.Played.Depth, fresh.Best.Depth = 0, 0
 		if r.Position.SAN(r.Played.Move) != want || !reflect.DeepEqual(&r.Finding, fresh) {
 			t.Errorf("stored\n%+v\nwant %s as\n%+v", r.Finding, want, fresh)
@@ -89,11 +101,7 @@ func TestScanBeginsWithTheSteepestFall(t *testing.T) {
 	testkit.Check(t, writer.Close())
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := Scan(ctx, db, ScanConfig{Referee: countingReferee(1000), Threads: 1, Progress: func(totals ScanTotals) {
-		if totals.Findings > 0 {
-			interrupt()
-		}
-	}})
+	_, err := Scan(ctx, db, ScanConfig{Referee: countingReferee(1000), Threads: 1, PlayerOf: interruptOnFinding(db, interrupt)})
 	if records := testkit.Must(List(t.Context(), db, store.FindingFilter{})); !errors.Is(err, context.Canceled) || len(records) != 1 || records[0].Game != 5 {
 		t.Errorf("got %+v and %v, want the blunder of game 5", records, err)
 	}
@@ -101,10 +109,10 @@ func TestScanBeginsWithTheSteepestFall(t *testing.T) {
 
 func TestScanAsksAnotherSubject(t *testing.T) {
 	db, greedy := openWithGames(t), counting(1, search.Quiescence)
-	testkit.Must(Scan(t.Context(), db, ScanConfig{Referee: countingReferee(2000), Subject: greedy, Games: store.Filter{Limit: 1}}))
+	testkit.Must(Scan(t.Context(), db, ScanConfig{Referee: countingReferee(2000), Subject: &greedy, Games: store.Filter{Limit: 1}}))
 	records := testkit.Must(List(t.Context(), db, store.FindingFilter{}))
 	for _, r := range records {
-		if want := freshSearch(t, greedy.Options, &r.Position, 1).Move; r.Game != 3 || r.Played.Move != want || !r.Fooled {
+		if want := freshSearch(t, greedy, &r.Position, 1).Move; r.Game != 3 || r.Played.Move != want || !r.Fooled {
 			t.Errorf("game %d: stored %v, but the subject plays %v", r.Game, r.Played.Move, want)
 		}
 	}
@@ -159,8 +167,8 @@ func FuzzClassify(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, played, better []byte, score int16) {
 		v := Verdict{Position: start, Played: walk(played, score), Best: walk(better, -score)}
-		if kind, reason := classify(&v); !slices.Contains(Kinds(), kind.kind()) || !slices.Contains(Motifs(), kind) || !strings.HasPrefix(reason, start.SAN(v.Played.Move)) {
-			t.Errorf("got %q, %q", kind, reason)
+		if motif, reason := classify(&v); !slices.Contains(Motifs(), motif) || !strings.HasPrefix(reason, start.SAN(v.Played.Move)) {
+			t.Errorf("got %q, %q", motif, reason)
 		}
 		var cached Choice
 		if !cached.decode(&start, v.Played.encode(&start)) || !reflect.DeepEqual(cached, v.Played) {

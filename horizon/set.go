@@ -10,6 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/sys/textfile"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -100,7 +101,8 @@ func (s *Set) Grown() bool {
 func (s *Set) recall(referee *Referee, id, key string) (value string, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if id = digest(id, describeLimit(referee.Limit), referee.K); s.file.Identity == "" {
+	id = digest(id, describeLimit(referee.Limit), referee.K)
+	if s.file.Identity == "" {
 		s.file.Referee, s.file.Identity = referee.Name, id
 	}
 	if id != s.file.Identity {
@@ -113,10 +115,12 @@ func (s *Set) recall(referee *Referee, id, key string) (value string, err error)
 func (s *Set) remember(key, value string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.grown = true; s.file.Searches == nil {
+	s.grown = true
+	if s.file.Searches == nil {
 		s.file.Searches = map[string]string{}
 	}
-	if s.file.Searches[key] = value; value == "" {
+	s.file.Searches[key] = value
+	if value == "" {
 		delete(s.file.Searches, key)
 	}
 }
@@ -128,12 +132,8 @@ func setKey(p *board.Position, limit search.Limit) string {
 // judgeLikely has the referee judge up to n moves that some later subject may well choose.
 func (j *Judge) judgeLikely(ctx context.Context, p *board.Position, n int) error {
 	const depth, margin = 5, 120 // centipawns below the best
-	s, err := j.searcher(ctx, &j.guesser, asItself)
-	if err != nil {
-		return err
-	}
 	var lines []Choice
-	_, err = s.Search(ctx, board.NewGame(*p), search.Request{Limit: search.Limit{Depth: depth}, Lines: n, Progress: func(r search.Result) {
+	_, err := j.search(ctx, named(player.Player{}), board.NewGame(*p), search.Request{Limit: search.Limit{Depth: depth}, Lines: n, Progress: func(r search.Result) {
 		lines = append(lines[:r.Line-1], newChoice(r))
 	}})
 	for _, line := range lines {

@@ -1,27 +1,31 @@
 package horizon
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/selfplay"
 )
 
 // StoredPlayers returns a [ScanConfig].PlayerOf that knows the players of
 // self-play and training from their stored weights and their run's settings.
-func StoredPlayers(db *store.DB) func(context.Context, *store.Game) (*Player, error) {
+func StoredPlayers(db *store.DB) func(context.Context, *store.Game) (*player.Player, error) {
 	type key struct{ run, weights int64 }
 	var mutex sync.Mutex
-	known := map[key]*Player{}
-	return func(ctx context.Context, game *store.Game) (p *Player, err error) {
+	known := map[key]*player.Player{}
+	return func(ctx context.Context, game *store.Game) (p *player.Player, err error) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		p, ok := known[key{game.Run, game.Weights}]
 		if !ok && game.Weights != 0 {
-			if p, err = playerOf(ctx, db, game); err == nil {
+			if p, err = storedPlayer(ctx, db, game.Run, game.Weights); err == nil {
 				known[key{game.Run, game.Weights}] = p
 			}
 		}
@@ -29,37 +33,65 @@ func StoredPlayers(db *store.DB) func(context.Context, *store.Game) (*Player, er
 	}
 }
 
-func playerOf(ctx context.Context, db *store.DB, game *store.Game) (*Player, error) {
-	run, err := db.Run(ctx, game.Run)
+// storedPlayer returns stored weights with the search of a run's games, or nil if that is not known.
+func storedPlayer(ctx context.Context, db *store.DB, runID, weightsID int64) (*player.Player, error) {
+	run, err := db.Run(ctx, runID)
 	if err != nil {
 		return nil, err
 	}
-	spec, known := searchOf(run)
+	p, known := selfplay.PlayerOf(run)
 	if !known {
 		return nil, nil
 	}
-	weights, err := db.Weights(ctx, game.Weights)
+	weights, err := db.Weights(ctx, weightsID)
 	if err != nil {
 		return nil, err
 	}
-	spec.Source, spec.Weights, spec.HashMB = weights.Name, weights.Weights, 0
-	p := NewPlayer(spec)
-	p.who.Source = strconv.FormatInt(weights.ID, 10)
-	return p, nil
+	p.Source, p.Weights, p.HashMB = weights.Name, weights.Weights, 0
+	p = named(p)
+	p.Source = strconv.FormatInt(weights.ID, 10)
+	return &p, nil
 }
 
-// searchOf returns the switches and the limit of a run's games.
-func searchOf(run store.Run) (spec player.Player, known bool) {
-	var settings struct {
-		Player string // of selfplay
-		Nodes  int    // of train
+// storeWeights has the subject and the referee named by stored weights.
+func (c *ScanConfig) storeWeights(ctx context.Context, db *store.DB) (err error) {
+	c.Referee = c.Referee.withDefaults()
+	if c.Referee.Player, err = withStoredWeights(ctx, db, c.Referee.Player); err != nil || c.Subject == nil {
+		return err
 	}
-	if json.Unmarshal(run.Settings, &settings) != nil || run.Kind != store.SelfplayRun && run.Kind != store.TrainRun {
-		return spec, false
+	subject, err := withStoredWeights(ctx, db, *c.Subject)
+	c.Subject = &subject
+	return err
+}
+
+// withStoredWeights puts a player's weights into the database, and names them by their id,
+// since a file may be gone or changed when a finding is reproduced.
+func withStoredWeights(ctx context.Context, db *store.DB, p player.Player) (player.Player, error) {
+	if isForeign(p) {
+		return p, nil
 	}
-	if run.Kind == store.TrainRun {
-		return player.ForTraining(nil, settings.Nodes), settings.Nodes > 0
+	name := filepath.Base(cmp.Or(p.Source, p.Name, "scanned"))
+	p = named(p)
+	source := player.BuiltInName(p.Weights)
+	if source == "" {
+		id, err := weightsID(ctx, db, name, p.Weights)
+		if err != nil {
+			return p, err
+		}
+		source = strconv.FormatInt(id, 10)
 	}
-	spec, err := player.ParseID(settings.Player)
-	return spec, err == nil && spec.HasLimit()
+	return withWeightsOf(p, player.Player{Source: source, Weights: p.Weights}), nil
+}
+
+// weightsID stores weights unless the database has them.
+func weightsID(ctx context.Context, db *store.DB, name string, weights *eval.Weights) (int64, error) {
+	known, err := db.ListWeights(ctx)
+	if err != nil {
+		return 0, err
+	}
+	hash := weights.Hash()
+	if i := slices.IndexFunc(known, func(w store.WeightsInfo) bool { return w.Hash == hash }); i >= 0 {
+		return known[i].ID, nil
+	}
+	return db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: name}, Weights: weights})
 }

@@ -45,7 +45,7 @@ func parseReferee(cmd *cobra.Command, text string, nodes int64) (horizon.Referee
 	if spec.Algo == string(classic.Random) {
 		return horizon.Referee{}, usagef("a referee has to search, so it cannot be algo=random")
 	}
-	return horizon.Referee{Player: *horizon.NewPlayer(spec.OrLimit(search.Limit{Nodes: nodes}))}, nil
+	return horizon.Referee{Player: spec.OrLimit(search.Limit{Nodes: nodes})}, nil
 }
 
 var refereeFlagNames = []string{"referee", "referee-k", "node-cap"}

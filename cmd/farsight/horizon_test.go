@@ -23,14 +23,14 @@ import (
 const hangingQueen = "4k3/8/2p5/3p4/8/8/8/3QK3 w - -"
 
 type shownFinding struct {
-	ID, Game, Depth             int
-	FEN, Move, SAN, Kind, Class string
-	Subject                     string
-	Blunder                     bool
-	Loss                        float64
-	Score, Mate                 *int
-	RevealDepth                 int `json:"reveal_depth"`
-	Cures                       []string
+	ID, Game, Depth              int
+	FEN, Move, SAN, Motif, Class string
+	Subject                      string
+	Blunder                      bool
+	Loss                         float64
+	Score, Mate                  *int
+	RevealDepth                  int `json:"reveal_depth"`
+	Cures                        []string
 }
 
 // cheaply adds a small referee to a horizon command.
@@ -41,7 +41,7 @@ func cheaply(args ...string) []string {
 func TestHorizonShow(t *testing.T) {
 	for _, algo := range []string{"farsight", "minimax"} {
 		f := runJSON[shownFinding](t, cheaply("show", hangingQueen, "--weights", "material", "--algo", algo, "--depth", "1", "--quiescence=false")...)
-		if f.Move != "d1d5" || !f.Blunder || f.Kind != "exchange" || f.RevealDepth != 2 || !slices.Equal(f.Cures, []string{"depth", "quiescence"}) {
+		if f.Move != "d1d5" || !f.Blunder || f.Motif != "exchange" || f.RevealDepth != 2 || !slices.Equal(f.Cures, []string{"depth", "quiescence"}) {
 			t.Errorf("%s: got %+v", algo, f)
 		}
 	}
@@ -64,7 +64,7 @@ func TestHorizonShow(t *testing.T) {
 
 func TestHorizonWithStockfish(t *testing.T) {
 	referee := "uci:" + testkit.Program(t, "stockfish") + ",nodes=3000"
-	if f := runJSON[shownFinding](t, "horizon", "show", hangingQueen, "--move", "Qxd5", "--depth", "1", "--quiescence=false", "--referee", referee); f.Kind != "exchange" {
+	if f := runJSON[shownFinding](t, "horizon", "show", hangingQueen, "--move", "Qxd5", "--depth", "1", "--quiescence=false", "--referee", referee); f.Motif != "exchange" {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -73,19 +73,19 @@ func TestHorizonMistakes(t *testing.T) {
 	mustFail(t, exitFailed, `--move "Qh8"`, "horizon", "show", hangingQueen, "--move", "Qh8")
 	mustFail(t, exitFailed, "no database here", "horizon", "show", "1", "--db", filepath.Join(t.TempDir(), "none.db"))
 	for message, args := range map[string][]string{
-		"choose from pruning": {"list", "--kind", "fork"},
-		"want a range":        {"list", "--loss", "0.5-0.2"},
-		"not centipawns":      {"list", "--loss", "100"},
-		"give a FEN":          {"show"},
-		"has to search":       {"show", "startpos", "--referee", "material,algo=random"},
-		"KQRBNP":              {"list", "--material", "rook"},
-		"want table":          {"list", "--format", "xml"},
-		"--min-loss":          {"scan", "--min-loss", "NaN"},
-		"positive time":       {"scan", "--time", "0s"},
-		"--referee-k":         {"show", "startpos", "--referee-k", "-1"},
-		"no clock":            {"rate", "material,tc=1"},
-		"two subjects":        {"rate", "--elo", "10"},
-		"belongs to":          {"rate", "material", "--quiescence=false"},
+		"choose from delay": {"list", "--motif", "pruning"},
+		"want a range":      {"list", "--loss", "0.5-0.2"},
+		"not centipawns":    {"list", "--loss", "100"},
+		"give a FEN":        {"show"},
+		"has to search":     {"show", "startpos", "--referee", "material,algo=random"},
+		"KQRBNP":            {"list", "--material", "rook"},
+		"want table":        {"list", "--format", "xml"},
+		"--min-loss":        {"scan", "--min-loss", "NaN"},
+		"positive time":     {"scan", "--time", "0s"},
+		"--referee-k":       {"show", "startpos", "--referee-k", "-1"},
+		"no clock":          {"rate", "material,tc=1"},
+		"two subjects":      {"rate", "--elo", "10"},
+		"belongs to":        {"rate", "material", "--quiescence=false"},
 	} {
 		mustFail(t, exitUsage, message, append([]string{"horizon"}, args...)...)
 	}
@@ -129,7 +129,7 @@ func TestHorizonOnStoredGames(t *testing.T) {
 
 func checkFindingFilters(t *testing.T, all []shownFinding, list func(...string) []shownFinding) {
 	for flag, keep := range map[string]func(shownFinding) bool{
-		"--kind=exchange,king":               func(f shownFinding) bool { return f.Kind == "exchange" || f.Kind == "king" },
+		"--motif=exchange,king":              func(f shownFinding) bool { return f.Motif == "exchange" || f.Motif == "king" },
 		"--class=horizon":                    func(f shownFinding) bool { return f.Class == "horizon" },
 		"--loss=0.3":                         func(f shownFinding) bool { return f.Loss >= 0.3 },
 		"--loss=-0.3":                        func(f shownFinding) bool { return f.Loss <= 0.3 },

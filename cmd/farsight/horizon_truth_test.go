@@ -19,14 +19,14 @@ import (
 )
 
 type provedFinding struct {
-	ID                                     int
-	FEN, Move, Kind, Motif, Cause, Subject string
-	Loss                                   float64
-	Fooled, Stale                          bool
-	InGame                                 bool `json:"in_game"`
-	StandIn                                bool `json:"stand_in"`
-	Class, Reproduce                       *string
-	Trials                                 []struct{ Cure, Move, Command string }
+	ID                               int
+	FEN, Move, Motif, Cause, Subject string
+	Loss                             float64
+	Fooled, Stale                    bool
+	InGame                           bool `json:"in_game"`
+	StandIn                          bool `json:"stand_in"`
+	Class, Reproduce                 *string
+	Trials                           []struct{ Cure, Move, Command string }
 }
 
 func provedFindings(t *testing.T, db string, flags ...string) []provedFinding {
@@ -87,7 +87,7 @@ func TestEveryFindingCanBeReproduced(t *testing.T) {
 	before := provedFindings(t, db, "--sort", "id")
 	connection, _ := sql.Open("sqlite3", "file:"+url.PathEscape(db))
 	defer connection.Close()
-	_, err := connection.Exec(`UPDATE findings SET engine = '', fooled = 1, class = 'horizon', motif = '', cause = '', player = iif(subject LIKE '%depth=1', player, '')`)
+	_, err := connection.Exec(`UPDATE findings SET engine = '', fooled = 1, class = 'horizon', cause = '', player = iif(subject LIKE '%depth=1', player, '')`)
 	mustWork(t, err)
 	if totals := runJSON[horizon.ScanTotals](t, scan...); totals.Updated != len(before) || totals.Findings != 0 {
 		t.Errorf("of %d findings, the scan did %+v", len(before), totals)
@@ -103,7 +103,7 @@ func TestAScanKeepsTheFindingsOfVersion1AndMarksThemAnew(t *testing.T) {
 	mustRun(t, cheaply("scan", "--db", db)...)
 	after := provedFindings(t, db, "--sort", "id")
 	for i, old := range before {
-		if f := after[i]; !old.Stale || !f.InGame || !f.StandIn || f.ID != old.ID || f.FEN != old.FEN || f.Move != old.Move || f.Loss != old.Loss || f.Kind != old.Kind {
+		if f := after[i]; !old.Stale || !f.InGame || !f.StandIn || f.ID != old.ID || f.FEN != old.FEN || f.Move != old.Move || f.Loss != old.Loss || old.Motif == "" {
 			t.Errorf("%+v became %+v", old, f)
 		}
 	}
@@ -145,7 +145,7 @@ func TestAFindingWaitsForItsSubjectAndItsReferee(t *testing.T) {
 	found := scan(named, "--weights", "own.json,depth=1,quiescence=false").Findings
 	connection, _ := sql.Open("sqlite3", "farsight.db")
 	defer connection.Close()
-	_, err := connection.Exec(`UPDATE findings SET engine = '', motif = '', player = ''`)
+	_, err := connection.Exec(`UPDATE findings SET engine = '', player = ''`)
 	mustWork(t, errors.Join(err, os.Rename("own.json", "away.json")))
 	if got := scan(named).Stale; found == 0 || got["the subject own.json,quiescence=false,depth=1"] != found {
 		t.Fatalf("of %d findings, these wait: %v", found, got)

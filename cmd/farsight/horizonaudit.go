@@ -57,7 +57,7 @@ func auditFindingsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFindingsAudit(w, audit, referee.Name) })
+		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFindingsAudit(w, audit, referee.Label()) })
 	})
 }
 
@@ -114,6 +114,6 @@ func auditScaleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printResult(cmd, c, func(w io.Writer) { horizon.WriteCalibration(w, c, referee.Name, standard.Name) })
+		return printResult(cmd, c, func(w io.Writer) { horizon.WriteCalibration(w, c, referee.Label(), standard.Label()) })
 	})
 }

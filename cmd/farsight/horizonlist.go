@@ -63,9 +63,6 @@ func horizonListCommand() *cobra.Command {
 				}
 			}
 			err := writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
-			if err == nil && stale == 0 && len(filter.Motifs)+len(filter.Causes)+len(filter.Techniques) > 0 {
-				stale, err = db.CountFindings(cmd.Context(), store.FindingFilter{Motifs: []string{""}}) // which no such filter can find
-			}
 			if count == 0 && err == nil {
 				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
 			}
@@ -100,7 +97,6 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	namesFlag(cmd, &f.Motifs, "motif", horizon.Motifs())
 	namesFlag(cmd, &f.Causes, "cause", horizon.Causes())
 	namesFlag(cmd, &f.Techniques, "technique", strings.Split(search.Pruning.String(), "+"))
-	namesFlag(cmd, &f.Kinds, "kind", horizon.Kinds())
 	namesFlag(cmd, &f.Classes, "class", horizon.Classes())
 	namesFlag(cmd, &f.Cures, "cure", horizon.Cures())
 	namesFlag(cmd, &f.Stages, "phase", horizon.Stages())

@@ -46,8 +46,10 @@ func horizonRateCommand() *cobra.Command {
 	threadsFlag(cmd, &o.Threads)
 	readSubject, readReferee, readDraw := subjectFlags(cmd), refereeFlags(cmd, "default", horizon.RefereeNodes), drawFlags(cmd)
 	intFlag(cmd, &o.Positions, "positions", ratePositions, 1, maxRatePositions, "the size of the sample")
-	flags.BoolVar(&o.SumOnly, "sum-only", false, "skip the classes, motifs, kinds and causes, which is much faster")
-	flags.BoolVar(&o.NoKinds, "no-kinds", false, "skip only the kinds and causes, which take a full-width search for each blunder")
+	flags.BoolVar(&o.SumOnly, "sum-only", false, "skip the classes, motifs and causes, which is much faster")
+	flags.BoolVar(&o.NoCauses, "no-causes", false, "skip only the causes, which take a full-width search for each blunder")
+	flags.BoolVar(&o.NoCauses, "no-kinds", false, "")
+	flags.MarkDeprecated("no-kinds", "write --no-causes")
 	intFlag(cmd, &o.EloGames, "elo", 0, 1, maxMatchGames, "add Elo, from this many games of each subject against the base")
 	intFlag(cmd, &o.Base, "elo-base", 1, 1, maxMatchGames, "the place of the base among the subjects, counted from 1")
 	outputFlag(cmd, &o.set, "set", "", "take the positions and verdicts from this `FILE`, or save them there if it is new")
@@ -65,7 +67,7 @@ func horizonRateCommand() *cobra.Command {
 			return err
 		}
 		rate := func(db *store.DB) error {
-			result, err := o.Run(cmd.Context(), db, newMeter(cmd))
+			result, err := o.Run(cmd.Context(), db)
 			if set := o.Referee.Set; set != nil && len(set.Sites) > 0 && set.Grown() {
 				if isCompressedName(o.set) {
 					warnf(cmd, "%s is compressed, so the new verdicts are not added to it", o.set)
@@ -128,7 +130,7 @@ func (o *rateOptions) readSubjects(cmd *cobra.Command, args []string, readSubjec
 		return err
 	}
 	if len(args) == 0 || cmd.Flags().Changed("weights") {
-		o.Players = append(o.Players, flagged)
+		o.Subjects = append(o.Subjects, flagged)
 	} else if name := firstChanged(cmd, "algo", "quiescence", "off"); name != "" {
 		return usagef("--%s belongs to the subject of --weights; write the others like material,quiescence=false", name)
 	}
@@ -142,12 +144,12 @@ func (o *rateOptions) readSubjects(cmd *cobra.Command, args []string, readSubjec
 		if err != nil {
 			return err
 		}
-		o.Players = append(o.Players, spec.OrLimit(shared.Limit))
+		o.Subjects = append(o.Subjects, spec.OrLimit(shared.Limit))
 	}
 	switch o.Base--; {
-	case o.Base >= len(o.Players):
+	case o.Base >= len(o.Subjects):
 		return usagef("--elo-base is beyond the last subject")
-	case o.EloGames > 0 && len(o.Players) == 1:
+	case o.EloGames > 0 && len(o.Subjects) == 1:
 		return usagef("--elo needs two subjects or more")
 	}
 	return nil

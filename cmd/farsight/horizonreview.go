@@ -45,7 +45,7 @@ func horizonReviewCommand() *cobra.Command {
 			var result *horizon.ReviewReport
 			job.Referee.Cache = cache
 			write := func(w io.Writer) (err error) {
-				result, err = job.Run(cmd.Context(), in, textfile.Name(args[0]), w, newMeter(cmd))
+				result, err = job.Run(cmd.Context(), in, textfile.Name(args[0]), w)
 				return err
 			}
 			switch {

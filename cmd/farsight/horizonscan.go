@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -40,11 +39,12 @@ func horizonScanCommand() *cobra.Command {
 		config.Games, config.Unfiltered = readFilter(), *unfiltered
 		config.Games.Limit = last
 		return withDB(cmd, dbPath, store.ReadWrite, func(db *store.DB) error {
-			result, err := horizon.RunScan(cmd.Context(), db, config, *limit, newMeter(cmd))
-			if result == nil {
+			config.Time = *limit
+			totals, err := horizon.ScanStored(cmd.Context(), db, config)
+			if totals == nil {
 				return err
 			}
-			return errors.Join(printResult(cmd, result, func(w io.Writer) { horizon.WriteScanTotals(w, result.ScanTotals) }), err)
+			return errors.Join(printResult(cmd, totals, totals.Print), err)
 		})
 	}
 	return cmd
@@ -65,7 +65,7 @@ func scanFlags(cmd *cobra.Command, minLoss float64) func() (horizon.ScanConfig, 
 			if err != nil {
 				return config, err
 			}
-			config.Subject = horizon.NewPlayer(spec)
+			config.Subject = &spec
 		}
 		config.Referee, err = readReferee()
 		return config, err

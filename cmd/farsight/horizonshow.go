@@ -97,7 +97,7 @@ func (o *showOptions) examine(cmd *cobra.Command, p *board.Position, move board.
 		}
 	}
 	judge := horizon.NewJudge(referee)
-	f, err := judge.Examine(cmd.Context(), horizon.NewPlayer(spec), p, move)
+	f, err := judge.Examine(cmd.Context(), spec, p, move)
 	if err = errors.Join(err, judge.Close()); err != nil {
 		return nil, err
 	}

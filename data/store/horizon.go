@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/eval"
@@ -29,30 +30,36 @@ type Finding struct {
 
 	Loss                 float64
 	RevealDepth          int
-	Class, Kind, Reason  string
+	Class, Reason        string
 	Curve, Trials, Terms string // JSON
 
 	Motif, Cause, Technique string
 	Player, Engine          string
 	InGame, StandIn         bool
+
+	// Damage is not nil for a row with a value of the wrong type, of which only the ID is sure.
+	Damage error
 }
 
 const findingColumns = `game, ply, identity, fen, phase, material, subject, referee, depth, fooled, move, better,
 	expected_line, played_line, better_line, expected_score, played_score, better_score, loss,
-	class, kind, reason, curve, trials, terms, motif, cause, technique, player, engine, in_game, stand_in, reveal_depth`
+	class, reason, curve, trials, terms, motif, cause, technique, player, engine, in_game, stand_in, reveal_depth`
 
 // columns follows findingColumns, up to the last, which may be NULL.
 func (f *Finding) columns() []any {
 	return []any{&f.Game, &f.Ply, &f.Identity, &f.FEN, &f.Phase, &f.Material, &f.Subject, &f.Referee, &f.Depth, &f.Fooled,
 		&f.Move, &f.Better, &f.ExpectedLine, &f.PlayedLine, &f.BetterLine, &f.ExpectedScore, &f.PlayedScore, &f.BetterScore,
-		&f.Loss, &f.Class, &f.Kind, &f.Reason, &f.Curve, &f.Trials, &f.Terms,
+		&f.Loss, &f.Class, &f.Reason, &f.Curve, &f.Trials, &f.Terms,
 		&f.Motif, &f.Cause, &f.Technique, &f.Player, &f.Engine, &f.InGame, &f.StandIn}
 }
 
-const selectFindings = `SELECT ` + findingColumns + `, id, (SELECT generation FROM games WHERE id = game) AS generation FROM findings `
+const selectFindings = `SELECT id, (SELECT generation FROM games WHERE id = game) AS generation, ` + findingColumns + ` FROM findings `
 
 func scanFinding(row scanner) (f Finding, err error) {
-	err = row.Scan(append(f.columns(), orZero(&f.RevealDepth), &f.ID, orZero(&f.Generation))...)
+	err = row.Scan(slices.Concat([]any{&f.ID, orZero(&f.Generation)}, f.columns(), []any{orZero(&f.RevealDepth)})...)
+	if err != nil && f.ID != 0 {
+		return Finding{ID: f.ID, Damage: err}, nil
+	}
 	return f, err
 }
 

@@ -12,14 +12,14 @@ type CacheKey struct {
 	Position string
 }
 
-// Cached returns the result that [DB.Cache] filed under a key.
-func (db *DB) Cached(ctx context.Context, key CacheKey) (result []byte, found bool, err error) {
+// Cached returns the result that [DB.Cache] filed under a key, or nil.
+func (db *DB) Cached(ctx context.Context, key CacheKey) ([]byte, error) {
 	rows, err := queryAll(ctx, db, scanValue[[]byte],
 		`SELECT result FROM search_cache WHERE searcher = ? AND position = ?`, key.Searcher, key.Position)
 	if len(rows) == 0 {
-		return nil, false, err
+		return nil, err
 	}
-	return rows[0], true, err
+	return rows[0], err
 }
 
 // Cache files the results of searches, which are text.

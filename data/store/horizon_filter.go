@@ -19,7 +19,7 @@ type Range struct{ Low, High float64 }
 type FindingFilter struct {
 	Run, Game int64
 	// Stages are opening, middlegame and endgame. Only a fooled subject has Classes and Cures.
-	Kinds, Classes, Stages, Cures []string
+	Classes, Stages, Cures        []string
 	Motifs, Causes, Techniques    []string
 	Loss, RevealDepth, Generation *Range
 	// Material is a pattern such as "KR*vKR*", with either side first.
@@ -40,7 +40,7 @@ type FindingFilter struct {
 
 // findingOrders puts the most striking first.
 var findingOrders = map[string]string{
-	"id": "id", "loss": "-loss", "reveal-depth": "-coalesce(reveal_depth, 0)", "kind": "kind", "phase": "-phase",
+	"id": "id", "loss": "-loss", "reveal-depth": "-coalesce(reveal_depth, 0)", "phase": "-phase",
 	"game": "game * 1000000 + ply", "generation": "generation", "fooled": "id - (fooled << 62)", "motif": "motif",
 }
 
@@ -70,7 +70,6 @@ func (f FindingFilter) where() conditions {
 			c.addIf(true, column+" BETWEEN ? AND ?", r.Low, r.High)
 		}
 	}
-	oneOf("kind IN (%s)", f.Kinds)
 	oneOf("motif IN (%s)", f.Motifs)
 	oneOf("cause IN (%s)", f.Causes)
 	oneOf("EXISTS (SELECT 1 FROM json_each('[\"' || replace(technique, '+', '\",\"') || '\"]') WHERE value IN (%s))", f.Techniques)

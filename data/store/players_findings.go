@@ -31,7 +31,7 @@ func jsonList[T string | int64](values []T) string {
 
 // FindingTally counts the findings that have a motif, a stage and an opening.
 type FindingTally struct {
-	// Opening is a name without its variation. Motif is "" for a finding that has none yet.
+	// Opening is a name without its variation.
 	Motif, Stage, Opening string
 	Findings              int
 	Loss                  float64 // summed

@@ -100,7 +100,7 @@ func (j Job) Run(ctx context.Context, db *store.DB, progress func(share float64,
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Name, Positions: len(trial.fitted) + len(trial.held)}
+	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Label(), Positions: len(trial.fitted) + len(trial.held)}
 	if err := trial.rank(ctx, r, show); err != nil {
 		return nil, err
 	}
@@ -130,19 +130,16 @@ func (j Job) mend(ctx context.Context, db *store.DB, group string) (string, erro
 
 // appraise has the referee judge sites until a deadline, and beyond it while there are too few.
 func (j Job) appraise(ctx context.Context, sites []horizon.Site, deadline time.Time, show func(string, ...any)) (t *trial, err error) {
-	judges := make([]*horizon.Judge, pool.Size(j.Threads))
-	for i := range judges {
-		judges[i] = horizon.NewJudge(j.Referee)
-		defer func() { err = cmp.Or(err, judges[i].Close()) }()
-	}
+	judge := horizon.NewJudge(j.Referee)
+	defer func() { err = cmp.Or(err, judge.Close()) }()
 	t = &trial{weights: j.Subject.Weights, threads: j.Threads, games: map[int64]int{}}
 	enough := func() bool { return len(t.fitted) >= fewestPositions && len(t.games) >= fewestGames }
 	inTime := func(yield func(horizon.Site) bool) {
 		for i := 0; i < len(sites) && (time.Now().Before(deadline) || !enough()) && yield(sites[i]); i++ {
 		}
 	}
-	err = pool.InOrder(ctx, len(judges), inTime, func(ctx context.Context, thread int, site horizon.Site) ([]dataset.Appraisal, error) {
-		return dataset.Appraise(ctx, judges[thread], site)
+	err = pool.InOrder(ctx, j.Threads, inTime, func(ctx context.Context, _ int, site horizon.Site) ([]dataset.Appraisal, error) {
+		return dataset.Appraise(ctx, judge, site)
 	}, func(found []dataset.Appraisal) error {
 		t.add(found)
 		show("%d positions judged", len(t.fitted)+len(t.held))
@@ -158,7 +155,7 @@ func (j Job) appraise(ctx context.Context, sites []horizon.Site, deadline time.T
 func (j Job) blamePruning(ctx context.Context, r *Report, sites []horizon.Site, show func(string, ...any)) error {
 	limited, cancel := context.WithTimeout(ctx, time.Duration(pruningShare*float64(j.Time)))
 	defer cancel()
-	costs, moves, err := horizon.BlamePruning(limited, j.Referee, horizon.NewPlayer(j.Subject), sites, j.Threads, func(n int) { show("%d moves judged", n) })
+	costs, moves, err := horizon.BlamePruning(limited, j.Referee, j.Subject, sites, j.Threads)
 	if err != nil && (ctx.Err() != nil || limited.Err() == nil) {
 		return err
 	}

@@ -34,7 +34,7 @@ func withGames(t *testing.T, games int) *store.DB {
 func job(db *store.DB, weights *eval.Weights) Job {
 	return Job{
 		Subject: player.Player{Source: "my weights.json", Weights: weights, Limit: search.Limit{Nodes: 60}, Off: search.Pruning},
-		Referee: horizon.Referee{Player: horizon.Player{Limit: search.Limit{Nodes: 1000}, Options: search.Options{HashMB: 1}}, Cache: db},
+		Referee: horizon.Referee{Player: player.Player{Limit: search.Limit{Nodes: 1000}, HashMB: 1}, Cache: db},
 		Time:    time.Hour, Positions: 1500, Threads: 1, DBPath: "games.db",
 	}
 }

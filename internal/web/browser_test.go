@@ -49,7 +49,7 @@ func TestBrowser(t *testing.T) {
 	run("tree", reorderTree)
 	run("large tree", treeAgreesWithItsAddress)
 	run("phone", func(t tab) {
-		viewsFitAPhone(t, "/training", "/horizon?kind=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning")
+		viewsFitAPhone(t, "/training", "/horizon?motif=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning")
 	})
 	run("ticks", ticksStay)
 	run("doubts", func(t tab) { doubtsMarkTheMoveAtFault(t, db) })

@@ -11,6 +11,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -65,7 +66,7 @@ func (s *site) fillWithPeople(t testing.TB) {
 	config := horizon.ScanConfig{Games: store.Filter{MaxID: engineGame}, Threads: 1, MinLoss: 0.25, Referee: quickReferee, Unfiltered: true}
 	testkit.Must(horizon.Scan(ctx, db, config))
 	config.Games = store.Filter{MinID: cleanGame, MaxID: cleanGame}
-	config.Subject = &horizon.Player{Name: "greedy", Options: search.Options{Weights: eval.Material(), Off: search.Quiescence, HashMB: 1}, Limit: search.Limit{Depth: 1}}
+	config.Subject = &player.Player{Name: "greedy", Weights: eval.Material(), Off: search.Quiescence, HashMB: 1, Limit: search.Limit{Depth: 1}}
 	testkit.Must(horizon.Scan(ctx, db, config))
 }
 

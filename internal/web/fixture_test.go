@@ -17,6 +17,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
@@ -29,7 +30,7 @@ const (
 
 var (
 	check        = testkit.Check
-	quickReferee = horizon.Referee{Player: horizon.Player{Options: search.Options{HashMB: 1}, Limit: search.Limit{Nodes: 2000}}, NodeCap: 5000}
+	quickReferee = horizon.Referee{Player: player.Player{HashMB: 1, Limit: search.Limit{Nodes: 2000}}, NodeCap: 5000}
 )
 
 func movesOf(line string) []board.Move {
@@ -84,11 +85,11 @@ func (s *site) fill(t testing.TB) *store.DB {
 		BlunderRate: new(77.0), BlunderError: new(9.0),
 	}, nil))
 
-	subject := &horizon.Player{Name: hostileName, Options: search.Options{Weights: eval.Material(), Off: search.Quiescence, HashMB: 1}, Limit: search.Limit{Depth: 1}}
+	subject := &player.Player{Name: hostileName, Weights: eval.Material(), Off: search.Quiescence, HashMB: 1, Limit: search.Limit{Depth: 1}}
 	testkit.Must(horizon.Scan(ctx, db, horizon.ScanConfig{
 		Games: store.Filter{MaxID: 1}, Threads: 1, MinLoss: 0.3,
 		Referee:  quickReferee,
-		PlayerOf: func(context.Context, *store.Game) (*horizon.Player, error) { return subject, nil },
+		PlayerOf: func(context.Context, *store.Game) (*player.Player, error) { return subject, nil },
 	}))
 	return db
 }

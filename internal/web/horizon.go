@@ -93,8 +93,8 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 	}
 	filter = store.FindingFilter{
 		Motifs: group("motif", names(horizon.Motifs())), Causes: group("cause", names(horizon.Causes())), Stages: group("phase", horizon.Stages()),
-		Techniques: group("technique", strings.Split(search.Pruning.String(), "+")), Kinds: group("kind", names(horizon.Kinds())),
-		Classes: group("class", names(horizon.Classes())), Cures: group("cure", names(horizon.Cures())),
+		Techniques: group("technique", strings.Split(search.Pruning.String(), "+")),
+		Classes:    group("class", names(horizon.Classes())), Cures: group("cure", names(horizon.Cures())),
 		Loss: within("loss", true), RevealDepth: within("reveal-depth", false), Generation: within("generation", false),
 		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"), Fooled: either("fooled"), InGame: either("in-game"),
 		Mover: readStandpoint(f), Opening: f.text("opening"), Order: "fooled", Reverse: f.choice("reverse", "false", "true") == "true",

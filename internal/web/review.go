@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
@@ -21,7 +19,7 @@ const maxReviewTime = time.Minute
 
 // refereeOf returns the referee that a command makes of some weights. It has no cache, which would write.
 func refereeOf(name string, weights *eval.Weights, nodes int64) horizon.Referee {
-	return horizon.Referee{Player: *horizon.NewPlayer(player.Player{Source: name, Weights: weights, Limit: search.Limit{Nodes: nodes}})}
+	return horizon.Referee{Player: player.Player{Source: name, Weights: weights, Limit: search.Limit{Nodes: nodes}}}
 }
 
 // reviewGame answers with the game of the field pgn as horizon review writes it, and with the summary of each side.
@@ -45,7 +43,7 @@ func (s *Server) reviewGame(w http.ResponseWriter, r *http.Request) error {
 
 	var annotated strings.Builder
 	job := horizon.ReviewJob{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
-	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated, run.NewReporter(io.Discard))
+	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return refuse(http.StatusServiceUnavailable, "This took more than %v. Download the PGN, and run 'farsight horizon review game.pgn' instead.", maxReviewTime)
 	} else if err != nil {

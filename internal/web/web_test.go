@@ -54,13 +54,13 @@ func TestPages(t *testing.T) {
 		s.want(t, "/games?fen="+afterQh5, 200, `id="total">1<`, `href="/games/1?ply=3"`, "2... Nc6")
 		s.want(t, "/games?player=luck", 200, `href="/games?from=6&amp;player=luck"`, `"/games/7"`)
 		s.want(t, "/games?from=6&player=luck", 200, `"/games/6"`, `"/games/2"`)
-		s.want(t, "/horizon?kind=exchange,king&loss=0.3&material=kq*v*&page=9", 200, `id="total">1<`, "Qxh7")
+		s.want(t, "/horizon?motif=exchange,king&loss=0.3&material=kq*v*&page=9", 200, `id="total">1<`, "Qxh7")
 		s.want(t, "/horizon?generation=1-", 200, `id="total">0<`)
 	})
 	t.Run("bad requests", func(t *testing.T) {
 		for address, hint := range map[string]string{
 			"/games/one": "whole number", "/games/1?ply=9": "from 0 to 8", "/games?result=win": "1-0", "/games?fen=8/8": "A FEN looks like",
-			"/games?player=%zz": "Bad request", "/horizon?kind=odd": "exchange", "/horizon?loss=x": "a range", "/horizon?material=X": "KQRBNP",
+			"/games?player=%zz": "Bad request", "/horizon?motif=odd": "exchange", "/horizon?loss=x": "a range", "/horizon?material=X": "KQRBNP",
 			"/horizon?sort=x": "reveal-depth", "/horizon/1?depth=99": "Bad depth", "/horizon/download?pick=": "Bad pick", "/drill?task=x": "better", "/players?outcome=x": "lost",
 			"/analyse?pgn=1.+e4+e4": "line 1", "/api/study?pgn=+": "paste a FEN", "/training?run=x": "whole number",
 			"/analyse?moves=e4+e4": "ply 2", "/play?depth=99": "from 1 to 30", "/tree?tree=[1,": "Bad tree", "/tree?branching=9": "from 1 to 5",
@@ -78,9 +78,9 @@ func TestPages(t *testing.T) {
 		}
 	})
 	t.Run("downloads", func(t *testing.T) {
-		s.want(t, "/horizon/download?format=epd&kind=exchange", 200, "am Qxh7")
+		s.want(t, "/horizon/download?format=epd&motif=exchange", 200, "am Qxh7")
 		s.want(t, "/horizon/download?format=pgn&pick=1", 200, "Qxh7")
-		if body := s.want(t, "/horizon/download?format=epd&kind=haste", 200); body != "" {
+		if body := s.want(t, "/horizon/download?format=epd&motif=haste", 200); body != "" {
 			t.Errorf("the filter was ignored: %s", body)
 		}
 		for _, address := range []string{"/games/1/pgn", "/pgn?end=white-resigns&moves=" + url.QueryEscape(poisonedPawn)} {
@@ -201,7 +201,7 @@ func TestAnalysisEndsByItself(t *testing.T) {
 }
 
 func FuzzForm(f *testing.F) {
-	f.Add("fen=7k/8/8/8/8/8/r7/K7+w+-+-&moves=Kxa2,h8h7&ply=1&kind=king&loss=0.1-&result=1-0")
+	f.Add("fen=7k/8/8/8/8/8/r7/K7+w+-+-&moves=Kxa2,h8h7&ply=1&motif=king&loss=0.1-&result=1-0")
 	f.Fuzz(func(t *testing.T, query string) {
 		values, _ := url.ParseQuery(query)
 		fields := &form{Values: values}

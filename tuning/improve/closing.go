@@ -12,6 +12,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/export"
@@ -103,21 +104,15 @@ func (r *improvement) countBlunders(ctx context.Context, final *version, report 
 		return err
 	}
 	deadline = r.now() + time.Duration((1-playingShare)*allowed)
-	limited, cancel := context.WithCancel(ctx)
-	defer cancel()
-	rates, err := horizon.Rate(limited, horizon.RateConfig{
-		Subjects: []*horizon.Player{horizon.NewPlayer(r.unclocked(r.original)), horizon.NewPlayer(r.unclocked(final))},
+	rates, err := horizon.Rate(ctx, horizon.RateConfig{
+		Subjects: []player.Player{r.unclocked(r.original), r.unclocked(final)},
 		Sites:    horizon.Sample(games, mostRated, r.Openings.Seed), SumOnly: true, Threads: r.Threads,
-		Progress: func(done int) {
-			if r.show("Counting blunders: %d positions", done); done >= fewestRated && r.now() > deadline {
-				cancel()
-			}
-		},
+		Enough: func(done int) bool { return done >= fewestRated && r.now() > deadline },
 	})
 	if rates.Positions > 0 {
 		report.Blunders = train.NewBlunders(rates.Positions, rates.Subjects[0], rates.Subjects[1])
 	}
-	if limited.Err() != nil {
+	if ctx.Err() != nil {
 		return nil
 	}
 	return err

@@ -93,7 +93,7 @@ func (c *course) splitSet(ctx context.Context) error {
 		return fmt.Errorf("the refereed set has only %d positions beside those that are held out; a step alone takes %d", len(c.supply.sites), stepPositions)
 	}
 	// The set refuses any referee but its own, and should do so before a run begins.
-	judge := horizon.NewJudge(horizon.Referee{Player: *horizon.NewPlayer(*c.Referee), Set: c.Set})
+	judge := horizon.NewJudge(horizon.Referee{Player: *c.Referee, Set: c.Set})
 	_, _, err := judge.Appraise(ctx, &c.supply.sites[0].Position)
 	return cmp.Or(err, judge.Close())
 }

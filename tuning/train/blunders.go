@@ -5,9 +5,9 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -33,10 +33,10 @@ func (t *trainer) countBlunders(ctx context.Context, summary *Summary) error {
 	if err != nil {
 		return err
 	}
+	t.reporter.NextStage()
 	rates, err := horizon.Rate(ctx, horizon.RateConfig{
-		Subjects: subjects, Referee: horizon.OwnReferee(t.subject(t.best), horizon.Counting), SumOnly: true, Threads: t.Threads,
+		Subjects: subjects, Referee: horizon.OwnReferee(t.player(t.best)), SumOnly: true, Threads: t.Threads,
 		Sites: horizon.Sample(games, 2*positions, t.run.Seed), Positions: positions,
-		Progress: func(done int) { t.show(0, "Counting blunders: %d of %d positions", done, positions) },
 	})
 	if err != nil || rates.Positions == 0 {
 		return err
@@ -73,12 +73,12 @@ func (t *trainer) freshGames(ctx context.Context, count int) ([]*data.Game, erro
 
 // subjects returns the generations to rate, and a subject for the starting
 // weights followed by one for each of them.
-func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subjects []*horizon.Player, err error) {
+func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subjects []player.Player, err error) {
 	generations, err := t.DB.Generations(ctx, t.run.ID)
 	if err != nil {
 		return nil, nil, err
 	}
-	subjects = append(subjects, t.subject(t.Start))
+	subjects = append(subjects, t.player(t.Start))
 	for _, g := range generations {
 		if g.Number%(1+(t.run.State.Done-1)/mostRated) != 0 && g.Weights != t.run.State.Best {
 			continue
@@ -87,11 +87,7 @@ func (t *trainer) subjects(ctx context.Context) (rated []store.Generation, subje
 		if err != nil {
 			return nil, nil, err
 		}
-		rated, subjects = append(rated, g), append(subjects, t.subject(stored.Weights))
+		rated, subjects = append(rated, g), append(subjects, t.player(stored.Weights))
 	}
 	return rated, subjects, nil
-}
-
-func (t *trainer) subject(weights *eval.Weights) *horizon.Player {
-	return horizon.NewPlayer(t.player(weights))
 }
