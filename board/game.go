@@ -133,3 +133,19 @@ func (p *Position) InsufficientMaterial() bool {
 	}
 	return bishops&DarkSquares == 0 || bishops&^DarkSquares == 0
 }
+
+// CanMate reports whether any series of legal moves could let a side give mate, going by the
+// pieces alone. A side that cannot does not win on time.
+func (p *Position) CanMate(c Color) bool {
+	ours, theirs := p.ByColor(c)&^p.kinds[King], p.ByColor(c.Other())&^p.kinds[King]
+	knights, bishops := p.kinds[Knight], p.kinds[Bishop]
+	switch {
+	case ours == 0:
+		return false
+	case ours&^knights == 0: // one knight needs a blocker that cannot take it
+		return ours.MoreThanOne() || theirs&^p.kinds[Queen] != 0
+	case ours&^bishops == 0: // bishops of one colour need a blocker that cannot come between
+		return bishops&DarkSquares != 0 && bishops&^DarkSquares != 0 || theirs&(knights|p.kinds[Pawn]) != 0
+	}
+	return true
+}

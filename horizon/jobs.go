@@ -125,14 +125,14 @@ func (j RunRate) play(ctx context.Context, report *RateReport) error {
 		config := match.NewConfig(p, j.Subjects[j.Base], j.EloGames, selfplay.Openings{Seed: j.Draw.Seed})
 		config.Threads, config.OnProgress = j.Threads, func(r match.Result) {
 			share := float64(len(report.Matches)*j.EloGames+r.Games()) / float64(j.EloGames*(len(j.Subjects)-1))
-			run.ReporterOf(ctx).Progress(share, "%s: %d games", config.A.Name, r.Games())
+			run.ReporterOf(ctx).Progress(share, "%s: %d games", p.Label(), r.Games())
 		}
 		result, err := match.Run(ctx, config)
 		if err != nil {
 			return err
 		}
 		e := result.Pentanomial.Elo()
-		report.Matches = append(report.Matches, Elo{Subject: i, Base: j.Base, Games: result.Games(), Elo: e.Elo, Error: e.Error})
+		report.Matches = append(report.Matches, Elo{Subject: i, Base: j.Base, Games: result.Games(), Elo: e.Elo, Error: e.EloError})
 	}
 	return nil
 }

@@ -44,7 +44,8 @@ type adjudicator struct {
 // observe takes the score, for White, of the move just played.
 func (a *adjudicator) observe(rules *Rules, score eval.Score) {
 	extend := func(run *int, holds bool) {
-		if *run++; !holds || score == eval.NoScore {
+		*run++
+		if !holds || score == eval.NoScore {
 			*run = 0
 		}
 	}

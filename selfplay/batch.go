@@ -1,5 +1,3 @@
-// This file plays self-play games into the database, and takes up where it was stopped.
-
 package selfplay
 
 import (
@@ -9,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/player"
 )
@@ -41,7 +40,8 @@ type Tally struct {
 // Total returns the number of games that the batch has.
 func (t Tally) Total() int { return t.Earlier + t.Games }
 
-// Fill plays and stores those games of the batch that the database lacks. Even
+// Fill plays and stores those games of the batch that the database lacks. An opening that
+// the player has played in another batch is varied, so that no game is stored twice. Even
 // after an error, all games that it counts are stored.
 func (b Batch) Fill(ctx context.Context) (Tally, error) {
 	stored, err := b.DB.Indexes(ctx, b.Run, b.Generation)
@@ -56,11 +56,15 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 		}
 	}
 
+	if b.Openings.used, err = b.usedOpenings(ctx); err != nil {
+		return Tally{}, err
+	}
+
 	writer := b.DB.NewWriter()
 	tally := Tally{Earlier: len(stored)}
 	var turn sync.Mutex
 	keep := func(index int, game data.Game, nodes int64) error {
-		if err := writer.Add(&store.Game{Game: game, Run: b.Run, Generation: b.Generation, Index: index, Weights: b.Weights}); err != nil {
+		if err := writer.AddNew(&store.Game{Game: game, Run: b.Run, Generation: b.Generation, Index: index, Weights: b.Weights}); err != nil {
 			return err
 		}
 		turn.Lock()
@@ -70,7 +74,8 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 		return nil
 	}
 	config := NewConfig(b.Player, b.Openings)
-	if config.Threads = b.Threads; b.Workers == nil {
+	config.Threads = b.Threads
+	if b.Workers == nil {
 		err = Run(ctx, config, missing, keep)
 	} else {
 		err = b.Workers.Play(ctx, b.Player, config, missing, keep, writer.Flush)
@@ -79,5 +84,40 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 	if closeErr := writer.Close(); closeErr != nil && (err == nil || errors.Is(err, context.Canceled)) {
 		err = closeErr
 	}
+	_, repeated := writer.Counts()
+	tally.Games -= repeated
 	return tally, err
+}
+
+// usedOpenings returns a test for the openings that the player has played in other batches,
+// or nil if there can be none: random openings come again only with their seed.
+func (b Batch) usedOpenings(ctx context.Context) (func(openings.Opening) bool, error) {
+	runs, err := b.DB.Runs(ctx)
+	own := slices.IndexFunc(runs, func(r store.Run) bool { return r.ID == b.Run })
+	if err != nil || own < 0 {
+		return nil, err
+	}
+	sharesSeed := func(r store.Run) bool { return r.ID != b.Run && r.Seed == runs[own].Seed }
+	if b.Openings.Book == nil && !slices.ContainsFunc(runs, sharesSeed) {
+		return nil, nil
+	}
+	stored, err := b.DB.ListWeights(ctx)
+	hashes := map[int64]string{}
+	for _, w := range stored {
+		hashes[w.ID] = w.Hash
+	}
+	name := b.Player.Label()
+	isOurs := func(g store.Played) bool {
+		if g.Run == b.Run && g.Generation == b.Generation {
+			return false
+		}
+		if b.Weights == 0 {
+			return g.White == name && g.Black == name
+		}
+		return hashes[g.WhiteWeights] == hashes[b.Weights] && hashes[g.BlackWeights] == hashes[b.Weights]
+	}
+	return func(o openings.Opening) bool {
+		played, _ := b.DB.PlayedFrom(ctx, o.Start, o.Moves) // a failure shows when the game is stored
+		return slices.ContainsFunc(played, isOurs)
+	}, err
 }

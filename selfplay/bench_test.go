@@ -9,7 +9,7 @@ import (
 
 func BenchmarkSelfplay(b *testing.B) {
 	config := series(0, 1)
-	config.Limit.SoftNodes = 1000
+	config.Player.Limit.SoftNodes = 1000
 	indexes := func(yield func(int) bool) {
 		for i := 0; i < b.N && yield(i); i++ {
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/openings"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )
@@ -13,7 +14,7 @@ import (
 // Play one game to its end, from a position in which White mates in two.
 func ExamplePlay() {
 	start, _ := board.ParseFEN("4r2k/6pp/7N/3Q4/8/8/8/6K1 w - -")
-	side := selfplay.Player{Name: "Farsight", Searcher: search.New(search.Options{}), Limit: search.Limit{Depth: 6}}
+	side := &player.Searcher{Searcher: search.New(search.Options{}), Player: player.Player{Name: "Farsight", Limit: search.Limit{Depth: 6}}}
 	game, _, err := selfplay.Play(context.Background(), side, side, openings.Opening{Start: start}, selfplay.Rules{})
 	if err != nil {
 		panic(err)

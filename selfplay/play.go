@@ -16,21 +16,11 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
-// Player is a [player.Player] at the board, with its searcher started. It needs
-// a Limit, a TimeControl or both.
-type Player struct {
-	Name     string
-	Searcher search.Searcher
-	// Limit bounds each move.
-	Limit       search.Limit
-	TimeControl TimeControl
-}
-
 // Stats is what a game cost each player, by board.Color.
 type Stats struct {
 	Nodes [2]int64
 	Time  [2]time.Duration
-	// Fault says what the loser did, if the game ended in a crash, a stall, an
+	// Fault says what the side to move did, if the game ended in a crash, a stall, an
 	// illegal move or a time forfeit. It is nil otherwise.
 	Fault error
 }
@@ -38,24 +28,27 @@ type Stats struct {
 // typicalPlies is room for the scores of most games.
 const typicalPlies = 192
 
-// Play plays one game from an opening. It resets the searchers first, so under
-// limits of depth and nodes the same arguments give the same game. Both players
-// may share one Searcher.
+// Play plays one game from an opening. Each side's Player needs a limit, a time control or
+// both. It resets the searchers first, so under limits of depth and nodes the same
+// arguments give the same game. Both sides may share one searcher.
 //
-// A player that crashes, stalls, moves illegally or runs out of time loses, and
-// that is no error. One that cannot play Chess960 at all is. If the context ends,
-// Play returns its error and no game.
-func Play(ctx context.Context, white, black Player, opening openings.Opening, rules Rules) (data.Game, Stats, error) {
-	t := table{players: [2]Player{white, black}, rules: rules}
+// A player that crashes, stalls, moves illegally or runs out of time loses, and that is
+// no error; a flag fall draws if the opponent cannot mate. A player that cannot play Chess960,
+// or keep to its limit, is an error. If the context ends, Play returns its error and no game.
+func Play(ctx context.Context, white, black *player.Searcher, opening openings.Opening, rules Rules) (data.Game, Stats, error) {
+	t := table{players: [2]*player.Searcher{white, black}, rules: rules}
 	if err := t.setUp(opening); err != nil {
 		return data.Game{}, Stats{}, err
 	}
 	result, ending := t.outcome()
 	for result == board.Unfinished && ctx.Err() == nil {
 		mover := t.game.Position().Turn()
-		switch ending, t.stats.Fault = t.move(ctx, mover); {
+		ending, t.stats.Fault = t.move(ctx, mover)
+		switch {
 		case errors.Is(t.stats.Fault, errors.ErrUnsupported):
 			return data.Game{}, Stats{}, t.stats.Fault
+		case ending == data.TimeForfeit && !t.game.Position().CanMate(mover.Other()):
+			result = board.Draw
 		case t.stats.Fault != nil:
 			result = board.WinFor(mover.Other())
 		default:
@@ -66,7 +59,7 @@ func Play(ctx context.Context, white, black Player, opening openings.Opening, ru
 		return data.Game{}, Stats{}, err
 	}
 	return data.Game{
-		White: white.Name, Black: black.Name,
+		White: white.Player.Label(), Black: black.Player.Label(),
 		Start: opening.Start, Moves: t.game.Moves(), Scores: t.scores, Opening: len(opening.Moves),
 		Result: result, Ending: ending,
 	}, t.stats, nil
@@ -74,7 +67,7 @@ func Play(ctx context.Context, white, black Player, opening openings.Opening, ru
 
 // table is a game in progress.
 type table struct {
-	players     [2]Player
+	players     [2]*player.Searcher
 	rules       Rules
 	clocks      [2]clock
 	adjudicator adjudicator
@@ -84,9 +77,10 @@ type table struct {
 }
 
 func (t *table) setUp(opening openings.Opening) error {
-	for color, p := range t.players {
+	for color, side := range t.players {
+		p := &side.Player
 		t.clocks[color] = clock{TimeControl: p.TimeControl, left: p.TimeControl.Base}
-		if p.Searcher == nil || p.Limit == (search.Limit{}) && !t.clocks[color].inUse() {
+		if side.Searcher == nil || !p.HasLimit() {
 			return fmt.Errorf("%v, %q, needs a searcher and a limit or a time control", board.Color(color), p.Name)
 		}
 	}
@@ -123,8 +117,8 @@ func (t *table) outcome() (board.Result, board.Ending) {
 
 // move plays the mover's choice, or says by which fault the mover has lost.
 func (t *table) move(ctx context.Context, mover board.Color) (board.Ending, error) {
-	player, clock := &t.players[mover], &t.clocks[mover]
-	request := search.Request{Limit: player.Limit}
+	side, clock := t.players[mover], &t.clocks[mover]
+	request := search.Request{Limit: side.Player.Limit}
 	if clock.inUse() {
 		request.Clock = readClocks(&t.clocks, mover)
 		var cancel context.CancelFunc
@@ -132,12 +126,13 @@ func (t *table) move(ctx context.Context, mover board.Color) (board.Ending, erro
 		defer cancel()
 	}
 	began := time.Now()
-	found, err := player.Searcher.Search(ctx, t.game, request)
+	found, err := side.Search(ctx, t.game, request)
 	spent := time.Since(began)
 	t.stats.Nodes[mover] += found.Nodes
 	t.stats.Time[mover] += spent
 
-	switch p := t.game.Position(); {
+	p := t.game.Position()
+	switch {
 	case err != nil:
 		return endingFor(err), err
 	case !p.IsLegal(found.Move):
@@ -160,50 +155,4 @@ func endingFor(err error) board.Ending {
 		return data.IllegalMove
 	}
 	return data.Crash
-}
-
-// TimeControl is a player's time for a game.
-type TimeControl = player.TimeControl
-
-// clock is one player's time during a game.
-type clock struct {
-	TimeControl
-	left   time.Duration
-	played int
-}
-
-func (c *clock) inUse() bool { return c.Base > 0 }
-
-// charge takes the time of one move, and reports whether the flag still stands.
-func (c *clock) charge(spent, margin time.Duration) bool {
-	if !c.inUse() {
-		return true
-	}
-	if spent > c.left+margin {
-		return false
-	}
-	// Some time must remain, or a searcher would think that it has no clock.
-	c.left = max(c.left-spent+c.Increment, time.Millisecond)
-	if c.played++; c.Moves > 0 && c.played%c.Moves == 0 {
-		c.left += c.Base
-	}
-	return true
-}
-
-// readClocks shows both clocks to the mover. An opponent without a clock seems
-// to have the mover's.
-func readClocks(clocks *[2]clock, mover board.Color) search.Clock {
-	var shown search.Clock
-	own := &clocks[mover]
-	for color := range clocks {
-		c := &clocks[color]
-		if !c.inUse() {
-			c = own
-		}
-		shown.Left[color], shown.Increment[color] = c.left, c.Increment
-	}
-	if own.Moves > 0 {
-		shown.MovesToGo = own.Moves - own.played%own.Moves
-	}
-	return shown
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/testkit"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/uci"
@@ -49,8 +51,12 @@ func (a *actor) Search(ctx context.Context, game *board.Game, request search.Req
 	return search.Result{Move: m, Score: score, Nodes: int64(ply)}, err
 }
 
-func (a *actor) player() selfplay.Player {
-	return selfplay.Player{Searcher: a, Limit: search.Limit{Depth: 1}}
+func (a *actor) player() *player.Searcher {
+	return &player.Searcher{Searcher: a, Player: player.Player{Limit: search.Limit{Depth: 1}}}
+}
+
+func (a *actor) on(clock player.TimeControl) *player.Searcher {
+	return &player.Searcher{Searcher: a, Player: player.Player{TimeControl: clock}}
 }
 
 const ruyLopez = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5"
@@ -114,8 +120,8 @@ func TestPlayKeepsTheClocks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		white, black := &actor{script: ruyLopez, thinks: 4 * time.Second}, &actor{script: ruyLopez, thinks: 4 * time.Second}
 		game, _, err := selfplay.Play(t.Context(),
-			selfplay.Player{Searcher: white, TimeControl: selfplay.TimeControl{Base: 9 * time.Second, Moves: 2}},
-			selfplay.Player{Searcher: black, TimeControl: selfplay.TimeControl{Base: 10 * time.Second, Increment: time.Second}},
+			white.on(player.TimeControl{Base: 9 * time.Second, Moves: 2}),
+			black.on(player.TimeControl{Base: 10 * time.Second, Increment: time.Second}),
 			noOpening, selfplay.Rules{})
 		if err != nil || game.Result != board.WhiteWins || game.Ending != data.TimeForfeit || len(game.Moves) != 7 {
 			t.Errorf("got %+v, %v", game, err)
@@ -141,7 +147,7 @@ func TestPlayCancelledGivesNoGame(t *testing.T) {
 
 func TestPlayRefusesBadArguments(t *testing.T) {
 	p := (&actor{}).player()
-	if _, _, err := selfplay.Play(t.Context(), p, selfplay.Player{Searcher: p.Searcher}, noOpening, selfplay.Rules{}); err == nil {
+	if _, _, err := selfplay.Play(t.Context(), p, &player.Searcher{Searcher: p.Searcher}, noOpening, selfplay.Rules{}); err == nil {
 		t.Error("a player without a limit was accepted")
 	}
 	for _, opening := range []openings.Opening{{}, {Start: board.Start(), Moves: []board.Move{1}}} {
@@ -152,8 +158,28 @@ func TestPlayRefusesBadArguments(t *testing.T) {
 }
 
 func TestAPlayerThatLacksChess960IsAnErrorAndNoLoss(t *testing.T) {
-	p := selfplay.Player{Searcher: &actor{err: errors.ErrUnsupported}, Limit: search.Limit{Depth: 1}}
+	p := (&actor{err: errors.ErrUnsupported}).player()
 	if g, _, err := selfplay.Play(t.Context(), p, p, openings.Chess960().Pick(1, 0), selfplay.Rules{}); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v by %q, and %v", g.Result, g.Ending, err)
+	}
+}
+
+func TestAFlagFallDrawsIfTheOpponentCannotMate(t *testing.T) {
+	for fen, want := range map[string]board.Result{
+		"4k3/8/8/8/8/8/8/R3K3 w - -":    board.Draw,
+		"4k3/p7/8/8/8/8/8/R3K3 w - -":   board.BlackWins,
+		"1n2k3/8/8/8/8/8/8/Q3K3 w - -":  board.Draw,      // a queen in the way can take the knight
+		"1n2k3/8/8/8/8/8/8/R3K3 w - -":  board.BlackWins, // Ka1 and Ra2 against Kc1 and Nb3
+		"2b1k3/8/8/8/8/8/8/R3K3 w - -":  board.Draw,
+		"2b1k3/8/8/8/8/8/8/N3K3 w - -":  board.BlackWins,
+		"2b1kb2/8/8/8/8/8/8/R3K3 w - -": board.BlackWins,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			slow := (&actor{script: "Ke2", thinks: time.Minute}).on(player.TimeControl{Base: time.Second})
+			game, _, err := selfplay.Play(t.Context(), slow, slow, openings.Opening{Start: testkit.Must(board.ParseFEN(fen))}, selfplay.Rules{})
+			if err != nil || game.Result != want || game.Ending != data.TimeForfeit {
+				t.Errorf("%s: %v by %s, %v", fen, game.Result, game.Ending, err)
+			}
+		})
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
 )
 
 // playOutEvery is how often a game is spared the adjudication of wins, so that
@@ -20,22 +19,19 @@ const playOutEvery = 7
 // Config describes a series of games. Under a limit of depth or nodes, a game
 // follows from the Config and its index alone, whatever Threads is.
 type Config struct {
-	// Name is the player's, for the record.
-	Name string
-	// New makes the searcher of one thread. One that is an io.Closer is closed
-	// after use.
-	New      func(ctx context.Context) (search.Searcher, error)
-	Limit    search.Limit
+	Player   player.Player
 	Openings Openings
 	// Rules end the games, but every seventh is never adjudicated as a win.
 	Rules Rules
 	// Threads is the number of games played at once: all cores if zero.
 	Threads int
+	// Pool, if set, lends the searchers, which then outlast the series.
+	Pool *player.Pool
 }
 
 // NewConfig returns the series that a player plays against itself under the default rules.
 func NewConfig(p player.Player, openings Openings) Config {
-	return Config{Name: p.Label(), New: p.Start, Limit: p.Limit, Openings: openings, Rules: DefaultRules()}
+	return Config{Player: p, Openings: openings, Rules: DefaultRules()}
 }
 
 // Workers play on other machines the games that [Run] would play with the
@@ -50,35 +46,33 @@ type Workers interface {
 // run, as does a fault of the player or the end of the context; games that were
 // under way are then dropped.
 func Run(ctx context.Context, config Config, indexes iter.Seq[int], keep func(index int, game data.Game, nodes int64) error) error {
-	searchers := make([]search.Searcher, pool.Size(config.Threads))
-	defer player.Close(searchers...)
-	return pool.Each(ctx, config.Threads, indexes, func(ctx context.Context, thread, index int) error {
-		if searchers[thread] == nil {
-			searcher, err := config.New(ctx)
+	if config.Pool == nil {
+		config.Pool = new(player.Pool)
+		defer config.Pool.Close()
+	}
+	config.Player.Name = config.Player.Label()
+	return pool.Each(ctx, config.Threads, indexes, func(ctx context.Context, _, index int) error {
+		return config.Pool.Use(ctx, config.Player, func(searcher *player.Searcher) error {
+			game, stats, err := config.play(ctx, searcher, index)
 			if err != nil {
 				return err
 			}
-			searchers[thread] = searcher
-		}
-		game, stats, err := config.play(ctx, searchers[thread], index)
-		if err != nil {
-			return err
-		}
-		if stats.Fault != nil {
-			return fmt.Errorf("game %d: %w", index+1, stats.Fault)
-		}
-		return keep(index, game, stats.Nodes[0]+stats.Nodes[1])
+			if stats.Fault != nil {
+				return fmt.Errorf("game %d: %w", index+1, stats.Fault)
+			}
+			return keep(index, game, stats.Nodes[0]+stats.Nodes[1])
+		})
 	})
 }
 
-func (c *Config) play(ctx context.Context, searcher search.Searcher, index int) (data.Game, Stats, error) {
+func (c *Config) play(ctx context.Context, searcher *player.Searcher, index int) (data.Game, Stats, error) {
 	opening, err := c.Openings.At(ctx, index)
 	if err != nil {
 		return data.Game{}, Stats{}, err
 	}
-	rules, side := c.Rules, Player{Name: c.Name, Searcher: searcher, Limit: c.Limit}
+	rules := c.Rules
 	if index%playOutEvery == playOutEvery-1 {
 		rules.WinPlies = 0
 	}
-	return Play(ctx, side, side, opening, rules)
+	return Play(ctx, searcher, searcher, opening, rules)
 }

@@ -1,7 +1,6 @@
 package selfplay_test
 
 import (
-	"context"
 	"errors"
 	"math/rand/v2"
 	"reflect"
@@ -11,14 +10,14 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )
 
 func series(seed uint64, threads int) selfplay.Config {
 	return selfplay.Config{
-		New:   func(context.Context) (search.Searcher, error) { return search.New(search.Options{HashMB: 1}), nil },
-		Limit: search.Limit{SoftNodes: 60}, Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules(), Threads: threads,
+		Player: player.ForTraining(eval.Default(), 60), Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules(), Threads: threads,
 	}
 }
 

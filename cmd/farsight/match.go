@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -25,19 +25,19 @@ func matchCommand() *cobra.Command {
 A side is a weights file, default, material, zero or uci:COMMAND, followed by any of these after commas:
   any side   name=  nodes=  depth=  movetime=  tc=  hash=  threads=
   weights    quiescence=false  null-move=false  off=pruning  algo=
-  engines    option.NAME=VALUE  timeout=
-A side's own limit replaces that of the match. With no limit at all, each move gets 3000 nodes.`,
+  engines    option.NAME=VALUE  timeout=  dir=
+A side's own limit replaces that of the match. With no limit at all, each move gets 3000 nodes, or
+the same time for both sides if one is another engine. With --pgn or --db, the same command resumes.`,
 		Example: `  farsight match weights.json default --sprt 0,15
   farsight match default "uci:stockfish,option.Skill Level=3" --tc 5+0.05 --games 100 --pgn games.pgn`,
 		Args: cobra.ExactArgs(2),
 	}
 	flags := addMatchFlags(cmd, defaultMatchGames, "the most games to play")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, err := flags.plan(cmd, args)
-		if err != nil {
+		if err := flags.read(cmd, args); err != nil {
 			return err
 		}
-		summary, err := plan.Play(cmd.Context(), newMeter(cmd))
+		summary, err := flags.PlayMatch(cmd.Context())
 		if summary.Games == 0 {
 			return err
 		}
@@ -58,23 +58,22 @@ const (
 type matchFlags struct {
 	match.Plan
 	usualGames          int
-	book                *openings.Book
+	book                string
 	bounds, model       string
 	test                match.SPRT
 	adjudicate          bool
 	winScore, drawScore int
-	readSeed            func() (seed uint64, given bool)
 }
 
 func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *matchFlags {
 	f, flags := &matchFlags{usualGames: usualGames}, cmd.Flags()
 	flags.SortFlags = false
-	intFlag(cmd, &f.Config.Games, "games", 0, 1, maxMatchGames,
+	intFlag(cmd, &f.Games, "games", 0, 1, maxMatchGames,
 		fmt.Sprintf("%s (default %d, or %d with --sprt)", gamesUsage, usualGames, defaultSPRTGames))
 	matchLimitFlags(cmd)
-	fileFlag(cmd, &f.Openings, "openings", "", bookUsage+" (default: random moves, screened for balance)")
-	f.readSeed = runSeedFlag(cmd)
-	threadsFlag(cmd, &f.Config.Threads)
+	fileFlag(cmd, &f.book, "openings", "", bookUsage+" (default: random moves, screened for balance)")
+	seedOfRunFlag(cmd, &f.Seed)
+	threadsFlag(cmd, &f.Threads)
 	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
 	databaseFlag(cmd, &f.DatabasePath, "", "record the "+cmd.Name()+" and its games in this database `FILE`")
 
@@ -83,7 +82,7 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	flags.Float64Var(&f.test.Alpha, "alpha", 0.05, "the SPRT's `CHANCE` of accepting ELO1 when ELO0 is true")
 	flags.Float64Var(&f.test.Beta, "beta", 0.05, "the SPRT's `CHANCE` of accepting ELO0 when ELO1 is true")
 
-	rules, usual := &f.Config.Rules, selfplay.DefaultRules()
+	rules, usual := &f.Rules, selfplay.DefaultRules()
 	flags.BoolVar(&f.adjudicate, "adjudicate", true, "end plain wins and draws early; --adjudicate=false plays them out")
 	intFlag(cmd, &f.winScore, "win-score", int(usual.WinScore), 1, int(eval.MaxCentipawns), "a win needs a lead of this many centipawns")
 	intFlag(cmd, &rules.WinPlies, "win-plies", usual.WinPlies, 0, maxRulePlies, "for this many plies in a row; 0 for never")
@@ -92,24 +91,24 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	intFlag(cmd, &rules.DrawAfter, "draw-after", usual.DrawAfter, 0, maxRulePlies, "in a game of at least this many plies")
 	intFlag(cmd, &rules.MaxPlies, "max-plies", usual.MaxPlies, 0, maxRulePlies, "draw any game of this length; 0 for never")
 	flags.DurationVar(&rules.TimeMargin, "time-margin", usual.TimeMargin, "the `TIME` by which a side may overstep its clock")
+	flags.BoolVar(&f.AllowFaults, "allow-faults", false, "count any number of crashes, stalls, illegal moves and flag falls as losses")
 	return f
 }
 
-// plan checks the flags and loads what they name.
-func (f *matchFlags) plan(cmd *cobra.Command, sides []string) (match.Plan, error) {
-	for _, step := range []func(*cobra.Command) error{
-		f.readRules, f.readTest, func(cmd *cobra.Command) error { return f.readSides(cmd, sides) },
-		func(cmd *cobra.Command) error { return f.readOpenings(cmd, f.Config.Games) },
-	} {
-		if err := step(cmd); err != nil {
-			return match.Plan{}, err
-		}
+// read checks the flags, and completes the plan with what they and the players' texts name.
+func (f *matchFlags) read(cmd *cobra.Command, players []string) (err error) {
+	if err := cmp.Or(f.readRules(cmd), f.readTest(cmd)); err != nil {
+		return err
 	}
-	return f.Plan, nil
+	if f.Players, err = readPlayers(cmd, players); err != nil {
+		return err
+	}
+	f.Book, err = loadBook(cmd, f.book)
+	return err
 }
 
 func (f *matchFlags) readRules(cmd *cobra.Command) error {
-	rules := &f.Config.Rules
+	rules := &f.Rules
 	rules.WinScore, rules.DrawScore = eval.Score(f.winScore), eval.Score(f.drawScore)
 	if !f.adjudicate {
 		rules.WinPlies, rules.DrawPlies = 0, 0
@@ -132,15 +131,15 @@ func (f *matchFlags) readTest(cmd *cobra.Command) error {
 		if err := f.parseTest(); err != nil {
 			return err
 		}
-		games, f.Config.SPRT = defaultSPRTGames, &f.test
+		games, f.SPRT = defaultSPRTGames, &f.test
 	} else if changed("sprt-model") || changed("alpha") || changed("beta") {
 		return usagef("--sprt-model, --alpha and --beta need --sprt")
 	}
 	if !changed("games") {
-		f.Config.Games = games
-	} else if f.Config.Games%2 == 1 {
-		f.Config.Games++
-		notef(cmd, "games come in pairs, so %d will be played", f.Config.Games)
+		f.Games = games
+	} else if f.Games%2 == 1 {
+		f.Games++
+		notef(cmd, "games come in pairs, so %d will be played", f.Games)
 	}
 	return nil
 }
@@ -151,7 +150,8 @@ func (f *matchFlags) parseTest() error {
 	f.test.Elo0, badLow = strconv.ParseFloat(strings.TrimSpace(low), 64)
 	f.test.Elo1, badHigh = strconv.ParseFloat(strings.TrimSpace(high), 64)
 	f.test.Model = match.Model(strings.Replace(f.model, "ized", "ised", 1))
-	switch err := f.test.Validate(); {
+	err := f.test.Validate()
+	switch {
 	case badLow != nil || badHigh != nil:
 		return usagef("--sprt is %q, want two numbers such as 0,15", f.bounds)
 	case f.test.Alpha == 0 || f.test.Beta == 0:
@@ -180,32 +180,4 @@ func readPlayers(cmd *cobra.Command, texts []string) (players []player.Player, e
 		players = append(players, spec)
 	}
 	return players, nil
-}
-
-func (f *matchFlags) readSides(cmd *cobra.Command, texts []string) error {
-	players, err := readPlayers(cmd, texts)
-	if err != nil {
-		return err
-	}
-	f.Sides, f.Config.A, f.Config.B = [2]player.Player(players), match.NewSide(players[0]), match.NewSide(players[1])
-	if f.Config.A.Name == f.Config.B.Name { // PGN would not tell them apart
-		f.Config.A.Name += " (A)"
-		f.Config.B.Name += " (B)"
-	}
-	return nil
-}
-
-func (f *matchFlags) readOpenings(cmd *cobra.Command, games int) error {
-	book, err := loadBook(cmd, f.Openings)
-	if err != nil {
-		return err
-	}
-	if book != nil && 2*book.Len() < games {
-		warnf(cmd, "%s has openings for %d games; after that, games can repeat and make the interval too narrow",
-			f.Openings, 2*book.Len())
-	}
-	f.book = book
-	f.Seed, _ = f.readSeed()
-	f.Config.Opening = selfplay.Openings{Book: book, Seed: f.Seed}.At
-	return nil
 }

@@ -50,24 +50,35 @@ func TestMatchKeepsItsGames(t *testing.T) {
 	if text := mustRun(t, append(args, "--threads", "1")...); !strings.Contains(text, "H1 accepted") || !strings.Contains(text, "logistic Elo") {
 		t.Errorf("got %s", text)
 	}
-	if played, wins := winsInPGN(t, games, "deep"); played != 2*s.Games || wins != 2*s.Wins {
-		t.Errorf("two matches of %+v left %d games and %d wins", s, played, wins)
+	if played, wins := winsInPGN(t, games, "deep"); played != s.Games || wins != s.Wins {
+		t.Errorf("the same match twice, %+v left %d games and %d wins", s, played, wins)
 	}
 	db, err := store.Open(t.Context(), database, store.ReadOnly)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if rows, err := db.Matches(t.Context(), 0); err != nil || len(rows) != 2 || rows[1].Pairs != s.Pentanomial || rows[1].Limit != "depth=3 against depth=1" {
+	if rows, err := db.Matches(t.Context(), 0); err != nil || len(rows) != 1 || rows[0].Pairs != s.Pentanomial || rows[0].Limit != "depth=3 against depth=1" {
 		t.Errorf("stored %+v, %v", rows, err)
 	}
 }
 
 func TestMatchRestartsACrashingEngine(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, `go*) exit 1 ;;`)
-	s := runJSON[match.Summary](t, "match", "material", `uci:sh "`+string(engine)+`"`, "--games", "4", "--tc", "600+1", "--depth", "1")
+	s := runJSON[match.Summary](t, "match", "material", `uci:sh "`+string(engine)+`"`, "--games", "4", "--tc", "600+1", "--depth", "1", "--allow-faults")
 	if s.Wins != 4 || s.B.Crashes != 4 || s.LLR != nil || len(engine.Processes()) != 4 {
 		t.Errorf("got %+v from %d processes", s, len(engine.Processes()))
+	}
+	engine.CheckGone(t)
+}
+
+func TestAMatchOfCrashesHasNoVerdict(t *testing.T) {
+	engine := testkit.NewFakeEngine(t, `go*) exit 1 ;;`)
+	for _, command := range []string{"match", "tournament"} {
+		stdout, stderr, status := farsight(t, command, "material", `uci:sh "`+string(engine)+`"`, "--sprt", "0,5", "--depth", "1")
+		if status != exitFailed || strings.Contains(stdout, "accepted") || strings.Contains(stdout, "±") || !strings.Contains(stderr, "had crashes 4") {
+			t.Errorf("%s: status %d, %s%s", command, status, stdout, stderr)
+		}
 	}
 	engine.CheckGone(t)
 }
@@ -86,7 +97,7 @@ func TestInterruptedMatchReportsWhatWasPlayed(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, `go*) echo bestmove a1a1 ;;`) // its first fault is noted, and interrupts
 	games := filepath.Join(t.TempDir(), "games.pgn")
 	var out strings.Builder
-	status := execute(ctx, []string{"match", "zero,name=z", `uci:sh "` + string(engine) + `"`, "--games", "9000", "--json", "--pgn", games},
+	status := execute(ctx, []string{"match", "zero,name=z", `uci:sh "` + string(engine) + `"`, "--games", "9000", "--allow-faults", "--json", "--pgn", games},
 		nil, &out, cancelOnWrite(cancel))
 	var s match.Summary
 	if err := json.Unmarshal([]byte(out.String()), &s); err != nil || status != exitFailed || s.Complete || s.B.IllegalMoves != s.Games {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 )
 
@@ -34,11 +33,10 @@ up where it stopped, and a higher --games makes it longer. With --sprt, each pai
 	cmd.Flags().StringArrayVar(&f.anchors, "anchor", nil, "fix the scale by a `PLAYER=ELO`; several fix their mean (default: the mean of all is 0)")
 	f.matchFlags = addMatchFlags(cmd, defaultPairingGames, "the most games for each pairing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, err := f.plan(cmd, args)
-		if err != nil {
+		if err := f.read(cmd, args); err != nil {
 			return err
 		}
-		summary, err := plan.Play(cmd.Context(), newMeter(cmd))
+		summary, err := f.PlayTournament(cmd.Context())
 		if summary.Standings == nil {
 			return err
 		}
@@ -54,28 +52,20 @@ type tournamentFlags struct {
 	anchors    []string
 }
 
-// plan checks the flags and loads what they name.
-func (f *tournamentFlags) plan(cmd *cobra.Command, texts []string) (plan match.TournamentPlan, err error) {
-	if err := cmp.Or(f.readRules(cmd), f.readTest(cmd)); err != nil {
-		return plan, err
+func (f *tournamentFlags) read(cmd *cobra.Command, players []string) (err error) {
+	switch {
+	case f.gauntlet && f.neighbours > 0:
+		return usagef("--gauntlet and --neighbours cannot go together")
+	case f.gauntlet:
+		f.Pairings = match.Gauntlet(len(players))
+	default:
+		f.Pairings = match.Neighbours(len(players), cmp.Or(f.neighbours, len(players)))
 	}
-	plan = match.TournamentPlan{
-		Games: f.Config.Games, Rules: f.Config.Rules, SPRT: f.Config.SPRT, Threads: f.Config.Threads,
-		Pairings: match.Neighbours(len(texts), cmp.Or(f.neighbours, len(texts))),
-		PGN:      f.PGN, DatabasePath: f.DatabasePath, SeedGiven: cmd.Flags().Changed("seed"),
+	if err := f.matchFlags.read(cmd, players); err != nil {
+		return err
 	}
-	if f.gauntlet && f.neighbours > 0 {
-		return plan, usagef("--gauntlet and --neighbours cannot go together")
-	} else if f.gauntlet {
-		plan.Pairings = match.Gauntlet(len(texts))
+	if f.Anchors, err = match.ParseAnchors(f.anchors, f.Players, players); err != nil {
+		return usagef("--anchor %w", err)
 	}
-	if plan.Players, err = readPlayers(cmd, texts); err != nil {
-		return plan, err
-	}
-	if plan.Anchors, err = match.ParseAnchors(f.anchors, plan.Players, texts); err != nil {
-		return plan, usagef("--anchor %w", err)
-	}
-	err = f.readOpenings(cmd, plan.Games*len(plan.Pairings))
-	plan.Openings = selfplay.Openings{Book: f.book, Seed: f.Seed}
-	return plan, err
+	return nil
 }

@@ -110,3 +110,19 @@ func shuffled(i, n uint64, source *rand.PCG) uint64 {
 		}
 	}
 }
+
+// Halves deals the openings into two books that share none. The second is empty if there
+// is only one opening. A book that does not run out is both halves.
+func (b *Book) Halves() (first, second *Book) {
+	if b.arrays > 0 {
+		return b, b
+	}
+	halves, begin := [2]*Book{{}, {}}, 0
+	for i, l := range b.lines {
+		half := halves[i%2]
+		half.moves = append(half.moves, b.moves[begin:l.end]...)
+		half.lines = append(half.lines, line{l.fen, len(half.moves)})
+		begin = l.end
+	}
+	return halves[0], halves[1]
+}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -41,23 +42,37 @@ func (db *DB) Fits(ctx context.Context, run int64) ([]Fit, error) {
 		train_loss, holdout_loss, seconds FROM fits WHERE ? IN (0, run) ORDER BY id`, run)
 }
 
+// Purpose says why a match was played.
+type Purpose string
+
+// The purposes.
+const (
+	PlainMatch  Purpose = "match"  // for its own sake
+	ChoiceMatch Purpose = "choice" // to see whether a candidate goes on
+	ProofMatch  Purpose = "proof"  // to confirm a run's result
+)
+
 // Match records a match, from the point of view of side A.
 type Match struct {
 	ID, Run             int64
 	Generation          int
-	A, B                string // the sides, as a command line gives them
-	AWeights, BWeights  int64  // their stored weights
-	Limit               string // such as "3000 nodes"
+	Purpose             Purpose // PlainMatch if empty
+	A, B                string  // the sides, as a command line gives them
+	AWeights, BWeights  int64   // their stored weights
+	Limit               string  // such as "3000 nodes"
 	Wins, Draws, Losses int
 	Pairs               [5]int  // the game pairs in which A scored 0, ½, 1, 1½ and 2
 	Elo, EloError       float64 // the error is half the 95% interval
 }
 
-// SaveMatch stores a match and returns its id.
+// SaveMatch stores a match and returns its id. It replaces a match of the same run,
+// generation, purpose and sides, so a resumed job stores each of its matches once.
 func (db *DB) SaveMatch(ctx context.Context, m Match) (int64, error) {
-	return db.insert(ctx, `INSERT INTO matches (run, generation, a, b, a_weights, b_weights, search_limit,
-		wins, draws, losses, pairs, elo, elo_error) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, json_array(?, ?, ?, ?, ?), ?, ?)`,
-		orNull(m.Run), m.Generation, m.A, m.B, orNull(m.AWeights), orNull(m.BWeights), m.Limit,
+	return db.insert(ctx, `REPLACE INTO matches (id, run, generation, purpose, a, b, a_weights, b_weights, search_limit,
+		wins, draws, losses, pairs, elo, elo_error)
+		VALUES ((SELECT max(id) FROM matches WHERE (run, generation, purpose, a, b) = (?1, ?2, ?3, ?4, ?5)),
+		?1, ?2, ?3, ?4, ?5, ?, ?, ?, ?, ?, ?, json_array(?, ?, ?, ?, ?), ?, ?)`,
+		orNull(m.Run), m.Generation, cmp.Or(m.Purpose, PlainMatch), m.A, m.B, orNull(m.AWeights), orNull(m.BWeights), m.Limit,
 		m.Wins, m.Draws, m.Losses, m.Pairs[0], m.Pairs[1], m.Pairs[2], m.Pairs[3], m.Pairs[4], m.Elo, m.EloError)
 }
 
@@ -65,14 +80,14 @@ func (db *DB) SaveMatch(ctx context.Context, m Match) (int64, error) {
 func (db *DB) Matches(ctx context.Context, run int64) ([]Match, error) {
 	scan := func(row scanner) (m Match, err error) {
 		var pairs []byte
-		if err := row.Scan(&m.ID, orZero(&m.Run), &m.Generation, &m.A, &m.B, orZero(&m.AWeights), orZero(&m.BWeights),
+		if err := row.Scan(&m.ID, orZero(&m.Run), &m.Generation, &m.Purpose, &m.A, &m.B, orZero(&m.AWeights), orZero(&m.BWeights),
 			&m.Limit, &m.Wins, &m.Draws, &m.Losses, &pairs, orNaN(&m.Elo), orNaN(&m.EloError)); err != nil {
 			return m, err
 		}
 		err = json.Unmarshal(pairs, &m.Pairs)
 		return m, err
 	}
-	return queryAll(ctx, db, scan, `SELECT id, run, generation, a, b, a_weights, b_weights, search_limit,
+	return queryAll(ctx, db, scan, `SELECT id, run, generation, purpose, a, b, a_weights, b_weights, search_limit,
 		wins, draws, losses, pairs, elo, elo_error FROM matches WHERE ? IN (0, run) ORDER BY id`, run)
 }
 

@@ -66,11 +66,11 @@ func TestGenerationAndStateAreSavedTogether(t *testing.T) {
 func TestFitsAndMatchesComeBack(t *testing.T) {
 	db, ctx := openWithRun(t), t.Context()
 	fit := Fit{1, 0, 2, 0, 0, json.RawMessage(`{"k":2.5}`), 3, 4, 0.08, math.NaN(), 6}
-	match := Match{1, 1, 2, "a", "b", 0, 0, "3000 nodes", 3, 4, 5, [5]int{6, 7, 8, 9, 10}, math.Inf(1), 12}
+	match := Match{1, 1, 2, ProofMatch, "a", "b", 0, 0, "3000 nodes", 3, 4, 5, [5]int{6, 7, 8, 9, 10}, math.Inf(1), 12}
 	testkit.Must(db.SaveFit(ctx, fit))
 	testkit.Must(db.SaveMatch(ctx, match))
 	got := fmt.Sprint(testkit.Must(db.Fits(ctx, 0)), testkit.Must(db.Fits(ctx, 1)), testkit.Must(db.Matches(ctx, 1)), testkit.Must(db.Matches(ctx, 2)))
 	if want := fmt.Sprint([]Fit{fit}, []Fit{}, []Match{match}, []Match{}); got != want {
-		t.Errorf("got %s, want %s", got, want)
+		t.Errorf("got %s, want %s", ProofMatch, got, want)
 	}
 }

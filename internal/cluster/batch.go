@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -57,10 +58,10 @@ type played struct {
 }
 
 func newOrder(from selfplay.Openings, index int) order {
-	if from.Book == nil {
+	if from.FollowsFromSeed() {
 		return order{Index: index}
 	}
-	opening := from.Book.Pick(from.Seed, index)
+	opening, _ := from.At(context.Background(), index) // it fails only if the context ends
 	return order{index, opening.Start.FEN(), pack(opening.Moves)}
 }
 
@@ -82,7 +83,7 @@ func (o order) openings(seed uint64) (selfplay.Openings, error) {
 	if o.FEN == "" {
 		return selfplay.Openings{Seed: seed}, err
 	}
-	return selfplay.Openings{Book: openings.Single(opening), Seed: seed}, err
+	return selfplay.FixedOpening(opening), err
 }
 
 func newPlayed(g *data.Game, nodes int64) played {

@@ -83,7 +83,7 @@ func newJob(t testing.TB, games int, seed uint64) *testJob {
 	j := &testJob{games: map[int]data.Game{}}
 	j.Job = Job{
 		Player: spec,
-		Play:   selfplay.Config{Name: "ours", Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules()},
+		Play:   selfplay.Config{Player: player.Player{Name: "ours"}, Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules()},
 		Flush:  func() error { return nil },
 		Indexes: func(yield func(int) bool) {
 			for i := 0; i < games && yield(i); i++ {
@@ -109,7 +109,8 @@ func (j *testJob) start(t testing.TB, c *Coordinator) (wait func() error) {
 // playLocally returns the games of the job as they are without a cluster.
 func (j *testJob) playLocally(t testing.TB) map[int]data.Game {
 	local, config := newJob(t, 0, 0), j.Play
-	config.New, config.Limit, config.Threads = j.Player.Start, j.Player.Limit, 1
+	config.Player, config.Threads = j.Player, 1
+	config.Player.Name = "ours"
 	testkit.Must(0, selfplay.Run(t.Context(), config, j.Indexes, local.Keep))
 	return local.games
 }

@@ -163,7 +163,7 @@ func (s *session) check(b *openBatch, message []byte) (d delivery, games []data.
 	}
 	games = make([]data.Game, len(b.Games))
 	for i, order := range b.Games {
-		if games[i], err = d.Games[i].game(order, s.Job.Play.Name); err != nil {
+		if games[i], err = d.Games[i].game(order, s.Job.Play.Player.Label()); err != nil {
 			return d, nil, fmt.Errorf("game %d: %w", order.Index+1, err)
 		}
 	}

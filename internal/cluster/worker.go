@@ -144,8 +144,8 @@ func (t *table) play(ctx context.Context, b *batch, fetch fetchFunc) (d delivery
 		return d, err
 	}
 	config := selfplay.Config{
-		New:   func(context.Context) (search.Searcher, error) { return t.searcher, nil },
-		Limit: t.limit, Rules: b.Rules, Threads: 1,
+		Player: player.Player{New: func(context.Context) (search.Searcher, error) { return t.searcher, nil }, Limit: t.limit},
+		Rules:  b.Rules, Threads: 1,
 	}
 	began := time.Now()
 	for _, order := range b.Games {

@@ -74,3 +74,11 @@ func Shows(t testing.TB, write func(io.Writer), phrases ...string) string {
 	}
 	return words
 }
+
+// Long skips a test that is too slow for every change, unless FARSIGHT_LONG is set.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("FARSIGHT_LONG") == "" {
+		t.Skip("FARSIGHT_LONG is not set")
+	}
+}

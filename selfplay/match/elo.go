@@ -1,6 +1,9 @@
 package match
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Pentanomial counts the pairs of games in which the first side took 0, ½, 1,
 // 1½ and 2 points. The two games of a pair share an opening, so they are not
@@ -10,12 +13,16 @@ type Pentanomial [5]int
 // Estimate is a difference in logistic Elo, with its 95% interval. All its
 // fields are finite.
 type Estimate struct {
-	Elo float64
-	// Error is half the width of the interval. If an end lies beyond what the
+	Elo float64 `json:"elo"`
+	// EloError is half the width of the interval. If an end lies beyond what the
 	// games can measure, it is the distance to the farther end.
-	Error     float64
-	Low, High float64
+	EloError float64 `json:"elo_error"`
+	EloLow   float64 `json:"elo_low"`
+	EloHigh  float64 `json:"elo_high"`
 }
+
+// Text gives the estimate in whole numbers, such as "+12 ± 30 Elo".
+func (e Estimate) Text() string { return fmt.Sprintf("%+.0f ± %.0f Elo", e.Elo, e.EloError) }
 
 const (
 	// z95 is the normal deviate that leaves 2.5% on each side.
@@ -51,10 +58,10 @@ func (p Pentanomial) Elo() Estimate {
 	}
 	edge := 0.25 / (2 * pairs)
 	elo := func(score float64) float64 { return scoreToElo(min(max(score, edge), 1-edge)) }
-	e := Estimate{Elo: elo(mean), Low: elo(mean - margin), High: elo(mean + margin)}
-	e.Error = (e.High - e.Low) / 2
+	e := Estimate{Elo: elo(mean), EloLow: elo(mean - margin), EloHigh: elo(mean + margin)}
+	e.EloError = (e.EloHigh - e.EloLow) / 2
 	if mean-margin < edge || mean+margin > 1-edge {
-		e.Error = max(e.High-e.Elo, e.Elo-e.Low)
+		e.EloError = max(e.EloHigh-e.Elo, e.Elo-e.EloLow)
 	}
 	return e
 }

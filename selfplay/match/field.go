@@ -42,8 +42,8 @@ const maxAnchorElo = 1e6
 // name in the standings, or by the text from which it was parsed.
 func ParseAnchors(texts []string, players []player.Player, playerTexts []string) (anchors []Anchor, err error) {
 	var names []string
-	for _, side := range sides(players) {
-		names = append(names, side.Name)
+	for _, p := range withDistinctNames(players) {
+		names = append(names, p.Label())
 	}
 	find := func(name string) int {
 		if i := slices.Index(names, name); i >= 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/uci"
@@ -53,9 +54,9 @@ func toyMatch(t *testing.T, a, b toy, games int) (config Config, started *atomic
 			t.Errorf("%d searchers were not closed", running.Load())
 		}
 	})
-	side := func(name string, y toy) Side {
+	side := func(name string, y toy) player.Player {
 		y.running = running
-		return Side{Name: name, Limit: search.Limit{Depth: 1}, New: func(context.Context) (search.Searcher, error) {
+		return player.Player{Name: name, Limit: search.Limit{Depth: 1}, New: func(context.Context) (search.Searcher, error) {
 			started.Add(1)
 			running.Add(1)
 			return y, nil
@@ -106,11 +107,11 @@ func TestTwinsSplitEveryPair(t *testing.T) {
 }
 
 func TestFaultsAreCountedAndTheLoserRestarted(t *testing.T) {
-	for cause, want := range map[error]Tally{uci.ErrDied: {Crashes: 4}, uci.ErrSilent: {Stalls: 4}, uci.ErrIllegalMove: {IllegalMoves: 4}} {
+	for cause, want := range map[error]Faults{uci.ErrDied: {Crashes: 4}, uci.ErrSilent: {Stalls: 4}, uci.ErrIllegalMove: {IllegalMoves: 4}} {
 		config, started := toyMatch(t, toy{}, toy{err: cause}, 4)
+		config.AllowFaults = true
 		r, err := Run(t.Context(), config)
-		r.A.Nodes, r.A.Time, r.B.Nodes, r.B.Time = 0, 0, 0, 0
-		if err != nil || r.Wins != 4 || r.A != (Tally{}) || r.B != want || started.Load() != 1+4 {
+		if err != nil || r.Wins != 4 || r.A.total() != 0 || r.B.Faults != want || started.Load() != 1+4 {
 			t.Errorf("%v: got %+v, %v, with %d searchers", cause, r, err, started.Load())
 		}
 	}
@@ -141,5 +142,48 @@ func TestErrorsKeepWhatWasPlayed(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", name, r, err)
 		}
 		cancel(nil)
+	}
+}
+
+// flaky crashes in the games whose openings it was told to.
+type flaky struct {
+	toy
+	crashes func(opening uint64) bool
+}
+
+func (f flaky) Search(ctx context.Context, game *board.Game, request search.Request) (search.Result, error) {
+	if len(game.Moves()) == 4 && f.crashes(game.Position().Hash()) {
+		return search.Result{}, uci.ErrDied
+	}
+	return f.toy.Search(ctx, game, request)
+}
+
+func (flaky) Close() error { return nil }
+
+func TestTooManyFaultsGiveNoVerdict(t *testing.T) {
+	for _, c := range []struct {
+		games    int
+		oneIn    uint64 // of its games as White
+		isBroken bool
+	}{{2, 1, true}, {2000, 1, true}, {2000, 8, true}, {400, 50, false}} {
+		config, _ := toyMatch(t, toy{}, toy{}, c.games)
+		config.B.New = func(context.Context) (search.Searcher, error) {
+			return flaky{crashes: func(opening uint64) bool { return opening%c.oneIn == 0 }}, nil
+		}
+		r, err := Run(t.Context(), config)
+		fault, isBroken := errors.AsType[*FaultError](err)
+		if isBroken != c.isBroken || r.B.Crashes == 0 || isBroken && (fault.Player != "b" || !errors.Is(err, uci.ErrDied) || r.Games() > 200) {
+			t.Errorf("%+v: %+v, %v", c, r, err)
+		}
+	}
+}
+
+func TestARepeatedGameDoesNotCount(t *testing.T) {
+	config, _ := toyMatch(t, toy{greedy: true}, toy{}, 60)
+	fresh, passedOn := config.Opening, 0
+	config.Opening = func(ctx context.Context, index int) (openings.Opening, error) { return fresh(ctx, index%4) }
+	config.OnGame = func(Game) error { passedOn++; return nil }
+	if r, err := Run(t.Context(), config); err != nil || r.Games() != 8 || passedOn != 8 {
+		t.Errorf("%d games count and %d were passed on, from four openings; %v", r.Games(), passedOn, err)
 	}
 }

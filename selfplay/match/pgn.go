@@ -11,29 +11,11 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/player"
 )
 
-// OpenPGN opens a file for games to be added at its end. It refuses one that
-// holds anything but plain PGN, which adding to it would spoil. If it is a
-// regular file, first gets it before anything else is done, unless that is nil.
-func OpenPGN(path string, first func(*os.File) error) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	if info, statErr := file.Stat(); statErr == nil && info.Mode().IsRegular() && first != nil {
-		err = first(file)
-	}
-	if err == nil {
-		err = prepareToAppend(file)
-	}
-	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
-}
-
+// prepareToAppend refuses a file that holds anything but plain PGN, which adding to it
+// would spoil, and sets the next game apart from the last.
 func prepareToAppend(file *os.File) error {
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
@@ -55,8 +37,8 @@ func prepareToAppend(file *os.File) error {
 	return err
 }
 
-// AppendWhole adds a game, and takes back any part of it if the rest cannot be written.
-func AppendWhole(file *os.File, game *data.Game) error {
+// appendWhole adds a game, and takes back any part of it if the rest cannot be written.
+func appendWhole(file *os.File, game *data.Game) error {
 	before, statErr := file.Stat()
 	err := pgn.Write(file, game)
 	if err != nil && statErr == nil && before.Mode().IsRegular() {
@@ -65,16 +47,16 @@ func AppendWhole(file *os.File, game *data.Game) error {
 	return err
 }
 
-// Tags returns the PGN tags of a game that two sides have just played. Its round is
+// tagsOf returns the PGN tags of a game that two sides have just played. Its round is
 // the number of its pair, a point, and 1 or 2.
-func Tags(event string, a, b Side, game Game) []data.Tag {
+func tagsOf(event string, players [2]player.Player, game Game) []data.Tag {
 	tags := []data.Tag{
 		{Name: "Event", Value: event},
 		{Name: "Date", Value: time.Now().Format("2006.01.02")},
 		{Name: "Round", Value: fmt.Sprintf("%d.%d", game.Index/2+1, game.Index%2+1)},
 		{Name: "PlyCount", Value: strconv.Itoa(len(game.Moves))}, // so that a reader can tell a game that was cut off
 	}
-	if clock := a.TimeControl; clock.Base > 0 && clock == b.TimeControl {
+	if clock := players[0].TimeControl; clock.Base > 0 && clock == players[1].TimeControl {
 		tags = append(tags, data.Tag{Name: "TimeControl", Value: clock.String()})
 	}
 	if fault := game.Stats.Fault; fault != nil {

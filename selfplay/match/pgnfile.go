@@ -7,19 +7,21 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
 
+	"github.com/gofrs/flock"
 	"github.com/farsight/farsight/internal/run"
-	"github.com/farsight/farsight/internal/sys/filelock"
 )
 
 const (
-	event = "Farsight tournament"
+	// eventPrefix comes before "match" or "tournament" in the Event tag.
+	eventPrefix = "Farsight "
 	// markTag holds a game's mark, in markFormat.
 	markTag, markFormat = "Tournament", "%s %d"
 )
@@ -50,27 +52,49 @@ func place(game *data.Game) (m mark, index int, ok bool) {
 // pgnFile is a file that games are added to, and read back from. A nil one holds
 // nothing and takes everything.
 type pgnFile struct {
-	file  *os.File
-	meter *run.Reporter
-	size  int64 // when it was opened; 0 for a pipe or a device
-	read  bool  // so its faults have been reported
+	file *os.File
+	lock *flock.Flock // nil for a pipe or a device
+	size int64        // when it was opened; 0 for a pipe or a device
 }
 
-func openPGN(path string, meter *run.Reporter) (*pgnFile, error) {
-	file, err := OpenPGN(path, func(file *os.File) error {
-		if !filelock.Try(file) {
-			return errors.New("another tournament is adding games to it; wait for that one, or name another file")
-		}
-		return dropTornGame(file)
-	})
+func openPGN(path string) (*pgnFile, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	f := &pgnFile{file: file, meter: meter}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		f.size = info.Size()
+	f := &pgnFile{file: file}
+	if err := f.prepare(); err != nil {
+		f.close()
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
+}
+
+// prepare takes a regular file for ourselves, and readies its end for more games.
+func (f *pgnFile) prepare() error {
+	info, err := f.file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(f.file.Name())
+	if err != nil {
+		return err
+	}
+	lock := flock.New(target + ".lock") // on Windows, a lock on the file itself would keep out its readers
+	if isOurs, err := lock.TryLock(); err != nil {
+		return err
+	} else if !isOurs {
+		return errors.New("another match or tournament is adding games to it; wait for that one, or name another file")
+	}
+	f.lock = lock
+	if err := dropTornGame(f.file); err != nil {
+		return err
+	}
+	if err := prepareToAppend(f.file); err != nil {
+		return err
+	}
+	f.size, err = f.file.Seek(0, io.SeekEnd)
+	return err
 }
 
 // longestGame is more bytes than any game of ours takes.
@@ -100,13 +124,14 @@ func dropTornGame(file *os.File) error {
 // tornGame returns where an unfinished game of a tournament begins at the end of a
 // text, or else the text's length.
 func tornGame(text []byte) int {
-	firstLine := []byte("[Event " + strconv.Quote(event) + "]")
-	last := bytes.LastIndex(text, firstLine)
-	if last >= 0 && !gameEnd.Match(text[last:]) && !bytes.Contains(text[last+1:], []byte("[Event ")) {
-		return last
+	lastGame, lastLine := bytes.LastIndex(text, []byte("[Event ")), bytes.LastIndexByte(text, '\n')+1
+	firstLines := [][]byte{[]byte(`[Event "` + eventPrefix + `match"]`), []byte(`[Event "` + eventPrefix + `tournament"]`)}
+	isOurs := lastGame >= 0 && slices.ContainsFunc(firstLines, func(line []byte) bool { return bytes.HasPrefix(text[lastGame:], line) })
+	if isOurs && !gameEnd.Match(text[lastGame:]) {
+		return lastGame
 	}
-	if line := bytes.LastIndexByte(text, '\n') + 1; bytes.HasPrefix(firstLine, text[line:]) {
-		return line
+	if slices.ContainsFunc(firstLines, func(line []byte) bool { return bytes.HasPrefix(line, text[lastLine:]) }) {
+		return lastLine
 	}
 	return len(text)
 }
@@ -116,14 +141,11 @@ func (f *pgnFile) each(ctx context.Context, visit func(mark, Game) error) error 
 	if f == nil || f.size == 0 {
 		return nil
 	}
-	defer func() { f.read = true }()
 	reader := pgn.NewReader(io.NewSectionReader(f.file, 0, f.size), f.file.Name())
 	for ctx.Err() == nil {
 		game, err := reader.Read()
 		if _, skipped := errors.AsType[*pgn.GameError](err); skipped {
-			if !f.read {
-				f.meter.Warnf("%v; if it is one of this tournament, it is made good", err)
-			}
+			run.ReporterOf(ctx).Warnf("%v; if it is one of the games to resume, it is played again", err)
 			continue
 		}
 		if m, index, ok := place(&game); err == nil && ok {
@@ -142,12 +164,16 @@ func (f *pgnFile) add(game Game) error {
 	if f == nil {
 		return nil
 	}
-	return AppendWhole(f.file, &game.Game)
+	return appendWhole(f.file, &game.Game)
 }
 
 func (f *pgnFile) close() error {
 	if f == nil {
 		return nil
 	}
-	return f.file.Close()
+	err := f.file.Close()
+	if f.lock != nil {
+		err = errors.Join(err, f.lock.Unlock(), os.Remove(f.lock.Path()))
+	}
+	return err
 }

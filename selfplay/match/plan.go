@@ -1,91 +1,149 @@
-// This file plays a tournament, keeps its games, takes it up again from
-// them, and shows its standings.
-
 package match
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/farsight/farsight/data/openings"
+	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 
-// TournamentPlan says what is played and where it is kept. An empty path keeps nothing.
-type TournamentPlan struct {
-	Players  []player.Player
+// Plan is a match or a tournament that keeps its games, and takes up again from those
+// that it finds. An empty path keeps nothing.
+type Plan struct {
+	Players []player.Player
+	// Pairings and Anchors are those of a tournament.
 	Pairings []Pairing
 	Anchors  []Anchor
-	Games    int // for each pairing
-	Rules    selfplay.Rules
-	SPRT     *SPRT
-	Threads  int
-	// Unless SeedGiven is set, the seed of Openings yields to that of a kept tournament.
-	Openings          selfplay.Openings
-	SeedGiven         bool
+	// Games, Rules, SPRT, Threads and AllowFaults are as in a [Tournament].
+	Games       int
+	Rules       selfplay.Rules
+	SPRT        *SPRT
+	Threads     int
+	AllowFaults bool
+	// Book and Seed give the openings. A nil Seed is that of the games to resume, or else a fresh one.
+	Book *openings.Book
+	Seed *uint64
+
 	PGN, DatabasePath string
 }
 
-// Play plays the games that the plan's files lack. Beside an error, it sums up all
-// that have been played, if those are enough to rate everyone.
-func (plan TournamentPlan) Play(ctx context.Context, meter *run.Reporter) (TournamentSummary, error) {
-	t := &Tournament{
-		Sides: sides(plan.Players), Pairings: plan.Pairings, Games: plan.Games, Rules: plan.Rules, SPRT: plan.SPRT, Threads: plan.Threads,
-	}
-	kept, err := openRecord(ctx, &plan, t, meter)
+// RunInfo is how this part of a match or a tournament went, apart from its results.
+type RunInfo struct {
+	Earlier int     `json:"earlier_games"` // found in the files, and not played now
+	Seed    uint64  `json:"seed,string"`
+	Seconds float64 `json:"seconds"`
+	// Complete is false if an error or Ctrl-C cut it short.
+	Complete bool `json:"complete"`
+}
+
+// PlayMatch plays the match of the first two players. Beside an error, it sums up the games
+// that have been played.
+func (plan Plan) PlayMatch(ctx context.Context) (summary Summary, err error) {
+	plan.Pairings = []Pairing{{A: 0, B: 1}}
+	err = plan.play(ctx, store.MatchRun, func(t *Tournament, info RunInfo) (any, error) {
+		summary = Summary{Outcome: t.outcome(0), RunInfo: info}
+		summary.A, summary.B = newSideSummary(t.Players[0], t.Result(0).A), newSideSummary(t.Players[1], t.Result(0).B)
+		return summary, nil
+	})
+	return summary, err
+}
+
+// PlayTournament plays the tournament. Beside an error, it sums up the games that have
+// been played, if those are enough to rate everyone.
+func (plan Plan) PlayTournament(ctx context.Context) (summary TournamentSummary, err error) {
+	err = plan.play(ctx, store.TournamentRun, func(t *Tournament, info RunInfo) (_ any, err error) {
+		summary, err = summariseTournament(t, plan.Anchors, run.ReporterOf(ctx))
+		summary.RunInfo = info
+		return summary, err
+	})
+	return summary, err
+}
+
+// play plays the games that the plan's files lack. What summarise returns becomes the state of the run.
+func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*Tournament, RunInfo) (any, error)) error {
+	t := plan.tournament()
+	kept, err := openRecord(ctx, plan, kind, t)
 	if err != nil {
-		return TournamentSummary{}, err
+		return err
 	}
-	earlier, played, began := kept.earlier, 0, time.Now()
-	t.Opening = plan.Openings.At
+	reporter, played, began := run.ReporterOf(ctx), 0, time.Now()
+	t.Opening = selfplay.Openings{Book: plan.Book, Seed: kept.mark.seed}.At
 	t.OnGame = func(game Game) error {
-		NoteFault(meter, game)
+		if side := game.Faulty(); side >= 0 {
+			reporter.Notef("game %d: %s by %s: %v", game.Index+1, game.Ending, t.playersOf(game.Index)[side].Label(), game.Stats.Fault)
+		}
 		played++
-		meter.Progress(float64(played)/float64(t.Length()-earlier), "%d of %d games", earlier+played, t.Length())
+		reporter.Progress(float64(played)/float64(t.Length()-kept.earlier), "%s", t.progress(kept.earlier+played))
 		return kept.add(game)
 	}
-	if err = t.Run(ctx); err != nil && ctx.Err() != nil {
-		err = plan.interruption(earlier+played, t.Length())
-	} else if err == nil && played == 0 {
-		meter.Notef("All its games have been played. For more, raise --games; for a new tournament, give another --seed.")
+	err = t.Run(ctx)
+	_, isBroken := errors.AsType[*FaultError](err)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = plan.interruption(kind, kept.earlier+played, t.Length())
+	case isBroken:
+		err = fmt.Errorf("%w. Mend the engine or give it more time; to count its faults as losses, give --allow-faults", err)
+	case err == nil && played == 0:
+		reporter.Notef("All its games have been played. For more, raise --games; for a new %s, give another --seed.", kind)
 	}
-	summary, unrated := summarise(&plan, t)
-	summary.Earlier, summary.Seconds, summary.Complete = earlier, time.Since(began).Seconds(), err == nil
+	if t.repeats > 0 {
+		reporter.Warnf("%s repeated earlier games even from varied openings, and did not count", report.Counted(t.repeats, "pair"))
+	}
+	state, unrated := summarise(t, RunInfo{kept.earlier, kept.mark.seed, time.Since(began).Seconds(), err == nil})
 	if err == nil {
 		err = unrated
 	}
-	return summary, errors.Join(err, kept.close(ctx, summary))
+	return errors.Join(err, kept.close(ctx, state, err == nil || isBroken))
 }
 
-func (plan *TournamentPlan) interruption(games, length int) error {
+func (plan *Plan) tournament() *Tournament {
+	return &Tournament{
+		Players: withDistinctNames(plan.Players), Pairings: plan.Pairings, Games: plan.Games,
+		Rules: plan.Rules, SPRT: plan.SPRT, Threads: plan.Threads, AllowFaults: plan.AllowFaults,
+	}
+}
+
+// progress gives the standing of a match, or the count of a tournament's games.
+func (t *Tournament) progress(games int) string {
+	if len(t.Pairings) == 1 {
+		return t.outcome(0).line()
+	}
+	return fmt.Sprintf("%d of %d games", games, t.Length())
+}
+
+func (plan *Plan) interruption(kind store.RunKind, games, length int) error {
 	if plan.PGN == "" && plan.DatabasePath == "" {
-		return fmt.Errorf("interrupted after %d of %d games; only a tournament with --pgn or --db can be resumed", games, length)
+		return fmt.Errorf("interrupted after %d of %d games; only a %s with --pgn or --db can be resumed", games, length, kind)
 	}
 	return fmt.Errorf("interrupted with %d of %d games saved; the same command resumes", games, length)
 }
 
-// sides numbers the players who share a name, since PGN would not tell them apart.
-func sides(players []player.Player) (all []Side) {
+// withDistinctNames marks the players who share a name, since PGN would not tell them apart.
+func withDistinctNames(players []player.Player) []player.Player {
 	uses := map[string]int{}
 	for _, p := range players {
 		uses[p.Label()]++
 	}
-	for i, p := range players {
-		side := NewSide(p)
-		for shared := uses[side.Name] > 1; shared; shared = uses[side.Name] > 0 {
-			side.Name += fmt.Sprintf(" (%d)", i+1)
+	players = slices.Clone(players)
+	for i := range players {
+		p := &players[i]
+		for shared := uses[p.Label()] > 1; shared; shared = uses[p.Name] > 0 {
+			p.Name = fmt.Sprintf("%s (%d)", p.Label(), i+1)
 		}
-		all = append(all, side)
 	}
-	return all
+	return players
 }
 
 // settings holds all that decides the games, but for the seed. The length, the
-// anchors and the threads are left out, so they may change when a tournament is resumed.
+// anchors and the threads are left out, so they may change on resuming.
 type settings struct {
 	Players  []entrant      `json:"players"`
 	Pairings [][2]int       `json:"pairings"`
@@ -100,7 +158,7 @@ type entrant struct {
 	Files  string `json:"files,omitempty"`
 }
 
-func (plan *TournamentPlan) settings() (json.RawMessage, error) {
+func (plan *Plan) settings() settings {
 	s := settings{Rules: plan.Rules, SPRT: plan.SPRT}
 	for _, p := range plan.Players {
 		s.Players = append(s.Players, entrant{p.Label(), p.ID(), p.Build()})
@@ -108,8 +166,8 @@ func (plan *TournamentPlan) settings() (json.RawMessage, error) {
 	for _, p := range plan.Pairings {
 		s.Pairings = append(s.Pairings, [2]int{p.A, p.B})
 	}
-	if book := plan.Openings.Book; book != nil {
-		s.Openings = book.Hash()
+	if plan.Book != nil {
+		s.Openings = plan.Book.Hash()
 	}
-	return json.Marshal(s)
+	return s
 }

@@ -12,11 +12,7 @@ import (
 
 // Print writes the standings and the cross table for people.
 func (s TournamentSummary) Print(w io.Writer) {
-	fmt.Fprintf(w, "%s in %.1f s", report.Counted(s.Games, "game"), s.Seconds)
-	if s.Earlier > 0 {
-		fmt.Fprintf(w, " (%d played earlier)", s.Earlier)
-	}
-	fmt.Fprintf(w, ", seed %d\n\n", s.Seed)
+	fmt.Fprintf(w, "%s\n\n", s.describe(report.Counted(s.Games, "game")))
 	s.standingsTable().Write(w, "")
 	fmt.Fprintf(w, "\n%s Ranges are 95%%.\n\nGames won, drawn and lost by the player of each row:\n", s.scale())
 	s.crossTable().Write(w, "")
@@ -25,10 +21,7 @@ func (s TournamentSummary) Print(w io.Writer) {
 		s.testTable().Write(w, "")
 	}
 	for _, line := range s.Standings {
-		line.PrintFor(w, report.Printable(line.Name))
-	}
-	for _, warning := range s.Warnings {
-		fmt.Fprintln(w, "Warning:", report.Printable(warning))
+		line.printFor(w, report.Printable(line.Name))
 	}
 }
 
@@ -93,7 +86,9 @@ func (s TournamentSummary) crossTable() *report.Table {
 func (s TournamentSummary) testTable() *report.Table {
 	table := report.NewTable("<A", "<B", "Games", "Elo", "±", "LLR", "<SPRT")
 	for _, m := range s.Pairings {
-		table.Add(m.A, m.B, m.Games, whole(m.Elo), whole(m.EloError), fmt.Sprintf("%.2f", *m.LLR), m.SPRT.Verdict)
+		if m.SPRT != nil { // it has games
+			table.Add(m.A, m.B, m.Games, whole(m.Elo), whole(m.EloError), fmt.Sprintf("%.2f", *m.LLR), m.SPRT.Verdict)
+		}
 	}
 	return table
 }

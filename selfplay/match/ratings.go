@@ -82,7 +82,7 @@ func (r *Ratings) Over(player int, others ...int) Estimate {
 	c := mat.NewVecDense(players, contrast)
 	elo := eloPerLogOdds * mat.Dot(c, r.strength)
 	margin := eloPerLogOdds * z95 * math.Sqrt(max(mat.Inner(c, r.covariance, c), 0))
-	return Estimate{Elo: elo, Error: margin, Low: elo - margin, High: elo + margin}
+	return Estimate{Elo: elo, EloError: margin, EloLow: elo - margin, EloHigh: elo + margin}
 }
 
 // link is a meeting within a fit. A pair is worth one point here.

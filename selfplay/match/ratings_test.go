@@ -18,7 +18,7 @@ func mustRate(t *testing.T, players int, meetings ...Meeting) *Ratings {
 
 func TestTwoPlayersAreRatedAsTheirMatchIs(t *testing.T) {
 	got := mustRate(t, 2, Meeting{Pairing{0, 1}, Pentanomial{559, 3841, 7174, 3978, 642}}).Over(0, 1)
-	if math.Abs(got.Elo-3.25) > 0.01 || math.Abs(got.Error-2.36) > 0.01 {
+	if math.Abs(got.Elo-3.25) > 0.01 || math.Abs(got.EloError-2.36) > 0.01 {
 		t.Errorf("got %+v, want 3.25 ± 2.36", got)
 	}
 }
@@ -28,7 +28,7 @@ func TestAChainAddsUp(t *testing.T) {
 	first, second := Pentanomial{20, 100, 300, 400, 180}, Pentanomial{300, 350, 250, 80, 20}
 	ratings := mustRate(t, 3, Meeting{Pairing{0, 1}, first}, Meeting{Pairing{2, 1}, second})
 	got, a, b := ratings.Over(0, 2), first.Elo(), second.Elo()
-	if math.Abs(got.Elo-(a.Elo-b.Elo)) > 1e-6 || math.Abs(got.Error/math.Hypot(a.Error, b.Error)-1) > 0.01 {
+	if math.Abs(got.Elo-(a.Elo-b.Elo)) > 1e-6 || math.Abs(got.EloError/math.Hypot(a.EloError, b.EloError)-1) > 0.01 {
 		t.Errorf("got %+v from %+v and %+v", got, a, b)
 	}
 	if sum := ratings.Over(0).Elo + ratings.Over(1).Elo + ratings.Over(2).Elo; math.Abs(sum) > 1e-6 || ratings.Over(1, 1) != (Estimate{}) {
@@ -80,7 +80,7 @@ func TestKnownRatingsLieWithinTheirIntervals(t *testing.T) {
 			}
 			ratings := mustRate(t, len(truth), meetings...)
 			for i, elo := range truth {
-				if e := ratings.Over(i); e.Low <= elo && elo <= e.High {
+				if e := ratings.Over(i); e.EloLow <= elo && elo <= e.EloHigh {
 					within++
 				}
 			}
@@ -95,7 +95,7 @@ func TestKnownRatingsLieWithinTheirIntervals(t *testing.T) {
 func TestSweepsKeepTheirOrderAndSayThatTheyAreUnbounded(t *testing.T) {
 	sweep := Pentanomial{4: 10}
 	alone := mustRate(t, 2, Meeting{Pairing{0, 1}, sweep}).Over(0, 1)
-	if math.Abs(alone.Elo-sweep.Elo().Elo) > 1e-6 || alone.Error < 400 {
+	if math.Abs(alone.Elo-sweep.Elo().Elo) > 1e-6 || alone.EloError < 400 {
 		t.Errorf("a sweep is %+v, and in a match %+v", alone, sweep.Elo())
 	}
 
@@ -109,7 +109,7 @@ func TestSweepsKeepTheirOrderAndSayThatTheyAreUnbounded(t *testing.T) {
 	}
 	ratings := mustRate(t, players, meetings...)
 	for i := range players - 1 {
-		if lead := ratings.Over(i, i+1); !(lead.Elo > 0 && lead.Error > 0) || len(ratings.Swept) != len(meetings) {
+		if lead := ratings.Over(i, i+1); !(lead.Elo > 0 && lead.EloError > 0) || len(ratings.Swept) != len(meetings) {
 			t.Fatalf("player %d leads by %+v, with %d sweeps", i, lead, len(ratings.Swept))
 		}
 	}
@@ -122,7 +122,7 @@ func TestSweepsKeepTheirOrderAndSayThatTheyAreUnbounded(t *testing.T) {
 }
 
 func TestAllDrawsProveNoCertainty(t *testing.T) {
-	if got := mustRate(t, 2, Meeting{Pairing{0, 1}, Pentanomial{2: 10}}).Over(0, 1); got.Elo != 0 || got.Error < 20 {
+	if got := mustRate(t, 2, Meeting{Pairing{0, 1}, Pentanomial{2: 10}}).Over(0, 1); got.Elo != 0 || got.EloError < 20 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 )
 
 // TournamentSummary is the state of a tournament, as --json prints it.
@@ -14,12 +15,7 @@ type TournamentSummary struct {
 	Standings []Standing       `json:"standings"` // best first
 	Pairings  []MeetingSummary `json:"pairings"`
 	Games     int              `json:"games"`
-	Earlier   int              `json:"earlier_games"` // found in the files, and not played now
-	Seed      uint64           `json:"seed,string"`
-	Seconds   float64          `json:"seconds"`
-	// Complete is false if an error or Ctrl-C cut the tournament short.
-	Complete bool     `json:"complete"`
-	Warnings []string `json:"-"`
+	RunInfo
 }
 
 // Score counts games, from one player's side.
@@ -54,41 +50,38 @@ type Standing struct {
 type MeetingSummary struct {
 	A string `json:"a"`
 	B string `json:"b"`
-	Score
-	Pentanomial Pentanomial `json:"pentanomial"`
-	Elo         float64     `json:"elo"`
-	EloError    float64     `json:"elo_error"`
-	LLR         *float64    `json:"llr"`  // null without an SPRT
-	SPRT        *Test       `json:"sprt"` // likewise
+	Outcome
 }
 
-// summarise rates the players. If that cannot be done yet, there are no standings.
-func summarise(plan *TournamentPlan, t *Tournament) (TournamentSummary, error) {
-	s := TournamentSummary{Seed: plan.Openings.Seed, Warnings: []string{}}
-	standings := make([]Standing, len(t.Sides))
-	for i, side := range t.Sides {
-		standings[i] = Standing{Name: side.Name, player: i}
+// summariseTournament rates the players. If that cannot be done yet, or too many games
+// were broken, there are no standings.
+func summariseTournament(t *Tournament, anchors []Anchor, reporter *run.Reporter) (s TournamentSummary, err error) {
+	standings := make([]Standing, len(t.Players))
+	for i, p := range t.Players {
+		standings[i] = Standing{Name: p.Label(), player: i}
 	}
 	var meetings []Meeting
 	for i, p := range t.Pairings {
-		m := Summarise(Config{A: t.Sides[p.A], B: t.Sides[p.B], SPRT: t.SPRT}, t.Result(i), 0)
-		score := Score{m.Games, m.Wins, m.Draws, m.Losses}
-		standings[p.A].add(score, m.A.Faults)
-		standings[p.B].add(score.reversed(), m.B.Faults)
-		s.Games += m.Games
-		s.Pairings = append(s.Pairings, MeetingSummary{m.A.Name, m.B.Name, score, m.Pentanomial, m.Elo, m.EloError, m.LLR, m.SPRT})
-		meetings = append(meetings, Meeting{Pairing: p, Pairs: m.Pentanomial})
+		outcome := t.outcome(i)
+		standings[p.A].add(outcome.Score, t.Result(i).A.Faults)
+		standings[p.B].add(outcome.reversed(), t.Result(i).B.Faults)
+		s.Games += outcome.Games
+		s.Pairings = append(s.Pairings, MeetingSummary{standings[p.A].Name, standings[p.B].Name, outcome})
+		meetings = append(meetings, Meeting{Pairing: p, Pairs: outcome.Pentanomial})
+	}
+	if err := t.checkFaults(0); err != nil {
+		return s, err
 	}
 	ratings, err := Rate(len(standings), meetings)
 	if err != nil {
 		return s, err
 	}
-	s.Standings = rank(standings, ratings, plan.Anchors)
+	s.Standings = rank(standings, ratings, anchors)
 	if len(ratings.Swept) > 0 {
-		s.Warnings = append(s.Warnings, sweepWarning(t, ratings.Swept))
+		reporter.Warnf("%s", report.Printable(sweepWarning(t, ratings.Swept)))
 	}
-	if slices.ContainsFunc(standings, func(line Standing) bool { return line.Games < 2*FewPairs }) {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("with fewer than %d games for a player, its interval is only a rough guide", 2*FewPairs))
+	if slices.ContainsFunc(standings, func(line Standing) bool { return line.Games < 2*fewPairs }) {
+		reporter.Warnf("with fewer than %d games for a player, its interval is only a rough guide", 2*fewPairs)
 	}
 	return s, nil
 }
@@ -96,10 +89,7 @@ func summarise(plan *TournamentPlan, t *Tournament) (TournamentSummary, error) {
 func (s *Standing) add(score Score, faults Faults) {
 	s.Score = Score{s.Games + score.Games, s.Wins + score.Wins, s.Draws + score.Draws, s.Losses + score.Losses}
 	s.Points = s.points()
-	s.Crashes += faults.Crashes
-	s.Stalls += faults.Stalls
-	s.IllegalMoves += faults.IllegalMoves
-	s.TimeForfeits += faults.TimeForfeits
+	s.Faults = s.Faults.plus(faults)
 }
 
 // sameElo is a difference that only rounding makes. Such players keep the order in which they were named.
@@ -116,13 +106,13 @@ func rank(standings []Standing, ratings *Ratings, anchors []Anchor) []Standing {
 	}
 	for i := range standings {
 		estimate := ratings.Over(i, anchored...)
-		standings[i].Elo, standings[i].EloError = base+estimate.Elo, estimate.Error
+		standings[i].Elo, standings[i].EloError = base+estimate.Elo, estimate.EloError
 	}
 	slices.SortStableFunc(standings, func(a, b Standing) int {
 		return cmp.Compare(math.Round(b.Elo/sameElo), math.Round(a.Elo/sameElo))
 	})
 	for i, next := range standings[1:] {
-		standings[i].LeadError = new(ratings.Over(standings[i].player, next.player).Error)
+		standings[i].LeadError = new(ratings.Over(standings[i].player, next.player).EloError)
 	}
 	return standings
 }
@@ -133,7 +123,7 @@ func sweepWarning(t *Tournament, swept []Pairing) string {
 		winner, loser = loser, winner
 	}
 	text := fmt.Sprintf("%s won every game against %s, and no other result bounds the gap, which may be far larger than shown",
-		t.Sides[winner].Name, t.Sides[loser].Name)
+		t.Players[winner].Label(), t.Players[loser].Label())
 	if len(swept) > 1 {
 		text += "; the same holds for " + report.Counted(len(swept)-1, "other pairing")
 	}

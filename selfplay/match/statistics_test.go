@@ -12,7 +12,7 @@ func TestKnownFigure(t *testing.T) {
 	p := Pentanomial{559, 3841, 7174, 3978, 642}
 	e, test := p.Elo(), SPRT{Elo0: 0, Elo1: 3, Model: Normalised}
 	_, upper := test.Bounds()
-	for _, figure := range [][2]float64{{e.Elo, 3.25}, {e.Error, 2.36}, {test.LLR(p), 2.98}, {upper, 2.94}} {
+	for _, figure := range [][2]float64{{e.Elo, 3.25}, {e.EloError, 2.36}, {test.LLR(p), 2.98}, {upper, 2.94}} {
 		if math.Abs(figure[0]-figure[1]) > 0.005 {
 			t.Errorf("got %.4f, want %.2f", figure[0], figure[1])
 		}
@@ -31,7 +31,7 @@ func TestExtremesAreFiniteAndMirrored(t *testing.T) {
 			mirror[4-i] = p[i]
 		}
 		e, m := p.Elo(), mirror.Elo()
-		if !(math.Abs(e.Elo+m.Elo) < 1e-6 && math.Abs(e.Error-m.Error) < 1e-6) || p.Pairs() > 0 && e.Error <= 0 {
+		if !(math.Abs(e.Elo+m.Elo) < 1e-6 && math.Abs(e.EloError-m.EloError) < 1e-6) || p.Pairs() > 0 && e.EloError <= 0 {
 			t.Errorf("%v: %+v, mirrored %+v", p, e, m)
 		}
 		for _, s := range []SPRT{{Elo1: 15}, {Elo0: -1000, Elo1: 1000}, {Elo1: 5, Model: Normalised}, {Elo0: -100, Elo1: 100, Model: Normalised}} {
@@ -96,7 +96,7 @@ func TestErrorRatesInSimulation(t *testing.T) {
 		for range 200 {
 			p[level[rng.IntN(len(level))]]++
 		}
-		if e := p.Elo(); e.Low > 0 || e.High < 0 {
+		if e := p.Elo(); e.EloLow > 0 || e.EloHigh < 0 {
 			missed++
 		}
 	}

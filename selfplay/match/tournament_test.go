@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/openings"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
@@ -21,8 +22,8 @@ func toyTournament(t *testing.T, games, threads int) (*Tournament, *[]Game) {
 	second.A.Name, second.B.Name = "c", "d"
 	var played []Game
 	return &Tournament{
-		Sides: []Side{first.A, first.B, second.A, second.B}, Pairings: []Pairing{{0, 1}, {1, 2}, {2, 3}, {0, 2}, {1, 3}, {0, 3}},
-		Games: games, Opening: first.Opening, Rules: first.Rules, Threads: threads,
+		Players: []player.Player{first.A, first.B, second.A, second.B}, Pairings: []Pairing{{0, 1}, {1, 2}, {2, 3}, {0, 2}, {1, 3}, {0, 3}},
+		Games: games, Opening: first.Opening, Rules: first.Rules, Threads: threads, AllowFaults: true,
 		OnGame: func(game Game) error {
 			game.Stats.Time = [2]time.Duration{}
 			played = append(played, game)
@@ -46,7 +47,7 @@ func TestEachPairingPlaysTheMatchThatItWouldAlone(t *testing.T) {
 		games := 0
 		for i, p := range tournament.Pairings {
 			want, err := Run(t.Context(), Config{
-				A: tournament.Sides[p.A], B: tournament.Sides[p.B], Games: 40, Rules: tournament.Rules, SPRT: test, Threads: 1,
+				A: tournament.Players[p.A], B: tournament.Players[p.B], Games: 40, Rules: tournament.Rules, SPRT: test, Threads: 1, AllowFaults: true,
 				Opening: func(ctx context.Context, pair int) (openings.Opening, error) {
 					return tournament.Opening(ctx, pair*len(tournament.Pairings)+i)
 				},
@@ -92,12 +93,24 @@ func TestATournamentPlaysOnlyWhatItLacks(t *testing.T) {
 
 func TestAMissingPlayerIsFoundBeforeAnyGame(t *testing.T) {
 	tournament, played := toyTournament(t, 2, 1)
-	tournament.Sides[3].New = func(context.Context) (search.Searcher, error) { return nil, uci.ErrMissing }
+	tournament.Players[3].New = func(context.Context) (search.Searcher, error) { return nil, uci.ErrMissing }
 	if err := tournament.Run(t.Context()); !errors.Is(err, uci.ErrMissing) || !strings.Contains(err.Error(), "player 4") || len(*played) > 0 {
 		t.Errorf("got %v after %d games", err, len(*played))
 	}
 	tournament.Pairings = []Pairing{{0, 4}}
 	if err := tournament.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "among 4 players") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPlayersKeepRunningBetweenPairs(t *testing.T) {
+	first, started := toyMatch(t, toy{greedy: true}, toy{}, 10)
+	third := first.A
+	third.Name = "c"
+	mustPlay(t, &Tournament{
+		Players: []player.Player{first.A, first.B, third}, Pairings: Neighbours(3, 3), Games: 10, Opening: first.Opening, Rules: first.Rules, Threads: 1,
+	})
+	if started.Load() != 3 {
+		t.Errorf("three players were started %d times", started.Load())
 	}
 }

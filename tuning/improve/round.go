@@ -70,10 +70,10 @@ func (r *improvement) round(ctx context.Context) (err error) {
 		return err
 	}
 
-	e := trial.Pentanomial.Elo()
+	e := trial.Estimate
 	record := Round{
 		Round: len(r.Rounds) + 1, Games: r.played, Positions: fit.Positions,
-		Share: trial.Share, Elo: e.Elo, EloError: e.Error, MatchGames: trial.Games(), Promoted: trial.Holds(),
+		Share: trial.Share, Elo: e.Elo, EloError: e.EloError, MatchGames: trial.Games, Promoted: trial.Holds(),
 	}
 	if fit.HeldOut > 0 {
 		record.HoldoutLoss = &fit.HoldoutLoss
@@ -85,7 +85,7 @@ func (r *improvement) round(ctx context.Context) (err error) {
 	if loser != r.original {
 		r.shop.discard(loser.folder)
 	}
-	r.meter.Notef("Round %d: %d positions; %s gives %+.0f ± %.0f Elo, %s", record.Round, record.Positions, trial.Part(), e.Elo, e.Error, verdict)
+	r.meter.Notef("Round %d: %d positions; %s gives %+.0f ± %.0f Elo, %s", record.Round, record.Positions, trial.Part(), e.Elo, e.EloError, verdict)
 	r.Rounds, r.Closing = append(r.Rounds, record), isLast || r.now() >= roundsEnd(r.Time)
 	return r.save(ctx)
 }

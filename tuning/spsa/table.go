@@ -88,14 +88,14 @@ func (t *Table) dismissJudge() (err error) {
 // lent is a searcher that a match may use, but not close.
 type lent struct{ search.Searcher }
 
-func (s *seat) side() match.Side {
+func (s *seat) side(name string) player.Player {
 	lend := func(context.Context) (search.Searcher, error) { return lent{s.searcher}, nil }
-	return match.Side{New: lend, Limit: s.player.Limit, TimeControl: s.player.TimeControl}
+	return player.Player{Name: name, New: lend, Limit: s.player.Limit, TimeControl: s.player.TimeControl}
 }
 
 func (t *Table) playPair(ctx context.Context, d Pair) (wins int, err error) {
 	result, err := match.Run(ctx, match.Config{
-		A: t.seats[0].side(), B: t.seats[1].side(), Games: PlayedGames, Threads: 1, Rules: selfplay.DefaultRules(),
+		A: t.seats[0].side("A"), B: t.seats[1].side("B"), AllowFaults: true, Games: PlayedGames, Threads: 1, Rules: selfplay.DefaultRules(),
 		Opening: func(ctx context.Context, _ int) (openings.Opening, error) { return d.Openings.At(ctx, d.Index) },
 		OnGame:  func(game match.Game) error { return FaultIn(game, d.Players) },
 	})
@@ -108,11 +108,7 @@ func FaultIn(game match.Game, players [2]player.Player) error {
 	if game.Stats.Fault == nil || game.Ending == data.TimeForfeit {
 		return nil
 	}
-	loser := game.Index % 2 // if that is White
-	if game.Result == board.WhiteWins {
-		loser = 1 - loser
-	}
-	return &Fault{players[loser], game.Stats.Fault}
+	return &Fault{players[game.Faulty()], game.Stats.Fault}
 }
 
 func (t *Table) compareMoves(ctx context.Context, d Pair) ([]float64, error) {

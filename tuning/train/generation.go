@@ -57,7 +57,7 @@ func (t *trainer) generation(ctx context.Context) error {
 	record := store.Generation{
 		Run: t.run.ID, Number: number, Games: games, Positions: fit.Positions,
 		TrainLoss: fit.TrainLoss, HoldoutLoss: fit.HoldoutLoss,
-		Elo: elo.Elo, EloError: elo.Error, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
+		Elo: elo.Elo, EloError: elo.EloError, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
 	}
 	next := t.run.State
 	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.run.State.Played+games, t.now(), fitted-played
@@ -139,7 +139,7 @@ func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, res
 	_, err := t.DB.SaveMatch(ctx, store.Match{
 		Run: t.run.ID, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
 		Limit: t.player(nil).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
-		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.Error,
+		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.EloError,
 	})
 	return err
 }

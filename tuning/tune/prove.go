@@ -63,12 +63,10 @@ func (r *Report) prove(ctx context.Context) error {
 	}
 	proof := &Proof{Share: trials[len(trials)-1].Share, Nodes: how.Nodes, Seed: how.Openings.Seed}
 	for _, t := range trials {
-		e := t.Pentanomial.Elo()
-		proof.Trials = append(proof.Trials, Trial{t.Share, e.Elo, e.Error, t.Games()})
+		proof.Trials = append(proof.Trials, Trial{t.Share, t.Elo, t.EloError, t.Games})
 	}
 	// Even if no step has held, the last gets its fresh games: they give the figure to report.
 	gate.Time, stage = max(how.Time-time.Since(began), 1), "Confirming "+part(proof.Share)
-	how.Openings.Seed = ^how.Openings.Seed
 	if proof.Proof, _, err = gate.Confirm(ctx, start, winner, how.Openings); err != nil {
 		return err
 	}

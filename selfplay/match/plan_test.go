@@ -3,6 +3,7 @@ package match
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -34,23 +35,23 @@ func parseAll(texts ...string) (players []player.Player) {
 }
 
 // newPlan returns a round robin that keeps its games in a new PGN file.
-func newPlan(t *testing.T, games int) TournamentPlan {
+func newPlan(t *testing.T, games int) Plan {
 	var lines strings.Builder
 	for _, white := range "abcdefgh" {
 		for _, black := range "abcdefgh" {
 			lines.WriteString(string(white) + "3 " + string(black) + "6\n")
 		}
 	}
-	return TournamentPlan{
+	return Plan{
 		Players: parseAll(field...), Pairings: Neighbours(len(field), len(field)), Games: games, Rules: selfplay.DefaultRules(), Threads: 1,
-		Openings: selfplay.Openings{Book: testkit.Must(openings.Read(strings.NewReader(lines.String()), "book")), Seed: 1},
-		PGN:      filepath.Join(t.TempDir(), "games.pgn"),
+		Book: testkit.Must(openings.Read(strings.NewReader(lines.String()), "book")), Seed: new(uint64(1)),
+		PGN: filepath.Join(t.TempDir(), "games.pgn"),
 	}
 }
 
-func play(t *testing.T, plan TournamentPlan) TournamentSummary {
+func play(t *testing.T, plan Plan) TournamentSummary {
 	t.Helper()
-	summary, err := plan.Play(t.Context(), run.NewReporter(io.Discard))
+	summary, err := plan.PlayTournament(t.Context())
 	testkit.Check(t, err)
 	return summary
 }
@@ -110,7 +111,7 @@ func TestAFileCutAtAnyByteIsMadeWhole(t *testing.T) {
 	whole := testkit.Must(os.ReadFile(plan.PGN))
 	last := bytes.LastIndex(whole, []byte("[Event "))
 	inResult := last + bytes.Index(whole[last:], []byte(`"]`+"\n[PlyCount"))
-	cuts := []int{len(earlier), len(earlier) + 1, last, last + 1, last + 12, last + len(event) + 12, inResult, len(whole) - 3, len(whole) - 2, len(whole) - 1, len(whole)}
+	cuts := []int{len(earlier), len(earlier) + 1, last, last + 1, last + 12, last + len("Farsight tournament") + 12, inResult, len(whole) - 3, len(whole) - 2, len(whole) - 1, len(whole)}
 	for cut := len(earlier); cut < len(whole); cut += 97 {
 		cuts = append(cuts, cut)
 	}
@@ -152,7 +153,7 @@ func TestTheDatabaseAndThePGNCompleteEachOther(t *testing.T) {
 		if got.Earlier != step.earlier || got.Seed != 1 || step.games == 6 && !reflect.DeepEqual(got.Standings, want.Standings) {
 			t.Errorf("step %d: %+v", i, got)
 		}
-		plan.Openings.Seed++ // as a command without --seed draws a new one
+		plan.Seed = nil
 	}
 	if gamesIn(pgn) != gamesIn(whole.PGN) {
 		t.Errorf("got\n%s", gamesIn(pgn))
@@ -169,12 +170,12 @@ func TestOtherSettingsMakeAnotherTournament(t *testing.T) {
 	first := newPlan(t, 2)
 	first.Rules.MaxPlies = 4
 	play(t, first)
-	for name, change := range map[string]func(*TournamentPlan){
-		"seed":     func(p *TournamentPlan) { p.Openings.Seed, p.SeedGiven = 2, true },
-		"rules":    func(p *TournamentPlan) { p.Rules.MaxPlies++ },
-		"pairings": func(p *TournamentPlan) { p.Pairings = Gauntlet(3) },
-		"book":     func(p *TournamentPlan) { p.Openings.Book = nil },
-		"player":   func(p *TournamentPlan) { p.Players = parseAll(field[0], field[1], "material,depth=1,hash=1") },
+	for name, change := range map[string]func(*Plan){
+		"seed":     func(p *Plan) { p.Seed = new(uint64(2)) },
+		"rules":    func(p *Plan) { p.Rules.MaxPlies++ },
+		"pairings": func(p *Plan) { p.Pairings = Gauntlet(3) },
+		"book":     func(p *Plan) { p.Book = nil },
+		"player":   func(p *Plan) { p.Players = parseAll(field[0], field[1], "material,depth=1,hash=1") },
 	} {
 		plan := first
 		change(&plan)
@@ -182,18 +183,18 @@ func TestOtherSettingsMakeAnotherTournament(t *testing.T) {
 			t.Errorf("another %s took over %d games", name, got.Earlier)
 		}
 	}
-	if first.SeedGiven = true; play(t, first).Earlier != 6 {
+	if play(t, first).Earlier != 6 {
 		t.Error("the first tournament is lost among the others")
 	}
 }
 
 func TestANewBuildOfAnEngineIsAnotherPlayer(t *testing.T) {
 	t.Chdir(t.TempDir())
-	plan := TournamentPlan{Players: parseAll("uci:./engine bot.py,option.Net=net")}
-	seen := map[string]bool{string(testkit.Must(plan.settings())): true}
+	plan := Plan{Players: parseAll("uci:./engine bot.py,option.Net=net")}
+	seen := map[string]bool{fmt.Sprint(plan.settings()): true}
 	for _, name := range []string{"engine", "bot.py", "net"} {
 		testkit.Check(t, os.WriteFile(name, []byte(name), 0o700))
-		seen[string(testkit.Must(plan.settings()))] = true
+		seen[fmt.Sprint(plan.settings())] = true
 	}
 	if len(seen) != 4 {
 		t.Errorf("only these settings: %v", seen)
@@ -202,8 +203,8 @@ func TestANewBuildOfAnEngineIsAnotherPlayer(t *testing.T) {
 
 func TestTwoTournamentsDoNotShareAFile(t *testing.T) {
 	plan := newPlan(t, 2)
-	defer testkit.Must(openPGN(plan.PGN, nil)).close()
-	if _, err := plan.Play(t.Context(), run.NewReporter(io.Discard)); err == nil || !strings.Contains(err.Error(), "another tournament") {
+	defer testkit.Must(openPGN(plan.PGN)).close()
+	if _, err := plan.PlayTournament(t.Context()); err == nil || !strings.Contains(err.Error(), "another match or tournament") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -213,7 +214,7 @@ func TestAnInterruptionSaysHowToGoOn(t *testing.T) {
 	interrupt()
 	plan := newPlan(t, 2)
 	for _, want := range []string{"0 of 6 games saved; the same command resumes", "only a tournament with --pgn or --db"} {
-		if got, err := plan.Play(ctx, run.NewReporter(io.Discard)); err == nil || !strings.Contains(err.Error(), want) || got.Complete {
+		if got, err := plan.PlayTournament(ctx); err == nil || !strings.Contains(err.Error(), want) || got.Complete {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		plan.PGN = ""
@@ -221,17 +222,20 @@ func TestAnInterruptionSaysHowToGoOn(t *testing.T) {
 }
 
 func TestTheReportShowsEachResultFromBothSides(t *testing.T) {
-	plan := TournamentPlan{Anchors: []Anchor{{1, 1000}}, Openings: selfplay.Openings{Seed: 7}}
 	tournament := &Tournament{
-		Sides: []Side{{Name: "mine"}, {Name: "rival"}, {Name: "broken"}}, Pairings: Gauntlet(3), Games: 2, SPRT: &SPRT{Elo1: 5},
+		AllowFaults: true, Players: []player.Player{{Name: "mine"}, {Name: "rival"}, {Name: "broken"}}, Pairings: Gauntlet(3), Games: 2, SPRT: &SPRT{Elo1: 5},
 	}
 	for index, game := range []data.Game{
 		{Result: board.Draw}, {Result: board.WhiteWins}, {Result: board.WhiteWins, Ending: data.Crash}, {Result: board.BlackWins, Ending: data.Stall},
 	} {
+		game.Start = board.Start()
 		tournament.Count(Game{Game: game, Index: index})
 	}
+	var warnings strings.Builder
+	summary := testkit.Must(summariseTournament(tournament, []Anchor{{1, 1000}}, run.NewReporter(&warnings)))
+	summary.Seed = 7
 	// A score of 3/4 is 191 Elo, and one of 7/8 is 338.
-	testkit.Shows(t, testkit.Must(summarise(&plan, tournament)).Print,
+	testkit.Shows(t, func(w io.Writer) { summary.Print(w); io.WriteString(w, warnings.String()) },
 		"4 games in", "seed 7", "1 rival 1000 0 2 1.5 75.0% 50.0% 191", "2 mine 809", "3 broken 471", "The anchor is rival at 1000.",
 		"1 rival . 1-1-0 . 2 mine 0-1-1 . 2-0-0 3 broken . 0-0-2 .", "mine rival 2 -191", "undecided",
 		"Faults broken: crashes 1, stalls 1,", "mine won every game against broken", "rough guide")

@@ -1,7 +1,0 @@
-//go:build (!unix && !windows) || aix
-
-package filelock
-
-import "os"
-
-func isTaken(*os.File) bool { return false }
