@@ -1,6 +1,3 @@
-// This file says which games and positions count as examples, and when a
-// score has collapsed. Tuning, dumping and the search for blunders all ask here.
-
 package data
 
 import (

@@ -51,7 +51,8 @@ func array(number int) string {
 	place := func(piece byte, skip int) {
 		for file := range rank {
 			if rank[file] == '.' {
-				if skip--; skip < 0 {
+				skip--
+				if skip < 0 {
 					rank[file] = piece
 					return
 				}

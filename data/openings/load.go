@@ -39,7 +39,8 @@ func Load(path string) (*Book, error) {
 // Each line of EPD, FEN or bare moves is an opening, and so is each game of PGN;
 // whole games are cut to 16 plies. A Polyglot book gives every line of up to 16
 // plies whose moves have a weight. Openings that end in the same position count
-// once. What cannot be read is left out, for [Book.Skipped] to report; it is an
+// once. In a list of standard chess, a "KQkq" that was left standing does not start
+// Chess960. What cannot be read is left out, for [Book.Skipped] to report; it is an
 // error only if nothing remains.
 func Read(r io.Reader, name string) (*Book, error) {
 	b := builder{name: name, usual: board.Start(), seen: map[uint64]bool{}}
@@ -81,7 +82,8 @@ func (b *builder) add(o Opening) error {
 }
 
 func (b *builder) skip(err error) {
-	if b.skipped++; b.firstSkipped == nil {
+	b.skipped++
+	if b.firstSkipped == nil {
 		b.firstSkipped = err
 	}
 }
@@ -145,16 +147,69 @@ func (b *builder) addMoves(words []string) error {
 }
 
 func (b *builder) readList(r io.Reader) error {
+	var rights rightsTally
 	for record, err := range positions.Records(r, b.name) {
 		if _, isLine := errors.AsType[*positions.LineError](err); isLine {
 			b.skip(err)
+			continue
 		} else if err != nil {
 			return err
-		} else if err := b.add(Opening{Start: record.Position}); err != nil {
+		}
+		index := len(b.lines)
+		if err := b.add(Opening{Start: record.Position}); err != nil {
 			b.skip(&positions.LineError{File: b.name, Line: record.Line, Err: err})
 		}
+		if len(b.lines) > index {
+			rights.add(&record, index)
+		}
+	}
+	if rights.usual >= rights.shuffled {
+		b.dropStaleRights(rights.doubtful)
 	}
 	return nil
+}
+
+// rightsTally finds out from the castling rights whether a list is one of Chess960.
+type rightsTally struct {
+	shuffled, usual int   // the lines that speak for that and against it
+	doubtful        []int // the lines whose rights are stale unless it is
+}
+
+func (t *rightsTally) add(record *positions.Record, index int) {
+	p := &record.Position
+	standard := p.Standard()
+	odd := p.CastlingRooks() &^ standard.CastlingRooks()
+	bothSides := odd&board.Rank1 != 0 && odd&board.Rank8 != 0
+	switch {
+	case odd != 0 && (bothSides || !record.RightsMayBeStale):
+		t.shuffled++
+	case p.CastlingRooks() != 0:
+		t.usual++
+	}
+	if record.RightsMayBeStale {
+		t.doubtful = append(t.doubtful, index)
+	}
+}
+
+// dropStaleRights leaves some lines of a list, given in order, only their standard rights.
+// One that then repeats another line is left out.
+func (b *builder) dropStaleRights(stale []int) {
+	if len(stale) == 0 {
+		return
+	}
+	lines := b.lines
+	b.lines = nil
+	for i, l := range lines {
+		if len(stale) == 0 || stale[0] != i {
+			b.lines = append(b.lines, l)
+			continue
+		}
+		stale = stale[1:]
+		start, _ := board.ParseFEN(l.fen) // written from a legal position
+		if err := b.add(Opening{Start: start.Standard()}); err != nil {
+			b.skip(fmt.Errorf("%s: %s: %w", b.name, l.fen, err))
+		}
+	}
 }
 
 func (b *builder) readPGN(r io.Reader) error {

@@ -295,3 +295,34 @@ func TestTheHashFollowsTheOpeningsAndNotTheirSpelling(t *testing.T) {
 		t.Error("the start position does not count")
 	}
 }
+
+func TestStaleRightsDoNotStartChess960(t *testing.T) {
+	const (
+		stale    = "r3k2r/pp4pp/8/8/8/8/PP4PP/R4K1R w KQkq - 0 1\n"
+		mended   = "r3k2r/pp4pp/8/8/8/8/PP4PP/R4K1R w kq - 0 1\n"
+		usual    = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2\n"
+		shuffled = "nrkbqnbr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/NRKBQNBR w KQkq - 0 2\nbrknqbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/BRKNQBNR w KQkq - 0 2\n"
+		byFiles  = "r3k2r/pp4pp/8/8/8/8/PP4PP/R4K1R w HAha - 0 1\n"
+	)
+	for text, want := range map[string]string{
+		stale:            "kq",
+		stale + usual:    "KQkq kq",
+		stale + mended:   "kq",
+		byFiles + usual:  "HAha KQkq",
+		stale + shuffled: "HAha HBhb HBhb",
+	} {
+		book, err := openings.Read(strings.NewReader(text), "book")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var rights []string
+		for i := range book.Len() {
+			start := book.Pick(1, i).Start
+			rights = append(rights, strings.Fields(start.FEN())[2])
+		}
+		slices.Sort(rights)
+		if got := strings.Join(rights, " "); got != want {
+			t.Errorf("the rights are %s, want %s, in\n%s", got, want, text)
+		}
+	}
+}

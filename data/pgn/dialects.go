@@ -82,7 +82,8 @@ func (d *dialect) read(c *remark, score *rawScore) bool {
 	fits := func(list []form, weak bool) bool {
 		for i := range list {
 			if list[i].marks&^c.marks == 0 {
-				if *score = (rawScore{dialect: d, weak: weak, depth: unknownDepth}); list[i].match(text, score) {
+				*score = (rawScore{dialect: d, weak: weak, depth: unknownDepth})
+				if list[i].match(text, score) {
 					return true
 				}
 			}

@@ -93,7 +93,8 @@ func (f *form) match(text string, score *rawScore) bool {
 
 func matchRun(run []piece, text string, score *rawScore) (rest string, found bool) {
 	for _, p := range run {
-		switch found = true; p.kind {
+		found = true
+		switch p.kind {
 		case literal:
 			text, found = strings.CutPrefix(text, p.text)
 		case spaces:
@@ -107,7 +108,8 @@ func matchRun(run []piece, text string, score *rawScore) (rest string, found boo
 			text, found = text[n:], n > 0
 		case depth:
 			n := countDigits(text)
-			if found = n > 0; found {
+			found = n > 0
+			if found {
 				score.depth, _ = strconv.Atoi(text[:n])
 			}
 			text = text[n:]
@@ -144,7 +146,8 @@ func cutSign(text string) (sign int, rest string) {
 func (s *rawScore) cut(text string, kind pieceKind) (rest string, found bool) {
 	sign, text := cutSign(text)
 	numbered := strings.HasPrefix(text, "#") // as puzzles and diagrams are
-	if text, s.mate = cutAny(text, "M", "#"); s.mate && sign == 0 {
+	text, s.mate = cutAny(text, "M", "#")
+	if s.mate && sign == 0 {
 		sign, text = cutSign(text)
 	}
 	n, unit := countDigits(text), 1.0

@@ -2,7 +2,6 @@ package pgn
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,13 +12,6 @@ import (
 const usualPlies = 128
 
 var (
-	commentStops = setOf("{}[")
-	commentEnd   = setOf("}")
-
-	errCutComment  = errors.New("the file is cut off inside a comment")
-	errOpenComment = errors.New(`a comment is not closed with "}" before the next game`)
-	errLongComment = fmt.Errorf("a comment is longer than the limit of %d MiB", maxText>>20)
-
 	nullMoves = []string{"--", "z0", "0000", "@@@@", "null", "<>"}
 	// remarks are the words that stand among the moves without braces.
 	remarks = []string{"e.p.", "e.p", "ep", "n", "tn", "d", "rr", "ch", "check", "mate", "checkmate", "stalemate",
@@ -28,41 +20,52 @@ var (
 
 // readMoves reads up to the result, or else up to the next game.
 func (d *draft) readMoves() {
-	for s := d.src; !d.terminated && s.next(); {
-		switch s.rest[0] {
-		case '{', ';':
-			d.readComment()
-		case '(':
-			s.take(1)
-			if d.depth++; d.depth > maxNesting {
-				d.failf("variations are nested deeper than the limit of %d", maxNesting)
-			}
-		case ')':
-			if s.take(1); d.depth == 0 {
-				d.failf(`")" closes no variation`)
-			}
-			d.depth = max(0, d.depth-1)
-		case '[':
-			if startsTag(s.near()) {
-				return
-			}
-			d.readBracket()
-		case '$':
-			s.take(1 + countDigits(s.near()[1:]))
-		default:
-			if d.depth == 0 && d.leftGame() {
-				return
-			}
-			d.readWord()
-		}
+	for !d.terminated && d.src.next() && !d.atNextGame() {
+		d.readToken()
 	}
+}
+
+func (d *draft) readToken() {
+	line := d.src.line
+	t, err := d.src.token()
+	if err != nil {
+		d.failAt(line, err)
+	}
+	switch {
+	case t.kind == openToken:
+		d.depth++
+		if d.depth > maxNesting {
+			d.failf("variations are nested deeper than the limit of %d", maxNesting)
+		}
+	case t.kind == closeToken && d.depth == 0:
+		d.failf(`")" closes no variation`)
+	case t.kind == closeToken:
+		d.depth--
+	case d.depth > 0:
+	case t.kind == wordToken:
+		d.play(t.text)
+	case t.kind == resultToken:
+		d.terminate(t.text)
+	case t.kind == commentToken, t.kind == bracketToken:
+		d.noteComment(t.text)
+	}
+}
+
+var beginsNoWord = setOf("{;()$")
+
+func (d *draft) atNextGame() bool {
+	first := d.src.rest[0]
+	if first == '[' {
+		return startsTag(d.src.near())
+	}
+	return d.src.breaks > 0 && !beginsNoWord[first] && d.depth == 0 && d.leftGame()
 }
 
 // leftGame reports whether a game that lacks its result is over: a line begins
 // again at move 1, or a paragraph of text follows.
 func (d *draft) leftGame() bool {
 	s := d.src
-	if s.breaks == 0 || d.plies == 0 {
+	if d.plies == 0 {
 		return false
 	}
 	if after, ok := strings.CutPrefix(s.near(), "1."); ok {
@@ -85,97 +88,6 @@ func startsWhiteMove(text string) bool {
 	return err == nil
 }
 
-// readBracket passes over a remark such as [#], or a command that lacks its braces.
-func (d *draft) readBracket() {
-	n, found := d.src.find(0, tagEnd)
-	if !found || d.src.rest[n] != ']' {
-		d.src.take(n)
-		d.failf(`"[" is not closed on its line`)
-		return
-	}
-	d.noteComment(d.src.take(n + 1))
-}
-
-func (d *draft) readComment() {
-	line := d.src.line
-	text, err := d.src.comment()
-	if err != nil {
-		d.failAt(line, err)
-	}
-	d.noteComment(text)
-}
-
-// comment consumes a comment of either kind and returns its text.
-func (s *source) comment() (string, error) {
-	if s.rest[0] == '{' {
-		return s.braceComment()
-	}
-	n, _ := s.find(0, lineEnd)
-	if n > maxText {
-		s.skipTo(lineEnd)
-		return "", errLongComment
-	}
-	return s.take(n)[1:], nil
-}
-
-// braceComment guards against a missing brace, which would swallow the games
-// after it. A line of tags is part of the comment only if the comment is closed
-// before another one opens.
-func (s *source) braceComment() (string, error) {
-	nextGame := 0
-	for n := 1; ; n++ {
-		var found bool
-		n, found = s.find(n, commentStops)
-		found = found && n <= maxText
-		switch {
-		case found && s.rest[n] == '}':
-			return s.takeLines(n + 1)[1:n], nil
-		case nextGame > 0 && (!found || s.rest[n] == '{'):
-			s.takeLines(nextGame)
-			return "", errOpenComment
-		case n > maxText:
-			s.skipTo(commentEnd)
-			s.take(min(1, len(s.rest)))
-			return "", errLongComment
-		case !found:
-			s.takeLines(n)
-			return "", errCutComment
-		case nextGame == 0 && s.tagAt(n):
-			nextGame = n
-		}
-	}
-}
-
-// tagAt reports whether a game could begin at an offset above zero.
-func (s *source) tagAt(n int) bool {
-	if len(s.rest) < n+nearby {
-		s.extend()
-	}
-	return s.rest[n-1] == '\n' && startsTag(s.rest[n:]) || strings.HasPrefix(s.rest[n:], `[Event "`)
-}
-
-// readWord reads a result, a move number, a move or a sign.
-func (d *draft) readWord() {
-	s := d.src
-	if n := resultLength(s.near()); n > 0 {
-		if text := s.take(n); d.depth == 0 {
-			d.terminate(text)
-		}
-		return
-	}
-	if n := numberLength(s.near()); n > 0 {
-		s.take(n)
-		return
-	}
-	n := len(s.word())
-	if after := s.rest[n:]; len(after) > 2 && after[0] == '(' && after[2] == ')' && strings.IndexByte("QRBN", after[1]) >= 0 {
-		n += len("(Q)")
-	}
-	if word := s.take(n); d.depth == 0 {
-		d.play(word)
-	}
-}
-
 func (d *draft) play(word string) {
 	if d.err != nil {
 		if looksLikeMove(word) {
@@ -195,7 +107,8 @@ func (d *draft) play(word string) {
 	case d.plies == maxPlies:
 		d.failf("the game is longer than the limit of %d plies", maxPlies)
 	default:
-		if d.plies++; d.game.Moves == nil {
+		d.plies++
+		if d.game.Moves == nil {
 			d.game.Moves = make([]board.Move, 0, usualPlies)
 		}
 		d.game.Moves, d.lastComment = append(d.game.Moves, m), ""
@@ -241,34 +154,6 @@ func isNull(word string) bool { return slices.Contains(nullMoves, strings.ToLowe
 func isRemark(word string) bool {
 	bare := strings.TrimFunc(word, isSign)
 	return bare == "" || slices.Contains(remarks, strings.ToLower(bare))
-}
-
-func countDigits(text string) (n int) {
-	for n < len(text) && isDigit(text[n]) {
-		n++
-	}
-	return n
-}
-
-// numberLength measures the move number at the start of text: "12", "12.",
-// "12..." or only the dots.
-func numberLength(text string) int {
-	if text[0] == '0' && !strings.HasPrefix(text, "0.") {
-		return 0 // castling
-	}
-	n := countDigits(text)
-	if n > 0 && n < len(text) && (text[n] == '-' || text[n] == '/') {
-		return 0
-	}
-	for {
-		if strings.HasPrefix(text[n:], ".") {
-			n++
-		} else if strings.HasPrefix(text[n:], "…") {
-			n += len("…")
-		} else {
-			return n
-		}
-	}
 }
 
 // startsMoves tells a game without tags from other text: it begins with a

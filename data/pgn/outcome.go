@@ -147,7 +147,8 @@ func (d *draft) settleOutcome() {
 	if ending == board.Checkmate {
 		d.lastComment = ""
 	}
-	if g.Ending = takeTermination(g, d.lastComment); g.Ending == "" && result == g.Result {
+	g.Ending = takeTermination(g, d.lastComment)
+	if g.Ending == "" && result == g.Result {
 		g.Ending = ending
 	}
 }

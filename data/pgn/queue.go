@@ -63,7 +63,8 @@ func (r *Reader) next() reading {
 	}
 	first := r.queue[0]
 	r.queued -= first.bytes
-	if r.queue[0] = (reading{}); len(r.queue) == 1 {
+	r.queue[0] = (reading{})
+	if len(r.queue) == 1 {
 		r.queue = r.queue[:0] // keeps its room
 	} else {
 		r.queue = r.queue[1:]
@@ -103,7 +104,8 @@ func (r *Reader) fillScores(first *reading) {
 	forWhite := r.forWhite != nil && *r.forWhite
 	if b := first.ballot; b != nil {
 		var shown bool
-		switch forWhite, shown = b.decide(); {
+		forWhite, shown = b.decide()
+		switch {
 		case !shown:
 			r.summary.Assumed++
 		case forWhite && !b.usuallyWhite:

@@ -51,7 +51,7 @@ func (s *rawScore) sign() int {
 
 // noteComment takes from a comment what it says about the last move, or about all.
 func (d *draft) noteComment(text string) {
-	if d.depth > 0 || d.err != nil {
+	if d.err != nil {
 		return
 	}
 	if _, list, found := strings.Cut(text, "[%evp"); found {

@@ -63,7 +63,8 @@ func (s *source) extend() bool {
 		n += got
 	}
 	more := textfile.Latin1ToUTF8(string(s.block[:n]))
-	if s.rest += more; s.keeps {
+	s.rest += more
+	if s.keeps {
 		s.kept = append(s.kept, more...)
 	}
 	return n > 0

@@ -65,7 +65,7 @@ func (d *draft) readTags() {
 	for s := d.src; s.next(); {
 		switch {
 		case s.rest[0] == '{' || s.rest[0] == ';':
-			d.readComment()
+			d.readToken()
 		case s.rest[0] != '[' || strings.HasPrefix(s.rest, "[%"):
 			return
 		default:

@@ -44,7 +44,8 @@ func (r *Reader) ReadText() (*Text, error) {
 func (d *draft) cutText(isGame bool) *Text {
 	end := d.src.offset()
 	t := &Text{text: string(d.src.kept[:end])}
-	if d.src.kept = d.src.kept[end:]; isGame {
+	d.src.kept = d.src.kept[end:]
+	if isGame {
 		t.layout = new(d.layout)
 		t.layout.hasTags, t.layout.hasResult = len(d.tagNames) > 0, d.terminated && !d.layout.resultJoined
 	}
@@ -60,7 +61,8 @@ func (t *Text) Write(w io.Writer, notes map[int]Note) error {
 		return err
 	}
 	e := editor{Text: t}
-	if e.copyTo(t.layout.start); !t.layout.hasTags {
+	e.copyTo(t.layout.start)
+	if !t.layout.hasTags {
 		e.endLine()
 		e.header(&t.Game)
 	}
@@ -74,7 +76,8 @@ func (t *Text) Write(w io.Writer, notes map[int]Note) error {
 			return err
 		}
 	}
-	if e.copyTo(len(t.text)); !t.layout.hasResult {
+	e.copyTo(len(t.text))
+	if !t.layout.hasResult {
 		e.page.text = fmt.Appendf(bytes.TrimRight(e.page.text, " \t\n"), "\n%v\n\n", t.Game.Result)
 	}
 	_, err := w.Write(e.page.text)
@@ -131,12 +134,14 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 		}
 	}
 	e.copyTo(remarks)
-	if e.page.text = bytes.TrimRight(e.page.text, " "); lineOpen {
+	e.page.text = bytes.TrimRight(e.page.text, " ")
+	if lineOpen {
 		e.endLine()
 	}
 	note.Glyphs = nil
 	err := e.annotate(p, nil, note)
-	if e.endLine(); !isLast && remarks == next && p.Turn() == board.White {
+	e.endLine()
+	if !isLast && remarks == next && p.Turn() == board.White {
 		e.page.text = fmt.Appendf(e.page.text, "%d... ", p.MoveNumber())
 	}
 	return err
@@ -145,17 +150,18 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 // skipRemarks returns what follows the comments, glyphs and signs at the start of a text, all
 // of those but the comments, and whether the last is a comment that runs to the end of its line.
 func skipRemarks(text string) (rest, marks string, lineOpen bool) {
-	for s := (source{rest: text, err: io.EOF, block: []byte{}}); s.next(); {
-		switch first := s.rest[0]; {
-		case first == '{' || first == ';':
-			s.comment() // the game was read without fault
-			lineOpen = first == ';'
-		case first == '$':
-			marks += " " + s.take(1+countDigits(s.rest[1:]))
-		case first == '(' || first == '[' || resultLength(s.near()) > 0 || numberLength(s.near()) > 0 || !isRemark(s.word()):
-			return s.rest, marks, lineOpen
+	s := sourceOf(text)
+	s.breaks = 0 // it follows a move
+	for s.next() {
+		rest = s.rest
+		t, _ := s.token() // the game was read without fault
+		switch {
+		case t.kind == commentToken:
+			lineOpen = rest[0] == ';'
+		case t.kind == glyphToken, t.kind == wordToken && isRemark(t.text):
+			marks += " " + t.text
 		default:
-			marks += " " + s.take(len(s.word()))
+			return rest, marks, lineOpen
 		}
 	}
 	return "", marks, lineOpen

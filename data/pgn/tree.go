@@ -1,6 +1,3 @@
-// This file holds a game as an analysis board does: with its comments,
-// glyphs and variations within variations, all of which it writes back as PGN.
-
 package pgn
 
 import (
@@ -13,7 +10,8 @@ import (
 	"github.com/farsight/farsight/data"
 )
 
-// Tree is a game with its notes.
+// Tree is a game as an analysis board holds it: with its comments, glyphs and
+// variations within variations, all of which it writes back as PGN.
 type Tree struct {
 	// Header has the tags, the start and the result. Its moves are in Main.
 	Header data.Game
@@ -132,7 +130,8 @@ func (t *Tree) PGN() (string, error) {
 	text.Truncate(bytes.Index(text.Bytes(), []byte("\n\n")) + 1)
 	width := lineWidth
 	for _, word := range append(t.Main.words(), game.Result.String()) {
-		if width += 1 + len(word); width > lineWidth {
+		width += 1 + len(word)
+		if width > lineWidth {
 			text.WriteByte('\n')
 			width = len(word)
 		} else {

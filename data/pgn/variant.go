@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/positions"
 )
 
 const (
@@ -42,7 +42,7 @@ func (d *draft) checkVariant(t data.Tag) {
 // that it is one. Studies and puzzles often carry a stale "KQkq".
 func (d *draft) settleRights() {
 	g := &d.game
-	if !g.Start.IsChess960() || slices.ContainsFunc(g.Tags, namesChess960) || namesRooks(d.fen) || isArray(&g.Start) {
+	if !positions.RightsMayBeStale(d.fen, &g.Start) || slices.ContainsFunc(g.Tags, namesChess960) {
 		return
 	}
 	standard := *g
@@ -54,16 +54,6 @@ func (d *draft) settleRights() {
 	}
 	g.Start = standard.Start
 }
-
-// namesRooks reports whether a sound FEN gives a castling right by its rook's file.
-func namesRooks(fen string) bool {
-	const castlingField = 2
-	fields := strings.Fields(fen)
-	return len(fields) > castlingField && strings.Trim(fields[castlingField], "KQkq") != ""
-}
-
-// isArray reports whether both armies stand on their first two ranks.
-func isArray(p *board.Position) bool { return p.Occupied() == usualStart.Occupied() }
 
 // withVariant returns a copy of a game's tags that says Chess960 if its start does.
 func withVariant(g *data.Game) []data.Tag {

@@ -65,7 +65,8 @@ func poll(g *data.Game, scores []rawScore) (v votes) {
 		alone := true
 		for _, other := range scores[max(i-1, 0):min(i+2, len(scores))] {
 			if other.ply == s.ply-1 || other.ply == s.ply+1 {
-				if alone = false; other.reaches(clearLead) {
+				alone = false
+				if other.reaches(clearLead) {
 					v.cast(s, other.sign())
 				}
 			}

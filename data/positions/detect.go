@@ -32,7 +32,8 @@ type row struct {
 // detect finds the layout of a file from its first lines. A view that is not ""
 // is taken as given. If the result is not settled, more lines may change it.
 func detect(lines []string, view View) (l *layout, settled bool, err error) {
-	if l = dialectLayout(lines); l != nil {
+	l = dialectLayout(lines)
+	if l != nil {
 		return l, true, nil
 	}
 	l = &layout{format: commonFormat(lines), scale: unitScale, unit: 1, result: column{index: absent}, score: column{index: absent}}
@@ -66,7 +67,8 @@ func detect(lines []string, view View) (l *layout, settled bool, err error) {
 func commonest[T comparable](values []T) (best T) {
 	counts := map[T]int{}
 	for _, v := range values {
-		if counts[v]++; counts[v] > counts[best] {
+		counts[v]++
+		if counts[v] > counts[best] {
 			best = v
 		}
 	}
@@ -266,7 +268,8 @@ func scoreUnit(rows []row, index int) float64 {
 			sizes, pointed = append(sizes, math.Abs(value)), pointed || value != math.Trunc(value)
 		}
 	}
-	if slices.Sort(sizes); pointed && sizes[(len(sizes)-1)/2] < largestTypicalPawns {
+	slices.Sort(sizes)
+	if pointed && sizes[(len(sizes)-1)/2] < largestTypicalPawns {
 		return 100
 	}
 	return 1

@@ -84,7 +84,8 @@ func splitPlain(record string) (fen, result, score string) {
 	const noScore = "32002"
 	for line := range strings.SplitSeq(record, ";") {
 		key, value := nextWord(line)
-		switch value = strings.TrimSpace(value); {
+		value = strings.TrimSpace(value)
+		switch {
 		case key == "fen":
 			fen = value
 		case key == "score" && value != noScore:

@@ -20,6 +20,8 @@ type Record struct {
 	Operations []Operation
 	// Line is the record's line in the file that [Records] read it from.
 	Line int
+	// RightsMayBeStale is what the function of that name says of the record.
+	RightsMayBeStale bool
 }
 
 // Operation is an opcode with its operands, which carry no quotes.
@@ -37,14 +39,28 @@ func ParseRecord(line string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	record := Record{Position: p}
+	record := Record{Position: p, RightsMayBeStale: RightsMayBeStale(fen, &p)}
 	for _, rest, _ := cutFEN(line); rest != ""; {
 		var code, operands string
-		if code, operands, rest = nextOperation(rest); isOpcode(code) {
+		code, operands, rest = nextOperation(rest)
+		if isOpcode(code) {
 			record.Add(code, splitOperands(operands)...)
 		}
 	}
 	return record, nil
+}
+
+// RightsMayBeStale reports whether the position of a FEN has castling rights that only
+// Chess960 has, and that may as well be a "KQkq" left standing after the king has moved.
+// They are not if the FEN names the rooks' files, or both armies are still at home.
+func RightsMayBeStale(fen string, p *board.Position) bool {
+	if !p.IsChess960() {
+		return false
+	}
+	const castlingField = 2
+	usual, fields := board.Start(), strings.Fields(fen)
+	namesRooks := len(fields) > castlingField && strings.Trim(fields[castlingField], "KQkq") != ""
+	return !namesRooks && p.Occupied() != usual.Occupied()
 }
 
 // Records yields the records of a file, which may be compressed, and passes over
@@ -65,7 +81,8 @@ func Records(r io.Reader, name string) iter.Seq2[Record, error] {
 				continue
 			}
 			record, err := ParseRecord(unquoted(line))
-			if record.Line = lines.Line(); err != nil {
+			record.Line = lines.Line()
+			if err != nil {
 				err = &LineError{name, record.Line, err}
 			}
 			if !yield(record, err) {
@@ -232,7 +249,8 @@ func splitLabelledEPD(line, resultCode string) (fen, result, score string) {
 	var clock, number string
 	for rest != "" {
 		var code, operands string
-		switch code, operands, rest = nextOperation(rest); code {
+		code, operands, rest = nextOperation(rest)
+		switch code {
 		case "":
 		case resultCode:
 			result = bare(operands)

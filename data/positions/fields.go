@@ -50,7 +50,8 @@ func findBoard(line string) int {
 	for i := range len(line) {
 		switch c := line[i]; {
 		case c == '/':
-			if slashes++; slashes == fewestSlashes {
+			slashes++
+			if slashes == fewestSlashes {
 				return start
 			}
 		case !isLetter(c) && !isDigit(c):
@@ -129,7 +130,8 @@ func formatOf(line string) Format {
 	if holdsOperations(rest) {
 		return EPD
 	}
-	if rest = strings.TrimLeft(rest, " "); rest == "" {
+	rest = strings.TrimLeft(rest, " ")
+	if rest == "" {
 		return Spaces
 	}
 	if _, after := nextWord(rest); rest[0] != '\t' && isDigit(rest[0]) && len(after) > 1 && after[0] != ' ' {
@@ -167,7 +169,8 @@ func appendColumns(cells []string, line string, delimiter byte) []string {
 func quotedLength(text string) int {
 	for i := 1; i < len(text); i++ {
 		if text[i] == '"' {
-			if i++; i == len(text) || text[i] != '"' {
+			i++
+			if i == len(text) || text[i] != '"' {
 				return i
 			}
 		}
@@ -180,7 +183,8 @@ func quotedLength(text string) int {
 func appendWords(cells []string, text string) []string {
 	const separators = " \t;|"
 	for {
-		if text = strings.TrimLeftFunc(text, isWordSeparator); text == "" {
+		text = strings.TrimLeftFunc(text, isWordSeparator)
+		if text == "" {
 			return cells
 		}
 		end := 0
@@ -190,7 +194,8 @@ func appendWords(cells []string, text string) []string {
 			}
 		}
 		if end == 0 {
-			if end = strings.IndexAny(text, separators); end < 0 {
+			end = strings.IndexAny(text, separators)
+			if end < 0 {
 				end = len(text)
 			}
 		}

@@ -143,7 +143,8 @@ func readScore(cell string, unit float64) (eval.Score, bool) {
 	if !ok {
 		return readMate(cell)
 	}
-	if value = math.Round(value * unit); math.Abs(value) > float64(eval.Mate) {
+	value = math.Round(value * unit)
+	if math.Abs(value) > float64(eval.Mate) {
 		value = math.Copysign(float64(eval.MaxCentipawns), value)
 	}
 	return eval.Score(value), true

@@ -24,7 +24,8 @@ func (s numberStyle) plain(cell string) string {
 	if inner, ok := strings.CutSuffix(cell, "-"); ok && isUnsigned(inner) {
 		cell = "-" + inner
 	} else if strings.HasPrefix(cell, "(") {
-		if cell = bare(cell); !s.wrapped && isUnsigned(cell) {
+		cell = bare(cell)
+		if !s.wrapped && isUnsigned(cell) {
 			cell = "-" + cell
 		}
 	}

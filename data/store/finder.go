@@ -150,7 +150,8 @@ func (c *catalog) extend(ctx context.Context, db *DB) error {
 		}
 		page, err := queryAll(ctx, db, scan, `SELECT id, run, generation, white, black, opening, result
 			FROM games INDEXED BY games_listing WHERE id > ? ORDER BY id LIMIT ?`, last, pageListings)
-		if c.games = append(c.games, page...); len(page) < pageListings {
+		c.games = append(c.games, page...)
+		if len(page) < pageListings {
 			return cmp.Or(err, c.extendPlayers(ctx, db))
 		}
 	}

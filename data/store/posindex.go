@@ -1,9 +1,3 @@
-// This file tells which games of a block pass through a position.
-//
-// It keeps 34 bits of each position's hash: 14 choose a bucket, and 20 share a
-// word with the game's number. So it takes four bytes a position, and names a
-// wrong game once in 2^34 positions compared.
-
 package store
 
 const (
@@ -16,7 +10,11 @@ const (
 	gameMask   = blockGames - 1
 )
 
-// indexBlock is the index of up to BlockGames games. It does not change once built.
+// indexBlock tells which of up to blockGames games pass through a position. It does not change once built.
+//
+// It keeps 34 bits of each position's hash: 14 choose a bucket, and 20 share a
+// word with the game's number. So it takes four bytes a position, and names a
+// wrong game once in 2^34 positions compared.
 type indexBlock struct {
 	Games   int
 	starts  [buckets + 1]uint32

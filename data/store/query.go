@@ -111,7 +111,8 @@ type nullable[T any] struct {
 func (n nullable[T]) Scan(value any) error {
 	var column sql.Null[T]
 	err := column.Scan(value)
-	if *n.into = column.V; !column.Valid {
+	*n.into = column.V
+	if !column.Valid {
 		*n.into = n.fallback
 	}
 	return err

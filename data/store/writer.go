@@ -97,7 +97,8 @@ func (w *Writer) enqueue(row *packedGame) error {
 	}
 	w.queue = append(w.queue, row)
 	w.accepted++
-	if w.queuedBytes += row.size(); w.queuedBytes >= eagerBytes {
+	w.queuedBytes += row.size()
+	if w.queuedBytes >= eagerBytes {
 		w.commitSoon()
 	}
 	return nil
@@ -167,7 +168,8 @@ func (w *Writer) commitQueue() bool {
 
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.err = err; err == nil {
+	w.err = err
+	if err == nil {
 		w.added += added
 		w.duplicates += len(batch) - added
 	}

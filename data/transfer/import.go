@@ -214,14 +214,16 @@ type skipLog struct {
 
 func (l *skipLog) add(b batch) {
 	for _, skip := range b.skipped {
-		if l.skipped++; l.skipped <= l.limit {
+		l.skipped++
+		if l.skipped <= l.limit {
 			l.held = append(l.held, skip.Error())
 		}
 		if l.first == nil {
 			l.first = skip
 		}
 	}
-	if l.games += len(b.games); l.games > 0 {
+	l.games += len(b.games)
+	if l.games > 0 {
 		for _, message := range l.held {
 			l.warnf("%s", message)
 		}

@@ -53,7 +53,8 @@ func (l *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err er
 		}
 		var line []byte
 		line, rest, l.afterCR = bytes.Cut(rest, []byte("\r"))
-		if written += copy(dst[written:], line); l.afterCR {
+		written += copy(dst[written:], line)
+		if l.afterCR {
 			written += copy(dst[written:], "\n")
 		}
 	}

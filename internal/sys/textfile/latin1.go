@@ -1,6 +1,3 @@
-// This file serves the readers of PGN and EPD, whose standard names Latin-1
-// as its character set, while most programs now write UTF-8.
-
 package textfile
 
 import (
@@ -11,7 +8,8 @@ import (
 )
 
 // Latin1ToUTF8 reads each line that is not UTF-8 as Latin-1, with the quotes and dashes
-// that Windows adds to it. Collections of games join files of both kinds.
+// that Windows adds to it. PGN and EPD name Latin-1 as their character set, most programs
+// now write UTF-8, and collections of games join files of both kinds.
 func Latin1ToUTF8(text string) string {
 	if utf8.ValidString(text) {
 		return text
