@@ -1,233 +1,295 @@
 package player
 
 import (
-	"cmp"
-	"encoding/csv"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
-// Parameter is a number of a player that can be tuned: one of Farsight's search, one
-// of its weights, a factor on a group of them, or an engine's option.
-type Parameter struct {
-	Name string
-	// Whole says that the player takes whole numbers only. A tuner's Value may lie between two.
-	Whole bool
-	Value float64
-	// Min, Max, Step and Rate are for a tuner, and zero if a file gave the value alone. Step is how
-	// far to probe, and Rate how far to follow a result; OpenBench calls them c_end and r_end.
-	Min, Max, Step, Rate float64
-	// Place is the file and line that gave it, if any.
-	Place string `json:"-"`
+// ReadParameters reads a file of parameters in any of these forms:
+//
+//	name, type, value, min, max, c_end, r_end   OpenBench's input
+//	name, value                                 its output
+//	Name,Curr,Start,Min,Max,C,C_end,R,R_end     its digest of a tune, whose Curr is the value
+//	name, value, min, max, c_end, r_end         Fishtest's
+//	{"name": {"value": 1, "min_value": 0, "max_value": 9, "step": 1}}   weather-factory's
+//	{"name": 1}
+//
+// It skips empty lines, and remarks that begin with "#". As a spreadsheet saves it, the
+// file may have a header that names its columns, and semicolons or tabs with decimal commas.
+func ReadParameters(path string) ([]Parameter, error) {
+	file, err := readParameterFile(path)
+	return file.parameters, err
 }
 
-var parameterColumns = []string{"name", "type", "value", "min", "max", "c_end", "r_end"}
-
-// Text returns the value as the player is given it.
-func (p Parameter) Text() string {
-	if p.Whole {
-		return formatNumber(math.Round(p.Value))
-	}
-	return formatNumber(p.Value)
-}
-
-// String returns the parameter's line, as OpenBench and [ReadParameters] read it.
-func (p Parameter) String() string {
-	name, kind := p.Name, "float"
-	if strings.ContainsAny(name, ",;\"#") {
-		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	if p.Step == 0 {
-		return name + ", " + p.Text()
-	}
-	if p.Whole {
-		kind = "int"
-	}
-	return strings.Join([]string{name, kind, p.Text(), formatNumber(p.Min), formatNumber(p.Max), formatNumber(p.Step), formatNumber(p.Rate)}, ", ")
-}
-
-// formatNumber writes at most nine digits, and never an exponent or a negative zero, which engines misread.
-func formatNumber(n float64) string {
-	if n != math.Trunc(n) {
-		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 9, 64), 64)
-	}
-	return strconv.FormatFloat(n+0, 'f', -1, 64)
-}
-
-// ReadParameters reads a file of OpenBench's lines: "name, type, value, min, max, c_end, r_end",
-// or "name, value". It skips empty lines and those that begin with "#". As a spreadsheet saves
-// it, the file may have a header that names its columns, and semicolons or tabs with decimal commas.
-func ReadParameters(path string) (parameters []Parameter, err error) {
-	file, err := textfile.Open(path, nil)
+// RewriteParameters returns the text of a file of parameters with new values for some.
+// All else stays as it is: the form, the other columns and the remarks.
+func RewriteParameters(path string, values []Parameter) ([]byte, error) {
+	file, err := readParameterFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	lines, seen := textfile.NewScanner(file), map[string]int{}
-	var columns header
-	for lines.Scan() {
-		fields, decimalComma, err := splitParameter(lines.Text())
-		if err == nil && len(fields) == 0 {
-			continue
+	unwritten := map[string]Parameter{}
+	for _, p := range values {
+		unwritten[p.Key()] = p
+	}
+	var text []byte
+	copied := 0
+	for i, old := range file.parameters {
+		p, isNew := unwritten[old.Key()]
+		delete(unwritten, old.Key())
+		if isNew && p.Text() != formatNumber(old.Value) {
+			value := file.rows[i].numbers[0]
+			text = append(text, file.text[copied:value.offset]...)
+			text = append(text, file.marks.format(p, file.rows[i].separator)...)
+			copied = value.offset + len(value.text)
 		}
-		p := Parameter{Place: fmt.Sprintf("%s:%d", path, lines.Line())}
-		if err == nil && len(parameters) == 0 && isHeader(fields) {
-			if columns, err = fields, header(fields).check(); err == nil {
-				continue
+	}
+	for _, p := range values {
+		if _, left := unwritten[p.Key()]; left {
+			return nil, fmt.Errorf("%s no longer has %.60s", path, p.Name)
+		}
+	}
+	text = append(text, file.text[copied:]...)
+	saved, err := os.ReadFile(path) // with its own line ends
+	if bytes.Contains(saved, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return text, err
+}
+
+// parameterText is a file that has been read.
+type parameterText struct {
+	text       string
+	rows       []parameterRow
+	parameters []Parameter // one for each row
+	marks      decimalMarks
+}
+
+// A parameterRow is a parameter as its file spells it.
+type parameterRow struct {
+	line       int
+	name, kind string
+	numbers    []field // the value alone, or with min, max, c_end and r_end
+	separator  rune
+	isDigest   bool
+}
+
+// A field is a piece of a file's text.
+type field struct {
+	text   string
+	offset int
+}
+
+func readParameterFile(path string) (f parameterText, err error) {
+	const mostBytes = 16 << 20
+	file, err := textfile.Open(path, nil)
+	if err != nil {
+		return f, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
+	if err != nil {
+		return f, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(content) > mostBytes {
+		return f, fmt.Errorf("%s is larger than the limit of %d MiB for a file of parameters", path, mostBytes>>20)
+	}
+	f.text = string(content)
+	readRows := parameterLines
+	if strings.HasPrefix(strings.TrimSpace(f.text), "{") {
+		readRows = parameterObject
+	}
+	var line int
+	if f.rows, line, err = readRows(f.text); err != nil {
+		return parameterText{}, fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	if len(f.rows) == 0 {
+		return f, fmt.Errorf("%s holds no parameter; write lines of %s", path, strings.Join(parameterColumns, ", "))
+	}
+	f.marks = marksIn(f.rows)
+	seen := map[string]int{}
+	for _, row := range f.rows {
+		p := Parameter{Name: row.name, Place: fmt.Sprintf("%s:%d", path, row.line)}
+		if first := seen[p.Key()]; first > 0 {
+			return parameterText{}, fmt.Errorf("%s: %.60s is on line %d already", p.Place, p.Name, first)
+		}
+		if err := p.read(row, f.marks); err != nil {
+			return parameterText{}, p.Explain(err)
+		}
+		f.parameters, seen[p.Key()] = append(f.parameters, p), row.line
+	}
+	return f, nil
+}
+
+// parameterObject reads a JSON object of parameters. With an error, it gives the line.
+func parameterObject(text string) (rows []parameterRow, line int, err error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	line, counted := 1, 0
+	currentLine := func() int {
+		offset := int(decoder.InputOffset())
+		line += strings.Count(text[counted:offset], "\n")
+		counted = offset
+		return line
+	}
+	err = eachMember(decoder, 0, func(name string, value field) error {
+		row := parameterRow{line: currentLine() - strings.Count(value.text, "\n"), name: name, numbers: []field{value}}
+		if strings.HasPrefix(value.text, "{") {
+			members := map[string]field{}
+			_ = eachMember(json.NewDecoder(strings.NewReader(value.text)), value.offset, func(key string, member field) error { // it has been parsed once
+				members[key] = member
+				return nil
+			})
+			row.numbers = nil
+			for _, key := range []string{"value", "min_value", "max_value", "step"} {
+				if member, ok := members[key]; ok {
+					row.numbers = append(row.numbers, member)
+				}
+			}
+			switch _, hasValue := members["value"]; {
+			case len(row.numbers) == 4:
+				row.numbers = append(row.numbers, field{text: formatNumber(UsualRate)})
+			case !hasValue || len(members) > 1:
+				return fmt.Errorf("%.60s: want value alone, or with min_value, max_value and step", name)
 			}
 		}
-		if err == nil {
-			err = p.read(columns.arrange(fields), decimalComma)
-		}
-		if first := seen[strings.ToLower(p.Name)]; err == nil && first > 0 {
-			err = fmt.Errorf("%s is on line %d already", p.Name, first)
-		}
+		rows = append(rows, row)
+		return nil
+	})
+	if err == nil && strings.TrimSpace(text[decoder.InputOffset():]) != "" {
+		err = errors.New("there is more after the object of parameters")
+	}
+	return rows, currentLine(), err
+}
+
+// eachMember visits the members of an object, whose text begins at an offset of the file, in their order.
+func eachMember(decoder *json.Decoder, offset int, visit func(key string, value field) error) error {
+	if _, err := decoder.Token(); err != nil {
+		return err
+	}
+	for decoder.More() {
+		key, err := decoder.Token()
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Place, err)
+			return err
 		}
-		parameters, seen[strings.ToLower(p.Name)] = append(parameters, p), lines.Line()
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", path, lines.Line(), err)
-	}
-	if len(parameters) == 0 {
-		return nil, fmt.Errorf("%s holds no parameter; write lines of %s", path, strings.Join(parameterColumns, ", "))
-	}
-	return parameters, nil
-}
-
-// columnOf finds one of [parameterColumns] among headings, in which "C end" stands for c_end.
-func columnOf(headings []string, column string) int {
-	return slices.IndexFunc(headings, func(heading string) bool { return strings.EqualFold(strings.ReplaceAll(heading, " ", "_"), column) })
-}
-
-func isHeader(fields []string) bool {
-	return columnOf(fields, "name") >= 0 && columnOf(fields, "value") >= 0
-}
-
-// header is the headings of a file's columns, if it has any.
-type header []string
-
-// places returns where those of [parameterColumns] are that the header has, and the first that it lacks.
-func (h header) places() (places []int, lacking string) {
-	for _, column := range parameterColumns {
-		if at := columnOf(h, column); at >= 0 {
-			places = append(places, at)
-		} else {
-			lacking = cmp.Or(lacking, column)
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
+		if err := visit(fmt.Sprint(key), field{string(value), offset + int(decoder.InputOffset()) - len(value)}); err != nil {
+			return err
 		}
 	}
-	return places, lacking
-}
-
-func (h header) check() error {
-	if places, lacking := h.places(); lacking != "" && len(places) != 2 {
-		return fmt.Errorf("the header lacks %s; want %s, or name and value", lacking, strings.Join(parameterColumns, ", "))
+	if _, err := decoder.Token(); err != nil {
+		return fmt.Errorf("the object does not end: %w", err)
 	}
 	return nil
 }
 
-// arrange puts a line's fields in OpenBench's order, and leaves out those of other columns.
-// A line that does not fill just the header's columns must make sense by itself.
-func (h header) arrange(fields []string) (arranged []string) {
-	places, _ := h.places()
-	if h == nil || len(fields) > len(h) || len(fields) <= slices.Max(places) {
-		return fields
+func (p *Parameter) read(row parameterRow, marks decimalMarks) error {
+	p.Whole = strings.EqualFold(row.kind, "int")
+	if !p.Whole && row.kind != "" && !strings.EqualFold(row.kind, "float") {
+		return fmt.Errorf("the type is %.20q, want int or float", row.kind)
 	}
-	for _, at := range places {
-		arranged = append(arranged, fields[at])
-	}
-	return arranged
-}
-
-var commaBetweenFields = regexp.MustCompile(`\D,|,\D`)
-
-// splitParameter cuts a line at its commas, or at the semicolons or tabs that a spreadsheet puts in their
-// place. A comma may then be a decimal one.
-func splitParameter(line string) (fields []string, decimalComma bool, err error) {
-	if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "sep=") { // Excel's note of the separator
-		return nil, false, nil
-	}
-	reader := csv.NewReader(strings.NewReader(line))
-	reader.LazyQuotes = true
-	if strings.Contains(line, ";") && !strings.Contains(line, `", `) {
-		reader.Comma = ';'
-	} else if strings.Contains(line, "\t") && !commaBetweenFields.MatchString(line) {
-		reader.Comma = '\t'
-	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-	if fields, err = reader.Read(); err == io.EOF {
-		return nil, false, nil
-	}
-	for i := range fields {
-		fields[i] = strings.TrimSpace(fields[i])
-	}
-	for len(fields) > 0 && fields[len(fields)-1] == "" {
-		fields = fields[:len(fields)-1]
-	}
-	return fields, reader.Comma != ',', err
-}
-
-func (p *Parameter) read(fields []string, decimalComma bool) error {
-	if p.Name = fields[0]; p.Name == "" || len(fields) != 2 && len(fields) != len(parameterColumns) {
-		return fmt.Errorf("got %.80q; want %s, or a name and a value", strings.Join(fields, ", "), strings.Join(parameterColumns, ", "))
-	}
-	numbers := fields[1:]
-	if len(fields) > 2 {
-		if p.Whole, numbers = strings.EqualFold(fields[1], "int"), fields[2:]; !p.Whole && !strings.EqualFold(fields[1], "float") {
-			return fmt.Errorf("%.60s: the type is %.20q, want int or float", p.Name, fields[1])
-		}
-	}
-	for i, into := range []*float64{&p.Value, &p.Min, &p.Max, &p.Step, &p.Rate}[:len(numbers)] {
+	for i, into := range []*float64{&p.Value, &p.Min, &p.Max, &p.Step, &p.Rate}[:len(row.numbers)] {
 		var err error
-		if *into, err = parseNumber(numbers[i], decimalComma); err != nil {
-			return fmt.Errorf("%.60s: %s: %w", p.Name, parameterColumns[2+i], err)
+		if *into, err = marks.parse(row.numbers[i].text, row.separator); err != nil {
+			return fmt.Errorf("%s: %w", parameterColumns[2+i], err)
 		}
 	}
-	if len(fields) == 2 {
+	if len(row.numbers) == 1 {
 		return nil
 	}
-	if err := p.check(); err != nil {
-		return fmt.Errorf("%.60s: %w", p.Name, err)
+	// A digest has four decimals. OpenBench takes no rate of 0, and no step of 0 for a float, so there they were rounded away.
+	const stepsInRange = 20
+	if row.isDigest && p.Step == 0 && !p.Whole {
+		p.Step = (p.Max - p.Min) / stepsInRange
 	}
+	if row.isDigest && p.Rate == 0 {
+		p.Rate = UsualRate
+	}
+	switch {
+	case p.Min > p.Max:
+		return fmt.Errorf("min, %v, must be less than max, %v", p.Min, p.Max)
+	case p.Value < p.Min || p.Value > p.Max:
+		return fmt.Errorf("the value %v is outside its range, %v to %v", p.Value, p.Min, p.Max)
+	case p.Step < 0 || p.Rate < 0:
+		return errors.New("c_end and r_end must not be negative")
+	}
+	p.Held = p.Step == 0 || p.Rate == 0 || p.Min == p.Max
 	return nil
 }
 
-// largestNumber keeps every whole value exact, and every product of two finite.
-const largestNumber = 1e15
+// decimalMarks says which marks a file uses for decimals, in numbers that leave no doubt.
+type decimalMarks struct{ point, comma bool }
 
-var maybeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+var (
+	// doubtful matches a number whose one mark could stand for decimals or for thousands.
+	doubtful = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+	// These match numbers with marks between their thousands.
+	groupedByPoints = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
+	groupedByCommas = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+)
 
-func parseNumber(text string, decimalComma bool) (float64, error) {
+func marksIn(rows []parameterRow) (m decimalMarks) {
+	for _, row := range rows {
+		for _, number := range row.numbers {
+			switch text := number.text; {
+			case doubtful.MatchString(text):
+			case groupedByPoints.MatchString(text):
+				m.comma = true
+			case groupedByCommas.MatchString(text), strings.Contains(text, "."):
+				m.point = true
+			case strings.Contains(text, ","):
+				m.comma = true
+			}
+		}
+	}
+	return m
+}
+
+// parse reads a number. In 2.500 or 2,500, the file's other numbers say what the mark is.
+func (m decimalMarks) parse(text string, separator rune) (float64, error) {
+	const largest = 1e15 // keeps every whole value exact, and every product of two finite
+	commaIsDecimal := groupedByPoints.MatchString(text) || !groupedByCommas.MatchString(text) && !strings.Contains(text, ".")
+	if doubtful.MatchString(text) {
+		// With nothing to go by, a point is the usual mark. But semicolons come from where the comma is.
+		isPlain := !m.comma && separator != ';' && strings.Contains(text, ".")
+		if m.point == m.comma && !isPlain {
+			return 0, fmt.Errorf("the mark in %s could stand for decimals or thousands; leave it out, or add a 0 to the decimals", text)
+		}
+		commaIsDecimal = m.comma
+	}
 	plain := text
-	if maybeThousands.MatchString(text) {
-		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write a point, or leave it out", text)
-	} else if decimalComma {
-		plain = strings.Replace(text, ",", ".", 1)
+	if commaIsDecimal {
+		plain = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
+	} else if groupedByCommas.MatchString(text) {
+		plain = strings.ReplaceAll(text, ",", "")
 	}
 	n, err := strconv.ParseFloat(plain, 64)
-	if err != nil || !(math.Abs(n) <= largestNumber) {
+	if err != nil || !(math.Abs(n) <= largest) {
 		return 0, fmt.Errorf("got %.40q, want a number such as 90 or 0.002", text)
 	}
 	return n, nil
 }
 
-func (p Parameter) check() error {
-	switch {
-	case p.Min >= p.Max:
-		return fmt.Errorf("min, %v, must be less than max, %v", p.Min, p.Max)
-	case p.Value < p.Min || p.Value > p.Max:
-		return fmt.Errorf("the value %v is outside its range, %v to %v", p.Value, p.Min, p.Max)
-	case p.Step <= 0 || p.Rate <= 0:
-		return errors.New("c_end and r_end must be more than 0")
+// format spells a value as the file does, and so that it leaves no doubt.
+func (m decimalMarks) format(p Parameter, separator rune) string {
+	text := p.Text()
+	if doubtful.MatchString(text) {
+		text += "0"
 	}
-	return nil
+	if !m.point && (separator == ';' || separator == '\t' && m.comma) {
+		return strings.Replace(text, ".", ",", 1)
+	}
+	return text
 }

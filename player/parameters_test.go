@@ -38,21 +38,61 @@ func TestParameterFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// Each file has the value 80, which a tuning then makes 91.5.
+func TestOtherTunersFilesAreReadAndKeepTheirForm(t *testing.T) {
+	for _, c := range []struct{ text, line, tuned string }{
+		{"# Fishtest\r\nm,80,0,160,8,0.0020\r\n", "m, float, 80, 0, 160, 8, 0.002", "91.5"},
+		{"m, int, 80, 0, 160, 8, 0.002 # a remark", "m, int, 80, 0, 160, 8, 0.002", "91.5"},
+		{"m, int, 80, 0, 160, 0, 0.002", "m, int, 80, 0, 160, 0, 0.002", "91.5"},
+		{"Name,Curr,Start,Min,Max,C,C_end,R,R_end\nm,80,75,0,160,9.1000,8.0000,0.0031,0.0020", "m, int, 80, 0, 160, 8, 0.002", "91.5"},
+		{"m\t80\t0.7500\t0.0000\t160.0000\t0.0000\t0.0000\t0.0031\t0.0020", "m, float, 80, 0, 160, 8, 0.002", "91.5"},
+		{"{\n \"m\": {\"min_value\": 0, \"value\": 80, \"max_value\": 160, \"step\": 8}\n}\n", "m, float, 80, 0, 160, 8, 0.002", "91.5"},
+		{`{"m": 80}`, "m, 80", "91.5"},
+		{"Note;Name;Value;Min;Max;C end;R end\nmine;m;\"80\";0;2.500;2,500;0,002\n", "m, float, 80, 0, 2500, 2.5, 0.002", "91,5"},
+		{"m,float,80,0,\"2,500\",2.500,0.002", "m, float, 80, 0, 2500, 2.5, 0.002", "91.5"},
+	} {
+		path := parameterFile(t, c.text)
+		read, err := ReadParameters(path)
+		if err != nil || len(read) != 1 || read[0].String() != c.line {
+			t.Errorf("%q gives %v, %v", c.text, read, err)
+			continue
+		}
+		got := testkit.Must(RewriteParameters(path, []Parameter{{Name: "M", Value: 91.5}}))
+		if want := strings.Replace(c.text, "80", c.tuned, 1); string(got) != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestARewrittenValueIsNeverAmbiguous(t *testing.T) {
+	for _, text := range []string{"m;2\n", "m;2,5\n", "m;2.5\n", "m\t2,5\n", "m,\"2,5\"\n"} {
+		rewritten := testkit.Must(RewriteParameters(parameterFile(t, text), []Parameter{{Name: "m", Value: 2.125}}))
+		if read, err := ReadParameters(parameterFile(t, string(rewritten))); err != nil || read[0].Value != 2.125 {
+			t.Errorf("%q gives %v, %v", rewritten, read, err)
+		}
+	}
+}
+
 func TestABadParameterFileIsRefusedWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   "holds no parameter",
-		"\na, int, 1, 0, 2":                  `p.txt:2: got "a, int, 1, 0, 2"; want name, type`,
-		"a, bool, 1, 0, 2, 1, 0.002":         "p.txt:1: a: the type is",
-		"a;int;1;0;2,500;1;0,002":            "p.txt:1: a: max: the comma in 2,500 could mark decimals or thousands",
-		"name,value\na,0,75":                 `p.txt:2: got "a, 0, 75"`,
-		"name,type,value,min,max,step,r_end": "p.txt:1: the header lacks c_end",
-		"a, int, NaN, 0, 2, 1, 0.002":        "a: value: got",
-		"a, int, 3, 0, 2, 1, 0.002":          "outside its range",
-		"a, int, 1, 2, 0, 1, 0.002":          "must be less than max",
-		"a, int, 1, 0, 2, 0, 0.002":          "must be more than 0",
-		"a, 1\nA, 2":                         "p.txt:2: A is on line 1 already",
-		"tempo.mg, 1\nfutility_bas, 2":       "p.txt:2: futility_bas: it is no parameter",
-		"futility_base, 9999":                "p.txt:1: futility_base: got 9999, want a whole number from -100 to 500",
+		"":                                       "holds no parameter",
+		"\na, int, 1, 0, 2":                      `p.txt:2: got "a, int, 1, 0, 2"; want name, type`,
+		"a, bool, 1, 0, 2, 1, 0.002":             "p.txt:1: a: the type is",
+		"a;2,500":                                "p.txt:1: a: value: the mark in 2,500 could stand for decimals or thousands",
+		"a;2.500":                                "p.txt:1: a: value: the mark in 2.500 could stand",
+		"a;2.500\nb;0,5\nc;0.5":                  "p.txt:1: a: value: the mark in 2.500 could stand",
+		"{\n\"a\": {\"value\": 1, \"step\": 2}}": "p.txt:2: a: want value alone, or with min_value, max_value and step",
+		"{\"a\": 1,\n\"b\": x}":                  "p.txt:2: invalid character",
+		"{\"a\": 1} 2":                           "p.txt:1: there is more",
+		"name,value\na,0,75":                     `p.txt:2: got "a, 0, 75"`,
+		"name,type,value,min,max,step,r_end":     "p.txt:1: the header lacks c_end",
+		"a, int, NaN, 0, 2, 1, 0.002":            "a: value: got",
+		"a, int, 3, 0, 2, 1, 0.002":              "outside its range",
+		"a, int, 1, 2, 0, 1, 0.002":              "must be less than max",
+		"a, int, 1, 0, 2, -1, 0.002":             "must not be negative",
+		"a, 1\nA, 2":                             "p.txt:2: A is on line 1 already",
+		"tempo.mg, 1\nfutility_bas, 2":           "p.txt:2: futility_bas: it is no parameter",
+		"futility_base, 9999":                    "p.txt:1: futility_base: got 9999, want a whole number from -100 to 500",
 	} {
 		if _, err := Parse("default,params=" + quote(parameterFile(t, text))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -102,11 +142,11 @@ func TestFormulasHaveAFactor(t *testing.T) {
 
 func TestEveryWeightHasANameOfItsOwnThatTheTextCanHold(t *testing.T) {
 	seen := map[string]bool{}
-	for _, half := range weightHalves() {
-		if seen[half.name] || !settingStart.MatchString(half.name+"=1") {
-			t.Errorf("%q", half.name)
+	for _, half := range eval.Default().Adjustables(nil) {
+		if seen[half.Name] || !settingStart.MatchString(half.Name+"=1") {
+			t.Errorf("%q", half.Name)
 		}
-		seen[half.name] = true
+		seen[half.Name] = true
 	}
 }
 

@@ -36,6 +36,24 @@ func TestAParameterReachesTheSearch(t *testing.T) {
 	}
 }
 
+func TestTempoAndFactorsAreOptionsWhicheverWeightsComeLater(t *testing.T) {
+	var out strings.Builder
+	testkit.Check(t, Serve(t.Context(), strings.NewReader("uci"), &out, Option{tunableOption, "true"}, Option{"Factor.Material", "200"}, Option{"tempo.mg", "7"}))
+	text := out.String()
+	for _, line := range []string{"factor.material type spin default 200 min 0 max 400", "tempo.mg type spin default 7 ", "factor.all type spin default 100 "} {
+		if !strings.Contains(text, "option name "+line) {
+			t.Errorf("%q is missing from\n%s", line, text)
+		}
+	}
+	s := defaultSettings()
+	for _, option := range []Option{{"factor.material", "150"}, {"tempo.mg", "7"}, {"Weights", "material"}, {"factor.material", "200"}} {
+		testkit.Check(t, s.set(option))
+	}
+	if w := s.engine.Weights; w.Term("material")[1].MG != 600 || w.Term("tempo")[0].MG != 7 || s.set(Option{"factor.all", "401"}) == nil {
+		t.Errorf("the pieces are %v, and tempo is %v", w.Term("material"), w.Term("tempo"))
+	}
+}
+
 func TestAClientListsNumbersAndSetsThemBetweenSearches(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, `uci)
 		echo "option name Lmr Base type string default 0.75"

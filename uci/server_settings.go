@@ -24,8 +24,12 @@ const (
 // settings holds the options. Each search takes a copy, so that they can be set
 // at any time.
 type settings struct {
-	engine   search.Options
-	weights  string // the name or path of engine.Weights
+	engine  search.Options
+	weights string // the name or path of engine.Weights
+	// unadjusted is what that name gave, if there are adjustments. Their map is never changed, as copies share it.
+	unadjusted  *eval.Weights
+	adjustments eval.Adjustments
+
 	lines    int
 	showWDL  bool
 	strength strength
@@ -116,7 +120,8 @@ func (s *settings) loadWeights(name string) error {
 	if err != nil {
 		return fmt.Errorf("option Weights: %w", err)
 	}
-	s.engine.Weights, s.weights = weights, name
+	s.weights = name
+	s.setWeights(weights)
 	return nil
 }
 

@@ -24,7 +24,7 @@ func TestADraftIsTunedInPlaceAndThenSetsAPlayer(t *testing.T) {
 	if tuned := score("default,params=p.txt"); tuned != score("w.json") || tuned == score("default") {
 		t.Errorf("a queen up scores %v with the parameters, and %v with the weights", tuned, score("w.json"))
 	}
-	mustFail(t, exitFailed, "sets weights too", "uci", "--params", "p.txt")
+	mustRun(t, "uci", "--params", "p.txt")
 	mustFail(t, exitFailed, `no parameter's name matches "razer*"`, "spsa", "default", "--only", "razer*")
 	mustFail(t, exitUsage, "names no parameter", "spsa", "default", "--only", "", "--draft")
 	mustFail(t, exitUsage, "writes no weights", "spsa", "default", "--draft", "--weights-out", "w.json")

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 
@@ -27,7 +26,7 @@ func uciCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	weights := weightsFlag(cmd, new(string), "weights", "default", "the `WEIGHTS` to begin with: "+weightsNames)
-	tunable := cmd.Flags().Bool("tunable", tunableBuild == "true", "announce the search's parameters as options, for a tuner")
+	tunable := cmd.Flags().Bool("tunable", tunableBuild == "true", "announce the search's parameters, tempo.* and factor.* as options, for a tuner")
 	params := fileFlag(cmd, new(string), "params", "", "a `FILE` of values for the search's parameters")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if stored, err := storedWeights(cmd, *weights); err != nil {
@@ -56,19 +55,21 @@ func uciCommand() *cobra.Command {
 	return cmd
 }
 
-// parameterOptions reads a file of the search's parameters, if one is named.
+// parameterOptions reads a file of parameters, if one is named.
 func parameterOptions(path string) (options []uci.Option, err error) {
-	var tuned player.Player
-	if path != "" {
-		if err := tuned.Set("params", path); err != nil {
-			return nil, err
-		}
+	if path == "" {
+		return nil, nil
 	}
-	if tuned.AdjustsWeights() {
-		return nil, fmt.Errorf("%s sets weights too; take those lines out, and give --weights the file that 'farsight spsa --weights-out' writes", path)
+	parameters, err := player.ReadParameters(path)
+	if err != nil {
+		return nil, err
 	}
-	for row, value := range tuned.Parameters.All() {
-		options = append(options, uci.Option{Name: row.Name, Value: strconv.Itoa(value)})
+	if _, err := (player.Player{}).With(parameters...); err != nil { // which names the line
+		return nil, err
+	}
+	for _, p := range parameters {
+		p.Whole = true
+		options = append(options, uci.Option{Name: p.Name, Value: p.Text()})
 	}
 	return options, nil
 }
