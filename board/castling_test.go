@@ -171,11 +171,13 @@ func TestChess960PerftAgreesWithStockfish(t *testing.T) {
 			}
 		}
 		got, castlings := divide(new(parse(t, fen)), depth)
-		if total += castlings; !maps.Equal(got, want) {
+		total += castlings
+		if !maps.Equal(got, want) {
 			t.Fatalf("%s:\n got %v\nwant %v", fen, got, want)
 		}
 	}
-	if t.Logf("%d castlings at the first ply", total); total < positions/5 {
+	t.Logf("%d castlings at the first ply", total)
+	if total < positions/5 {
 		t.Error("that is too few")
 	}
 }

@@ -82,7 +82,8 @@ func (p *Position) safeForKing(s Square) bool {
 
 func (p *Position) appendKingMoves(list []Move, targets Bitboard) []Move {
 	king := p.King(p.turn)
-	if targets &= KingAttacks(king); targets == 0 {
+	targets &= KingAttacks(king)
+	if targets == 0 {
 		return list
 	}
 	return appendTargets(list, king, p.unattacked(targets))
@@ -93,7 +94,7 @@ func (p *Position) unattacked(squares Bitboard) Bitboard {
 	them := p.Turn().Other()
 	enemies, occupied := p.ByColor(them), p.Occupied()&^p.Pieces(p.turn, King)
 	ahead := p.Pieces(them, Pawn).Forward(them)
-	squares &^= ahead&^FileA>>1 | ahead&^FileH<<1 | KingAttacks(p.King(them))
+	squares &^= ahead.Beside() | KingAttacks(p.King(them))
 	for b := enemies & p.kinds[Knight]; b != 0; b &= b - 1 {
 		squares &^= KnightAttacks(b.First())
 	}
@@ -140,7 +141,7 @@ func (p *Position) appendPawnTactics(list []Move, checkMask Bitboard) []Move {
 	us := p.Turn()
 	pawns, victims := p.Pieces(us, Pawn), p.ByColor(us.Other())&checkMask
 	ahead := pawns.Forward(us)
-	for b := (ahead&^FileA>>1 | ahead&^FileH<<1) & victims; b != 0; b &= b - 1 {
+	for b := ahead.Beside() & victims; b != 0; b &= b - 1 {
 		to := b.First()
 		for takers := PawnAttacks(us.Other(), to) & pawns; takers != 0; takers &= takers - 1 {
 			switch from := takers.First(); {

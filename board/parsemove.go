@@ -129,7 +129,8 @@ func readPattern(text string) (want pattern, ok bool) {
 func (p *Position) match(want pattern) (Move, error) {
 	if want.kind == NoKind {
 		want.kind = Pawn
-		if from := want.origins.First(); !want.origins.MoreThanOne() {
+		from := want.origins.First()
+		if !want.origins.MoreThanOne() {
 			if !p.ByColor(p.turn).Has(from) {
 				return NoMove, fmt.Errorf("%v has no piece on %v", p.turn, from)
 			}

@@ -61,7 +61,8 @@ func fillSliders() {
 func slide(file int, blockers Bitboard) (reached Bitboard) {
 	for _, step := range [...]int{-1, 1} {
 		for f := file + step; 0 <= f && f < 8; f += step {
-			if reached |= 1 << f; blockers.Has(Square(f)) {
+			reached |= 1 << f
+			if blockers.Has(Square(f)) {
 				break
 			}
 		}

@@ -11,7 +11,8 @@ import (
 func walk(from board.Square, files, ranks int, occupied board.Bitboard) (reached board.Bitboard) {
 	for range 4 {
 		for f, r := from.File()+files, from.Rank()+ranks; (f|r)&^7 == 0; f, r = f+files, r+ranks {
-			if reached |= board.NewSquare(f, r).Bitboard(); occupied.Has(board.NewSquare(f, r)) {
+			reached |= board.NewSquare(f, r).Bitboard()
+			if occupied.Has(board.NewSquare(f, r)) {
 				break
 			}
 		}

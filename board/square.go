@@ -2,7 +2,6 @@ package board
 
 import (
 	"fmt"
-	"math/bits"
 )
 
 // Square numbers the board by ranks: a1 is 0, b1 is 1 and h8 is 63.
@@ -43,34 +42,3 @@ func (s Square) String() string { return string([]byte{'a' + byte(s.File()), '1'
 
 // Distance returns the number of king steps from a to b.
 func Distance(a, b Square) int { return int(distance[a&63][b&63]) }
-
-// Bitboard is a set of squares, with bit n for Square n.
-type Bitboard uint64
-
-const (
-	FileA       Bitboard = 0x0101010101010101
-	FileH                = FileA << 7
-	Rank1       Bitboard = 0xff
-	Rank8                = Rank1 << 56
-	DarkSquares Bitboard = 0xaa55aa55aa55aa55
-)
-
-// Has reports whether s is in the set.
-func (b Bitboard) Has(s Square) bool { return b>>(s&63)&1 != 0 }
-
-// Count returns the size of the set.
-func (b Bitboard) Count() int { return bits.OnesCount64(uint64(b)) }
-
-// First returns the lowest square of a set that is not empty. To visit all:
-//
-//	for ; b != 0; b &= b - 1 { use(b.First()) }
-func (b Bitboard) First() Square { return Square(bits.TrailingZeros64(uint64(b))) }
-
-// MoreThanOne reports whether the set holds two squares or more.
-func (b Bitboard) MoreThanOne() bool { return b&(b-1) != 0 }
-
-// Forward moves every square one rank toward c's opponent. No square may be
-// on c's last rank.
-func (b Bitboard) Forward(c Color) Bitboard {
-	return Bitboard(bits.RotateLeft64(uint64(b), 8-16*int(c)))
-}

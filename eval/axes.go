@@ -94,7 +94,7 @@ func byRank() axis { return numbers("rank", 2, 7) }
 
 func rankOf(c board.Color, s board.Square) int { return s.Relative(c).Rank() + 1 }
 
-// A man's place is told apart up to this far from a king.
+// A piece's place is told apart up to this far from a king.
 const farthestRanks, farthestFiles = 5, 5
 
 func byRanksAhead() axis { return numbers("ranks", -farthestRanks, farthestRanks) }

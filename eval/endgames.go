@@ -10,7 +10,7 @@ func (e *pass[M]) lateEndgame(p *board.Position, c board.Color, counted *materia
 	if counted.phase == 0 {
 		files, ranks := gap(us.king.File(), them.king.File()), gap(us.king.Rank(), them.king.Rank())
 		sum = e.weigh(opposition, c, flag(c != e.turn && files*ranks == 0 && files+ranks == 2))
-		if enemyPawns == 0 && pawns != 0 && !several(pawns) {
+		if enemyPawns == 0 && pawns != 0 && !pawns.MoreThanOne() {
 			sum += e.weigh(keySquare, c, flag(keySquares(c, pawns).Has(us.king)))
 		}
 		return sum
@@ -24,7 +24,7 @@ func (e *pass[M]) lateEndgame(p *board.Position, c board.Color, counted *materia
 	if bishop := p.Pieces(c, board.Bishop); p.Occupied().Count() == 4 && bishop != 0 && p.Pieces(c, board.Knight) != 0 {
 		// The corners of the bishop's colour lie farthest from the other long diagonal.
 		// This ending is too rare, and too seldom won, to learn a weight of its own.
-		if bishop&darkSquares != 0 {
+		if bishop&board.DarkSquares != 0 {
 			file = 7 - file
 		}
 		steps = 2 * gap(file, rank)
@@ -37,13 +37,13 @@ func gap(a, b int) int { return max(a-b, b-a) }
 // keySquares returns the squares from which a king escorts its lone pawn home
 // whoever is to move.
 func keySquares(c board.Color, pawn board.Bitboard) board.Bitboard {
-	if pawn&(fileA|fileH) != 0 {
-		return beside(fileOf(pawn.First())) & (seventhRank[c&1] | lastRank[c&1])
+	if pawn&(board.FileA|board.FileH) != 0 {
+		return fileOf(pawn.First()).Beside() & (seventhRank[c&1] | lastRank[c&1])
 	}
-	next := forward(c, pawn)
-	row := forward(c, next) &^ lastRank[c&1^1]
+	next := pawn.Forward(c)
+	row := next.Forward(c) &^ lastRank[c&1^1]
 	if pawn&enemyHalf[c&1] != 0 {
 		row |= next | pawn&seventhRank[c&1]
 	}
-	return row | beside(row)
+	return row | row.Beside()
 }

@@ -37,7 +37,7 @@ type sideInfo struct {
 	kingBlockers   board.Bitboard // see board.Position.Shields
 	kingRing       board.Bitboard // the squares around this side's king
 	kingDanger     packedScore    // this side's attack on the other king
-	fromKing       [2]*[64]offset // of its men, from its own king and the enemy's
+	fromKing       [2]*[64]offset // of its pieces, from its own king and the enemy's
 	king           board.Square
 	strongestEnemy board.Kind // the index along byStrongestEnemy
 }
@@ -171,8 +171,8 @@ func taper(mg, eg, scale, phase int) int {
 func (e *pass[M]) initSide(p *board.Position, c board.Color) {
 	us, _ := e.sides(c)
 	pawns, enemyPawns := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	front := forward(c, pawns)
-	left, right := front&^fileA>>1, front&^fileH<<1
+	front := pawns.Forward(c)
+	left, right := front.West(), front.East()
 	us.king = p.King(c)
 	us.fromKing[ownSide], us.fromKing[enemySide] = &offsetsFrom[c&1][us.king&63], &offsetsFrom[c&1][p.King(c.Other())&63]
 	byKing := board.KingAttacks(us.king)
@@ -180,9 +180,9 @@ func (e *pass[M]) initSide(p *board.Position, c board.Color) {
 	us.attacks[board.Pawn], us.attacks[board.King] = left|right, byKing
 	us.attacked = left | right | byKing
 	us.attackedTwice = left&right | (left|right)&byKing
-	us.blocked = pawns & forward(c.Other(), p.Occupied())
-	us.mobilityArea = ^(beside(forward(c.Other(), enemyPawns)) | us.blocked | pawns&homePawnRanks[c&1] | us.king.Bitboard())
-	us.outposts = outpostRanks[c&1] & (left | right) &^ beside(ahead(c.Other(), enemyPawns))
+	us.blocked = pawns & p.Occupied().Forward(c.Other())
+	us.mobilityArea = ^(enemyPawns.Forward(c.Other()).Beside() | us.blocked | pawns&homePawnRanks[c&1] | us.king.Bitboard())
+	us.outposts = outpostRanks[c&1] & (left | right) &^ enemyPawns.FrontSpan(c.Other()).Beside()
 	us.kingBlockers = p.KingBlockers(c)
 	us.kingRing = around[us.king&63].ring
 	us.kingDanger = 0

@@ -44,7 +44,8 @@ func TestRestatedTermsCountAsTheBuiltInOnes(t *testing.T) {
 		} else if !isFormula {
 			twin = "my_" + label
 		}
-		if twins[i] = never; index[twin] != 0 || twin == labels[0] {
+		twins[i] = never
+		if index[twin] != 0 || twin == labels[0] {
 			twins[i] = index[twin]
 		}
 	}
@@ -81,11 +82,13 @@ func TestFormulasAreScoredTracedAndExplainedAlike(t *testing.T) {
 	explained := map[string]string{}
 	for _, p := range testkit.Played(8) {
 		score := float64(e.Evaluate(&p).ForWhite(p.Turn()))
-		if e.Trace(&p, &trace); max(model(w, &trace)-score, score-model(w, &trace)) > 3 {
+		e.Trace(&p, &trace)
+		if max(model(w, &trace)-score, score-model(w, &trace)) > 3 {
 			t.Fatalf("%s: %v, but its trace gives %.1f", p.FEN(), score, model(w, &trace))
 		}
 		for _, part := range e.Explain(&p).Parts {
-			if explained[part.Term] = part.Group; part.Term == "rounding" && max(part.Centipawns, -part.Centipawns) > 12 {
+			explained[part.Term] = part.Group
+			if part.Term == "rounding" && max(part.Centipawns, -part.Centipawns) > 12 {
 				t.Fatalf("%s: %d centipawns are not explained", p.FEN(), part.Centipawns)
 			}
 		}

@@ -7,13 +7,9 @@ import (
 )
 
 const (
-	fileA       board.Bitboard = 0x0101010101010101
-	fileH                      = fileA << 7
-	rank1       board.Bitboard = 0xff
-	queenside                  = fileA * 0x0f
-	middleFiles                = fileA * 0x3c
+	queenside                  = board.FileA * 0x0f
+	middleFiles                = board.FileA * 0x3c
 	centre      board.Bitboard = 0x0000001818000000
-	darkSquares board.Bitboard = 0xaa55aa55aa55aa55
 )
 
 // Regions of the board, for White and for Black.
@@ -31,7 +27,7 @@ var (
 // ranksAhead holds, for White and for Black, all that lies beyond each rank from the first.
 var ranksAhead = func() (all [2][8]board.Bitboard) {
 	for rank := range 8 {
-		all[board.White][rank], all[board.Black][rank] = ahead(board.White, rank1<<(8*rank)), ahead(board.Black, rank1<<(8*rank))
+		all[board.White][rank], all[board.Black][rank] = (board.Rank1 << (8 * rank)).FrontSpan(board.White), (board.Rank1 << (8 * rank)).FrontSpan(board.Black)
 	}
 	return all
 }()
@@ -39,37 +35,16 @@ var ranksAhead = func() (all [2][8]board.Bitboard) {
 func ranks(first, last int) [2]board.Bitboard {
 	var white board.Bitboard
 	for rank := first; rank <= last; rank++ {
-		white |= rank1 << (8 * (rank - 1))
+		white |= board.Rank1 << (8 * (rank - 1))
 	}
 	return [2]board.Bitboard{white, board.Bitboard(bits.ReverseBytes64(uint64(white)))}
 }
 
-// forward moves every square one rank up for c. Squares on the last rank come
-// round to the first, where no pawn ever stands.
-func forward(c board.Color, b board.Bitboard) board.Bitboard {
-	return board.Bitboard(bits.RotateLeft64(uint64(b), 8-16*int(c)))
-}
-
-// beside returns the squares to the left and right of those given.
-func beside(b board.Bitboard) board.Bitboard { return b&^fileA>>1 | b&^fileH<<1 }
-
-// ahead returns all squares in front of those given, as c sees it.
-func ahead(c board.Color, b board.Bitboard) board.Bitboard {
-	if c == board.White {
-		b |= b << 8
-		b |= b << 16
-		return (b | b<<32) << 8
-	}
-	b |= b >> 8
-	b |= b >> 16
-	return (b | b>>32) >> 8
-}
-
-func fileOf(s board.Square) board.Bitboard { return fileA << s.File() }
+func fileOf(s board.Square) board.Bitboard { return board.FileA << s.File() }
 
 // sameColour returns the squares of the same colour as s.
 func sameColour(s board.Square) board.Bitboard {
-	return darkSquares ^ (darkSquares>>(s&63)&1 - 1)
+	return board.DarkSquares ^ (board.DarkSquares>>(s&63)&1 - 1)
 }
 
 // backmost returns the square of a set, not empty, that is closest to c's side.
@@ -79,8 +54,6 @@ func backmost(c board.Color, b board.Bitboard) board.Square {
 	}
 	return board.Square(bits.Len64(uint64(b)) - 1)
 }
-
-func several(b board.Bitboard) bool { return b&(b-1) != 0 }
 
 // flag turns a condition into a count without a branch.
 func flag(condition bool) int {

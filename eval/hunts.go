@@ -5,18 +5,12 @@ import "github.com/farsight/farsight/board"
 // knightHunts scores what c's knights would attack after a safe move.
 func (e *pass[M]) knightHunts(p *board.Position, c board.Color) packedScore {
 	us, them := e.sides(c)
-	reached := knightLeaps(us.attacks[board.Knight] &^ p.ByColor(c) &^ unsafeSquares(board.Knight, us, them))
+	reached := (us.attacks[board.Knight] &^ p.ByColor(c) &^ unsafeSquares(board.Knight, us, them)).KnightLeaps()
 	term, enemies := knightHunt.at(e.turnOf(c)), reached&p.ByColor(c.Other())
 	sum := e.weigh(term.at(huntedPawn), c, flag(enemies&p.ByKind(board.Pawn)&^them.attacked != 0))
 	sum += e.weigh(term.at(huntedBishop), c, flag(enemies&p.ByKind(board.Bishop) != 0))
 	sum += e.weigh(term.at(huntedRook), c, flag(enemies&p.ByKind(board.Rook) != 0))
 	return sum + e.weigh(outpostInTwo, c, flag(reached&us.outposts != 0))
-}
-
-// knightLeaps returns all that knights on some squares would attack.
-func knightLeaps(from board.Bitboard) board.Bitboard {
-	one, two := beside(from), from&^(fileA|fileA<<1)>>2|from&^(fileH|fileH>>1)<<2
-	return one<<16 | one>>16 | two<<8 | two>>8
 }
 
 // sliderHunts scores what the bishops, rooks and queens of c, who is to move, would attack after a safe move.

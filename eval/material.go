@@ -29,7 +29,7 @@ type materialEntry struct {
 // kings, up to MaxPhase. A knight or bishop counts 1, a rook 2 and a queen 4.
 func Phase(p *board.Position) int { return machine.Phase(p) }
 
-// pieceCounts counts one side's men by kind.
+// pieceCounts counts one side's pieces by kind.
 type pieceCounts [board.King]int
 
 func (n *pieceCounts) pieces() int {
@@ -58,7 +58,8 @@ func (e *pass[M]) countMaterial(p *board.Position) (entry materialEntry) {
 	for c := board.White; c <= board.Black; c++ {
 		for k := board.Pawn; k <= board.Queen; k++ {
 			n := p.Pieces(c, k).Count()
-			if counts[c][k] = n; n > 0 || k == board.Pawn {
+			counts[c][k] = n
+			if n > 0 || k == board.Pawn {
 				entry.strongestEnemy[c.Other()] = k
 			}
 			entry.nonPawnMaterial[c] += int16(n * k.Value() * flag(k != board.Pawn))

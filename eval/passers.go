@@ -18,7 +18,7 @@ func (e *pass[M]) passers(p *board.Position, c board.Color, passers board.Bitboa
 	sum = e.weigh(passedAgainstMinors, c, passers.Count()*flag(p.ByColor(c.Other())&(p.ByKind(board.Rook)|p.ByKind(board.Queen)) == 0))
 	for ; passers != 0; passers &= passers - 1 {
 		s := passers.First()
-		rank, path := rankOf(c, s), ahead(c, s.Bitboard())
+		rank, path := rankOf(c, s), s.Bitboard().FrontSpan(c)
 		stop := s + board.Square(8*c.Sign())
 		ownSteps, enemySteps := board.Distance(us.king, stop), board.Distance(them.king, stop)
 		sum += e.weigh(passedOwnKing.at(rank), c, ownSteps-usualDistance) + e.weigh(passedEnemyKing.at(rank), c, enemySteps-usualDistance)

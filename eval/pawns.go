@@ -65,15 +65,15 @@ func (e *pass[M]) weakPawns(c board.Color, strongestEnemy board.Kind, entry *paw
 // pawn for the whole board at once.
 func (e *pass[M]) evaluatePawns(p *board.Position, c board.Color, entry *pawnEntry) packedScore {
 	own, enemy := p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
-	frontSpan, rearSpan, enemyFrontSpan := ahead(c, own), ahead(c.Other(), own), ahead(c.Other(), enemy)
-	defended, phalanxes := own&beside(forward(c, own)), own&beside(own)
-	isolatedPawns := own &^ beside(own|frontSpan|rearSpan)
-	stopped := forward(c.Other(), enemy|beside(forward(c.Other(), enemy)))
-	backwardPawns := own & stopped &^ beside(own|frontSpan) &^ isolatedPawns
+	frontSpan, rearSpan, enemyFrontSpan := own.FrontSpan(c), own.FrontSpan(c.Other()), enemy.FrontSpan(c.Other())
+	defended, phalanxes := own&own.Forward(c).Beside(), own&own.Beside()
+	isolatedPawns := own &^ (own | frontSpan | rearSpan).Beside()
+	stopped := (enemy | enemy.Forward(c.Other()).Beside()).Forward(c.Other())
+	backwardPawns := own & stopped &^ (own | frontSpan).Beside() &^ isolatedPawns
 	leading := own &^ enemyFrontSpan &^ rearSpan
-	passers := leading &^ beside(enemyFrontSpan)
+	passers := leading &^ enemyFrontSpan.Beside()
 	entry.passed |= passers
-	entry.weak[c&1] = uint8((own & rearSpan).Count() | (own&^beside(own|frontSpan)).Count()<<4)
+	entry.weak[c&1] = uint8((own & rearSpan).Count() | (own&^(own|frontSpan).Beside()).Count()<<4)
 
 	sum := e.weigh(backward, c, backwardPawns.Count()) + e.weigh(exposedPawn, c, ((isolatedPawns|backwardPawns)&^enemyFrontSpan).Count())
 	for b := own; b != 0; b &= b - 1 {
@@ -87,15 +87,15 @@ func (e *pass[M]) evaluatePawns(p *board.Position, c board.Color, entry *pawnEnt
 	}
 	sum += e.eachByFile(doubled, c, own&rearSpan) + e.eachByFile(isolated, c, isolatedPawns) + e.eachByFile(passedFile, c, passers)
 	sum += e.eachByRank(phalanx, c, phalanxes) + e.eachByRank(supported, c, defended)
-	sum += e.eachByRank(rammed, c, own&forward(c.Other(), enemy)&enemyHalf[c&1])
-	sum += e.eachByRank(lever, c, own&beside(forward(c.Other(), enemy))&enemyHalf[c&1])
+	sum += e.eachByRank(rammed, c, own&enemy.Forward(c.Other())&enemyHalf[c&1])
+	sum += e.eachByRank(lever, c, own&enemy.Forward(c.Other()).Beside()&enemyHalf[c&1])
 	sum += e.eachByRank(isolatedRank, c, isolatedPawns) + e.eachByRank(connectedUnopposed, c, (defended|phalanxes)&^enemyFrontSpan)
 	sum += e.eachByRank(passed, c, passers) + e.eachByRank(passedConnected, c, passers&(defended|phalanxes))
 
 	for b := leading &^ passers; b != 0; b &= b - 1 {
 		s := b.First()
-		beyond := beside(ahead(c, s.Bitboard()))
-		if helpers := own & beside(fileOf(s)) &^ beyond; helpers.Count() >= (enemy & beyond).Count() {
+		beyond := s.Bitboard().FrontSpan(c).Beside()
+		if helpers := own & fileOf(s).Beside() &^ beyond; helpers.Count() >= (enemy & beyond).Count() {
 			sum += e.weigh(candidate.at(rankOf(c, s)), c, 1)
 		}
 	}

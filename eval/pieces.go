@@ -52,7 +52,7 @@ func (e *pass[M]) knights(p *board.Position, c board.Color) (sum packedScore) {
 	us.attacks[kind] = all
 	sum += e.weigh(forwardMoves.of(kind), c, (all & us.mobilityArea & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.of(kind), c, (knights & us.outposts).Count())
-	sum += e.weigh(behindPawn.of(kind), c, (forward(c, knights) & p.ByKind(board.Pawn)).Count())
+	sum += e.weigh(behindPawn.of(kind), c, (knights.Forward(c) & p.ByKind(board.Pawn)).Count())
 	return sum + e.weigh(outpostInReach, c, (all&us.outposts&^p.ByColor(c)).Count())
 }
 
@@ -75,7 +75,7 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum packedScore) {
 		sum += e.weigh(advances.of(kind).at(min((seen&us.mobilityArea&ranksAhead[c&1][s>>3]).Count(), maxAdvances)), c, 1)
 		sum += e.place(c, ownSide, kind, us.fromKing[ownSide][s]) + e.place(c, enemySide, kind, us.fromKing[enemySide][s])
 		sum += e.weigh(psqt.of(kind).on(c, s), c, 1) + e.weigh(bishopMobility.at((seen&us.mobilityArea).Count()), c, 1)
-		sum += e.weigh(longDiagonal, c, flag(several(attacks&centre)))
+		sum += e.weigh(longDiagonal, c, flag((attacks & centre).MoreThanOne()))
 		pawns := p.Pieces(c, board.Pawn) & sameColour(s)
 		sum += e.weigh(bishopPawns.at(freePawn), c, (pawns&^us.blocked).Count()) + e.weigh(bishopPawns.at(blockedPawn), c, (pawns&us.blocked).Count())
 		pawns = p.Pieces(c.Other(), board.Pawn)
@@ -83,12 +83,12 @@ func (e *pass[M]) bishops(p *board.Position, c board.Color) (sum packedScore) {
 	}
 	us.attacks[kind] = all
 	sum += e.weigh(bishopGuardingPawns, c, (all & p.Pieces(c, board.Pawn) &^ us.attacks[board.Pawn]).Count())
-	if cornered := bishops & seventhRank[c&1] & (fileA | fileH); cornered != 0 {
-		sum += e.weigh(trappedBishop, c, (beside(forward(c.Other(), cornered)) & p.Pieces(c.Other(), board.Pawn)).Count())
+	if cornered := bishops & seventhRank[c&1] & (board.FileA | board.FileH); cornered != 0 {
+		sum += e.weigh(trappedBishop, c, (cornered.Forward(c.Other()).Beside() & p.Pieces(c.Other(), board.Pawn)).Count())
 	}
 	sum += e.weigh(forwardMoves.of(kind), c, (all & us.mobilityArea & enemyHalf[c&1]).Count())
 	sum += e.weigh(outpost.of(kind), c, (bishops & us.outposts).Count())
-	return sum + e.weigh(behindPawn.of(kind), c, (forward(c, bishops)&p.ByKind(board.Pawn)).Count())
+	return sum + e.weigh(behindPawn.of(kind), c, (bishops.Forward(c)&p.ByKind(board.Pawn)).Count())
 }
 
 func (e *pass[M]) rooks(p *board.Position, c board.Color) (sum packedScore) {
@@ -161,10 +161,10 @@ func (e *pass[M]) spaceAndMobility(p *board.Position, c board.Color) packedScore
 	us, them := e.sides(c)
 	pawns, empty := p.Pieces(c, board.Pawn), ^p.Occupied()
 	safe := ^them.attacks[board.Pawn] & (us.attacked | ^them.attacked)
-	single := forward(c, pawns) & empty
-	us.safePushes = (single | forward(c, single&thirdRank[c&1])&empty) & safe
+	single := pawns.Forward(c) & empty
+	us.safePushes = (single | (single&thirdRank[c&1]).Forward(c)&empty) & safe
 
-	room := ahead(c.Other(), pawns) & middleFiles &^ (pawns | them.attacked)
+	room := pawns.FrontSpan(c.Other()) & middleFiles &^ (pawns | them.attacked)
 	held := them.attacks[board.Pawn] | them.attackedTwice&^us.attackedTwice
 	minors := p.Pieces(c, board.Knight) | p.Pieces(c, board.Bishop)
 	sum := e.weigh(pawnMobility, c, (single&safe).Count()) + e.weigh(space, c, room.Count())

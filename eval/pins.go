@@ -21,13 +21,13 @@ func (e *pass[M]) pins(p *board.Position, c board.Color) (sum packedScore) {
 	for b := beforeQueen & enemies; b != 0; b &= b - 1 {
 		sum += e.weigh(pinToQueen.at(turn).of(p.At(b.First()).Kind()), c, 1)
 	}
-	pressed := us.attacks[board.Pawn] | beside(forward(c, us.safePushes))
+	pressed := us.attacks[board.Pawn] | us.safePushes.Forward(c).Beside()
 	sum += e.weigh(pinPressed.at(turn), c, ((beforeKing | beforeQueen) & enemies &^ pawns & pressed).Count())
 
 	// A pawn leaves the line by capturing, or by advancing unless the line is its file.
-	takers := beside(forward(c.Other(), enemies))
+	takers := enemies.Forward(c.Other()).Beside()
 	uncover := func(term list, movers, targets board.Bitboard) packedScore {
-		free := pawns & (takers | ^(us.blocked | ahead(c, targets) | ahead(c.Other(), targets)))
+		free := pawns & (takers | ^(us.blocked | targets.FrontSpan(c) | targets.FrontSpan(c.Other())))
 		return e.weigh(term.at(pawnMoves), c, (movers&free).Count()) + e.weigh(term.at(pieceMoves), c, (movers&^pawns).Count())
 	}
 	if movers := beforeKing &^ enemies; movers != 0 {
@@ -46,7 +46,7 @@ func queenBlockers(p *board.Position, c board.Color) (blockers board.Bitboard) {
 		queen := queens.First() & 63
 		snipers := around[queen].diagonal&p.Pieces(c, board.Bishop) | around[queen].lines&p.Pieces(c, board.Rook)
 		for ; snipers != 0; snipers &= snipers - 1 {
-			if way := board.Between(queen, snipers.First()) & p.Occupied(); !several(way) {
+			if way := board.Between(queen, snipers.First()) & p.Occupied(); !way.MoreThanOne() {
 				blockers |= way
 			}
 		}

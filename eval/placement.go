@@ -4,13 +4,13 @@ import "github.com/farsight/farsight/board"
 
 const usualEnemyDistance = 5
 
-// An offset is where a man stands as seen from a king: the ranks that it is ahead, from
+// An offset is where a piece stands as seen from a king: the ranks that it is ahead, from
 // its own side and plus 7, above three bits for the files between them.
 type offset uint8
 
 const offsets = 128
 
-// offsetsFrom holds the offset of each square, by the man's colour and the king's square.
+// offsetsFrom holds the offset of each square, by the piece's colour and the king's square.
 var offsetsFrom = func() (all [2][64][64]offset) {
 	for c := board.White; c <= board.Black; c++ {
 		for king := range board.Square(64) {
@@ -25,7 +25,7 @@ var offsetsFrom = func() (all [2][64][64]offset) {
 func (o offset) ranks() int { return int(o>>3) - 7 }
 func (o offset) files() int { return int(o & 7) }
 
-// placements holds what weighPlace returns, by the king's owner, the man's kind and its offset.
+// placements holds what weighPlace returns, by the king's owner, the piece's kind and its offset.
 type placements [2][board.King][offsets]packedScore
 
 func (e *pass[M]) fillPlacements() {
@@ -38,7 +38,7 @@ func (e *pass[M]) fillPlacements() {
 	}
 }
 
-// place scores where one of c's men stands toward its own king or the enemy's.
+// place scores where one of c's pieces stands toward its own king or the enemy's.
 func (e *pass[M]) place(c board.Color, whose int, k board.Kind, o offset) packedScore {
 	var m M
 	if len(m) != 0 {

@@ -38,12 +38,12 @@ func (e *pass[M]) pawnScale(p *board.Position, c board.Color, passers board.Bitb
 	all, own, enemy := p.ByKind(board.Pawn), p.Pieces(c, board.Pawn), p.Pieces(c.Other(), board.Pawn)
 	sum := e.weigh(scalePassers, c, (passers&own).Count()) + e.weigh(scaleEnemyPassers, c, (passers&enemy).Count())
 	sum += e.weigh(scaleOneWing, c, flag(all&queenside == 0)^flag(all&^queenside == 0))
-	sum += e.weigh(scaleUnopposed, c, (own &^ ahead(c.Other(), enemy)).Count())
-	sum += e.weigh(scaleRammed, c, (forward(c, own) & enemy).Count())
+	sum += e.weigh(scaleUnopposed, c, (own &^ enemy.FrontSpan(c.Other())).Count())
+	sum += e.weigh(scaleRammed, c, (own.Forward(c) & enemy).Count())
 	if passers&own != 0 {
 		sum += e.weigh(scaleBestPasser.at(rankOf(c, backmost(c.Other(), passers&own))), c, 1)
 	}
-	if files := ahead(board.Black, own) & rank1; files != 0 {
+	if files := own.FrontSpan(board.Black) & board.Rank1; files != 0 {
 		sum += e.weigh(scalePawnSpan, c, int(backmost(board.Black, files)-files.First()))
 	}
 	return sum
@@ -54,23 +54,23 @@ func (e *pass[M]) pawnScale(p *board.Position, c board.Color, passers board.Bitb
 func (e *pass[M]) scaleFactor(p *board.Position, c board.Color, counted *materialEntry, pawns *pawnEntry) int {
 	us, them := e.sides(c)
 	own := p.Pieces(c, board.Pawn)
-	sum := e.weigh(scaleDistantPassers, c, (pawns.passed & own &^ ahead(c.Other(), them.kingRing)).Count())
+	sum := e.weigh(scaleDistantPassers, c, (pawns.passed & own &^ them.kingRing.FrontSpan(c.Other())).Count())
 	sum += e.weigh(scaleKingAtPawns, c, flag(own&^around[them.king&63].flank == 0))
 	sum += e.weigh(scaleKingAway, c, int(pawns.kingAway[c&1^1])) + e.weigh(scaleMove.at(e.turnOf(c)), c, 1)
 	sum += e.weigh(scaleOutflanking, c, gap(us.king.File(), them.king.File())-gap(us.king.Rank(), them.king.Rank()))
 
 	bishops := p.ByKind(board.Bishop)
-	if bishops.Count() == 2 && (bishops&darkSquares).Count() == 1 && (bishops&p.ByColor(c)).Count() == 1 {
+	if bishops.Count() == 2 && (bishops&board.DarkSquares).Count() == 1 && (bishops&p.ByColor(c)).Count() == 1 {
 		hasOthers := flag(counted.phase > 2) // the two bishops alone make a phase of 2
 		sum += e.weigh(scaleOppositeBishops.at(hasOthers), c, 1)
 	}
-	if own != 0 && (own&^fileA == 0 || own&^fileH == 0 || !several(own)) {
-		path := ahead(c, own)
+	if own != 0 && (own&^board.FileA == 0 || own&^board.FileH == 0 || !own.MoreThanOne()) {
+		path := own.FrontSpan(c)
 		corner := (path & lastRank[c&1]).First()
 		pieces := p.ByColor(c) &^ (own | p.ByKind(board.King))
 		helpless := pieces&^(bishops&^sameColour(corner)) == 0
-		sum += e.weigh(scaleFortress, c, flag(own&(fileA|fileH) != 0 && helpless && board.Distance(them.king, corner) <= 1))
-		sum += e.weigh(scaleBlockade, c, flag(!several(own) && path.Has(them.king) && counted.nonPawnMaterial[c&1] <= counted.nonPawnMaterial[c&1^1]))
+		sum += e.weigh(scaleFortress, c, flag(own&(board.FileA|board.FileH) != 0 && helpless && board.Distance(them.king, corner) <= 1))
+		sum += e.weigh(scaleBlockade, c, flag(!own.MoreThanOne() && path.Has(them.king) && counted.nonPawnMaterial[c&1] <= counted.nonPawnMaterial[c&1^1]))
 	}
 	return min(max(neutralScale+int(counted.scale[c&1])+int(pawns.scale[c&1])+sum.eg(), 0), maxScale)
 }

@@ -21,7 +21,7 @@ const (
 	NoScore Score = math.MinInt16
 )
 
-// DefaultK is the steepness of the expected-score curve that training uses.
+// DefaultK is the scale of the sigmoid that training uses.
 // Search margins are chosen for the scale of centipawns that follows from it.
 const DefaultK = 2.5
 

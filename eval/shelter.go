@@ -31,14 +31,14 @@ func (e *pass[M]) shelterAndStorm(p *board.Position, c board.Color, king board.S
 	sum += e.weigh(kingFile.at(fromEdge(king.File())).at(2*flag(own&fileOf(king) != 0)+flag(enemy&fileOf(king) != 0)), c, 1)
 	sum += e.weigh(pawnlessWing, c, flag((own|enemy)&around[king&63].flank == 0))
 	sum += e.weigh(kingPawnDistance.at(ownSide), c, distanceToNearest(king, own))
-	sum += e.weigh(kingTargetDistance, c, distanceToNearest(king, enemy&^beside(forward(c.Other(), enemy))))
+	sum += e.weigh(kingTargetDistance, c, distanceToNearest(king, enemy&^enemy.Forward(c.Other()).Beside()))
 
 	kingRank := rankOf(c, king)
 	danger = e.weigh(dangerKingPlace.at(min(kingRank, exposedRank)).at(fromEdge(king.File())), c.Other(), 1)
 	notBehind := ^ranksAhead[c&1^1][king.Rank()&7]
 	middle := min(max(king.File(), 1), 6)
 	for file := middle - 1; file <= middle+1; file++ {
-		strip := fileA << file & notBehind
+		strip := board.FileA << file & notBehind
 		guard, attacker := shelterRank(c, own&strip), shelterRank(c, enemy&strip)
 		sum += e.weigh(shelter.at(fromEdge(file)).at(guard), c, 1)
 		sum += e.weigh(shelterAhead.at(guard), c, flag(file == king.File()))
@@ -72,8 +72,7 @@ func distanceToNearest(king board.Square, pawns board.Bitboard) int {
 	}
 	steps := 1
 	for reached := board.KingAttacks(king); reached&pawns == 0; steps++ {
-		reached |= beside(reached)
-		reached |= reached<<8 | reached>>8
+		reached |= reached.KingSteps()
 	}
 	return steps - usualPawnDistance
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-// A defence says what guards an attacked man.
+// A defence says what guards an attacked piece.
 type defence uint8
 
 const (
@@ -38,7 +38,7 @@ func (e *pass[M]) fillTargets() {
 	}
 }
 
-// target scores one man that c attacks.
+// target scores one piece that c attacks.
 func (e *pass[M]) target(c board.Color, turn int, victim board.Kind, guards defence, attackers kindSet) packedScore {
 	var m M
 	if len(m) != 0 {

@@ -106,7 +106,8 @@ func layOut(rows ...declaration) *layout {
 	l := new(layout)
 	for _, d := range rows {
 		d.Offset = l.size
-		if l.size += d.Size; l.size > maxSlots {
+		l.size += d.Size
+		if l.size > maxSlots {
 			panic("eval: the term table has outgrown maxSlots")
 		}
 		for i := range d.Size {

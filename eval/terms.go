@@ -12,8 +12,8 @@ var table = layOut(
 
 	declare(Linear, "psqt", "psqt", "A piece on a square, seen from its own side", kinds("piece", board.Pawn, board.King), bySquare()),
 
-	declare(Linear, "placement", "from_own_king", "A man by the ranks that it stands ahead of its king, and the files between them; the outer entries stand for more too", byKind("piece"), byRanksAhead(), byFilesApart()),
-	declare(Linear, "placement", "from_enemy_king", "A man by the ranks that it stands beyond the enemy king, and the files between them; the outer entries stand for more too", byKind("piece"), byRanksAhead(), byFilesApart()),
+	declare(Linear, "placement", "from_own_king", "A piece by the ranks that it stands ahead of its king, and the files between them; the outer entries stand for more too", byKind("piece"), byRanksAhead(), byFilesApart()),
+	declare(Linear, "placement", "from_enemy_king", "A piece by the ranks that it stands beyond the enemy king, and the files between them; the outer entries stand for more too", byKind("piece"), byRanksAhead(), byFilesApart()),
 	declare(Linear, "placement", "pawn_by_king_wing", "A pawn on a square, with the board mirrored if its king is on the queenside", bySquare()),
 
 	declare(Linear, "tempo", "tempo", "Having the move"),
@@ -97,7 +97,7 @@ var table = layOut(
 	declare(Linear, "threats", "threat_on_loose", "An attacked enemy that nothing defends, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byKind("victim")),
 	declare(Linear, "threats", "threat_on_guarded", "An attacked enemy that a pawn defends, by its cheapest attacker", byTurn(), kinds("attacker", board.Pawn, board.King), byKind("victim")),
 	declare(Linear, "threats", "threat_on_held", "An attacked enemy that is defended twice", byTurn(), byKind("victim")),
-	declare(Linear, "threats", "attack", "Each kind of man that attacks an enemy, the cheapest or not", kinds("attacker", board.Pawn, board.King), byKind("victim")),
+	declare(Linear, "threats", "attack", "Each kind of piece that attacks an enemy, the cheapest or not", kinds("attacker", board.Pawn, board.King), byKind("victim")),
 	declare(Linear, "threats", "outnumbered", "An enemy attacked twice and defended once, not by a pawn", byTurn()),
 	declare(Linear, "threats", "double_threat", "Two enemy pieces at once that hang or face a cheaper attacker", byTurn()),
 	declare(Linear, "threats", "push_threat", "An enemy piece that a safe pawn advance would attack", byTurn()),

@@ -192,7 +192,8 @@ func TestTermsFireWhereTheyShould(t *testing.T) {
 		if got := counts(parse(t, c.fen), board.White)[c.label]; got != c.count {
 			t.Errorf("%s in %s: %d, want %d", c.label, c.fen, got, c.count)
 		}
-		if name, _, _ := strings.Cut(c.label, "["); c.count != 0 {
+		name, _, _ := strings.Cut(c.label, "[")
+		if c.count != 0 {
 			tested[name] = true
 		}
 	}

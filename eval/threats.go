@@ -23,9 +23,9 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum packedScore) {
 	queens := pieces & p.ByKind(board.Queen)
 	endangered := pieces&(byPawn|us.attacked&^them.attacked) | pieces&p.ByKind(board.Rook)&byBishop | queens&byRook
 	thinlyHeld := them.attacked &^ (them.attackedTwice | them.attacks[board.Pawn])
-	sum += e.weigh(doubleThreat.at(turn), c, flag(several(endangered)))
+	sum += e.weigh(doubleThreat.at(turn), c, flag(endangered.MoreThanOne()))
 	sum += e.weigh(outnumbered.at(turn), c, (enemies & us.attackedTwice & thinlyHeld).Count())
-	sum += e.weigh(pushThreat.at(turn), c, (pieces & beside(forward(c, us.safePushes))).Count())
+	sum += e.weigh(pushThreat.at(turn), c, (pieces & us.safePushes.Forward(c).Beside()).Count())
 	sum += e.weigh(loosePiece, c, (pieces & (p.ByKind(board.Knight) | p.ByKind(board.Bishop)) &^ them.attacked).Count())
 	sum += e.weigh(loosePawn, c, (enemies &^ pieces &^ them.attacked).Count())
 	sum += e.weigh(fixedTarget, c, (them.blocked & us.attacked &^ them.attacks[board.Pawn]).Count())
@@ -37,7 +37,7 @@ func (e *pass[M]) threats(p *board.Position, c board.Color) (sum packedScore) {
 		sum += e.weigh(knightFork.at(turn), c, flag(hops&forkSquares(p, c.Other(), them.attacked) != 0))
 	}
 
-	if queens != 0 && !several(queens) {
+	if queens != 0 && !queens.MoreThanOne() {
 		queen, hunt := queens.First(), queenHunt.at(turn)
 		safe := ^(p.ByColor(c) | them.attacks[board.Pawn] | them.attackedTwice&^us.attackedTwice)
 		backed := safe & us.attackedTwice // the queen herself would take an undefended slider

@@ -44,7 +44,7 @@ type Provenance struct {
 type Weights struct {
 	// Values has w.Size() entries; see [Weights.Terms] for which is which.
 	Values []Weight
-	// K is the steepness of the expected-score curve that the weights were fitted to.
+	// K is the scale of the sigmoid that the weights were fitted to.
 	K          float64
 	Provenance Provenance
 

@@ -21,7 +21,8 @@ func quotedEnd(text string, i int) (int, error) {
 	}
 	for end := i + 1; end < len(text); end++ {
 		if text[end] == mark {
-			if end++; end == len(text) || text[end] != mark {
+			end++
+			if end == len(text) || text[end] != mark {
 				return end, nil
 			}
 		}

@@ -59,7 +59,8 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeType) s
 			return draw
 		}
 		if w.uses(MateDistance) {
-			if alpha, beta = max(alpha, matedAt(f.ply)), min(beta, -matedAt(f.ply+1)); alpha >= beta {
+			alpha, beta = max(alpha, matedAt(f.ply)), min(beta, -matedAt(f.ply+1))
+			if alpha >= beta {
 				return alpha
 			}
 		}
@@ -75,7 +76,8 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeType) s
 			return value
 		}
 		w.tt.prefetchAfter(p, n.ttEntry.move()) // or after a null move
-		if w.evaluateNode(f, ttEval); n.ttEntry == 0 && !p.InCheck() {
+		w.evaluateNode(f, ttEval)
+		if n.ttEntry == 0 && !p.InCheck() {
 			w.store(f, board.NoMove, draw, 0, noBound, false) // pruning may end the node, and the evaluation would be lost
 		}
 	}
@@ -160,7 +162,8 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (bestScore score,
 		if isRoot {
 			w.root.find(m).nodes += w.nodes - before
 		}
-		if n.bestScore = max(n.bestScore, value); value > n.alpha {
+		n.bestScore = max(n.bestScore, value)
+		if value > n.alpha {
 			n.alpha, bestMove = value, m
 			if n.kind == pvNode || !w.uses(PVS) {
 				w.updatePV(f, m)
@@ -217,7 +220,8 @@ func (w *worker) searchMove(f *frame, n *node, m board.Move, depth, reduction in
 	if reduced := max(depth-reduction, 1); reduced < depth {
 		f.reduction = depth - reduced
 		value := -w.search(next, reduced, -scoutBeta, -n.alpha, cutNode)
-		if f.reduction = 0; value <= n.alpha || w.stopped {
+		f.reduction = 0
+		if value <= n.alpha || w.stopped {
 			return value
 		}
 		if f.ply > 0 && reduced < depth-1 {

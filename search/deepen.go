@@ -115,7 +115,8 @@ func (w *worker) aspirationSearch(depth int) {
 }
 
 func (w *worker) report(depth int) {
-	if r := &w.root; !w.isHelper && w.request.Progress != nil {
+	r := &w.root
+	if !w.isHelper && w.request.Progress != nil {
 		w.request.Progress(Result{
 			Move: r.pv[0], Score: r.moves[r.pvIndex].score, PV: r.pv, Depth: depth, SelDepth: w.selDepth,
 			Line: r.pvIndex + 1, Nodes: w.engine.nodes(), Time: time.Since(w.timer.began),

@@ -8,17 +8,16 @@ type threats struct {
 	// check, and those on which a cheaper enemy would attack it.
 	checkSquares, byLesser [8]board.Bitboard
 	attacked               board.Bitboard // by any enemy
-	discoverers            board.Bitboard // men that stand alone between the mover's sliders and the enemy king
+	discoverers            board.Bitboard // pieces that stand alone between the mover's sliders and the enemy king
 }
 
 func (t *threats) findThreats(p *board.Position) {
-	const fileA, fileH board.Bitboard = 0x0101010101010101, 0x8080808080808080
 	them, occupied := p.Turn().Other(), p.Occupied()
 	front := p.Pieces(them, board.Pawn) << 8
 	if them == board.Black {
 		front = p.Pieces(them, board.Pawn) >> 8
 	}
-	attacked := front&^fileA>>1 | front&^fileH<<1
+	attacked := front.Beside()
 	t.byLesser[board.Knight], t.byLesser[board.Bishop] = attacked, attacked
 	for b := p.Pieces(them, board.Knight); b != 0; b &= b - 1 {
 		attacked |= board.KnightAttacks(b.First())

@@ -11,7 +11,7 @@ import (
 const (
 	onePly = 1024
 
-	// The history that earns a quiet move, or a capture, its parameter's relief.
+	// The history that earns a quiet move, or a capture, its parameter's cut in reduction.
 	quietHistoryUnit, captureHistoryUnit = 10240, 8192
 
 	// If more replies than this have caused cutoffs lately, the next move will be refuted too.

@@ -1,5 +1,5 @@
-// This file speeds up random access to large tables. Nothing in it changes
-// a result, and where the platform lacks the means it does nothing.
+// Huge pages and prefetching speed up random access to large tables. Neither changes
+// a result, and where the platform lacks the means they do nothing.
 
 package search
 

@@ -205,7 +205,7 @@ var parameterTable = [parameterCount]Parameter{
 	evalHistoryTempo:        {"move_cost", 21, -50, 150, 6, "What any move is taken to lose there, by handing over the turn"},
 	maxEvalHistoryBonus:     {"largest_static_bonus", 1200, 0, 6000, 200, "The most that it earns or loses so"},
 	checkBonus:              {"check_merit", 11715, 0, 40000, 1500, "What a safe check is worth, as history"},
-	escapeBonus:             {"escape_merit", 14125, 0, 40000, 1500, "What leaving a cheaper man's attack is worth, and entering one costs"},
+	escapeBonus:             {"escape_merit", 14125, 0, 40000, 1500, "What leaving a cheaper piece's attack is worth, and entering one costs"},
 	victimWeight:            {"victim_weight", 16, 0, 64, 3, "What a centipawn of a victim is worth, against 4 of a capture's history"},
 
 	// Correcting the evaluation.

@@ -26,8 +26,8 @@ const (
 	underPromotionPenalty = 1 << 16
 )
 
-// A scoredMove holds a move's merit above its index in the list, so that the
-// largest ticket is the best move, and the earliest among equals.
+// A scoredMove holds a move's score above its index in the list, so that the
+// largest one is the best move, and the earliest among equals.
 type scoredMove int32
 
 func newScoredMove(moveScore, index int) scoredMove {
@@ -48,19 +48,19 @@ type movePicker struct {
 	withChecks      bool // but go on to the quiet checks
 	ttMove          board.Move
 	killers         killerMoves // those handed out
-	first, end      int         // of the tickets not yet drawn
-	badEnd, nextBad int         // losing captures wait in tickets[nth:bad]
+	first, end      int         // of the scored moves not yet picked
+	badEnd, nextBad int         // losing captures wait in scored[nextBad:badEnd]
 	moves           [maxMoves]board.Move
 	scored          [maxMoves]scoredMove
 }
 
-// start begins a node. The hint, the table's move (TT move), comes first if it is legal.
+// start begins a node. The TT move comes first if it is legal.
 func (mp *movePicker) start(ttMove board.Move, tacticalOnly bool) {
 	mp.stage, mp.ttMove, mp.tacticalOnly, mp.skipQuiet, mp.withChecks = ttMoveStage, ttMove, tacticalOnly, false, false
 	mp.killers, mp.badEnd, mp.nextBad = killerMoves{}, 0, 0
 }
 
-// pickBest removes and returns the best ticket.
+// pickBest removes and returns the best move.
 func (mp *movePicker) pickBest() scoredMove {
 	rest := mp.scored[mp.first:mp.end]
 	best := rest[0]

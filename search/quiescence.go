@@ -35,7 +35,8 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 		f.threats.findCheckSquares(p)
 	} else {
 		w.setStaticEval(f, ttEval)
-		if bestScore = f.staticEval; !isPV && w.uses(TableCutoffs) {
+		bestScore = f.staticEval
+		if !isPV && w.uses(TableCutoffs) {
 			bestScore = ttAdjustedEval(f, ttEntry)
 		}
 		if bestScore >= beta {
@@ -59,7 +60,8 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 		if w.stopped {
 			return draw
 		}
-		if bestScore = max(bestScore, value); value > alpha {
+		bestScore = max(bestScore, value)
+		if value > alpha {
 			alpha, bestMove = value, m
 			if isPV {
 				w.updatePV(f, m)

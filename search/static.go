@@ -46,7 +46,7 @@ func (w *worker) correctionEntries(f *frame) [correctionKeys]*int16 {
 	}
 }
 
-// setStaticEval gives a frame its evaluation. Known is the one from the table, if any.
+// setStaticEval gives a frame its evaluation. ttEval is the one from the table, if any.
 func (w *worker) setStaticEval(f *frame, ttEval score) {
 	p := &f.position
 	// Read first, so that a miss of the processor's cache overlaps other work.

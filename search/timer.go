@@ -58,7 +58,8 @@ func (t *timeManager) shouldStop(depth int, r *root, nodes int64, byStability bo
 		return t.expired()
 	}
 	best := r.moves[0]
-	if t.stability++; best.move != t.bestMove {
+	t.stability++
+	if best.move != t.bestMove {
 		t.bestMove, t.stability = best.move, 0
 	}
 	scoreDrop := t.average - float64(best.score)

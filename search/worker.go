@@ -115,7 +115,8 @@ func (w *worker) makeMove(f *frame, m board.Move) *frame {
 	f.position.PlayInto(m, &next.position)
 	w.hashes[w.gamePlies+next.ply] = next.position.Hash()
 	next.doubleExtensions, next.pvLength = f.doubleExtensions, 0
-	if w.nodes++; w.nodes >= w.nextCheck {
+	w.nodes++
+	if w.nodes >= w.nextCheck {
 		w.checkLimits()
 	}
 	return next

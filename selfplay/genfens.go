@@ -1,5 +1,3 @@
-// This file makes the openings that OpenBench asks for when it generates data.
-
 package selfplay
 
 import (

@@ -79,7 +79,8 @@ func (p positiveTime) Set(text string) error {
 func timeFlag(cmd *cobra.Command, name string, fallback time.Duration, usage string) *time.Duration {
 	d := cmd.Flags().Duration(name, fallback, usage)
 	flag := cmd.Flags().Lookup(name)
-	if flag.Value = (positiveTime{flag.Value}); fallback == 0 {
+	flag.Value = (positiveTime{flag.Value})
+	if fallback == 0 {
 		flag.DefValue = "0" // which the help leaves out
 	}
 	return d

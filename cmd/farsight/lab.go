@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/lab"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search"
@@ -58,10 +59,9 @@ func labCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		meter := newMeter(cmd)
 		f.Progress = func(rung, position int) {
 			share, name := estimate.Share(rung, float64(position)/float64(len(f.Positions)))
-			meter.Progress(share, "%s", name)
+			run.ReporterOf(cmd.Context()).Progress(share, "%s", name)
 		}
 		result, err := lab.Run(cmd.Context(), f.Config)
 		if err != nil {
@@ -123,12 +123,13 @@ func (f *labFlags) load(cmd *cobra.Command, args []string) (err error) {
 	const mostWarnings = 10
 	skipped := 0
 	f.Positions, err = lab.Read(file, textfile.Name(args[0]), func(err error) {
-		if skipped++; skipped <= mostWarnings {
-			notef(cmd, "%v; line skipped", err)
+		skipped++
+		if skipped <= mostWarnings {
+			warnf(cmd, "%v; line skipped", err)
 		}
 	})
 	if skipped > mostWarnings {
-		notef(cmd, "%d lines were skipped in all", skipped)
+		warnf(cmd, "%d lines were skipped in all", skipped)
 	}
 	return err
 }

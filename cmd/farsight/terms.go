@@ -129,7 +129,7 @@ func termsSuggestCommand() *cobra.Command {
 			return err
 		}
 		return withSource(cmd, &job.Source, dbPath, func() error {
-			result, err := job.Run(cmd.Context(), newMeter(cmd))
+			result, err := job.Run(cmd.Context())
 			if result == nil {
 				return err
 			}

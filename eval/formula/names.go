@@ -10,14 +10,7 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-// Parts of the board, as White sees them.
-const (
-	FileA       board.Bitboard = 0x0101010101010101
-	Rank1       board.Bitboard = 0xff
-	DarkSquares board.Bitboard = 0xaa55aa55aa55aa55
-)
-
-// AllKinds is the Value of the node for all men of a side.
+// AllKinds is the Value of the node for all pieces of a side.
 const AllKinds = 1<<(board.King+1) - 1<<board.Pawn
 
 // function describes one that a formula can call.
@@ -63,7 +56,7 @@ var derived = [][2]string{
 
 // names returns all that a formula can name without calling it.
 var names = sync.OnceValue(func() map[string]*Node {
-	all := map[string]*Node{"occupied": NewVocabulary(Occupied, Set), "phase": NewVocabulary(Phase, Number)}
+	all := map[string]*Node{"occupied": NewNode(Occupied, Set), "phase": NewNode(Phase, Number)}
 	add := func(name string, n *Node) {
 		all[name] = n
 		if rest, isOurs := strings.CutPrefix(name, "our."); isOurs {
@@ -75,9 +68,9 @@ var names = sync.OnceValue(func() map[string]*Node {
 	}
 	add("our.king", men(1<<board.King, 1))
 	add("our.men", men(AllKinds, mostMen))
-	add("our.pinned", NewVocabulary(Pinned, Set))
+	add("our.pinned", NewNode(Pinned, Set))
 	for _, op := range []Op{ToMove, Short, Long} {
-		add("our."+string(op), NewVocabulary(op, Condition))
+		add("our."+string(op), NewNode(op, Condition))
 	}
 	nameParts(add)
 	for _, pair := range derived {
@@ -94,13 +87,13 @@ var names = sync.OnceValue(func() map[string]*Node {
 })
 
 func men(kinds, most int) *Node {
-	n := NewVocabulary(Men, Set)
+	n := NewNode(Men, Set)
 	n.Value, n.High = kinds, most
 	return n
 }
 
 func part(op Op, name string, squares board.Bitboard) *Node {
-	n := NewVocabulary(op, Set)
+	n := NewNode(op, Set)
 	n.Name, n.Squares, n.High = name, squares, squares.Count()
 	return n
 }
@@ -111,13 +104,13 @@ func nameParts(add func(string, *Node)) {
 		add(s.String(), part(Region, s.String(), s.Bitboard()))
 	}
 	for i := range lastRank {
-		add(fmt.Sprint("rank", i+1), part(Region, fmt.Sprint("rank_", i+1), Rank1<<(8*i)))
-		add(fmt.Sprintf("file%c", 'A'+i), part(Fixed, fmt.Sprintf("file_%c", 'a'+i), FileA<<i))
+		add(fmt.Sprint("rank", i+1), part(Region, fmt.Sprint("rank_", i+1), board.Rank1<<(8*i)))
+		add(fmt.Sprintf("file%c", 'A'+i), part(Fixed, fmt.Sprintf("file_%c", 'a'+i), board.FileA<<i))
 	}
-	add("our.half", part(Region, "first_half", Rank1*0x01010101))
+	add("our.half", part(Region, "first_half", board.Rank1*0x01010101))
 	for name, squares := range map[string]board.Bitboard{
-		"light": ^DarkSquares, "dark": DarkSquares, "queenside": FileA * 0x0f, "kingside": FileA * 0xf0,
-		"centre": 0x0000001818000000, "rim": FileA*0x81 | Rank1 | Rank1<<56,
+		"light": ^board.DarkSquares, "dark": board.DarkSquares, "queenside": board.FileA * 0x0f, "kingside": board.FileA * 0xf0,
+		"centre": 0x0000001818000000, "rim": board.FileA*0x81 | board.Rank1 | board.Rank1<<56,
 	} {
 		add(name, part(Fixed, name, squares))
 	}

@@ -1,7 +1,3 @@
-// This file reads the formulas of a terms file into checked trees. A tree has
-// only the operations listed here, so a formula can reach nothing but the position.
-// docs/terms.md describes the language.
-
 package formula
 
 import (
@@ -139,8 +135,8 @@ func (n *Node) writeKey(text *strings.Builder) {
 	}
 }
 
-// NewVocabulary returns the node for an operation on arguments of the right types.
-func NewVocabulary(op Op, yields Type, args ...*Node) *Node {
+// NewNode returns the node for an operation on arguments of the right types.
+func NewNode(op Op, yields Type, args ...*Node) *Node {
 	n := &Node{Op: op, Type: yields, Args: args, size: 1, depth: 1}
 	for _, arg := range args {
 		n.size, n.depth = n.size+arg.size, max(n.depth, arg.depth+1)
@@ -151,7 +147,7 @@ func NewVocabulary(op Op, yields Type, args ...*Node) *Node {
 
 // Constant returns the node for a number.
 func Constant(value int) *Node {
-	n := NewVocabulary(Literal, Number)
+	n := NewNode(Literal, Number)
 	n.Value, n.Low, n.High = value, value, value
 	return n
 }
@@ -162,9 +158,9 @@ func (n *Node) as(want Type) *Node {
 	case n.Type == want:
 		return n
 	case n.Type == Set && want == Condition:
-		return NewVocabulary(Any, Condition, n)
+		return NewNode(Any, Condition, n)
 	case n.Type == Condition && want == Number:
-		return NewVocabulary(Flag, Number, n)
+		return NewNode(Flag, Number, n)
 	}
 	return nil
 }

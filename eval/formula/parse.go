@@ -148,7 +148,7 @@ func (r reader) named(name string, at token.Pos) (*Node, error) {
 	}
 	switch _, isFunction := functions[name]; {
 	case name == string(It) && r.hasIt:
-		return NewVocabulary(It, Set), nil
+		return NewNode(It, Set), nil
 	case name == string(It):
 		return nil, r.errorf(at, `"it" is one square of the set that "each" names, and there is none here`)
 	case isFunction:
@@ -236,7 +236,7 @@ func (r reader) apply(name string, f function, args []ast.Expr, depth int) (*Nod
 		}
 		nodes = append(nodes, n.as(f.takes))
 	}
-	n := NewVocabulary(f.op, f.yields, nodes...)
+	n := NewNode(f.op, f.yields, nodes...)
 	n.Theirs = f.theirs
 	return n, nil
 }

@@ -67,7 +67,8 @@ var termHeader = regexp.MustCompile(`(?m)^[ \t]*\[\[[ \t]*term[ \t]*\]\]`)
 func (f *file) locate(term int, e *Error, value string) int {
 	from, to := 0, len(f.text)
 	if headers := termHeader.FindAllStringIndex(f.text, term+2); term != outside && term < len(headers) {
-		if from = headers[term][0]; term+1 < len(headers) {
+		from = headers[term][0]
+		if term+1 < len(headers) {
 			to = headers[term+1][0]
 		}
 	}

@@ -38,7 +38,8 @@ func Parse(name, text string, taken ...string) ([]Term, error) {
 	if _, err := toml.Decode(text, &top); err != nil {
 		return nil, f.syntaxFault(err)
 	}
-	if f.read(top); len(f.faults) > 0 {
+	f.read(top)
+	if len(f.faults) > 0 {
 		return nil, errors.Join(f.faults...)
 	}
 	var terms []Term
@@ -111,7 +112,7 @@ func (f *file) readLet(term int, value any, inherited map[string]string) map[str
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		if _, ok := table[name].(string); !ok {
 			f.faultf(term, "let."+name, "want a formula in quotes")
-		} else if err := CheckLet(name, let); err != nil {
+		} else if err := checkLet(name, let); err != nil {
 			f.fault(term, err, Term{Let: let})
 		}
 	}

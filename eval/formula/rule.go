@@ -68,7 +68,7 @@ func (r *Rule) BySquare() *Rule {
 		return nil
 	}
 	marks := &Rule{Each: set, When: r.When, Count: Constant(1)}
-	marks.By, marks.Labels = places["square"](NewVocabulary(It, Set))
+	marks.By, marks.Labels = places["square"](NewNode(It, Set))
 	return marks
 }
 
@@ -110,8 +110,8 @@ func checkMeaning(text string) error {
 	return nil
 }
 
-// CheckLet reports what is wrong with one of some lets, whether or not a term uses it.
-func CheckLet(name string, let map[string]string) error {
+// checkLet reports what is wrong with one of some lets, whether or not a term uses it.
+func checkLet(name string, let map[string]string) error {
 	key := "let." + name
 	if err := checkName(key, name); err != nil {
 		return err
@@ -137,7 +137,7 @@ func Compile(d Definition) (*Rule, error) {
 	}
 	r.Range, r.Let = slices.Clone(d.Range), nil
 	for _, name := range slices.Sorted(maps.Keys(s.read)) {
-		if err := CheckLet(name, d.Let); err != nil {
+		if err := checkLet(name, d.Let); err != nil {
 			return nil, err
 		}
 		if r.Let == nil {
@@ -195,25 +195,25 @@ func (s *scope) optional(key, text string, want Type) (*Node, error) {
 // places holds the tables that sort squares, by the word that "by" has for them. Each
 // returns the index of a square, and the labels from an index of 1.
 var places = map[string]func(it *Node) (*Node, []string){
-	"rank": func(it *Node) (*Node, []string) { return NewVocabulary(Rank, Number, it), numerals(1, lastRank) },
+	"rank": func(it *Node) (*Node, []string) { return NewNode(Rank, Number, it), numerals(1, lastRank) },
 	"file": func(it *Node) (*Node, []string) {
-		return NewVocabulary(File, Number, it), strings.Split("abcdefgh", "")
+		return NewNode(File, Number, it), strings.Split("abcdefgh", "")
 	},
 	"edge": func(it *Node) (*Node, []string) {
-		file := NewVocabulary(File, Number, it)
-		return NewVocabulary(Min, Number, file, NewVocabulary(Minus, Number, Constant(lastRank+1), file)), []string{"a/h", "b/g", "c/f", "d/e"}
+		file := NewNode(File, Number, it)
+		return NewNode(Min, Number, file, NewNode(Minus, Number, Constant(lastRank+1), file)), []string{"a/h", "b/g", "c/f", "d/e"}
 	},
 	"piece": func(it *Node) (_ *Node, labels []string) {
 		for kind := board.Pawn; kind <= board.King; kind++ {
 			labels = append(labels, kind.String())
 		}
-		return NewVocabulary(Piece, Number, it), labels
+		return NewNode(Piece, Number, it), labels
 	},
 	"square": func(it *Node) (_ *Node, labels []string) {
 		for s := range board.Square(squares) {
 			labels = append(labels, s.String())
 		}
-		return NewVocabulary(Square, Number, it), labels
+		return NewNode(Square, Number, it), labels
 	},
 }
 
@@ -226,15 +226,16 @@ func (r *Rule) readPlace() error {
 		r.Each, r.Count = r.Count, Constant(1)
 	}
 	r.First = 1
-	switch r.By, r.Labels = places[r.Axis](NewVocabulary(It, Set)); {
+	r.By, r.Labels = places[r.Axis](NewNode(It, Set))
+	switch {
 	case r.Range != nil && (r.Axis != "rank" || r.Range[0] < 1 || r.Range[1] > lastRank):
 		return &Error{Key: "range", Message: "it goes with a table by a formula, or by rank within [1, 8]"}
 	case r.Range != nil:
 		r.First, r.Labels = r.Range[0], numerals(r.Range[0], r.Range[1])
 		within := ^board.Bitboard(0) << (8 * (r.Range[0] - 1)) & (^board.Bitboard(0) >> (8 * (lastRank - r.Range[1])))
-		r.Each = NewVocabulary(And, Set, r.Each, part(Region, fmt.Sprintf("ranks_%d_to_%d", r.Range[0], r.Range[1]), within))
+		r.Each = NewNode(And, Set, r.Each, part(Region, fmt.Sprintf("ranks_%d_to_%d", r.Range[0], r.Range[1]), within))
 	case r.Axis == "piece":
-		r.Each = NewVocabulary(And, Set, r.Each, NewVocabulary(Occupied, Set))
+		r.Each = NewNode(And, Set, r.Each, NewNode(Occupied, Set))
 	case r.Axis == "square":
 		r.First = 0
 	}
@@ -250,14 +251,15 @@ func (r *Rule) readIndex(s *scope) (err error) {
 		return err
 	}
 	ends := r.Range
-	switch r.Axis = "count"; {
+	r.Axis = "count"
+	switch {
 	case r.By.Type == Condition && ends == nil:
 		r.Axis, r.By, r.Labels = "holds", r.By.as(Number), []string{"no", "yes"}
 		return nil
 	case ends == nil:
 		return &Error{Key: "by", Message: "a table by a number needs its first and last entry, such as range = [0, 8]"}
 	case r.By.Type == Set:
-		r.By = NewVocabulary(Count, Number, r.By)
+		r.By = NewNode(Count, Number, r.By)
 	}
 	r.By, r.First, r.Labels = r.By.as(Number), ends[0], numerals(ends[0], ends[1])
 	return nil
@@ -285,7 +287,8 @@ func (r *Rule) checkSize() error {
 func (r *Rule) CheckAmong(others []*Rule) error {
 	size := r.Size()
 	for _, other := range others {
-		if size += other.Size(); other.Name == r.Name {
+		size += other.Size()
+		if other.Name == r.Name {
 			return &Error{Key: "name", Message: "another term is called " + r.Name}
 		}
 	}

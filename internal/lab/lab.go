@@ -1,5 +1,6 @@
-// Package lab measures what each idea of game-tree search saves, by running a
-// ladder of searches on the same positions.
+// Package lab teaches search. It measures what each idea of game-tree search saves, by running a
+// ladder of searches on the same positions; it reads, searches and draws toy trees; and it finds
+// the fewest moves that bring one piece to a square, by A* and by breadth-first search.
 package lab
 
 import (
@@ -162,7 +163,8 @@ func (c *Config) climb(ctx context.Context, index int, rung Rung) (Row, error) {
 		factors, depths = append(factors, trial.Branching), append(depths, float64(trial.DepthInTime))
 	}
 	row.Branching = stat.GeometricMean(factors, nil)
-	if slices.Sort(depths); c.EqualTime > 0 {
+	slices.Sort(depths)
+	if c.EqualTime > 0 {
 		row.DepthInTime = new((depths[(len(depths)-1)/2] + depths[len(depths)/2]) / 2)
 	}
 	return row, nil

@@ -22,7 +22,8 @@ func measure(ctx context.Context, s search.Searcher, p *Position, request search
 		limited, request.Time = threadDeadline{inner, cancel, began + request.Time}, 0
 	}
 	result, err := s.Search(limited, board.NewGame(p.Position), request)
-	if result.Time = threadTime() - began; err != nil {
+	result.Time = threadTime() - began
+	if err != nil {
 		return result, err
 	}
 	return result, ctx.Err()

@@ -11,8 +11,8 @@ import (
 	"github.com/farsight/farsight/data/positions"
 )
 
-// MaxPositions is the size of the largest set.
-const MaxPositions = 100_000
+// maxPositions is the size of the largest set.
+const maxPositions = 100_000
 
 //go:embed positions.epd
 var builtIn string
@@ -49,8 +49,8 @@ func Read(r io.Reader, name string, skip func(error)) (set []Position, err error
 		p := Position{cmp.Or(record.Text("id"), fmt.Sprint("line ", record.Line)), record.Position}
 		if err := p.Check(); err != nil {
 			skip(&positions.LineError{File: name, Line: record.Line, Err: err})
-		} else if set = append(set, p); len(set) > MaxPositions {
-			return nil, fmt.Errorf("%s holds more than the limit of %d positions", name, MaxPositions)
+		} else if set = append(set, p); len(set) > maxPositions {
+			return nil, fmt.Errorf("%s holds more than the limit of %d positions", name, maxPositions)
 		}
 	}
 	if len(set) == 0 {

@@ -1,6 +1,3 @@
-// This file finds the fewest moves that bring one piece to a square, by A*
-// and by breadth-first search. All other pieces stand still.
-
 package lab
 
 import (

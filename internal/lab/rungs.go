@@ -65,7 +65,7 @@ func Select(first string, patterns []string) ([]Rung, error) {
 	}
 	for _, pattern := range append([]string{first}, patterns...) {
 		if !slices.ContainsFunc(ladder, func(r Rung) bool { return matches(pattern, r) }) {
-			return nil, fmt.Errorf("no rung is called %q; choose from %s", pattern, RungNames)
+			return nil, fmt.Errorf("no rung is called %q; choose from %s", pattern, rungNames)
 		}
 	}
 	ladder = ladder[slices.IndexFunc(ladder, func(r Rung) bool { return matches(first, r) }):]
@@ -78,8 +78,8 @@ func Select(first string, patterns []string) ([]Rung, error) {
 	return ladder, nil
 }
 
-// RungNames lists the rungs in short.
-const RungNames = "minimax, alphabeta, ordering, killers, table, null-R[-recursive][-guarded] with R from 1 to 3, " +
+// rungNames lists the rungs in short.
+const rungNames = "minimax, alphabeta, ordering, killers, table, null-R[-recursive][-guarded] with R from 1 to 3, " +
 	"analogy, analogy-with-null and full"
 
 func (c *Config) searcher(r Rung) (search.Searcher, error) {

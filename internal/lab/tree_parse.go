@@ -1,5 +1,3 @@
-// This file reads, makes, studies and draws the toy trees of package classic.
-
 package lab
 
 import (
@@ -44,7 +42,8 @@ func ParseTree(text string) (*classic.Tree, error) {
 		return nil, fmt.Errorf("the tree is longer than the limit of %d MiB", maxBytes>>20)
 	}
 	p := parser{text: text, rest: text}
-	if p.skipSpace(); p.rest == "" {
+	p.skipSpace()
+	if p.rest == "" {
 		return nil, errors.New("the tree is empty; write one like " + sample)
 	}
 	tree, err := p.tree(0)
@@ -60,7 +59,8 @@ type parser struct {
 }
 
 func (p *parser) tree(depth int) (*classic.Tree, error) {
-	if p.nodes++; p.nodes > maxNodes {
+	p.nodes++
+	if p.nodes > maxNodes {
 		return nil, p.errorf("the tree has more than the limit of %d nodes", maxNodes)
 	}
 	switch {
@@ -69,7 +69,8 @@ func (p *parser) tree(depth int) (*classic.Tree, error) {
 	case depth == MaxTreeDepth:
 		return nil, p.errorf("the tree is deeper than the limit of %d plies", MaxTreeDepth)
 	}
-	if p.take("["); strings.HasPrefix(p.rest, "]") {
+	p.take("[")
+	if strings.HasPrefix(p.rest, "]") {
 		return nil, p.errorf("a list is empty; every position needs a move or a value")
 	}
 	tree := &classic.Tree{}

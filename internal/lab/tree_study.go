@@ -11,8 +11,8 @@ import (
 	"github.com/farsight/farsight/search/classic"
 )
 
-// MaxDrawnNodes is the size of the largest tree that is drawn or shown in steps.
-const MaxDrawnNodes = 5000
+// maxDrawnNodes is the size of the largest tree that is drawn or shown in steps.
+const maxDrawnNodes = 5000
 
 // Options say how a tree is searched. The zero value is alpha-beta, with Max to
 // move and the children as given.
@@ -124,7 +124,8 @@ func SearchTree(tree *classic.Tree, options Options) (*Study, error) {
 	var last *Node // the node that returned most recently
 	value, _, err := s.Root.tree.Search(s.Algorithm, s.Root.Maximize, func(step classic.Step) {
 		n := s.nodes[step.Node]
-		if count++; step.Event == classic.Improve {
+		count++
+		if step.Event == classic.Improve {
 			n.best = last
 		}
 		last = n
@@ -146,8 +147,8 @@ func SearchTree(tree *classic.Tree, options Options) (*Study, error) {
 
 // CheckSize refuses a tree that is too large to draw or to show in steps.
 func (s *Study) CheckSize() error {
-	if len(s.nodes) > MaxDrawnNodes {
-		return fmt.Errorf("the tree has %d nodes; drawings and steps are for at most %d", len(s.nodes), MaxDrawnNodes)
+	if len(s.nodes) > maxDrawnNodes {
+		return fmt.Errorf("the tree has %d nodes; drawings and steps are for at most %d", len(s.nodes), maxDrawnNodes)
 	}
 	return nil
 }
@@ -171,7 +172,8 @@ func (s *Study) record(n *Node, step classic.Step, count int) {
 		s.Visited = append(s.Visited, n.Value)
 	case classic.Prune:
 		n.walk(func(below *Node) {
-			if below.Pruned, below.Step = true, count; below.IsLeaf() {
+			below.Pruned, below.Step = true, count
+			if below.IsLeaf() {
 				s.Pruned = append(s.Pruned, below.Value)
 			}
 		})

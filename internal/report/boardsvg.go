@@ -1,5 +1,3 @@
-// This file draws a position as SVG, with arrows for moves.
-
 package report
 
 import (

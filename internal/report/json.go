@@ -1,5 +1,3 @@
-// This file holds what the JSON of all commands has in common.
-
 package report
 
 import (

@@ -1,5 +1,3 @@
-// This file writes commands for a user to paste.
-
 package report
 
 import (

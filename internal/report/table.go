@@ -64,7 +64,8 @@ func (t *Table) WriteMarkdown(w io.Writer) {
 		for _, cell := range row {
 			fmt.Fprintf(w, "| %s ", escape.Replace(cell))
 		}
-		if fmt.Fprintln(w, "|"); i == 0 {
+		fmt.Fprintln(w, "|")
+		if i == 0 {
 			for _, left := range t.left {
 				fmt.Fprint(w, map[bool]string{true: "|---", false: "|--:"}[left])
 			}

@@ -1,5 +1,3 @@
-// This file prepares numbers for JSON, which has none for NaN or infinity.
-
 package stats
 
 import "math"

@@ -1,4 +1,4 @@
-// This file shows a blunder rate that was kept with only half the width of
+// A blunder rate is stored with only half the width of
 // its 95% interval. That interval is Wilson's, which is not centred on the rate:
 // written with ±, a low rate would seem to reach below zero.
 

@@ -90,7 +90,8 @@ func (r *refutation) follow(p *board.Position, m board.Move) eval.Score {
 	if taken != board.NoKind {
 		r.targets |= m.To().Bitboard()
 	}
-	if p.PlayInto(m, p); p.InCheck() {
+	p.PlayInto(m, p)
+	if p.InCheck() {
 		king := p.King(p.Turn())
 		r.squares |= king.Bitboard() | board.KingAttacks(king)
 	}

@@ -15,7 +15,7 @@ const (
 	maxMoves = 512
 )
 
-// orderMoves sorts a node's moves by the refinements that are on. The hint is the best
+// orderMoves sorts a node's moves by the refinements that are on. The TT move is the best
 // move of an earlier search of the position.
 func (s *Player) orderMoves(n *node, ttMove board.Move) {
 	sortMoves(n.moves, func(m board.Move) int {

@@ -124,7 +124,8 @@ func (s *Player) iterativeDeepening(moves []board.Move, first, last int, request
 			// The next line is the best of the other moves.
 			s.rootMoves = slices.DeleteFunc(s.rootMoves, func(m board.Move) bool { return m == result.Move })
 		}
-		if s.finishIteration(); s.stopped {
+		s.finishIteration()
+		if s.stopped {
 			break
 		}
 	}

@@ -106,7 +106,8 @@ func TestExactSearchesAgreeWithEachOtherAndTheEngine(t *testing.T) {
 			var moves []board.Move
 			for _, s := range players {
 				got := mustSearch(t, s, game, toDepth(depth))
-				if moves = append(moves, got.Move); got.Score != want {
+				moves = append(moves, got.Move)
+				if got.Score != want {
 					t.Errorf("%s, %+v: %v, but the engine finds %v", p.FEN(), s.options, got.Score, want)
 				}
 				checkLine(t, s, game, got)

@@ -86,7 +86,8 @@ func TestKnownRatingsLieWithinTheirIntervals(t *testing.T) {
 			}
 		}
 		share := float64(within) / float64(trials*len(truth))
-		if t.Logf("%s: %.1f%% within", c.name, 100*share); share < 0.93 || share > 0.975 {
+		t.Logf("%s: %.1f%% within", c.name, 100*share)
+		if share < 0.93 || share > 0.975 {
 			t.Errorf("%s: the intervals should hold 95%%", c.name)
 		}
 	}

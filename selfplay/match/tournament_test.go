@@ -54,7 +54,8 @@ func TestEachPairingPlaysTheMatchThatItWouldAlone(t *testing.T) {
 			})
 			got := tournament.Result(i)
 			got.A.Time, got.B.Time, want.A.Time, want.B.Time = 0, 0, 0, 0
-			if games += want.Games(); err != nil || got != want {
+			games += want.Games()
+			if err != nil || got != want {
 				t.Errorf("%v under %v: got %+v, want %+v, %v", p, test, got, want, err)
 			}
 		}

@@ -71,7 +71,8 @@ func (d idea) term() formula.Term {
 			conditions, name, provisos = append(conditions, negation(p.formula)), append(name, "unless", p.formula), append(provisos, ", "+phrase)
 		}
 	}
-	if t.When, t.Meaning = strings.Join(conditions, " && "), phrases[0]; len(phrases) > 1 {
+	t.When, t.Meaning = strings.Join(conditions, " && "), phrases[0]
+	if len(phrases) > 1 {
 		t.Meaning += ", " + strings.Join(phrases[1:], " and ")
 	}
 	t.Meaning += strings.Join(provisos, "")

@@ -48,13 +48,13 @@ type suggestion struct {
 	accepted         []idea
 	tried            map[string]bool
 	report           *Report
-	meter            *run.Reporter
+	reporter         *run.Reporter
 	began            time.Time
 }
 
 // Run searches. If it is interrupted after it has found something, it returns that beside the error.
-func (j *Job) Run(ctx context.Context, meter *run.Reporter) (*Report, error) {
-	r := &suggestion{Job: j, tried: map[string]bool{}, report: &Report{Terms: []Suggestion{}}, meter: meter, began: time.Now()}
+func (j *Job) Run(ctx context.Context) (*Report, error) {
+	r := &suggestion{Job: j, tried: map[string]bool{}, report: &Report{Terms: []Suggestion{}}, reporter: run.ReporterOf(ctx), began: time.Now()}
 	err := r.prepare(ctx)
 	for isOver := false; err == nil && !isOver; {
 		before, began := len(r.accepted), time.Now()
@@ -71,7 +71,7 @@ func (j *Job) Run(ctx context.Context, meter *run.Reporter) (*Report, error) {
 }
 
 func (r *suggestion) show(format string, args ...any) {
-	r.meter.Progress(float64(time.Since(r.began))/float64(r.Time), format, args...)
+	r.reporter.Progress(float64(time.Since(r.began))/float64(r.Time), format, args...)
 }
 
 func (r *suggestion) prepare(ctx context.Context) (err error) {
@@ -114,14 +114,15 @@ func (r *suggestion) round(ctx context.Context) error {
 	kept := slices.Collect(pool.Numbers(len(r.accepted)))
 	chosen := c.choose(slices.Clone(kept), perRound)
 	for i, t := range c.try(ctx, r.tested, chosen) {
-		if r.tried[c.ideas[chosen[i]].key()] = true; i >= len(r.accepted) && t.passes() && len(kept) < r.Most {
+		r.tried[c.ideas[chosen[i]].key()] = true
+		if i >= len(r.accepted) && t.passes() && len(kept) < r.Most {
 			kept = append(kept, chosen[i])
 		}
 	}
 	if err := ctx.Err(); err != nil || len(kept) == len(r.accepted) {
 		return err
 	}
-	r.meter.Notef("Round %d: %s", r.report.Rounds, report.Counted(len(kept)-len(r.accepted), "new term"))
+	r.reporter.Notef("Round %d: %s", r.report.Rounds, report.Counted(len(kept)-len(r.accepted), "new term"))
 	return r.accept(context.WithoutCancel(ctx), c, kept)
 }
 

@@ -65,12 +65,14 @@ type sample struct {
 
 func (s *sample) add(p *board.Position, label tuning.Label) error {
 	e := example{position: *p, game: label.Group, phase: eval.Phase(p), target: label.Result}
-	if expected := eval.Score(label.Score).Expected(s.k); math.IsNaN(label.Result) {
+	expected := eval.Score(label.Score).Expected(s.k)
+	if math.IsNaN(label.Result) {
 		e.target = expected
 	} else if label.HasScore {
 		e.target += s.blend * (expected - label.Result)
 	}
-	if s.seen++; len(s.examples) < s.most {
+	s.seen++
+	if len(s.examples) < s.most {
 		s.examples = append(s.examples, e)
 	} else if i := s.random.IntN(s.seen); i < s.most {
 		s.examples[i] = e

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -18,7 +17,6 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/eval/formula"
 	"github.com/farsight/farsight/eval/formula/machine"
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning/dataset"
 )
@@ -59,7 +57,7 @@ func job(t *testing.T, shift, threads int) *Job {
 
 func TestItFindsPlantedTermsAndNotTheKnownOneWhoseWeightIsWrong(t *testing.T) {
 	j := job(t, 0, 2)
-	r := testkit.Must(j.Run(t.Context(), run.NewReporter(io.Discard)))
+	r := testkit.Must(j.Run(t.Context()))
 	written := testkit.Must(eval.LoadFormulas(j.Out))
 	want := map[string][2]int{"our.rooks & files(their.king)": {60, 30}, "count(our.bishops) >= 2": {40, 40}}
 	if len(r.Terms) != len(want) || len(written) != len(want) {
@@ -79,7 +77,7 @@ func TestItFindsPlantedTermsAndNotTheKnownOneWhoseWeightIsWrong(t *testing.T) {
 
 func TestLabelsOfOtherGamesSuggestNothing(t *testing.T) {
 	j := job(t, len(positions())/3, 1)
-	r := testkit.Must(j.Run(t.Context(), run.NewReporter(io.Discard)))
+	r := testkit.Must(j.Run(t.Context()))
 	if _, err := os.Stat(j.Out); len(r.Terms) != 0 || err == nil {
 		t.Errorf("%+v", r.Terms)
 	}
@@ -90,11 +88,11 @@ func TestItRefusesTooLittleDataAndStopsWhenTold(t *testing.T) {
 	j := job(t, 0, 1)
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if _, err := j.Run(stopped, run.NewReporter(io.Discard)); !errors.Is(err, context.Canceled) {
+	if _, err := j.Run(stopped); !errors.Is(err, context.Canceled) {
 		t.Errorf("stopped: %v", err)
 	}
 	j.Stdin = strings.NewReader(board.StartFEN + " [0.5]\n")
-	if _, err := j.Run(t.Context(), run.NewReporter(io.Discard)); err == nil || !strings.Contains(err.Error(), "too little data") {
+	if _, err := j.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "too little data") {
 		t.Errorf("one position: %v", err)
 	}
 }

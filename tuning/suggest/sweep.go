@@ -72,7 +72,7 @@ func newSweeper(threads int) (*sweeper, error) {
 			return nil, err
 		}
 		if w.isCondition && n.Type == formula.Set {
-			n = formula.NewVocabulary(formula.Any, formula.Condition, n)
+			n = formula.NewNode(formula.Any, formula.Condition, n)
 		}
 		formulas = append(formulas, n)
 	}
@@ -183,7 +183,8 @@ func (b *bench) activate(block []example, d idea) (pull, weight float64) {
 			}
 			sets = [2]board.Bitboard{sets[0] & filter[0], sets[1] & filter[1]}
 		}
-		if e := &block[i]; sets[0]|sets[1] != 0 {
+		e := &block[i]
+		if sets[0]|sets[1] != 0 {
 			row := activeRow{sets, i, e.slope * e.left, e.slope * e.slope, float64(sets[0].Count() - sets[1].Count())}
 			b.active, pull, weight = append(b.active, row), pull+row.pull*row.count, weight+row.weight*row.count*row.count
 		}

@@ -28,7 +28,8 @@ const attacking = 7
 func subjects() []word {
 	var words []word
 	for i, k := range kinds {
-		if words = append(words, word{formula: "our." + k.name, phrase: "Our " + k.one}); i < attacking {
+		words = append(words, word{formula: "our." + k.name, phrase: "Our " + k.one})
+		if i < attacking {
 			words = append(words, word{formula: "attacks(our." + k.name + ")", phrase: "Each square that our " + k.one + " attacks"})
 		}
 	}
@@ -98,7 +99,8 @@ func filtersOf(whose, who string) []word {
 	}
 	for i, k := range kinds {
 		men, man := whose+"."+k.name, whose+" "+k.one
-		if words = append(words, word{formula: men, phrase: "occupied by " + man}); i < attacking {
+		words = append(words, word{formula: men, phrase: "occupied by " + man})
+		if i < attacking {
 			words = append(words, word{formula: "attacks(" + men + ")", phrase: "covered by " + man})
 		}
 		if strings.Contains("knights bishops rooks queens pieces passed", k.name) {

@@ -1,5 +1,5 @@
-// Package terms is the work of the terms commands that take a terms file: checking it,
-// on a position or on data, and writing it as source. Package suggest proposes new terms.
+// Package terms checks a terms file, on a position or on data, and writes
+// it as source. Package suggest proposes new terms.
 package terms
 
 import (
@@ -53,7 +53,8 @@ func Inspect(r *formula.Rule, p *board.Position) Sight {
 	if bySquare := r.BySquare(); bySquare != nil {
 		for i, n := range machine.New([]*formula.Rule{bySquare}, nil, nil).Counts(p) {
 			for side := board.White; side <= board.Black; side++ {
-				if square := board.Square(i).Relative(side); n[side] != 0 {
+				square := board.Square(i).Relative(side)
+				if n[side] != 0 {
 					s.Squares[side], s.marked[side] = append(s.Squares[side], square.String()), s.marked[side]|square.Bitboard()
 				}
 			}

@@ -1,5 +1,5 @@
-// This file measures how far some terms of the evaluation say what others say. It
-// adds up the products of their counts over positions, from which regressions follow.
+// To measure how far some terms say what others say, the products of their counts are
+// added up over positions. Regressions follow from those sums.
 
 package terms
 

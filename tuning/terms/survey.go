@@ -74,19 +74,22 @@ func (r *Checked) survey(ctx context.Context, terms []formula.Term, rules []*for
 
 func (c *census) add(p *board.Position, _ tuning.Label) error {
 	isCompared := c.seen < fullyCompared || c.seen%thinning == 0
-	if c.seen, c.row = c.seen+1, c.row[:0]; isCompared {
+	c.seen, c.row = c.seen+1, c.row[:0]
+	if isCompared {
 		c.row = c.known.Row(c.row, p)
 	}
 	counts, column := c.machine.Counts(p), c.known.Size
 	for i, rule := range c.rules {
 		before, occurs := len(c.row), false
 		for _, n := range counts[:rule.Size()] {
-			if occurs = occurs || n != [2]int{}; n[board.White] != n[board.Black] {
+			occurs = occurs || n != [2]int{}
+			if n[board.White] != n[board.Black] {
 				c.row = append(c.row, ColumnEntry{Column: column, N: float64(n[board.White] - n[board.Black])})
 			}
 			column++
 		}
-		if counts = counts[rule.Size():]; occurs {
+		counts = counts[rule.Size():]
+		if occurs {
 			c.occurs[i]++
 			c.differs[i] += min(len(c.row)-before, 1)
 		}

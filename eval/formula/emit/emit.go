@@ -58,7 +58,8 @@ func Source(rules []*formula.Rule, languageName string) (source string, names []
 	for i := range rules {
 		parts = append(parts, comments[i]+bodies[i])
 	}
-	if source = strings.Join(parts, "\n\n") + "\n"; languageName == "go" {
+	source = strings.Join(parts, "\n\n") + "\n"
+	if languageName == "go" {
 		text, err = format.Source([]byte(source))
 		source = string(text)
 	}
@@ -147,7 +148,7 @@ func (f *function) statements(r *formula.Rule) []string {
 	}
 	count := r.Count
 	if count.Type == formula.Set {
-		count = formula.NewVocabulary(formula.Count, formula.Number, count)
+		count = formula.NewNode(formula.Count, formula.Number, count)
 	}
 	amount := f.expression(count)
 	if r.Each == nil && r.When == nil && r.By == nil {
@@ -163,7 +164,8 @@ func (f *function) statements(r *formula.Rule) []string {
 	if r.When != nil {
 		lines = block(fmt.Sprintf(f.test, when), lines)
 	}
-	if lines = slices.Concat(f.inner, lines); r.Each != nil {
+	lines = slices.Concat(f.inner, lines)
+	if r.Each != nil {
 		loop := fmt.Sprintf(f.loop, each)
 		if r.Uses(formula.It) {
 			lines = slices.Insert(lines, 0, f.it)

@@ -19,7 +19,7 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-// A program reads positions of 14 words: the men by side and kind, the turn, and the rights to
+// A program reads positions of 14 words: the pieces by side and kind, the turn, and the rights to
 // castle. For each it writes one word, a hash of all counts, with White's before Black's.
 type program struct {
 	file, main, one, many string
@@ -137,7 +137,8 @@ func TestEmittedSourceCountsAsTheMachineDoes(t *testing.T) {
 			rest := counts
 			for _, r := range rules {
 				for _, n := range rest[:r.Size()] {
-					if hash = hash*multiplier + uint64(n[side]); n[side] != 0 {
+					hash = hash*multiplier + uint64(n[side])
+					if n[side] != 0 {
 						occurs[r.Name] = true
 					}
 				}

@@ -35,7 +35,8 @@ func (f *function) expression(n *formula.Node) string {
 		return slices.ContainsFunc(slices.Concat(f.outer, f.inner), func(line string) bool { return mentions(line, name) }) || f.functions[name]
 	})
 	line := fmt.Sprintf(f.let, name, f.types[n.Type], value)
-	if f.locals[n.Key()] = name; n.Uses(formula.It) {
+	f.locals[n.Key()] = name
+	if n.Uses(formula.It) {
 		f.inner = append(f.inner, line)
 	} else {
 		f.outer = append(f.outer, line)
@@ -100,9 +101,9 @@ func (f *function) arguments(n *formula.Node) (args []any) {
 		args = append(args, text)
 	}
 	if n.Op == formula.Attacks || n.Op == formula.Diagonals || n.Op == formula.Lines {
-		blockers := formula.NewVocabulary(formula.Occupied, formula.Set)
+		blockers := formula.NewNode(formula.Occupied, formula.Set)
 		if len(n.Args) > 1 {
-			blockers = formula.NewVocabulary(formula.AndNot, formula.Set, blockers, n.Args[1])
+			blockers = formula.NewNode(formula.AndNot, formula.Set, blockers, n.Args[1])
 		}
 		args = append(args[:1], f.expression(blockers))
 	}

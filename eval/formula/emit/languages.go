@@ -14,7 +14,7 @@ type language struct {
 	constant, local, function func(string) string
 	types                     [3]string // by expr.Type
 
-	kind           string // a side's men of a kind
+	kind           string // a side's pieces of a kind
 	declare        string // a constant: its name and value
 	let            string // a local: its name, type and value
 	them           string

@@ -5,20 +5,20 @@ import (
 	"github.com/farsight/farsight/eval/formula"
 )
 
-// attacksOfKind returns the step for the attacks of all our men, or all of a kind.
-func (c *compiler) attacksOfKind(men *formula.Node, out *register) func() {
+// attacksOfKind returns the step for the attacks of all our pieces, or all of a kind.
+func (c *compiler) attacksOfKind(pieces *formula.Node, out *register) func() {
 	of := func(kind board.Kind) *lanes {
-		one := *men
+		one := *pieces
 		one.Value = 1 << kind
-		return c.value(formula.NewVocabulary(formula.Attacks, formula.Set, &one))
+		return c.value(formula.NewNode(formula.Attacks, formula.Set, &one))
 	}
-	m, a, kind := c.Machine, c.value(men), kindOf(men)
+	m, a, kind := c.Machine, c.value(pieces), kindOf(pieces)
 	switch {
 	case kind == board.NoKind:
 		p, n, b, r, q, k := of(board.Pawn), of(board.Knight), of(board.Bishop), of(board.Rook), of(board.Queen), of(board.King)
 		return func() { out.set(p[0]|n[0]|b[0]|r[0]|q[0]|k[0], p[1]|n[1]|b[1]|r[1]|q[1]|k[1]) }
 	case kind == board.Pawn:
-		return func() { out.set(beside(a[0])<<8, beside(a[1])>>8) }
+		return func() { out.set(a[0].Beside()<<8, a[1].Beside()>>8) }
 	case kind == board.King:
 		return func() { out.set(board.KingAttacks(a[0].First()), board.KingAttacks(a[1].First())) }
 	case m.surveys == nil:
@@ -28,22 +28,22 @@ func (c *compiler) attacksOfKind(men *formula.Node, out *register) func() {
 }
 
 // surveyed returns the step that takes a kind's attacks from the evaluation. It works them
-// out itself only where a pin, or a man that the evaluation looks through, may have changed them.
+// out itself only where a pin, or a piece that the evaluation looks through, may have changed them.
 func (c *compiler) surveyed(kind board.Kind, out *register) func() {
-	m, men := c.Machine, c.men[kind].ours()
-	queens, twins, find := c.none, c.none, func(p *board.Position, men, _ bitboard) bitboard { return attacks(p, men, 0) }
+	m, pieces := c.Machine, c.pieces[kind].ours()
+	queens, twins, find := c.none, c.none, func(p *board.Position, pieces, _ bitboard) bitboard { return attacks(p, pieces, 0) }
 	switch kind {
 	case board.Bishop:
-		queens, find = c.men[board.Queen].ours(), diagonals
+		queens, find = c.pieces[board.Queen].ours(), diagonals
 	case board.Rook:
-		queens, twins, find = c.men[board.Queen].ours(), men, lines
+		queens, twins, find = c.pieces[board.Queen].ours(), pieces, lines
 	}
 	seen := [2]*bitboard{&m.surveys[0].Attacks[kind], &m.surveys[1].Attacks[kind]}
 	shields := [2]*bitboard{m.surveys[0].Shields, m.surveys[1].Shields}
 	mend := func() {
-		for side := range men {
-			if men[side]&*shields[side]|out[side]&(queens[0]|queens[1]|twins[side]) != 0 {
-				out[side] = find(m.p, men[side], 0)
+		for side := range pieces {
+			if pieces[side]&*shields[side]|out[side]&(queens[0]|queens[1]|twins[side]) != 0 {
+				out[side] = find(m.p, pieces[side], 0)
 			}
 		}
 		out.set(out[0], out[1])
@@ -51,7 +51,7 @@ func (c *compiler) surveyed(kind board.Kind, out *register) func() {
 	return func() {
 		white, black := *seen[0], *seen[1]
 		out.set(white, black)
-		if men[0]&*shields[0]|men[1]&*shields[1]|(white|black)&(queens[0]|queens[1])|white&twins[0]|black&twins[1] != 0 {
+		if pieces[0]&*shields[0]|pieces[1]&*shields[1]|(white|black)&(queens[0]|queens[1])|white&twins[0]|black&twins[1] != 0 {
 			mend()
 		}
 	}
@@ -64,18 +64,18 @@ func (m *Machine) pinned(side board.Color) bitboard {
 	return m.p.KingBlockers(side) & m.p.ByColor(side)
 }
 
-// attacks returns the squares that the men on some squares attack, looking through others.
-func attacks(p *board.Position, men, through bitboard) (all bitboard) {
-	for men &= p.Occupied(); men != 0; men &= men - 1 {
-		all |= board.Attacks(p.At(men.First()), men.First(), p.Occupied()&^through)
+// attacks returns the squares that the pieces on some squares attack, looking through others.
+func attacks(p *board.Position, pieces, through bitboard) (all bitboard) {
+	for pieces &= p.Occupied(); pieces != 0; pieces &= pieces - 1 {
+		all |= board.Attacks(p.At(pieces.First()), pieces.First(), p.Occupied()&^through)
 	}
 	return all
 }
 
-func twice(p *board.Position, men, _ bitboard) (again bitboard) {
+func twice(p *board.Position, pieces, _ bitboard) (again bitboard) {
 	var once bitboard
-	for ; men != 0; men &= men - 1 {
-		seen := board.Attacks(p.At(men.First()), men.First(), p.Occupied())
+	for ; pieces != 0; pieces &= pieces - 1 {
+		seen := board.Attacks(p.At(pieces.First()), pieces.First(), p.Occupied())
 		once, again = once|seen, again|once&seen
 	}
 	return again

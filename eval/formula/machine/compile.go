@@ -34,7 +34,7 @@ func isLively(n *formula.Node) bool {
 	case formula.Men:
 		return n.Value != 1<<board.Pawn && n.Value != 1<<board.King
 	case formula.Attacks:
-		return n.Args[0].Op != formula.Men // else the men decide
+		return n.Args[0].Op != formula.Men // else the pieces decide
 	case formula.Occupied, formula.Pinned, formula.Phase, formula.ToMove, formula.Short, formula.Long, formula.Twice, formula.Attackers, formula.Diagonals, formula.Lines, formula.Piece:
 		return true
 	}
@@ -59,7 +59,7 @@ func (c *compiler) addRule(r *formula.Rule, cell int, weights []int64) {
 	c.body, c.inBody = nil, map[string]*lanes{}
 	count := r.Count
 	if count.Type == formula.Set {
-		count = formula.NewVocabulary(formula.Count, formula.Number, count)
+		count = formula.NewNode(formula.Count, formula.Number, count)
 	}
 	t := table{
 		each: c.valueOr(r.Each, c.one), when: c.valueOr(r.When, c.all), count: c.value(count), by: c.valueOr(r.By, c.none),
@@ -90,7 +90,8 @@ func (c *compiler) product(count, when *formula.Node) product {
 			in = append(in, n)
 		}
 	}
-	if split(count); when != nil {
+	split(count)
+	if when != nil {
 		split(when)
 	}
 	const places = 3
@@ -103,7 +104,7 @@ func (c *compiler) product(count, when *formula.Node) product {
 func joinTo(n int, op formula.Op, sets []*formula.Node) []*formula.Node {
 	slices.SortStableFunc(sets, func(a, b *formula.Node) int { return int(truth(a.Has(isLively))&1) - int(truth(b.Has(isLively))&1) })
 	for len(sets) > n {
-		sets[1] = formula.NewVocabulary(op, formula.Set, sets[0], sets[1])
+		sets[1] = formula.NewNode(op, formula.Set, sets[0], sets[1])
 		sets = sets[1:]
 	}
 	return append(sets, make([]*formula.Node, n-len(sets))...)
@@ -138,7 +139,8 @@ func (c *compiler) value(n *formula.Node) *lanes {
 	}
 	out := new(register)
 	step := c.step(n, out)
-	if done[key] = out.ours(); inBody {
+	done[key] = out.ours()
+	if inBody {
 		c.body = append(c.body, step)
 		return out.ours()
 	}
@@ -159,7 +161,7 @@ func (c *compiler) given(n *formula.Node) *lanes {
 	r := new(register)
 	switch n.Op {
 	case formula.Men:
-		r = &c.men[kindOf(n)]
+		r = &c.pieces[kindOf(n)]
 	case formula.It:
 		r = &c.it
 	case formula.Region:
@@ -177,19 +179,19 @@ func (c *compiler) given(n *formula.Node) *lanes {
 	return r.ours()
 }
 
-// kindOf returns the kind of a node of men, or board.NoKind if it has them all.
-func kindOf(men *formula.Node) board.Kind {
-	if men.Value == formula.AllKinds {
+// kindOf returns the kind of a node of pieces, or board.NoKind if it has them all.
+func kindOf(pieces *formula.Node) board.Kind {
+	if pieces.Value == formula.AllKinds {
 		return board.NoKind
 	}
-	return board.Kind(bits.TrailingZeros(uint(men.Value)))
+	return board.Kind(bits.TrailingZeros(uint(pieces.Value)))
 }
 
 // attacksByKind restates the attacks of several whole kinds as a union, whose parts the
-// evaluation has. It returns nil for other men.
-func attacksByKind(men *formula.Node) *formula.Node {
-	if men.Op != formula.Or || men.Has(func(n *formula.Node) bool { return n.Op != formula.Or && n.Op != formula.Men }) {
+// evaluation has. It returns nil for other pieces.
+func attacksByKind(pieces *formula.Node) *formula.Node {
+	if pieces.Op != formula.Or || pieces.Has(func(n *formula.Node) bool { return n.Op != formula.Or && n.Op != formula.Men }) {
 		return nil
 	}
-	return formula.NewVocabulary(formula.Or, formula.Set, formula.NewVocabulary(formula.Attacks, formula.Set, men.Args[0]), formula.NewVocabulary(formula.Attacks, formula.Set, men.Args[1]))
+	return formula.NewNode(formula.Or, formula.Set, formula.NewNode(formula.Attacks, formula.Set, pieces.Args[0]), formula.NewNode(formula.Attacks, formula.Set, pieces.Args[1]))
 }

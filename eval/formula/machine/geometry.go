@@ -4,51 +4,10 @@ import (
 	"math/bits"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/eval/formula"
 )
 
-const fileH = formula.FileA << 7
-
-func west(b bitboard) bitboard   { return b &^ formula.FileA >> 1 }
-func east(b bitboard) bitboard   { return b &^ fileH << 1 }
-func beside(b bitboard) bitboard { return west(b) | east(b) }
-
-func above(b bitboard) bitboard {
-	b |= b << 8
-	b |= b << 16
-	return (b | b<<32) << 8
-}
-
-func below(b bitboard) bitboard {
-	b |= b >> 8
-	b |= b >> 16
-	return (b | b>>32) >> 8
-}
-
-func files(b bitboard) bitboard {
-	b |= b >> 32
-	b |= b >> 16
-	return (b | b>>8) & formula.Rank1 * formula.FileA
-}
-
-func ranks(b bitboard) bitboard {
-	b |= b >> 4
-	b |= b >> 2
-	return (b | b>>1) & formula.FileA * formula.Rank1
-}
-
-func around(b bitboard) bitboard {
-	sides := beside(b)
-	return sides | (sides|b)<<8 | (sides|b)>>8
-}
-
-func leaps(b bitboard) bitboard {
-	one, two := beside(b), west(west(b))|east(east(b))
-	return one<<16 | one>>16 | two<<8 | two>>8
-}
-
 func colour(b bitboard) bitboard {
-	return truth(b&formula.DarkSquares != 0)&formula.DarkSquares | truth(b&^formula.DarkSquares != 0)&^formula.DarkSquares
+	return truth(b&board.DarkSquares != 0)&board.DarkSquares | truth(b&^board.DarkSquares != 0)&^board.DarkSquares
 }
 
 // distance returns the king's steps between the nearest squares of two sets, or 0 if one is empty.
@@ -60,7 +19,7 @@ func distance(a, b bitboard) (steps int) {
 		return board.Distance(a.First(), b.First())
 	}
 	for ; a&b == 0; steps++ {
-		a |= around(a)
+		a |= a.KingSteps()
 	}
 	return steps
 }
@@ -81,5 +40,5 @@ func file(b bitboard) int {
 	if b == 0 {
 		return 0
 	}
-	return files(b).First().File() + 1
+	return b.FileFill().First().File() + 1
 }

@@ -31,9 +31,9 @@ type Survey struct {
 
 // Machine counts some rules. It serves one goroutine, and allocates nothing after [New].
 type Machine struct {
-	p   *board.Position
-	men [board.King + 1]register // by kind; all men stand in for board.NoKind
-	it  register
+	p      *board.Position
+	pieces [board.King + 1]register // by kind; all pieces stand in for board.NoKind
+	it     register
 
 	settled, lively stage
 	skeleton        [3]board.Bitboard // for which settled has run
@@ -102,15 +102,15 @@ func (m *Machine) Sum(p *board.Position) int64 {
 	pawns, kings := p.ByKind(board.Pawn), p.ByKind(board.King)
 	if own := white & (pawns | kings); m.skeleton[0] != pawns || m.skeleton[1] != kings || m.skeleton[2] != own {
 		m.skeleton = [3]board.Bitboard{pawns, kings, own}
-		m.men[board.Pawn].set(pawns&white, pawns&black)
-		m.men[board.King].set(kings&white, kings&black)
+		m.pieces[board.Pawn].set(pawns&white, pawns&black)
+		m.pieces[board.King].set(kings&white, kings&black)
 		m.settledSum = m.run(&m.settled)
 	}
-	m.men[board.NoKind].set(white, black)
-	m.men[board.Knight].set(p.ByKind(board.Knight)&white, p.ByKind(board.Knight)&black)
-	m.men[board.Bishop].set(p.ByKind(board.Bishop)&white, p.ByKind(board.Bishop)&black)
-	m.men[board.Rook].set(p.ByKind(board.Rook)&white, p.ByKind(board.Rook)&black)
-	m.men[board.Queen].set(p.ByKind(board.Queen)&white, p.ByKind(board.Queen)&black)
+	m.pieces[board.NoKind].set(white, black)
+	m.pieces[board.Knight].set(p.ByKind(board.Knight)&white, p.ByKind(board.Knight)&black)
+	m.pieces[board.Bishop].set(p.ByKind(board.Bishop)&white, p.ByKind(board.Bishop)&black)
+	m.pieces[board.Rook].set(p.ByKind(board.Rook)&white, p.ByKind(board.Rook)&black)
+	m.pieces[board.Queen].set(p.ByKind(board.Queen)&white, p.ByKind(board.Queen)&black)
 	return m.run(&m.lively) + m.settledSum
 }
 

@@ -36,8 +36,8 @@ func (c *compiler) step(n *formula.Node, out *register) func() {
 	case formula.Count:
 		return func() { out.set(bitboard(a[0].Count()), bitboard(a[1].Count())) }
 	case formula.Occupied:
-		men := c.men[board.NoKind].ours()
-		return func() { out.set(men[0]|men[1], men[0]|men[1]) }
+		pieces := c.pieces[board.NoKind].ours()
+		return func() { out.set(pieces[0]|pieces[1], pieces[0]|pieces[1]) }
 	}
 	for _, choose := range []func(*formula.Node, *register, *lanes, *lanes) func(){geometryStep, numberStep, c.positionStep} {
 		if step := choose(n, out, a, b); step != nil {
@@ -61,17 +61,17 @@ func geometryStep(n *formula.Node, out *register, a, _ *lanes) func() {
 	case n.Op == formula.Forward:
 		return func() { out.set(a[0]<<8, a[1]>>8) }
 	case n.Op == formula.Ahead && n.Theirs:
-		return func() { out.set(below(a[0]), above(a[1])) }
+		return func() { out.set(a[0].FrontSpan(board.Black), a[1].FrontSpan(board.White)) }
 	case n.Op == formula.Ahead:
-		return func() { out.set(above(a[0]), below(a[1])) }
+		return func() { out.set(a[0].FrontSpan(board.White), a[1].FrontSpan(board.Black)) }
 	case n.Op == formula.Beside:
-		return func() { out.set(beside(a[0]), beside(a[1])) }
+		return func() { out.set(a[0].Beside(), a[1].Beside()) }
 	case n.Op == formula.Files:
-		return func() { out.set(files(a[0]), files(a[1])) }
+		return func() { out.set(a[0].FileFill(), a[1].FileFill()) }
 	case n.Op == formula.Around:
-		return func() { out.set(around(a[0]), around(a[1])) }
+		return func() { out.set(a[0].KingSteps(), a[1].KingSteps()) }
 	}
-	f := map[formula.Op]func(bitboard) bitboard{formula.West: west, formula.East: east, formula.Ranks: ranks, formula.Colour: colour, formula.Leaps: leaps}[n.Op]
+	f := map[formula.Op]func(bitboard) bitboard{formula.West: bitboard.West, formula.East: bitboard.East, formula.Ranks: bitboard.RankFill, formula.Colour: colour, formula.Leaps: bitboard.KnightLeaps}[n.Op]
 	if f == nil {
 		return nil
 	}

@@ -28,7 +28,8 @@ func simulate(seed uint64, count int, sharpness float64) (games [][]sample) {
 		s := sample{eval.Score(random.IntN(1200) - 600), uci.Traits{1, material, material * material, clock}, drawn}
 		lead := sharpness * math.Exp(-material) * math.Copysign(math.Pow(math.Abs(float64(s.score))/100, 0.8), float64(s.score))
 		luck, margin := random.Float64(), math.Exp(clock-0.5)
-		if lead += math.Log(luck / (1 - luck)); lead > margin {
+		lead += math.Log(luck / (1 - luck))
+		if lead > margin {
 			s.outcome = won
 		} else if lead < -margin {
 			s.outcome = lost

@@ -31,7 +31,8 @@ func check(model *uci.WDL, games [][]sample) (all [tenths]tenth) {
 			i := min(int(win*tenths), tenths-1)
 			t := &all[i]
 			t.positions, t.statedWins, t.statedDraws = t.positions+1, t.statedWins+win, t.statedDraws+1-win-loss
-			switch surplus[i] -= win; s.outcome {
+			surplus[i] -= win
+			switch s.outcome {
 			case won:
 				t.wins++
 				surplus[i]++

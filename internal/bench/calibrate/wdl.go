@@ -127,7 +127,8 @@ func measure(model *uci.WDL, samples []sample) (*mat.SymDense, *mat.VecDense) {
 				}
 			}
 			chance := max(c.chance, leastChance)
-			if information.SymRankOne(information, 1/chance, slope); outcome(result) == s.outcome {
+			information.SymRankOne(information, 1/chance, slope)
+			if outcome(result) == s.outcome {
 				gradient.AddScaledVec(gradient, 1/chance, slope)
 			}
 		}

@@ -86,7 +86,8 @@ func main() {
 	names := flag.String("rows", "", "the `rows` to measure, of "+rowNames()+" (default: all)")
 	trial := flag.Bool("trial", false, "do very little work, to check the set-up")
 	flag.Parse()
-	if s.sizes = fullSizes; *trial {
+	s.sizes = fullSizes
+	if *trial {
 		s.sizes = trialSizes
 		s.table.notef("This is a trial: its figures mean little.")
 	}

@@ -22,7 +22,8 @@ func (s *session) bench(ctx context.Context, args ...any) (own, peer sample, err
 		if _, err := s.call(ctx, &result, append([]any{"bench"}, args...)...); err != nil {
 			return nil, nil, err
 		}
-		if own = append(own, result.NPS/million); result.Peer != nil {
+		own = append(own, result.NPS/million)
+		if result.Peer != nil {
 			peer = append(peer, result.Peer.NPS/million)
 		}
 	}

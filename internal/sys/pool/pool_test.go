@@ -29,7 +29,8 @@ func TestEachDoesEveryItemOnceAndKeepsThreadsApart(t *testing.T) {
 func TestEachEndsAtTheFirstError(t *testing.T) {
 	last := 0
 	err := Each(t.Context(), 1, Numbers(100), func(_ context.Context, _, i int) error {
-		if last = i; i == 7 {
+		last = i
+		if i == 7 {
 			return errBroken
 		}
 		return nil

@@ -40,7 +40,8 @@ func (c *cursor) appendRow(to []partial, s *scratch, row int, factor float64) []
 			continue
 		}
 		for _, code := range rows.codes[c.offsets[part]:][:rows.lengths[row]] {
-			if entry := c.block.dictionary[code]; code >= unroll {
+			entry := c.block.dictionary[code]
+			if code >= unroll {
 				to = append(to, partial{entry.Index, [2]float32{mg * entry.N, eg * entry.N}})
 			}
 		}
@@ -105,7 +106,8 @@ func (m *sampler) draw(s *scratch, at int, j *jacobian) {
 	due := rand.New(rand.NewPCG(uint64(at), 0)).Float64()
 	for i := range b.labels {
 		probability := min(1, s.factors[i])
-		if due += probability; due < 1 {
+		due += probability
+		if due < 1 {
 			continue
 		}
 		due--

@@ -78,7 +78,8 @@ func TestCholeskySolvesWhatGonumMultiplied(t *testing.T) {
 	if err := m.factorise(t.Context(), 3); err != nil {
 		t.Fatal(err)
 	}
-	if m.solve(got); !floats.EqualApprox(got, want, 1e-9) {
+	m.solve(got)
+	if !floats.EqualApprox(got, want, 1e-9) {
 		t.Errorf("the solution is off by %g", floats.Distance(got, want, 2))
 	}
 	if err := newMatrix(n).factorise(t.Context(), 1); err == nil {

@@ -147,7 +147,8 @@ func (d *Data) pass(ctx context.Context, weights []Vec, withGradient bool) (Loss
 	losses := make([]Loss, len(d.blocks))
 	gradient, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
 		losses[at] = d.computeResiduals(s, at, weights)
-		if b := d.blocks[at]; withGradient {
+		b := d.blocks[at]
+		if withGradient {
 			for i := range b.labels {
 				s.factors[i] = s.residuals[i] * s.derivatives[i]
 			}

@@ -24,7 +24,8 @@ func (d *Data) MatchScale(ctx context.Context, weights []Vec) (float64, error) {
 			return d.sigmoidScale * centipawnsPerLogit, err
 		}
 		step := min(max(-sums[0][0]/sums[0][1], -longestStep), longestStep)
-		if d.sigmoidScale *= math.Exp(step); math.Abs(step) < settled {
+		d.sigmoidScale *= math.Exp(step)
+		if math.Abs(step) < settled {
 			break
 		}
 	}
