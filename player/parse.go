@@ -155,10 +155,12 @@ func (p *Player) setForEngine(key, value string) (err error) {
 	switch name, isOption := strings.CutPrefix(key, optionPrefix); {
 	case isOption && name != "":
 		p.Engine.Options = append(p.Engine.Options, uci.Option{Name: name, Value: value})
+	case key == "dir":
+		p.Engine.Dir = value
 	case key == "timeout":
 		p.Engine.Timeout, err = parseTime(value, "s")
 	default:
-		err = fmt.Errorf("a UCI engine has no such setting; it takes %s, timeout and option.NAME", commonKeys)
+		err = fmt.Errorf("a UCI engine has no such setting; it takes %s, dir, timeout and option.NAME", commonKeys)
 	}
 	return err
 }
@@ -179,7 +181,7 @@ func (p *Player) setForWeights(key, value string) (err error) {
 			p.Off |= set
 		}
 		return nil
-	case key == "timeout" || strings.HasPrefix(key, optionPrefix):
+	case key == "timeout" || key == "dir" || strings.HasPrefix(key, optionPrefix):
 		return errors.New("only a uci:COMMAND player takes it")
 	case isParameterKey(key):
 		return p.setParameterText(key, value)

@@ -161,6 +161,9 @@ func (p Player) switches() (fields []string) {
 	fields = append(fields, p.parameterFields()...)
 	fields = appendCount(fields, "hash", int64(p.HashMB))
 	fields = appendCount(fields, "threads", int64(p.Threads))
+	if p.Engine.Dir != "" {
+		fields = append(fields, "dir="+quote(p.Engine.Dir))
+	}
 	for _, option := range p.Engine.Options {
 		fields = append(fields, optionPrefix+option.Name+"="+quote(option.Value))
 	}

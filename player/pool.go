@@ -67,6 +67,10 @@ func (pool *Pool) Get(ctx context.Context, p Player) (*Searcher, error) {
 		return &Searcher{started, p, pool, kind}, nil
 	}
 	if engine, ok := s.Searcher.(*uci.Client); ok {
+		if err := engine.Keeps(ctx, p.Limit); err != nil {
+			s.Release()
+			return nil, err
+		}
 		isSet := func(o uci.Option) bool { return slices.Contains(s.Player.Engine.Options, o) }
 		if changed := slices.DeleteFunc(slices.Clone(p.Engine.Options), isSet); len(changed) > 0 {
 			if err := engine.SetOptions(ctx, changed...); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
 	"github.com/farsight/farsight/uci"
@@ -36,7 +37,8 @@ func (p *Player) setAlgo(name string) error {
 }
 
 // Start makes a searcher, which the caller must pass to [Close] after use. The
-// context bounds only the start of an engine.
+// context bounds only the start of an engine. Another engine is examined first (see
+// [Player.Examination]), and refused with [uci.ErrIgnoresLimit] if it ignores its limit.
 func (p Player) Start(ctx context.Context) (search.Searcher, error) {
 	if p.New != nil {
 		return p.New(ctx)
@@ -71,7 +73,8 @@ func (p Player) newTextbook() (search.Searcher, error) {
 	return textbook, nil
 }
 
-func (p Player) startEngine(ctx context.Context) (search.Searcher, error) {
+// engineConfig adds the player's threads and hash to the options.
+func (p Player) engineConfig() uci.Config {
 	config := p.Engine
 	config.Options = nil
 	if p.Threads > 0 {
@@ -81,6 +84,23 @@ func (p Player) startEngine(ctx context.Context) (search.Searcher, error) {
 		config.Options = append(config.Options, uci.Option{Name: "Hash", Value: strconv.Itoa(p.HashMB)})
 	}
 	config.Options = append(config.Options, p.Engine.Options...)
+	return config
+}
+
+// startEngine starts an engine whose scores are right or absent, and that keeps to the player's limit.
+func (p Player) startEngine(ctx context.Context) (search.Searcher, error) {
+	config := p.engineConfig()
+	config.Examination = p.Examination()
+	scores, err := config.Examination.Scores(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if scores.Given && !scores.Usable() {
+		run.ReporterOf(ctx).Warnf("%s %s, so its scores are not used", strings.Join(config.Command, " "), scaleFault(scores))
+	}
+	if err := config.Examination.Keeps(ctx, p.Limit); err != nil {
+		return nil, err
+	}
 	client, err := uci.Start(ctx, config)
 	if err != nil {
 		return nil, err

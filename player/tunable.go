@@ -92,12 +92,12 @@ func (p Player) Tunables(ctx context.Context) ([]Parameter, error) {
 }
 
 func (p Player) engineTunables(ctx context.Context) (all []Parameter, err error) {
-	searcher, err := p.startEngine(ctx)
+	engine, err := uci.Start(ctx, p.engineConfig())
 	if err != nil {
 		return nil, err
 	}
-	defer Close(searcher)
-	for _, number := range searcher.(*uci.Client).Numbers() {
+	defer engine.Close()
+	for _, number := range engine.Numbers() {
 		parameter := Parameter{Name: number.Name, Whole: number.Whole, Value: number.Default, Min: number.Min, Max: number.Max}
 		for _, option := range p.Engine.Options {
 			if value, err := strconv.ParseFloat(option.Value, 64); err == nil && strings.EqualFold(option.Name, number.Name) {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/farsight/farsight/internal/sys/process"
+	"github.com/farsight/farsight/search"
 )
 
 // The ways in which an engine fails, for [errors.Is].
@@ -22,7 +24,11 @@ var (
 
 var errClosed = errors.New("has been closed")
 
-const defaultTimeout = 10 * time.Second
+const (
+	defaultTimeout = 10 * time.Second
+	threadsOption  = "Threads"
+	maxOptions     = 1 << 20
+)
 
 // Config says how to run an engine.
 type Config struct {
@@ -32,13 +38,13 @@ type Config struct {
 	// Dir, if set, is the engine's working folder, from which a relative path to it starts.
 	Dir string
 	// Options are set in this order. One that the engine does not declare, or
-	// a value outside its range, is an error.
+	// a value outside its range, is an error. Threads is 1 unless it is among them.
 	Options []Option
 	// Timeout is how long an answer that is due may take: 10 seconds if zero.
 	Timeout time.Duration
-	// OnWrongDepth, if set, is told of a search in which the engine did not keep to
-	// the depth that it was asked for. Reported is 0 if it gave none.
-	OnWrongDepth func(asked, reported int)
+	// Examination, if set, makes the client correct the engine's scores, drop those that
+	// cannot be corrected, and refuse a limit that the engine ignores.
+	Examination *Examination
 }
 
 // Client is an engine in another process. It serves one goroutine at a time.
@@ -49,7 +55,9 @@ type Client struct {
 	timeout       time.Duration
 	declared      declarations
 	process       *engineProcess
-	onWrongDepth  func(asked, reported int)
+	examination   *Examination
+	scores        Scores
+	lenient       bool     // an engine past its time is left to stop by itself, as an examination needs
 	lines         int      // the MultiPV that searches have asked for
 	chess960      notation // the engine's UCI_Chess960
 	always960     notation // it began so, and stays so
@@ -62,7 +70,10 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 	if len(config.Command) == 0 {
 		return nil, fmt.Errorf("engine %w: no command was given", ErrMissing)
 	}
-	c := &Client{program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout), lines: 1, onWrongDepth: config.OnWrongDepth}
+	c := &Client{
+		program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout),
+		lines: 1, examination: config.Examination, scores: trustedScores,
+	}
 	var err error
 	if c.process, err = startProcess(config.Command, config.Dir); err != nil {
 		return nil, fmt.Errorf("engine %s %w: %w", c.program, ErrMissing, err)
@@ -70,11 +81,25 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 	if err := c.greet(ctx, config.Options); err != nil {
 		return nil, c.fail(err)
 	}
+	if c.examination != nil {
+		if c.scores, err = c.examination.Scores(ctx); err != nil {
+			c.Close()
+			return nil, err
+		}
+	}
 	return c, nil
 }
 
 // Name returns the name that the engine gives itself, or else its program's.
 func (c *Client) Name() string { return cmp.Or(c.name, c.program) }
+
+// Keeps is [Examination.Keeps] of the client's examination. Without one, it accepts any limit.
+func (c *Client) Keeps(ctx context.Context, limit search.Limit) error {
+	if c.examination == nil {
+		return nil
+	}
+	return c.examination.Keeps(ctx, limit)
+}
 
 // Reset tells the engine that a new game begins. If the engine fails at that,
 // the next search returns the error.
@@ -115,28 +140,54 @@ func (c *Client) fail(err error) error {
 }
 
 func (c *Client) greet(ctx context.Context, options []Option) error {
-	err := c.ask(ctx, "uci", "uciok", func(words []string) {
-		if len(words) > 2 && words[0] == "id" && words[1] == "name" {
-			c.name = strings.Join(words[2:], " ")
-		} else if d, ok := parseDeclaration(words[1:]); ok && words[0] == "option" {
-			c.declared = append(c.declared, d)
-		}
-	})
-	if err != nil {
+	if err := c.ask(ctx, "uci", "uciok"); err != nil {
 		return err
+	}
+	// Some engines say "uciok" as they start, before they list their options.
+	unknown := func(o Option) bool { return c.declared.find(o.Name) < 0 }
+	if len(c.declared) == 0 || slices.ContainsFunc(options, unknown) {
+		if err := c.synchronise(ctx); err != nil {
+			return err
+		}
+	}
+	// An engine that takes every core by default would starve its opponent.
+	setsThreads := func(o Option) bool { return strings.EqualFold(o.Name, threadsOption) }
+	if i := c.declared.find(threadsOption); i >= 0 && !slices.ContainsFunc(options, setsThreads) {
+		if d := c.declared[i]; d.kind == "spin" && d.fallback != "1" && d.checkRange("1") == nil {
+			options = append([]Option{{threadsOption, "1"}}, options...)
+		}
 	}
 	return c.setAll(ctx, options)
 }
 
+// hearGreeting takes the engine's name or one of its options from a line.
+func (c *Client) hearGreeting(words []string) {
+	if len(words) > 2 && words[0] == "id" && words[1] == "name" {
+		c.name = strings.Join(words[2:], " ")
+	} else if d, ok := parseDeclaration(words[1:]); ok && words[0] == "option" && len(c.declared) < maxOptions {
+		c.declared = append(c.declared, d)
+	}
+}
+
+// setAll reads while it writes, since an engine that echoes thousands of options
+// would otherwise fill its pipe and cease to read.
 func (c *Client) setAll(ctx context.Context, options []Option) error {
+	var lines []string
 	for _, option := range options {
-		if err := c.set(option); err != nil {
+		option, err := c.declared.resolve(option)
+		if err != nil {
 			return err
 		}
+		lines = append(lines, option.command())
 	}
 	c.always960 = c.declared.startsIn960(options)
 	c.chess960 = c.always960
-	return c.synchronise(ctx)
+	sent := make(chan error, 1)
+	go func() { sent <- c.send(append(lines, "isready")...) }()
+	if err := c.await(ctx, "isready", "readyok"); err != nil {
+		return err // the caller ends the process, and with it the writing
+	}
+	return <-sent
 }
 
 func (c *Client) set(option Option) error {
@@ -144,24 +195,25 @@ func (c *Client) set(option Option) error {
 	if err != nil {
 		return err
 	}
-	if option.Value == "" {
-		return c.send("setoption name " + option.Name)
-	}
-	return c.send("setoption name " + option.Name + " value " + option.Value)
+	return c.send(option.command())
 }
 
 // synchronise waits until the engine has dealt with all that it was sent, and
 // drops whatever it printed meanwhile.
 func (c *Client) synchronise(ctx context.Context) error {
-	return c.ask(ctx, "isready", "readyok", func([]string) {})
+	return c.ask(ctx, "isready", "readyok")
 }
 
-// ask sends a command and waits for a line that begins with the answer. Other
-// lines that are not empty go to hear.
-func (c *Client) ask(ctx context.Context, command, answer string, hear func(words []string)) error {
+// ask sends a command and waits for its answer.
+func (c *Client) ask(ctx context.Context, command, answer string) error {
 	if err := c.send(command); err != nil {
 		return err
 	}
+	return c.await(ctx, command, answer)
+}
+
+// await waits for a line that begins with the answer to a command.
+func (c *Client) await(ctx context.Context, command, answer string) error {
 	awake, deadline := process.Now(), time.NewTimer(c.timeout)
 	defer deadline.Stop()
 	for {
@@ -176,22 +228,23 @@ func (c *Client) ask(ctx context.Context, command, answer string, hear func(word
 			}
 			return fmt.Errorf("%w: no %q within %v of %q", ErrSilent, answer, c.timeout, command)
 		case line, open := <-c.process.lines:
-			switch words := strings.Fields(line); {
+			words := strings.Fields(line)
+			switch {
 			case !open:
 				return fmt.Errorf("%w before %q", ErrDied, answer)
 			case len(words) == 0:
 			case words[0] == answer:
 				return nil
 			default:
-				hear(words)
+				c.hearGreeting(words)
 			}
 		}
 	}
 }
 
-func (c *Client) send(line string) error {
-	err := c.process.send(line, c.timeout)
-	command, _, _ := strings.Cut(line, " ")
+func (c *Client) send(lines ...string) error {
+	err := c.process.send(strings.Join(lines, "\n"), c.timeout)
+	command, _, _ := strings.Cut(lines[0], " ")
 	switch {
 	case err == nil:
 		return nil

@@ -2,6 +2,7 @@ package uci
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,13 +25,19 @@ const (
 	// silenceGrowth is how many times longer than the search so far an engine
 	// may go without news, since each iteration outlasts all before it.
 	silenceGrowth = 4
+	// depthGrowth is the same for an engine that reports nodes, but no new depth.
+	depthGrowth = 30
+	// An engine is told to stop at nodeOverrun times its nodes, and at more than
+	// depthOverrun plies past its depth: engines differ by a ply or two in how they count.
+	nodeOverrun, depthOverrun = 2, 2
 	// cancelGrace is the most that "stop" may take once the context has ended.
 	cancelGrace = 2 * time.Second
 )
 
-// Search asks the engine for a move. Its score is the last exact one that the
-// engine gave, a bound only if there was no other, and else [eval.NoScore].
-// SoftNodes counts as Nodes. An engine that overruns its limit is told to stop.
+// Search asks the engine for a move. Its score is that of the move's own line: the last
+// exact one, a bound only if that is newer news, and else [eval.NoScore].
+// SoftNodes counts as Nodes. An engine that overruns its limit is told to stop, and one
+// that the limit leaves without a move is asked for its first iteration.
 // One that ignores "searchmoves" is asked about the position after each move.
 // A game of Chess960 sets UCI_Chess960. If the engine lacks that, the error is
 // [errors.ErrUnsupported], and the engine can still play other games.
@@ -50,46 +57,59 @@ func (c *Client) Search(ctx context.Context, game *board.Game, request search.Re
 			return search.Result{}, fmt.Errorf("cannot search %v: it is illegal in %s", m, p.FEN())
 		}
 	}
+	if err := c.Keeps(ctx, request.Limit); errors.Is(err, ErrIgnoresLimit) {
+		return search.Result{}, err
+	}
 	if err := c.adapt(new(game.Start())); err != nil {
 		return search.Result{}, err
 	}
-	if soft := request.SoftNodes; soft > 0 && (request.Nodes == 0 || soft < request.Nodes) {
-		request.Nodes = soft
-	}
-	found, err := c.searchOnce(ctx, game, request)
-	if err == nil && len(request.Moves) > 0 && !slices.Contains(request.Moves, found.Move) {
+	request.Limit = hardened(request.Limit)
+	s, err := c.searchOnce(ctx, game, request)
+	if err == nil && len(request.Moves) > 0 && !slices.Contains(request.Moves, s.found.Move) {
 		return c.searchEach(ctx, game, request)
 	}
-	return found, err
+	return s.found, err
 }
 
-func (c *Client) searchOnce(ctx context.Context, game *board.Game, request search.Request) (search.Result, error) {
-	s := remoteSearch{client: c, position: game.Position(), request: request, best: search.Result{Score: eval.NoScore, Line: 1}}
+// hardened turns SoftNodes, which UCI lacks, into Nodes.
+func hardened(limit search.Limit) search.Limit {
+	if soft := limit.SoftNodes; soft > 0 && (limit.Nodes == 0 || soft < limit.Nodes) {
+		limit.Nodes = soft
+	}
+	limit.SoftNodes = 0
+	return limit
+}
+
+func (c *Client) searchOnce(ctx context.Context, game *board.Game, request search.Request) (*remoteSearch, error) {
+	s := &remoteSearch{client: c, position: game.Position(), request: request}
 	if err := s.begin(game); err != nil {
-		return search.Result{}, c.fail(err)
+		return s, c.fail(err)
 	}
-	move, err := s.listen(ctx)
-	if err == nil {
-		err = s.conclude(move)
-	}
+	text, err := s.listen(ctx)
 	if err != nil {
-		return search.Result{}, c.fail(err)
+		return s, c.fail(err)
 	}
-	if c.onWrongDepth != nil && ctx.Err() == nil && s.missedDepth() {
-		c.onWrongDepth(request.Depth, s.deepest)
+	move, err := s.position.ParseMove(text)
+	if err == nil {
+		s.conclude(move)
+		return s, nil
 	}
-	return s.best, nil
+	if wasCutShort := request.Nodes > 0 || request.Time > 0 || s.stopped; wasCutShort && meansNoMove(text) && !s.lines.hasMove() {
+		request.Limit = search.Limit{Depth: 1}
+		if s.request.Limit != request.Limit {
+			again, err := c.searchOnce(context.WithoutCancel(ctx), game, request)
+			again.found.Nodes += s.nodes
+			again.found.Time = time.Since(s.began)
+			again.askedTwice = true
+			return again, err
+		}
+	}
+	return s, c.fail(fmt.Errorf("%w, %.20q, in %s", ErrIllegalMove, text, s.position.FEN()))
 }
 
-// missedDepth reports whether the engine went beyond its depth, or fell short of it
-// for no reason: engines stop early at a mate, a dead draw or a forced move.
-func (s *remoteSearch) missedDepth() bool {
-	limit, score := s.request.Limit, s.best.Score
-	if limit.Depth == 0 || s.best.Depth > limit.Depth {
-		return limit.Depth > 0
-	}
-	return s.deepest < limit.Depth && limit == search.Limit{Depth: limit.Depth} &&
-		!score.IsMate() && score != 0 && len(s.position.Moves()) > 1
+// meansNoMove reports whether a text is one of the ways in which engines print a move of zero.
+func meansNoMove(text string) bool {
+	return slices.Contains([]string{"", "(none)", "none", "0000", "null", "a1a1", "a8a8", "h1h1"}, strings.ToLower(text))
 }
 
 // remoteSearch follows one search of a client's engine.
@@ -103,10 +123,14 @@ type remoteSearch struct {
 	stopped  bool
 	grace    time.Duration // given since "stop"
 
-	best    search.Result
-	exact   bool         // best.Score is no bound
-	lastPV  []board.Move // of the first line, even if it came with a bound
-	deepest int          // the highest depth mentioned, finished or not
+	nodes     int64
+	deepest   int           // the highest depth mentioned, finished or not
+	deepestAt time.Duration // when it was first mentioned
+	lines     scoredLines
+
+	found      search.Result
+	score      rawScore // of found, as it was printed
+	askedTwice bool     // the limit left the engine without a move
 }
 
 func (s *remoteSearch) begin(game *board.Game) error {
@@ -147,19 +171,20 @@ func (s *remoteSearch) listen(ctx context.Context) (string, error) {
 				continue
 			}
 			if s.stopped {
-				return "", fmt.Errorf("%w: no move in %v, though told to stop %v ago",
+				return "", fmt.Errorf("%w: stalled with no move in %v, though told to stop %v ago",
 					ErrSilent, time.Since(s.began).Round(time.Millisecond), s.grace)
 			}
 			err = s.stop(s.client.timeout)
 		case line, open := <-s.client.process.lines:
-			switch command, rest := firstWord(line); {
+			command, rest := firstWord(line)
+			switch {
 			case !open:
 				return "", fmt.Errorf("%w during a search", ErrDied)
 			case command == "bestmove":
 				move, _ := firstWord(rest)
 				return move, nil
 			case command == "info":
-				err = s.hear(parseInfo(s.position, strings.Fields(rest)))
+				err = s.hear(parseInfo(rest))
 			}
 		}
 		if err != nil {
@@ -174,6 +199,8 @@ func (s *remoteSearch) patience() time.Duration {
 	r, elapsed := &s.request, time.Since(s.began)
 	left := r.Clock.Left[s.position.Turn()]
 	switch {
+	case s.client.lenient && r.Nodes == 0 && (r.Time > 0 || left > 0):
+		return forever
 	case r.Time > 0:
 		return r.Time + min(s.client.timeout, r.Time) - elapsed
 	case left > 0:
@@ -181,9 +208,15 @@ func (s *remoteSearch) patience() time.Duration {
 	case r.Nodes > 0:
 		return min(nodeTime(r.Nodes)-elapsed, s.client.timeout+silenceGrowth*elapsed)
 	case r.Depth > 0:
-		return s.client.timeout + silenceGrowth*elapsed
+		return min(s.client.timeout+silenceGrowth*elapsed, s.depthPatience()-elapsed)
 	}
 	return forever
+}
+
+// depthPatience returns how long after its start a search must reach another depth.
+func (s *remoteSearch) depthPatience() time.Duration {
+	const timeouts = 3
+	return timeouts*s.client.timeout + depthGrowth*s.deepestAt
 }
 
 // stop tells the engine to move, and gives it that long to do so.
@@ -198,52 +231,22 @@ func (s *remoteSearch) stop(grace time.Duration) error {
 
 // hear takes in an info line, and stops an engine that has passed its limit.
 func (s *remoteSearch) hear(in info) error {
-	advanced := in.Nodes > s.best.Nodes || in.Depth > s.deepest
-	s.best.Nodes, s.deepest = max(s.best.Nodes, in.Nodes), max(s.deepest, in.Depth)
-	if in.Score != eval.NoScore {
+	advanced := in.nodes > s.nodes || in.depth > s.deepest
+	s.nodes = max(s.nodes, in.nodes)
+	if in.depth > s.deepest {
+		s.reportIteration()
+		s.deepest, s.deepestAt = in.depth, time.Since(s.began)
+	}
+	if in.score.given {
 		s.record(in)
 	}
-	if r := &s.request; r.Nodes > 0 && s.best.Nodes >= r.Nodes || r.Depth > 0 && s.best.Depth > r.Depth {
+	r := &s.request
+	if r.Nodes > 0 && s.nodes/nodeOverrun >= r.Nodes && s.deepest != 1 || r.Depth > 0 && s.deepest > r.Depth+depthOverrun+1 {
 		return s.stop(s.client.timeout)
 	}
 	if advanced && !s.stopped {
 		s.watchdog.Reset(s.patience())
 	}
-	return nil
-}
-
-func (s *remoteSearch) record(in info) {
-	in.Nodes, in.Time = s.best.Nodes, time.Since(s.began)
-	if in.Depth == 0 { // some engines announce the depth on a line of its own
-		in.Depth = s.deepest
-	}
-	if in.Line == 1 {
-		if len(in.PV) > 0 {
-			s.lastPV = in.PV
-		}
-		if !in.bound || !s.exact {
-			s.best, s.exact = in.Result, !in.bound
-		}
-	}
-	wanted := len(in.PV) > 0 && (len(s.request.Moves) == 0 || slices.Contains(s.request.Moves, in.Move))
-	if s.request.Progress != nil && !in.bound && wanted {
-		s.request.Progress(in.Result)
-	}
-}
-
-// conclude checks the engine's move and makes the result agree with it.
-func (s *remoteSearch) conclude(text string) error {
-	move, err := s.position.ParseMove(text)
-	if err != nil {
-		return fmt.Errorf("%w, %.20q, in %s", ErrIllegalMove, text, s.position.FEN())
-	}
-	if s.best.Move != move {
-		s.best.Move, s.best.PV = move, []board.Move{move}
-		if len(s.lastPV) > 0 && s.lastPV[0] == move {
-			s.best.PV = s.lastPV
-		}
-	}
-	s.best.Time = time.Since(s.began)
 	return nil
 }
 

@@ -128,7 +128,7 @@ func TestResults(t *testing.T) {
 	tests := map[string]struct{ cases, want string }{
 		"a bound after an exact score": {`go*) ` + exact +
 			`echo "info depth 3 score cp 90 lowerbound nodes 70 pv d2d4 d7d5"; echo bestmove d2d4 ;;`,
-			"+0.20 [d2d4 d7d5] depth 2 nodes 70"},
+			"+0.90 [d2d4 d7d5] depth 3 nodes 70"},
 		"only a bound": {`go*) echo "info depth 1 score cp -7 upperbound"; echo bestmove a2a3 ;;`,
 			"-0.07 [a2a3] depth 1 nodes 0"},
 		"a second line": {`go*) ` + exact + `echo "info depth 2 multipv 2 score cp 5 pv a2a3"; echo bestmove e2e4 ;;`,
@@ -221,7 +221,7 @@ func FuzzEngineOutput(f *testing.F) {
 	f.Add("name Skill Level type spin default 20 min 0 max 20 var")
 	f.Fuzz(func(t *testing.T, line string) {
 		p := board.Start()
-		in := parseInfo(&p, strings.Fields(line))
+		in := parseInfo(line).result(&p, trustedScores)
 		if in.Score != eval.NoScore && max(in.Score, -in.Score) > eval.Mate || len(in.PV) > 0 && !p.IsLegal(in.Move) {
 			t.Errorf("got %+v", in)
 		}

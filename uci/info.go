@@ -2,61 +2,84 @@ package uci
 
 import (
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/search"
 )
 
-// info is what one "info" line says.
+// info is what one "info" line says. Most lines are soon superseded, so its moves stay text.
 type info struct {
-	search.Result      // Score is eval.NoScore if the line has none
-	bound         bool // the score is only an upper or a lower bound
+	depth, selDepth int
+	line            int // its multipv, or 1
+	nodes           int64
+	score           rawScore
+	bound           bool // the score is only an upper or a lower bound
+	pv              string
 }
 
-// parseInfo reads the words after "info". It skips what it does not know, and
-// cuts the PV at the first move that is not legal.
-func parseInfo(p *board.Position, words []string) info {
-	in := info{Result: search.Result{Score: eval.NoScore, Line: 1}}
-	for i, word := range words {
+// rawScore is a score as an engine prints it, in whatever view and unit.
+type rawScore struct {
+	given, isMate bool
+	value         float64
+}
+
+// parseInfo reads what follows "info". It skips what it does not know.
+func parseInfo(text string) info {
+	in := info{line: 1}
+	for word, rest := firstWord(text); word != "" && word != "string"; word, rest = firstWord(rest) {
 		switch word {
-		case "string":
-			return in
 		case "lowerbound", "upperbound":
 			in.bound = true
 		case "pv":
-			if in.PV = parseLine(*p, words[i+1:]); len(in.PV) > 0 {
-				in.Move = in.PV[0]
-			}
+			in.pv = rest
 		case "depth", "seldepth", "multipv", "nodes", "cp", "mate":
-			if i+1 < len(words) {
-				in.setNumber(word, words[i+1])
-			}
+			number, _ := firstWord(rest)
+			in.setNumber(word, number)
 		}
 	}
 	return in
 }
 
 func (in *info) setNumber(name, text string) {
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
+	const largest = 1 << 53
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(n) {
 		return
 	}
+	n = min(max(n, -largest), largest)
 	switch name {
 	case "depth":
-		in.Depth = int(n)
+		in.depth = int(n)
 	case "seldepth":
-		in.SelDepth = int(n)
+		in.selDepth = int(n)
 	case "multipv":
-		in.Line = max(1, int(n))
+		in.line = max(0, int(n))
 	case "nodes":
-		in.Nodes = n
-	case "cp":
-		in.Score = eval.Score(min(max(n, -int64(eval.MaxCentipawns)), int64(eval.MaxCentipawns)))
-	case "mate":
-		in.Score = mateScore(n)
+		in.nodes = int64(n)
+	case "cp", "mate":
+		in.score = rawScore{given: true, isMate: name == "mate", value: n}
 	}
+}
+
+func (in info) firstMove() string {
+	move, _ := firstWord(in.pv)
+	return move
+}
+
+// result reads the line's moves for as long as they are legal, and corrects its score.
+func (in info) result(p *board.Position, scores Scores) search.Result {
+	r := search.Result{
+		Score: scores.correct(in.score, p.Turn()), PV: parseLine(*p, strings.Fields(in.pv)),
+		Depth: in.depth, SelDepth: in.selDepth, Line: in.line, Nodes: in.nodes,
+	}
+	if len(r.PV) > 0 {
+		r.Move = r.PV[0]
+	}
+	return r
 }
 
 // mateScore turns UCI's moves to mate into a score.

@@ -11,6 +11,13 @@ import (
 // not matter. A button takes no value.
 type Option struct{ Name, Value string }
 
+func (o Option) command() string {
+	if o.Value == "" {
+		return "setoption name " + o.Name
+	}
+	return "setoption name " + o.Name + " value " + o.Value
+}
+
 // declaration is an option as an engine announces it.
 type declaration struct {
 	name, kind, fallback string
@@ -25,13 +32,23 @@ func parseDeclaration(words []string) (d declaration, ok bool) {
 		return d, false
 	}
 	d.name, d.kind = strings.Join(words[1:kindAt], " "), words[kindAt+1]
-	isKeyword := func(word string) bool { return word == "default" || word == "min" || word == "max" || word == "var" }
+	isKeyword := func(word string) bool {
+		if d.kind == "combo" { // its choices may be called min or max
+			return word == "default" || word == "var"
+		}
+		return word == "default" || word == "min" || word == "max"
+	}
 	for rest := words[kindAt+2:]; len(rest) > 0; {
 		end := len(rest)
-		if i := slices.IndexFunc(rest[1:], isKeyword); i >= 0 {
-			end = i + 1
+		from := 1
+		if d.kind == "combo" && (rest[0] == "var" || end > 1 && rest[1] != "var") { // a choice may be called "default"
+			from = min(2, end)
 		}
-		switch value := strings.Join(rest[1:end], " "); rest[0] {
+		if i := slices.IndexFunc(rest[from:], isKeyword); i >= 0 {
+			end = from + i
+		}
+		value := strings.Join(rest[1:end], " ")
+		switch rest[0] {
 		case "default":
 			d.fallback = value
 		case "min":
@@ -95,15 +112,20 @@ func (d declaration) checkRange(value string) error {
 // declarations are all the options of one engine.
 type declarations []declaration
 
+// find returns the index of an option, or -1.
+func (all declarations) find(name string) int {
+	name = strings.Join(strings.Fields(name), " ")
+	return slices.IndexFunc(all, func(d declaration) bool { return strings.EqualFold(d.name, name) })
+}
+
 // resolve checks a setting and returns it as the engine spells it.
 func (all declarations) resolve(o Option) (Option, error) {
-	name := strings.Join(strings.Fields(o.Name), " ")
+	if i := all.find(o.Name); i >= 0 {
+		value, err := all[i].accept(o.Value)
+		return Option{all[i].name, value}, err
+	}
 	var names []string
 	for _, d := range all {
-		if strings.EqualFold(d.name, name) {
-			value, err := d.accept(o.Value)
-			return Option{d.name, value}, err
-		}
 		names = append(names, d.name)
 	}
 	if len(names) == 0 {

@@ -66,7 +66,7 @@ func TestMatchKeepsItsGames(t *testing.T) {
 func TestMatchRestartsACrashingEngine(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, `go*) exit 1 ;;`)
 	s := runJSON[match.Summary](t, "match", "material", `uci:sh "`+string(engine)+`"`, "--games", "4", "--tc", "600+1", "--depth", "1", "--allow-faults")
-	if s.Wins != 4 || s.B.Crashes != 4 || s.LLR != nil || len(engine.Processes()) != 4 {
+	if s.Wins != 4 || s.B.Crashes != 4 || s.LLR != nil || strings.Count(engine.Heard(), "go wtime") != 4 {
 		t.Errorf("got %+v from %d processes", s, len(engine.Processes()))
 	}
 	engine.CheckGone(t)

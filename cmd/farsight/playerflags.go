@@ -21,9 +21,6 @@ func parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {
 	} else if err != nil {
 		return spec, err
 	}
-	if spec.IsUCI() {
-		watchDepth(cmd, &spec)
-	}
 	files := append(weightsFiles(cmd, spec.Source), spec.Engine.Command...)
 	files = append(files, spec.ParameterFiles()...)
 	for _, option := range spec.Engine.Options {

@@ -96,29 +96,6 @@ func TestSuiteOfMates(t *testing.T) {
 	wantPhrases(t, runSqueezed(t, "suite", path, "--depth", "6"), "line 2 #1", "line 3 #-2", "Solved 1 of 3")
 }
 
-func TestReportsSayThatAnEngineIgnoresItsDepth(t *testing.T) {
-	says := func(info string) string {
-		return `uci:sh "` + string(testkit.NewFakeEngine(t, "go*) echo "+info+"; echo bestmove e2e4 ;;")) + `",depth=4`
-	}
-	for info, want := range map[string]string{
-		"info depth 9 score cp 5":   "it reported depth 9",
-		"info depth 2 score cp 5":   "it reported depth 2",
-		"hello":                     "it reported no depth",
-		"info depth 4 score cp 5":   "",
-		"info depth 2 score mate 1": "",
-	} {
-		if got := mustRun(t, "search", "startpos", "--weights", says(info)); !strings.Contains(got, want) || strings.Contains(got, "go depth") != (want != "") {
-			t.Errorf("after %q: %s", info, got)
-		}
-	}
-	book := suiteFile(t, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4;")
-	mustFail(t, exitDone, `seems to ignore "go depth"`, "suite", book, "--weights", says("info depth 9 score cp 5"), "--json")
-	got := runJSON[struct{ Warnings []string }](t, "match", says("info depth 9 score cp 5"), "zero,nodes=1", "--games", "2", "--openings", book)
-	if len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], "asked for depth 4") {
-		t.Errorf("the match warns %q", got.Warnings)
-	}
-}
-
 func TestATimeLeavesThePlayersOwnLimitInForce(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, "go*) echo bestmove e2e4 ;;")
 	mustRun(t, "search", "startpos", "--weights", `uci:sh "`+string(engine)+`",nodes=1000`, "--time", "4s")
