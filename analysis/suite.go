@@ -21,6 +21,7 @@ import (
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/pool"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -47,7 +48,13 @@ func (p *Problem) Accepts(m board.Move, score eval.Score) bool {
 // ReadSuite returns a file's problems, and the reasons why other lines are none. It
 // is an error if there is no problem at all.
 func ReadSuite(r io.Reader, name string) (problems []Problem, skipped []error, err error) {
+	const bytesPerProblem = 1 << 10 // for the list as it grows, and later for the attempt and its report
 	for record, err := range positions.Records(r, name) {
+		if lines := len(problems) + len(skipped); lines%10_000 == 0 {
+			if err := sysmem.Need(fmt.Sprintf("%d problems", lines), int64(lines)*bytesPerProblem); err != nil {
+				return nil, nil, fmt.Errorf("%s:%d: %w; give a part of the file", name, record.Line, err)
+			}
+		}
 		if _, isLine := errors.AsType[*positions.LineError](err); isLine {
 			skipped = append(skipped, err)
 		} else if err != nil {

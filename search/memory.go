@@ -3,9 +3,23 @@
 
 package search
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/farsight/farsight/eval"
+)
 
 const hugePage = 2 << 20
+
+// Memory returns how many bytes an [Engine] with these options takes.
+func (o Options) Memory() int64 {
+	hashMB := o.HashMB
+	if hashMB <= 0 {
+		hashMB = defaultHashMB
+	}
+	perThread := int64(unsafe.Sizeof(worker{}) + unsafe.Sizeof(eval.Evaluator{}))
+	return int64(hashMB)<<20 + 2*hugePage + int64(max(o.Threads, 1))*perThread
+}
 
 // allocateTable returns n zero values for a table that is read at random. It asks
 // for huge pages, which spare most such reads an address translation.

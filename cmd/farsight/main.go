@@ -8,16 +8,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/process"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/version"
 )
 
@@ -43,14 +42,9 @@ var groups = []struct {
 func init() { cobra.EnableCommandSorting = false }
 
 func main() {
-	// The first signal asks the command to save and stop; a second one kills it.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	// A closed pipe is to be an error like any other, so that work is saved. Unlike
-	// ignoring the signal, this is not handed down to the engines that we start.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	sysmem.LimitGarbage()
 	cobra.MousetrapHelpText = "" // or a double click on Windows would not start the engine
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(process.UntilStopped(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // execute runs one command line and returns its exit status.
