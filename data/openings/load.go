@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -31,7 +33,11 @@ func Load(path string) (*Book, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(file, path)
+	buffered := bufio.NewReader(file)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxPolyglotSize && isPolyglot(buffered) {
+		return nil, fmt.Errorf("%s: %w", path, errLargePolyglot)
+	}
+	return Read(buffered, path)
 }
 
 // Read reads a book, and tells its kind from the content. Name is for errors.
@@ -101,7 +107,7 @@ func (b *builder) read(r *bufio.Reader) error {
 		return fmt.Errorf("%s: %w", b.name, err)
 	}
 	defer decoded.Close()
-	text := bufio.NewReaderSize(decoded, sampleSize)
+	text := bufio.NewReaderSize(sysmem.Budget(0).Reader(decoded, 1), sampleSize)
 	head, err := text.Peek(sampleSize)
 	if err != nil && err != io.EOF {
 		return fmt.Errorf("%s: %w", b.name, err)

@@ -12,6 +12,7 @@ import (
 	"github.com/corentings/chess/v2"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -19,6 +20,8 @@ const (
 	polyglotEntrySize = 16
 	maxPolyglotSize   = 1 << 30
 )
+
+var errLargePolyglot = fmt.Errorf("the book is larger than the limit of %d GiB", maxPolyglotSize>>30)
 
 // isPolyglot reports whether a file is binary, since the format has no mark of its own.
 func isPolyglot(r *bufio.Reader) bool {
@@ -94,12 +97,13 @@ type polyglot struct {
 }
 
 func loadPolyglot(r io.Reader) (polyglot, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxPolyglotSize+1))
+	const copies = 2 // the bytes are joined, and then turned into entries
+	raw, err := io.ReadAll(sysmem.Budget(0).Reader(io.LimitReader(r, maxPolyglotSize+1), copies))
 	switch {
 	case err != nil:
 		return polyglot{}, err
 	case len(raw) > maxPolyglotSize:
-		return polyglot{}, fmt.Errorf("the book is larger than the limit of %d GiB", maxPolyglotSize>>30)
+		return polyglot{}, errLargePolyglot
 	case len(raw)%polyglotEntrySize != 0:
 		return polyglot{}, fmt.Errorf("the file is no text, and no whole Polyglot book: its %d bytes are no multiple of %d", len(raw), polyglotEntrySize)
 	}

@@ -28,7 +28,9 @@ func TestAllTablesCountTogether(t *testing.T) {
 	allocateMany := func() int {
 		var group sync.WaitGroup
 		for range 8 {
-			group.Go(func() { Allocate("a table", tableMB<<20, func() { tables = append(tables, make([]byte, tableMB<<20)) }) })
+			group.Go(func() {
+				Allocate("a table", tableMB<<20, func() { tables = append(tables, make([]byte, tableMB<<20)) })
+			})
 		}
 		group.Wait()
 		return len(tables)

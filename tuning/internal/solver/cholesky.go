@@ -3,7 +3,9 @@ package solver
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
@@ -23,6 +25,11 @@ type matrix struct {
 func newMatrix(n int) *matrix {
 	stride := (n + panel - 1) / panel * panel
 	return &matrix{n, stride, make([]float64, stride*stride)}
+}
+
+// needMatrix fails if there is no memory for a matrix, and for so many more rows of its size.
+func needMatrix(purpose string, n, moreRows int) error {
+	return sysmem.Need(fmt.Sprintf("%s of %d numbers", purpose, n), 8*int64(n+panel)*int64(n+panel+moreRows))
 }
 
 // at returns the cell that stands for both (i, j) and (j, i).

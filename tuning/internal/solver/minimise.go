@@ -68,6 +68,9 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 	if err != nil || p.Size == 0 {
 		return p.Start, Converged, err
 	}
+	if err := needMatrix("a fit", p.Size, 0); err != nil {
+		return nil, "", err
+	}
 	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: firstDamping}
 	if p.wantsWarmStart() {
 		if at, err = d.warmStart(ctx, at); err != nil {

@@ -30,6 +30,10 @@ var ErrFewGroups = errors.New("standard errors take at least 20 games, or 5,000 
 // as one observation. B also has the doubt that the springs express, or a weight
 // that only they hold in place would look certain.
 func (p *Problem) Departures(ctx context.Context, weights []Vec) ([][]Vec, error) {
+	// Each draw is held folded, and twice with both halves of every weight, fitted or not.
+	if err := needMatrix("the standard errors", p.Size, replicates*(1+4*p.weights/max(p.Size, 1))); err != nil {
+		return nil, err
+	}
 	m := newMatrix(p.Size)
 	if err := p.hessian(ctx, m, weights, covarianceRowsPerParameter, covarianceFloor); err != nil {
 		return nil, err
@@ -123,6 +127,9 @@ func (p *Problem) Dependences(ctx context.Context, weights []Vec) ([][]int, erro
 		unexplained = 1e-3 // the share of a parameter's effect that is its own, at most
 		leastPart   = 0.05 // of that effect, for another parameter to be named
 	)
+	if err := needMatrix("the dependences", p.Size, 0); err != nil {
+		return nil, err
+	}
 	m := newMatrix(p.Size)
 	if err := p.hessian(ctx, m, weights, covarianceRowsPerParameter, covarianceFloor); err != nil {
 		return nil, err
