@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/internal/run"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/search/classic"
 	"github.com/farsight/farsight/uci"
@@ -49,7 +50,12 @@ func (p Player) Start(ctx context.Context) (search.Searcher, error) {
 	if p.Algo != "" {
 		return p.newTextbook()
 	}
-	return search.New(search.Options{Weights: p.Weights, Off: p.Off, HashMB: p.HashMB, Threads: p.Threads, Parameters: p.Parameters}), nil
+	var engine search.Searcher
+	options := search.Options{Weights: p.Weights, Off: p.Off, HashMB: p.HashMB, Threads: p.Threads, Parameters: p.Parameters}
+	if err := sysmem.Allocate("the tables of "+p.Label(), options.Memory(), func() { engine = search.New(options) }); err != nil {
+		return nil, fmt.Errorf("%w; each thread has tables of its own, so take a smaller hash or fewer threads", err)
+	}
+	return engine, nil
 }
 
 // Close ends the processes behind those searchers that have one. Any may be nil.

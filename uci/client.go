@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/farsight/farsight/internal/sys/process"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/search"
 )
 
@@ -47,6 +49,16 @@ type Config struct {
 	Examination *Examination
 }
 
+// hashMB returns the size of the table that the options ask for, or 0.
+func (config Config) hashMB() (megabytes int) {
+	for _, option := range config.Options {
+		if strings.EqualFold(option.Name, "Hash") {
+			megabytes, _ = strconv.Atoi(option.Value)
+		}
+	}
+	return megabytes
+}
+
 // Client is an engine in another process. It serves one goroutine at a time.
 // When the engine fails, its process is ended at once and every later search
 // returns the same error; start another to go on.
@@ -74,10 +86,15 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 		program: config.Command[0], timeout: cmp.Or(config.Timeout, defaultTimeout),
 		lines: 1, examination: config.Examination, scores: trustedScores,
 	}
-	var err error
+	freeHash, err := sysmem.Reserve("the hash table of "+c.program, config.hashMB())
+	if err != nil {
+		return nil, fmt.Errorf("%w; each thread runs engines of its own, so take a smaller hash or fewer threads", err)
+	}
 	if c.process, err = startProcess(config.Command, config.Dir); err != nil {
+		freeHash()
 		return nil, fmt.Errorf("engine %s %w: %w", c.program, ErrMissing, err)
 	}
+	c.process.ended = freeHash
 	if err := c.greet(ctx, config.Options); err != nil {
 		return nil, c.fail(err)
 	}

@@ -27,6 +27,7 @@ const (
 type engineProcess struct {
 	cmd           *exec.Cmd
 	kill          func() // ends it, with anything that it started
+	ended         func() // is called when it has ended
 	stdin, stdout *os.File
 	lines         chan string   // closed at the end of the output
 	exited        chan struct{} // closed when the process has been waited for
@@ -117,6 +118,7 @@ func (p *engineProcess) end(grace time.Duration) {
 		p.kill()
 		<-p.exited
 	}
+	p.ended()
 	p.stdout.Close()
 	for range p.lines {
 	}

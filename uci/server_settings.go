@@ -86,9 +86,9 @@ func (s *settings) set(option Option) error {
 	number, _ := strconv.Atoi(option.Value) // resolve has checked those that are numbers
 	switch option.Name {
 	case "Hash":
-		s.engine.HashMB = number
+		return s.resize(number, s.engine.Threads)
 	case "Threads":
-		s.engine.Threads = number
+		return s.resize(s.engine.HashMB, number)
 	case "MultiPV":
 		s.lines = number
 	case wdlOption:
@@ -106,6 +106,18 @@ func (s *settings) set(option Option) error {
 	case "Weights":
 		return s.loadWeights(option.Value)
 	}
+	return nil
+}
+
+// resize keeps the old sizes if the new ones do not fit in memory.
+func (s *settings) resize(hashMB, threads int) error {
+	resized := s.engine
+	resized.HashMB, resized.Threads = hashMB, threads
+	if resized.Memory() > max(s.engine.Memory(), sysmem.Total()) {
+		return fmt.Errorf("there is not enough memory for Hash %d and Threads %d: that takes %d MiB, and %d MiB can be used",
+			hashMB, threads, resized.Memory()>>20, sysmem.Total()>>20)
+	}
+	s.engine = resized
 	return nil
 }
 

@@ -29,11 +29,14 @@ var (
 
 func systemBudget() Budget { return Budget(min(physicalMB()-int(reservedMB.Load()), addressMB())) }
 
+// Total returns how many bytes all tables and data may take together.
+func Total() int64 { return int64(systemBudget()) << 20 }
+
 // LimitGarbage has garbage collected before it fills the room that the budget leaves.
 // Go otherwise lets the heap grow to twice what is in use. A program calls it first of all.
 func LimitGarbage() {
-	const leastMB = 64
-	limit := int64(max(systemBudget(), leastMB)) << 20
+	const least = 64 << 20
+	limit := max(Total(), least)
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit+limit/8))
 }
 
