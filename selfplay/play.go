@@ -45,7 +45,7 @@ func Play(ctx context.Context, white, black *player.Searcher, opening openings.O
 		mover := t.game.Position().Turn()
 		ending, t.stats.Fault = t.move(ctx, mover)
 		switch {
-		case errors.Is(t.stats.Fault, errors.ErrUnsupported):
+		case errors.Is(t.stats.Fault, errors.ErrUnsupported), errors.Is(t.stats.Fault, uci.ErrIgnoresLimit):
 			return data.Game{}, Stats{}, t.stats.Fault
 		case ending == data.TimeForfeit && !t.game.Position().CanMate(mover.Other()):
 			result = board.Draw

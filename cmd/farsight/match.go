@@ -11,7 +11,6 @@ import (
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
 )
@@ -49,7 +48,6 @@ the same time for both sides if one is another engine. With --pgn or --db, the s
 const (
 	defaultMatchGames = 400
 	defaultSPRTGames  = 2000
-	defaultMatchNodes = 3000
 	maxMatchGames     = 1 << 30
 	maxRulePlies      = 100_000
 )
@@ -103,8 +101,10 @@ func (f *matchFlags) read(cmd *cobra.Command, players []string) (err error) {
 	if f.Players, err = readPlayers(cmd, players); err != nil {
 		return err
 	}
-	f.Book, err = loadBook(cmd, f.book)
-	return err
+	if f.Book, err = loadBook(cmd, f.book); err != nil {
+		return err
+	}
+	return f.SettleLimits(cmd.Context())
 }
 
 func (f *matchFlags) readRules(cmd *cobra.Command) error {
@@ -168,7 +168,6 @@ func readPlayers(cmd *cobra.Command, texts []string) (players []player.Player, e
 	if err := applyFlags(cmd, &shared, "nodes", "depth", "movetime", "tc"); err != nil {
 		return nil, err
 	}
-	shared = shared.OrLimit(search.Limit{Nodes: defaultMatchNodes})
 	for _, text := range texts {
 		spec, err := parsePlayer(cmd, text)
 		if err != nil {

@@ -12,12 +12,14 @@ import (
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
 )
 
 // Plan is a match or a tournament that keeps its games, and takes up again from those
 // that it finds. An empty path keeps nothing.
 type Plan struct {
+	// Players without a limit get 3,000 nodes a move, or the same time if one of them is another engine.
 	Players []player.Player
 	// Pairings and Anchors are those of a tournament.
 	Pairings []Pairing
@@ -33,6 +35,8 @@ type Plan struct {
 	Seed *uint64
 
 	PGN, DatabasePath string
+
+	identity *settings // nil until the limits are settled
 }
 
 // RunInfo is how this part of a match or a tournament went, apart from its results.
@@ -69,6 +73,9 @@ func (plan Plan) PlayTournament(ctx context.Context) (summary TournamentSummary,
 
 // play plays the games that the plan's files lack. What summarise returns becomes the state of the run.
 func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*Tournament, RunInfo) (any, error)) error {
+	if err := plan.SettleLimits(ctx); err != nil {
+		return err
+	}
 	t := plan.tournament()
 	kept, err := openRecord(ctx, plan, kind, t)
 	if err != nil {
@@ -102,6 +109,25 @@ func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*
 		err = unrated
 	}
 	return errors.Join(err, kept.close(ctx, state, err == nil || isBroken))
+}
+
+// defaultNodes is the limit of Farsight's own players where none is given.
+const defaultNodes = 3000
+
+// SettleLimits gives a limit to each player that has none, which completes the players' names.
+// Playing does so by itself.
+func (plan *Plan) SettleLimits(ctx context.Context) (err error) {
+	if plan.identity != nil {
+		return nil
+	}
+	// Limits that come from timing an engine may differ a little on resuming, so they identify nothing.
+	isTimed := slices.ContainsFunc(plan.Players, func(p player.Player) bool { return p.IsUCI() && !p.HasLimit() })
+	plan.identity = new(plan.settings())
+	plan.Players, err = player.WithEvenLimits(ctx, search.Limit{Nodes: defaultNodes}, plan.Players...)
+	if !isTimed {
+		plan.identity = new(plan.settings())
+	}
+	return err
 }
 
 func (plan *Plan) tournament() *Tournament {

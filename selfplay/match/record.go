@@ -45,7 +45,7 @@ func openRecord(ctx context.Context, plan *Plan, kind store.RunKind, t *Tourname
 }
 
 func (r *record) open(ctx context.Context, plan *Plan) error {
-	settings := plan.settings()
+	settings := *plan.identity
 	text, err := json.Marshal(settings)
 	if err != nil {
 		return err
