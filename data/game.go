@@ -30,6 +30,9 @@ type Game struct {
 	// before the move, given that the move is played. This is what the mover's
 	// search returned. Moves without one have eval.NoScore.
 	Scores []eval.Score
+	// Annotated says that the scores are an annotator's, who judged the position
+	// after each move. A blunder's score then says nothing of the position before it.
+	Annotated bool
 	// Opening counts the first moves, which came from a book or from chance
 	// and were no player's choice.
 	Opening int
@@ -62,4 +65,23 @@ func (g *Game) Score(ply int) eval.Score {
 		return eval.NoScore
 	}
 	return g.Scores[ply]
+}
+
+// PositionScore returns White's score of the position before the move with the given
+// index, as a label for that position, or eval.NoScore. An annotator gave it to the move before.
+func (g *Game) PositionScore(ply int) eval.Score {
+	if !g.Annotated {
+		return g.Score(ply)
+	}
+	if ply == 0 {
+		return eval.NoScore
+	}
+	score := g.Score(ply - 1)
+	switch {
+	case score == eval.NoScore || !score.IsMate():
+		return score
+	case score > 0:
+		return min(score+1, eval.Mate) // the mate is a ply nearer
+	}
+	return max(score-1, -eval.Mate)
 }

@@ -71,7 +71,7 @@ func QuietPositions(g *data.Game, group int64) iter.Seq2[*board.Position, Label]
 				continue
 			}
 			label := Label{Result: g.Result.Points(), Group: group}
-			if score := g.Score(ply); score != eval.NoScore {
+			if score := g.PositionScore(ply); score != eval.NoScore {
 				label.Score, label.HasScore = float64(score), true
 			}
 			if !yield(p, label) {

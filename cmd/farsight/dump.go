@@ -40,7 +40,7 @@ func dumpCommand() *cobra.Command {
 	outputFlag(cmd, &o.out, "out", "", "write to a `FILE`, compressed if its name ends in .gz or .zst")
 	o.readFilter = gameFlags(cmd)
 	intFlag(cmd, &o.first, "first", 0, 1, math.MaxInt32, "only this many of the oldest games")
-	flags.BoolVar(&o.QuietOnly, "quiet-only", false, "only positions out of check whose move is no capture or promotion, and none of a forfeited game")
+	flags.BoolVar(&o.QuietOnly, "quiet-only", false, "only positions out of check whose move is no capture or promotion")
 	flags.BoolVar(&o.ScoredOnly, "scored-only", false, "only positions with a score that is no mate")
 	intFlag(cmd, &o.SkipPlies, "skip-plies", 0, 0, math.MaxInt32, "leave out this many positions at the start of each game")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -90,9 +90,6 @@ func (o *dumpOptions) write(cmd *cobra.Command, db *store.DB) error {
 	})
 	if err != nil {
 		return err
-	}
-	for _, warning := range result.Warnings() {
-		warnf(cmd, "%s", warning)
 	}
 	if o.toStdout() {
 		return nil

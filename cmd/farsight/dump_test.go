@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,8 +51,8 @@ func TestDumpChoosesPositions(t *testing.T) {
 		"--run 1 --quiet-only": 4, "--scored-only": 4,
 	} {
 		out := filepath.Join(t.TempDir(), "positions.bin")
-		got := runJSON[struct{ Positions int }](t, append([]string{"dump", "--db", db, "--format", "marlinformat", "--out", out}, strings.Fields(flags)...)...)
-		if records, _ := os.ReadFile(out); got.Positions != want || len(records) != 32*want {
+		got := runJSON[struct{ Positions int }](t, append([]string{"dump", "--db", db, "--format", "brackets", "--out", out}, strings.Fields(flags)...)...)
+		if records, _ := os.ReadFile(out); got.Positions != want || strings.Count(string(records), "\n") != want {
 			t.Errorf("%q: %d positions in %d bytes, want %d", flags, got.Positions, len(records), want)
 		}
 	}
@@ -60,7 +61,7 @@ func TestDumpChoosesPositions(t *testing.T) {
 	if got := mustRun(t, "dump", "--db", db, "--format", "pipes", "--quiet-only", "--scored-only"); got != want {
 		t.Errorf("got %s", got)
 	}
-	mustFail(t, exitDone, "score of 0 for 3 positions", "dump", "--db", db, "--format", "pipes")
+	mustFail(t, exitDone, "left out 3 positions without a score", "dump", "--db", db, "--format", "pipes")
 	mustFail(t, exitDone, "1 game without a result", "dump", "--db", db, "--out", db+".epd")
 }
 
@@ -77,7 +78,7 @@ func TestDumpRefusals(t *testing.T) {
 	mustFail(t, exitFailed, "no stored game fits", "dump", "--db", db, "--generation", "1")
 }
 
-func TestForfeitedGamesGiveNoQuietPositions(t *testing.T) {
+func TestForfeitedGamesGiveNoPositions(t *testing.T) {
 	path, db := pgnFile(t, `[Result "1-0"]
 [Termination "time forfeit"]
 
@@ -90,7 +91,31 @@ func TestForfeitedGamesGiveNoQuietPositions(t *testing.T) {
 	mustRun(t, "import", path, "--db", db)
 	quiet, warning, _ := farsight(t, "dump", "--db", db, "--format", "epd", "--quiet-only")
 	all := mustRun(t, "dump", "--db", db, "--format", "epd")
-	if strings.Count(quiet, "\n") != 2 || strings.Count(all, "\n") != 5 || !strings.Contains(warning, "1 forfeited game") {
+	if strings.Count(quiet, "\n") != 2 || all != quiet || !strings.Contains(warning, "1 forfeited game") {
 		t.Errorf("quiet:\n%s%s\nall:\n%s", quiet, warning, all)
+	}
+}
+
+func TestTuneReadsTheSameLabelsFromEveryBinaryDump(t *testing.T) {
+	_, db := pgnFile(t, "")
+	mustRun(t, "import", "--db", db, pgnSamples+"scores/one-engine-white-view.pgn", pgnSamples+"scores/tcec-ev.pgn")
+	type fit struct {
+		Positions int
+		StartLoss float64 `json:"start_loss"`
+	}
+	tune := func(data ...string) fit {
+		return runJSON[fit](t, append([]string{"tune", "--from", "material", "--terms", "material", "--blend", "0.5", "--holdout", "0", "--out", db + ".json"}, data...)...)
+	}
+	for _, formats := range [][]string{{"pipes", "marlinformat", "bulletformat"}, {"pgn", "viriformat"}} {
+		var fits []fit
+		for _, format := range formats {
+			mustRun(t, "dump", "--db", db, "--format", format, "--out", db+format+".gz")
+			fits = append(fits, tune(db+format+".gz"))
+		}
+		for i, got := range fits {
+			if got.Positions < 40 || got.Positions != fits[0].Positions || math.Abs(got.StartLoss-fits[0].StartLoss) > 1e-7 {
+				t.Errorf("%s gives %+v, and %s %+v", formats[i], got, formats[0], fits[0])
+			}
+		}
 	}
 }

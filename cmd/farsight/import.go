@@ -20,8 +20,9 @@ func importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Store the games of PGN files in the database",
-		Long: "Store the games of PGN files, with their tags and engine scores. Files may be compressed with gzip,\n" +
-			"zstd or bzip2, and \"-\" is standard input. A bad game is skipped, and a stored one is not added again.",
+		Long: "Store the games of PGN or viriformat files, with their tags and engine scores. Files may be compressed with\n" +
+			"gzip, zstd or bzip2, or be in a tar archive as OpenBench's are, and \"-\" is standard input. A bad game is\n" +
+			"skipped, and a stored one is not added again. Importing again with --pov corrects the stored scores.",
 		Example: "  farsight import games.pgn lichess.pgn.zst",
 	}
 	dbFlag(cmd, &dbPath)
@@ -34,7 +35,7 @@ func importCommand() *cobra.Command {
 		if err := checkImportPaths(args); err != nil {
 			return err
 		}
-		job.Paths, job.Stdin, job.Log = args, cmd.InOrStdin(), cmd.ErrOrStderr()
+		job.Paths, job.Stdin = args, cmd.InOrStdin()
 		result, err := job.Run(cmd.Context(), dbPath)
 		if err != nil && result.Empty() {
 			return err

@@ -24,6 +24,11 @@ type dialect struct {
 	wraps bool
 }
 
+// isAnnotators reports whether the dialect scores the position after the move, and not a player's own search.
+func (d *dialect) isAnnotators() bool { return d.mates == movesAfter || d.mates == pliesAfter }
+
+const openBench = "OpenBench"
+
 // dialects are tried in order, and the first that fits a comment reads it.
 var dialects = []*dialect{
 	{name: "ChessBase", view: alwaysWhite, mates: movesAfter, forms: forms("*[%eval <chessbase>,<depth> ]")},
@@ -35,7 +40,7 @@ var dialects = []*dialect{
 		forms: forms("ev=<number>, d=<depth>", "ev=<number>,")},
 	{name: "ChessGUI", view: usuallyMover, mates: pliesBefore, forms: forms("(*) <decimal>/<depth> <n>s")},
 	{name: "Arena", view: usuallyMover, mates: movesBefore, forms: forms("(*) <decimal>/<depth>", "<decimal>/<depth> <n> (")},
-	{name: "OpenBench", view: usuallyMover, mates: pliesBefore, forms: forms("<decimal> <depth>/<n> <n>", "<signed> <depth>/<n>")},
+	{name: openBench, view: usuallyMover, mates: pliesBefore, forms: forms("<decimal> <depth>/<n> <n>", "<signed> <depth>/<n>")},
 	{name: "cutechess", view: usuallyMover, mates: pliesBefore,
 		forms:     forms("<signed>/<depth>", "<decimal>/<depth> <n>", "<decimal>/<depth>, <n>"),
 		weakForms: forms("<decimal>/<depth>$", "<decimal>/<depth>,")},

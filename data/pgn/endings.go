@@ -79,3 +79,31 @@ func takeTermination(g *data.Game, lastComment string) board.Ending {
 	}
 	return ending
 }
+
+// findHiddenForfeit serves the games of OpenBench, which strips the Termination tag and the
+// runner's verdict. Its games are won by mate, or by adjudication once the loser's own score
+// is hopeless. Any other loss is a forfeit, and nearly always one on time.
+func (d *draft) findHiddenForfeit() {
+	const hopeless = 300 // centipawns; its tests adjudicate at 300 to 600
+	g := &d.game
+	if g.Ending != "" || g.Result == board.Draw || g.Result == board.Unfinished || tag(g, terminationTag) != "" {
+		return
+	}
+	if tag(g, "ScaleFactor") == "" && (len(d.scores) == 0 || d.scores[0].dialect.name != openBench) {
+		return
+	}
+	for _, s := range slices.Backward(d.scores) {
+		mover := moverAt(&g.Start, s.ply)
+		if board.WinFor(mover) == g.Result {
+			continue
+		}
+		if s.dialect.view == alwaysWhite && mover == board.Black { // as in a dump of such a game
+			s.negative = !s.negative
+		}
+		if s.negative && s.reaches(hopeless) {
+			return
+		}
+		break
+	}
+	g.Ending = data.TimeForfeit
+}

@@ -15,12 +15,13 @@ const gamesAhead, bytesAhead = 500, 8 << 20
 
 // A reading is a game whose scores are not filled in yet, or an error.
 type reading struct {
-	game   data.Game
-	err    error
-	scores []rawScore
-	ballot *ballot // nil if the point of view is not in question
-	bytes  int
-	text   *Text // if it is kept
+	game     data.Game
+	err      error
+	scores   []rawScore
+	ballot   *ballot // nil if the point of view is not in question
+	forWhite bool    // the view in which the scores were filled in
+	bytes    int
+	text     *Text // if it is kept
 }
 
 // Summary tells what a [Reader] made of the scores in the games that it returned.
@@ -70,6 +71,7 @@ func (r *Reader) next() reading {
 		r.queue = r.queue[1:]
 	}
 	r.fillScores(&first)
+	r.last = first
 	return first
 }
 
@@ -114,11 +116,27 @@ func (r *Reader) fillScores(first *reading) {
 			r.summary.ForMover[cmp.Or(g.Black, "?")]++
 		}
 	}
-	g.Scores = slices.Repeat([]eval.Score{eval.NoScore}, len(g.Moves))
+	first.forWhite = forWhite
+	g.Scores = first.scoresIn(forWhite)
 	for i := range first.scores {
-		s := &first.scores[i]
-		mover := moverAt(&g.Start, s.ply)
-		g.Scores[s.ply] = s.value(mover, forWhite || s.dialect.view == alwaysWhite)
-		r.summary.Dialects[s.dialect.name]++
+		r.summary.Dialects[first.scores[i].dialect.name]++
 	}
+}
+
+func (r *reading) scoresIn(forWhite bool) []eval.Score {
+	scores := slices.Repeat([]eval.Score{eval.NoScore}, len(r.game.Moves))
+	for i := range r.scores {
+		s := &r.scores[i]
+		scores[s.ply] = s.value(moverAt(&r.game.Start, s.ply), forWhite || s.dialect.view == alwaysWhite)
+	}
+	return scores
+}
+
+// OtherScores returns the scores that the game just read would have in the other point
+// of view, or nil if they are the same in both.
+func (r *Reader) OtherScores() []eval.Score {
+	if !slices.ContainsFunc(r.last.scores, func(s rawScore) bool { return s.isOpen(&r.last.game) }) {
+		return nil
+	}
+	return r.last.scoresIn(!r.last.forWhite)
 }

@@ -42,6 +42,7 @@ type Reader struct {
 	views    viewFinder
 	forWhite *bool // if the caller has said
 	summary  Summary
+	last     reading // the one that was returned last
 }
 
 // NewReader returns a Reader of r, which errors call name. The text may be UTF-8,
@@ -151,20 +152,21 @@ func (s *source) skipText() {
 // A draft is a game being read. After an error it is still read to its end, but
 // without playing the moves.
 type draft struct {
-	src        *source
-	game       data.Game
-	position   board.Position
-	line       int // where the game begins
-	plies      int // moves seen, played or not
-	depth      int // variations open
-	terminated bool
-	tagBytes   int
-	tagNames   []string
-	resultTag  string
-	fen        string // of the FEN tag, if there is one
-	scores     []rawScore
-	err        error
-	errLine    int
+	src         *source
+	game        data.Game
+	position    board.Position
+	line        int // where the game begins
+	plies       int // moves seen, played or not
+	depth       int // variations open
+	terminated  bool
+	tagBytes    int
+	tagNames    []string
+	resultTag   string
+	scoreSource string
+	fen         string // of the FEN tag, if there is one
+	scores      []rawScore
+	err         error
+	errLine     int
 
 	afterResults bool // games came before, and each ended in its result
 	profile      []rawScore
@@ -184,6 +186,8 @@ func (d *draft) read() {
 		d.settleRights()
 		d.settleOutcome()
 		d.settleScores()
+		d.settleSource()
+		d.findHiddenForfeit()
 	}
 }
 

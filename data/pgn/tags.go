@@ -15,7 +15,7 @@ import (
 var roster = []data.Tag{{Name: "Event", Value: "?"}, {Name: "Site", Value: "?"}, {Name: "Date", Value: "????.??.??"}, {Name: "Round", Value: "?"}}
 
 // fieldTags are held by fields of a game, and never among its Tags.
-var fieldTags = []string{"White", "Black", "Result", "SetUp", "FEN"}
+var fieldTags = []string{"White", "Black", "Result", "SetUp", "FEN", sourceTag}
 
 const usualTags = 8
 
@@ -152,6 +152,8 @@ func (d *draft) setTag(name, value string) {
 		d.game.Black = known
 	case is("Result"):
 		d.resultTag = strings.TrimSpace(value)
+	case is(sourceTag):
+		d.scoreSource = value
 	case is("FEN"):
 		d.setStart(strings.TrimSpace(known))
 	case is("SetUp"), slices.Contains(roster, data.Tag{Name: name, Value: value}):

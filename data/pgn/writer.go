@@ -47,7 +47,8 @@ const lineWidth = 79
 // Write writes a game and an empty line, in one call to w. Scores become
 // "[%eval]" comments, opening moves are marked "{book}", and an ending that the
 // moves do not show becomes the Termination tag. A start that only Chess960 has
-// gets the Variant tag.
+// gets the Variant tag, and the players' own scores get a ScoreSource tag unless
+// the event is one of Farsight's.
 func Write(w io.Writer, g *data.Game) error { return WriteAnnotated(w, g, nil) }
 
 // WriteAnnotated is Write with notes, keyed by the index of their move. The
@@ -111,6 +112,9 @@ func (p *page) header(g *data.Game) {
 		if !slices.Contains(fieldTags, t.Name) {
 			p.tag(t.Name, t.Value)
 		}
+	}
+	if source := sourceToWrite(g); source != "" {
+		p.tag(sourceTag, source)
 	}
 	if words, ok := terminations[g.Ending]; ok && tag(g, terminationTag) == "" {
 		p.tag(terminationTag, words)

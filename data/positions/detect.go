@@ -169,6 +169,9 @@ func (l *layout) chooseResult(rows []row, names []string) {
 			continue
 		}
 		t := tallyResults(rows, index)
+		if role != resultRole && namesTheMover(rows, index) {
+			continue
+		}
 		if role == scoreRole && !t.arePoints() || role == unknownRole && namesScore && t.areFlags(rows, index) {
 			continue
 		}
@@ -181,12 +184,20 @@ func (l *layout) chooseResult(rows []row, names []string) {
 			continue
 		}
 		standIn := t.zeros == t.filled && t.pointed == 0 // for scores that nobody has
-		rank := []int{truth(role == resultRole), truth(role != scoreRole), t.pgn, truth(index > l.fen), truth(s != wordScale), truth(!standIn),
+		rank := []int{truth(role == resultRole), truth(role != scoreRole), t.pgn, truth(index > l.fen), truth(!s.inWords), truth(!standIn),
 			readable, exact, truth(t.pointed > 0)}
 		if slices.Compare(rank, best) >= 0 {
 			best, l.result.index, l.scale = rank, index, s
 		}
 	}
+}
+
+// namesTheMover reports whether a column only repeats the side to move, as "w" or "b".
+func namesTheMover(rows []row, index int) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool {
+		text := cell(r.cells, index)
+		return text != "" && !strings.EqualFold(text, [...]string{"w", "b"}[r.position.Turn()])
+	})
 }
 
 // holdsResults reports whether a column, of whose filled cells some would do as
@@ -256,7 +267,9 @@ func (l *layout) chooseScore(rows []row, names []string) {
 	}
 }
 
-// scoreUnit returns 100 for a column in pawns, whose numbers are small and not
+const pawnUnit = 100
+
+// scoreUnit returns pawnUnit for a column in pawns, whose numbers are small and not
 // all whole, and 1 for one in centipawns.
 func scoreUnit(rows []row, index int) float64 {
 	const largestTypicalPawns = 15
@@ -270,7 +283,7 @@ func scoreUnit(rows []row, index int) float64 {
 	}
 	slices.Sort(sizes)
 	if pointed && sizes[(len(sizes)-1)/2] < largestTypicalPawns {
-		return 100
+		return pawnUnit
 	}
 	return 1
 }

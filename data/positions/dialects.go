@@ -15,15 +15,22 @@ type dialect struct {
 	holds func(line string) bool
 	// fold, if not nil, puts each record on its first line and blanks the others.
 	fold func(text string) string
-	// split returns a record's position, result and score.
-	split func(line string) (fen, result, score string)
+	// split returns a record's position, result, score and move.
+	split func(line string) (fen, result, score, move string)
+	unit  float64 // of the scores, in centipawns
 	view  View
 	scale scale // of the results, or zero if there are none
 }
 
+// Stockfish's .plain has its scores in the engine's own units, in which an endgame pawn is plainPawn.
+const (
+	plainPawn = 208
+	plainUnit = 100.0 / plainPawn
+)
+
 var dialects = []*dialect{
-	{name: "Stockfish's plain", holds: beginsPlainRecord, fold: foldPlain, split: splitPlain, view: MoverView, scale: signedScale},
-	{name: "Lichess's evaluations", holds: holdsEvaluations, split: splitEvaluations, view: WhiteView},
+	{name: "Stockfish's plain", holds: beginsPlainRecord, fold: foldPlain, split: splitPlain, view: MoverView, unit: plainUnit, scale: signedScale},
+	{name: "Lichess's evaluations", holds: holdsEvaluations, split: splitEvaluations, view: WhiteView, unit: 1},
 }
 
 // dialectLayout returns the layout of lines that are in a dialect, or nil.
@@ -36,9 +43,9 @@ func dialectLayout(lines []string) *layout {
 		}
 		if 2*count > len(lines) {
 			const reason = "as the format defines"
-			l := &layout{format: d.name, dialect: d, scale: d.scale, unit: 1, result: column{index: absent}, score: column{scoreCell, d.view, reason}}
+			l := &layout{format: d.name, dialect: d, scale: d.scale, unit: d.unit, result: column{index: absent}, score: column{scoreCell, d.view, reason, true}}
 			if d.scale != (scale{}) {
-				l.result = column{resultCell, d.view, reason}
+				l.result = column{resultCell, d.view, reason, true}
 			}
 			return l
 		}
@@ -80,7 +87,7 @@ func foldPlain(text string) string {
 	return out.String() + strings.Repeat("\n", owed)
 }
 
-func splitPlain(record string) (fen, result, score string) {
+func splitPlain(record string) (fen, result, score, move string) {
 	const noScore = "32002"
 	for line := range strings.SplitSeq(record, ";") {
 		key, value := nextWord(line)
@@ -92,32 +99,38 @@ func splitPlain(record string) (fen, result, score string) {
 			score = value
 		case key == "result":
 			result = value
+		case key == "move":
+			move = value
 		}
 	}
-	return fen, result, score
+	return fen, result, score, move
 }
 
 func holdsEvaluations(line string) bool { return strings.Contains(line, `"evals"`) }
 
 // splitEvaluations takes the first line of play of the deepest evaluation.
-func splitEvaluations(line string) (fen, _, score string) {
+func splitEvaluations(line string) (fen, _, score, move string) {
 	var record struct {
 		FEN   string
 		Evals []struct {
 			Depth json.Number
-			PVs   []struct{ CP, Mate json.Number }
+			PVs   []struct {
+				CP, Mate json.Number
+				Line     string
+			}
 		}
 	}
 	if err := json.Unmarshal([]byte(strings.Trim(line, "[], \t")), &record); err != nil {
-		return "", "", ""
+		return "", "", "", ""
 	}
 	deepest := -1.0
 	for _, e := range record.Evals {
 		if depth, _ := e.Depth.Float64(); depth > deepest && len(e.PVs) > 0 {
 			deepest, score = depth, scoreOrMate([]string{string(e.PVs[0].CP), string(e.PVs[0].Mate)})
+			move, _ = nextWord(e.PVs[0].Line)
 		}
 	}
-	return record.FEN, "", score
+	return record.FEN, "", score, move
 }
 
 // A compound is a label that a table spreads over several columns.

@@ -66,21 +66,23 @@ func pgnResult(cell string) (float64, bool) {
 }
 
 // wordResult reads a result in words, and reports whether it names a colour.
-func wordResult(cell string) (points float64, forWhite, ok bool) {
-	if len(cell) > 1 { // "w" and "b" are the side to move
-		cell = strings.ToLower(cell)
-	}
-	switch cell {
+// The letter w is for "win", but for "white" in a column that has b for "black".
+func wordResult(cell string, colours bool) (points float64, forWhite, ok bool) {
+	switch strings.ToLower(cell) {
 	case "white":
 		return 1, true, true
 	case "black":
 		return 0, true, true
-	case "draw", "D":
+	case "draw", "d":
 		return 0.5, true, true
-	case "win", "W":
+	case "w":
+		return 1, colours, true
+	case "b":
+		return 0, true, colours
+	case "win":
 		return 1, false, true
-	case "loss", "L":
-		return 0, false, true
+	case "loss", "l":
+		return 0, false, !colours
 	}
 	return 0, false, false
 }
@@ -88,8 +90,8 @@ func wordResult(cell string) (points float64, forWhite, ok bool) {
 // A scale is the way in which a file spells its results. A result in PGN's
 // spelling is read on any scale.
 type scale struct {
-	loss, win float64
-	inWords   bool
+	loss, win        float64
+	inWords, colours bool
 }
 
 var (
@@ -97,6 +99,7 @@ var (
 	doubleScale = scale{loss: 0, win: 2}
 	signedScale = scale{loss: -1, win: 1}
 	wordScale   = scale{inWords: true}
+	colourScale = scale{inWords: true, colours: true}
 )
 
 func (s scale) String() string {
@@ -105,6 +108,8 @@ func (s scale) String() string {
 		return "0, 1 or 2"
 	case signedScale:
 		return "-1, 0 or 1"
+	case colourScale:
+		return "w, d or b"
 	case wordScale:
 		return "a word such as win, draw or loss"
 	}
@@ -118,7 +123,7 @@ func (s scale) read(cell string) (points float64, forWhite, ok bool) {
 		return points, true, true
 	}
 	if s.inWords {
-		return wordResult(cell)
+		return wordResult(cell, s.colours)
 	}
 	value, ok := parseNumber(cell)
 	if !ok || value < s.loss || value > s.win || s != unitScale && value != math.Trunc(value) {
@@ -136,22 +141,45 @@ func isMissing(cell string) bool {
 	return false
 }
 
-// readScore reads a number of the given unit in centipawns, or a mate in moves
-// such as "#-3" or "+M3".
+// readScore reads a number of the given unit in centipawns, one that names that unit
+// as "35cp" does, or a mate in moves such as "#-3" or "+M3".
 func readScore(cell string, unit float64) (eval.Score, bool) {
 	value, ok := parseNumber(cell)
 	if !ok {
+		value, ok = parseCentipawns(cell)
+		unit = 1
+	}
+	if !ok {
 		return readMate(cell)
 	}
-	value = math.Round(value * unit)
+	if unit == plainUnit && math.Abs(value) > float64(eval.MaxCentipawns) { // its mates are ours
+		unit = 1
+	}
+	return bounded(math.Round(value * unit)), true
+}
+
+// bounded makes a score of whole centipawns, which may lie beyond all mates.
+func bounded(value float64) eval.Score {
 	if math.Abs(value) > float64(eval.Mate) {
 		value = math.Copysign(float64(eval.MaxCentipawns), value)
 	}
-	return eval.Score(value), true
+	return eval.Score(value)
+}
+
+// parseCentipawns reads "35cp", or "cp 35" as UCI has it.
+func parseCentipawns(cell string) (float64, bool) {
+	before, after, found := strings.Cut(strings.ToLower(cell), "cp")
+	if !found || before != "" && after != "" {
+		return 0, false
+	}
+	return parseNumber(strings.TrimSpace(before + after))
 }
 
 func readMate(cell string) (eval.Score, bool) {
 	const longestMate = 999
+	if moves, ok := strings.CutPrefix(cell, "mate "); ok { // as UCI has it
+		cell = "#" + moves
+	}
 	before, after, ok := strings.Cut(cell, "#")
 	if !ok {
 		before, after, ok = strings.Cut(cell, "M")

@@ -17,6 +17,7 @@ const absent = -1
 const (
 	resultCell = iota + 1
 	scoreCell
+	moveCell // of a dialect
 )
 
 // A layout is all that is needed to read the lines of one file.
@@ -35,7 +36,8 @@ type layout struct {
 	unit       float64 // of the scores, in centipawns
 	sorted     bool    // the sample's results cannot show their scale
 	dialect    *dialect
-	styles     []numberStyle // of each column
+	readRecord func(record string, e *Example) error // of a binary format
+	styles     []numberStyle                         // of each column
 	mergers    []merger
 	merged     string // what the mergers join, for people
 }
@@ -45,6 +47,7 @@ type column struct {
 	index  int
 	view   View
 	reason string // how the view is known
+	stated bool   // the view is not detected from the labels
 }
 
 // String says what was detected.
@@ -63,8 +66,11 @@ func (l *layout) String() string {
 	}
 	if l.score.index != absent {
 		text += "; scores"
-		if l.unit != 1 {
+		switch l.unit {
+		case pawnUnit:
 			text += " in pawns"
+		case plainUnit:
+			text += fmt.Sprintf(" of %d to a pawn", plainPawn)
 		}
 		text += l.score.String()
 	}
@@ -86,8 +92,8 @@ func (l *layout) skips(line string, number int) bool {
 // split appends the cells of a line. Without columns, the FEN is the first.
 func (l *layout) split(cells []string, line string) []string {
 	if l.dialect != nil {
-		fen, result, score := l.dialect.split(line)
-		return append(cells, fen, result, score)
+		fen, result, score, move := l.dialect.split(line)
+		return append(cells, fen, result, score, move)
 	}
 	if delimiter := l.format.delimiter(); delimiter != 0 {
 		return appendColumns(cells, line, delimiter)
@@ -151,6 +157,9 @@ func (l *layout) parseStrictly(line string, e *Example) (err error) {
 	// An unquoted decimal comma would turn 0,5 into a loss.
 	if l.format == CSV && cell(cells, l.width) != "" {
 		return fmt.Errorf("the line has %d columns, and the others have %d", len(cells), l.width)
+	}
+	if l.dialect != nil && cells[moveCell] != "" {
+		e.Move, _ = e.Position.ParseMove(cells[moveCell]) // the labels hold without it
 	}
 	black := e.Position.Turn() == board.Black
 	if e.Result, err = l.readResult(cell(cells, l.result.index), black); err != nil {

@@ -23,12 +23,14 @@ type Example struct {
 	Result float64
 	// Score is for White, or eval.NoScore.
 	Score eval.Score
+	// Move is the one that was played or found best, or board.NoMove if the file does not say.
+	Move board.Move
 }
 
 // Format is a way to write labelled positions.
 type Format string
 
-// The formats. The last two are binary, and are only written.
+// The formats. The last three are binary. Viri holds whole games, and has a reader and a writer of its own.
 const (
 	Brackets  Format = "brackets"     // FEN [1.0]
 	EPD       Format = "epd"          // four FEN fields, then c9 "1-0"; ce 35;
@@ -39,18 +41,19 @@ const (
 	TSV       Format = "tsv"          // the same with tabs
 	Marlin    Format = "marlinformat" // 32 bytes, for marlinflow
 	Bullet    Format = "bulletformat" // 32 bytes, for bullet
+	Viri      Format = "viriformat"   // a marlinformat record, then 4 bytes a move
 )
 
-// Formats lists all formats.
+// Formats lists the formats that a [Writer] writes.
 func Formats() []Format {
 	return []Format{Brackets, EPD, Semicolon, Spaces, Pipes, CSV, TSV, Marlin, Bullet}
 }
 
 // IsBinary reports whether the format is records of bytes, not text.
-func (f Format) IsBinary() bool { return f == Marlin || f == Bullet }
+func (f Format) IsBinary() bool { return f == Marlin || f == Bullet || f == Viri }
 
 // NeedsScore reports whether the format has no way to leave a score out. A
-// [Writer] then puts 0 for a missing one.
+// [Writer] then refuses an example without one.
 func (f Format) NeedsScore() bool { return f == Pipes || f.IsBinary() }
 
 // View is the side for which a label is given. The zero View is unknown.
@@ -62,7 +65,7 @@ const (
 	MoverView View = "mover"
 )
 
-// LineError is the reason why one line could not be read. The lines after it
+// LineError is the reason why one line, or one record of a binary file, could not be read. The lines after it
 // still can be.
 type LineError struct {
 	File string

@@ -17,7 +17,7 @@ const chunkSize = 64 << 10
 // Options are the settings of a [Reader]. All are optional.
 type Options struct {
 	// View, if set, is the point of view of the labels. It does not apply to
-	// labels that state their own: "1-0", EPD's ce, and one program's own format.
+	// labels that state their own: "1-0", and one program's own format.
 	View View
 	// Skip is told of each line that cannot be read, in the order of the file.
 	Skip func(*LineError)
@@ -26,18 +26,21 @@ type Options struct {
 // Reader streams the examples in a file of labelled positions. Read it once,
 // with [Reader.Each] or [Batches].
 type Reader struct {
-	name   string
-	text   io.Closer
-	lines  *textfile.Scanner
-	layout *layout
-	sample []chunk // read for detection, and yet to be parsed
-	skip   func(*LineError)
+	name    string
+	text    io.Closer
+	lines   *textfile.Scanner
+	records *recordSource // in place of lines, for a binary file
+	layout  *layout
+	sample  []chunk // read for detection, and yet to be parsed
+	skip    func(*LineError)
 
 	holdLimit int  // chunks
 	unproven  bool // a sorted set's scale is only assumed
+
+	resultWatch, scoreWatch viewWatch
 }
 
-// A chunk is a run of lines, each with its end.
+// A chunk is a run of lines, each with its end, or of binary records.
 type chunk struct {
 	text      string
 	firstLine int
@@ -53,24 +56,65 @@ func newReader(r io.Reader, name string, options Options, holdLimit int) (*Reade
 	if options.View != "" && options.View != WhiteView && options.View != MoverView {
 		return nil, fmt.Errorf("the point of view is %q, want %s or %s", options.View, WhiteView, MoverView)
 	}
-	text, err := textfile.NewReader(r)
+	raw, err := textfile.Decompress(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	reader := &Reader{name: name, text: text, lines: textfile.NewScanner(text), skip: options.Skip, holdLimit: holdLimit}
+	reader := &Reader{name: name, text: raw, skip: options.Skip, holdLimit: holdLimit}
 	if reader.skip == nil {
 		reader.skip = func(*LineError) {}
 	}
-	if err := reader.detect(options.View); err != nil {
-		text.Close()
+	if err := reader.begin(raw, options.View); err != nil {
+		raw.Close()
 		return nil, err
 	}
-	reader.unproven = reader.layout.sorted && len(reader.sample) >= holdLimit
 	return reader, nil
+}
+
+func (r *Reader) begin(raw io.Reader, view View) error {
+	head, raw := textfile.Peek(raw, HeadSize)
+	switch format := DetectBinary(head); format {
+	case Viri:
+		return fmt.Errorf("%s holds whole games in viriformat, not single positions", r.name)
+	case Marlin, Bullet:
+		r.layout, r.records = binaryLayout(format, head), &recordSource{r: raw}
+		return nil
+	}
+	text, err := textfile.NewReader(raw) // it is decompressed already, so there is nothing to close
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.name, err)
+	}
+	r.lines = textfile.NewScanner(text)
+	if err := r.detect(view); err != nil {
+		return err
+	}
+	r.unproven = r.layout.sorted && len(r.sample) >= r.holdLimit
+	return nil
+}
+
+// recordSource cuts a binary file into chunks.
+type recordSource struct {
+	r    io.Reader
+	read int // records
+	err  error
+}
+
+func (s *recordSource) readChunk() (chunk, bool) {
+	var text strings.Builder
+	if s.err == nil {
+		text.Grow(chunkSize / 2)
+		_, s.err = io.CopyN(&text, s.r, chunkSize/2)
+	}
+	c := chunk{text.String(), s.read + 1}
+	s.read += len(c.text) / recordSize
+	return c, c.text != ""
 }
 
 // readChunk takes the next lines from the file, and reports whether there were any.
 func (r *Reader) readChunk() (chunk, bool) {
+	if r.records != nil {
+		return r.records.readChunk()
+	}
 	const lastLine = 256 // room for the line that fills the chunk
 	first := r.lines.Line() + 1
 	var text strings.Builder
@@ -94,6 +138,12 @@ func (r *Reader) chunks(yield func(chunk) bool) {
 }
 
 func (r *Reader) readError() error {
+	if r.records != nil {
+		if r.records.err == nil || r.records.err == io.EOF {
+			return nil
+		}
+		return fmt.Errorf("%s: record %d: %w", r.name, r.records.read+1, r.records.err)
+	}
 	if err := r.lines.Err(); err != nil {
 		return fmt.Errorf("%s:%d: %w", r.name, r.lines.Line(), err)
 	}
@@ -134,48 +184,76 @@ func (r *Reader) Each(ctx context.Context, use func(Example) error) error {
 // Collect gets what convert returned, on the caller's goroutine and in the order
 // of the file. The batches do not depend on the number of threads.
 func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(thread int, examples []Example) T, collect func(T) error) error {
-	type batch struct {
-		value   T
-		skipped []*LineError
+	type parsed struct {
+		value     T
+		skipped   []*LineError
+		sightings []sighting
 	}
 	buffers := make([][]Example, pool.Size(threads))
-	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (b batch, err error) {
-		if buffers[thread], b.skipped, err = r.parse(c, buffers[thread][:0]); err == nil {
-			b.value = convert(thread, buffers[thread])
+	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (parsed, error) {
+		b := batch{examples: buffers[thread][:0]}
+		if err := r.parse(c, &b); err != nil {
+			return parsed{}, err
 		}
-		return b, err
-	}, func(b batch) error {
-		if err := ctx.Err(); err != nil {
+		buffers[thread] = b.examples
+		return parsed{convert(thread, b.examples), b.skipped, b.sightings}, nil
+	}, func(p parsed) error {
+		if err := cmp.Or(ctx.Err(), r.watchViews(p.sightings)); err != nil {
 			return err
 		}
-		for _, err := range b.skipped {
+		for _, err := range p.skipped {
 			r.skip(err)
 		}
-		return collect(b.value)
+		return collect(p.value)
 	})
 	return cmp.Or(err, r.readError())
 }
 
-// parse appends the examples of a chunk, and returns its bad lines.
-func (r *Reader) parse(c chunk, examples []Example) (_ []Example, skipped []*LineError, _ error) {
+// A batch is what a chunk holds.
+type batch struct {
+	examples  []Example
+	skipped   []*LineError
+	sightings []sighting
+}
+
+// next adds an example for the caller to fill in.
+func (b *batch) next() *Example {
+	b.examples = append(b.examples, Example{})
+	return &b.examples[len(b.examples)-1]
+}
+
+// reject takes back the last example.
+func (b *batch) reject(err *LineError) {
+	b.examples, b.skipped = b.examples[:len(b.examples)-1], append(b.skipped, err)
+}
+
+func (r *Reader) parse(c chunk, b *batch) error {
+	if r.records != nil {
+		r.parseRecords(c, b)
+		return nil
+	}
 	number, text := c.firstLine-1, plain(cleaned(c.text))
 	if d := r.layout.dialect; d != nil && d.fold != nil {
 		text = d.fold(text)
 	}
+	b.sightings = make([]sighting, 0, cap(b.examples))
 	for line := range strings.Lines(text) {
 		line, number = line[:len(line)-1], number+1
 		if r.layout.skips(line, number) {
 			continue
 		}
-		examples = append(examples, Example{})
-		if err := r.layout.parse(line, &examples[len(examples)-1]); err != nil {
-			examples, skipped = examples[:len(examples)-1], append(skipped, &LineError{r.name, number, err})
-			if r.unproven {
-				if err := r.checkSorted(line, number); err != nil {
-					return nil, nil, err
-				}
+		e := b.next()
+		err := r.layout.parse(line, e)
+		if err == nil {
+			b.sightings = appendSighting(b.sightings, e, number)
+			continue
+		}
+		b.reject(&LineError{r.name, number, err})
+		if r.unproven {
+			if err := r.checkSorted(line, number); err != nil {
+				return err
 			}
 		}
 	}
-	return examples, skipped, nil
+	return nil
 }

@@ -172,7 +172,7 @@ func TestLayouts(t *testing.T) {
 		{"fen,w,d,l\n$W,900,100,0\n$B,500,500,0", "0.95 0.25"},
 		{"fen,wins,draws,losses,result\n$W,1,1,1,1\n$B,1,1,1,0", results},
 		{"$w ce 31999; c9 \"1-0\";\n$b ce -31996; c9 \"0-1\";\n$b ce -32768; c9 \"0-1\";", "1:#1 0:#2 0"},
-		{"fen $W\nscore 310\nresult 1\ne\n\nfen $B\nscore 650\ne\nfen $B\nscore 32002\nresult 1\ne\nfen $B\nsco", "1:+3.10 0 !6 !13 !14"},
+		{"fen $W\nscore 310\nresult 1\ne\n\nfen $B\nscore 650\ne\nfen $B\nscore 32002\nresult 1\ne\nfen $B\nsco", "1:+1.49 0 !6 !13 !14"},
 
 		// A label that cannot be read costs its line, and is never guessed.
 		{"$W [1.0]\n$B [0.0]\n$B [2.0]\n$B [-1]\n$B []\n$B [NaN]\n$B [*]\n$B [draw]\n$B [0.\n$B", "1 0 !3 !4 !5 !6 !7 !8 !9 !10"},
@@ -455,7 +455,7 @@ func TestSamplesOfOtherPrograms(t *testing.T) {
 
 func TestPlainRecordsStayWholeAcrossChunks(t *testing.T) {
 	const records = 3000
-	got := read(t, strings.Repeat(fill("fen $B\nmove d8d1\nscore 650\nply 17\nresult 1\ne\n"), records))
+	got := read(t, strings.Repeat(fill("fen $B\nmove d8d1\nscore 1352\nply 17\nresult 1\ne\n"), records))
 	if want := strings.Repeat(" 0:-6.50", records)[1:]; got.String() != want {
 		t.Errorf("%d examples, skipped %v", len(got.examples), got.skipped)
 	}

@@ -9,6 +9,7 @@ import (
 type resultTally struct {
 	filled               int // cells that are not empty
 	pgn, words           int
+	bees, losses         int // among the words, "b" and those for a loss
 	zeros, halves, ones  int
 	shares               int // other numbers between 0 and 1
 	twos, minusOnes      int
@@ -29,8 +30,10 @@ func tallyResults(rows []row, index int) (t resultTally) {
 		} else if value, ok := parseNumber(text); ok {
 			t.addNumber(value, strings.ContainsAny(text, ".,"))
 			t.rises, t.falls, last = t.rises || value > last, t.falls || value < last, value
-		} else if _, _, ok := wordResult(text); ok {
-			t.words++
+		} else if strings.EqualFold(text, "b") {
+			t.words, t.bees = t.words+1, t.bees+1
+		} else if points, forWhite, ok := wordResult(text, false); ok {
+			t.words, t.losses = t.words+1, t.losses+truth(points == 0 && !forWhite)
 		}
 	}
 	return t
@@ -70,6 +73,8 @@ func (t *resultTally) scale(format Format) (s scale, exact int) {
 		against = t.pgn + t.halves + t.shares // a table of floating-point numbers
 	}
 	switch {
+	case t.words > wholes+t.halves+t.shares+odd && t.bees > t.losses:
+		return colourScale, t.words + t.pgn
 	case t.words > wholes+t.halves+t.shares+odd:
 		return wordScale, t.words + t.pgn
 	case odd <= against || odd*rarestResult < t.filled && (t.rises == t.falls || t.zeros == 0 || t.ones == 0):

@@ -23,10 +23,12 @@ const decisive = 500
 func lead(centipawns float64) float64 { return max(-1, min(1, centipawns/decisive)) }
 
 // materialSignal is for White.
-func materialSignal(r *row) float64 {
+func materialSignal(r *row) float64 { return materialLead(&r.position) }
+
+func materialLead(p *board.Position) float64 {
 	balance := 0
 	for k := board.Pawn; k < board.King; k++ {
-		balance += k.Value() * (r.position.Pieces(board.White, k).Count() - r.position.Pieces(board.Black, k).Count())
+		balance += k.Value() * (p.Pieces(board.White, k).Count() - p.Pieces(board.Black, k).Count())
 	}
 	return lead(float64(balance))
 }
@@ -162,6 +164,12 @@ func (c *column) set(view View, reason string) {
 	}
 }
 
+// state is set for a view that somebody has stated.
+func (c *column) state(view View, reason string) {
+	c.stated = c.stated || c.view == "" && view != ""
+	c.set(view, reason)
+}
+
 // follow sets the view from how the column's label follows a guide.
 func (c *column) follow(rows []row, label, guide signal, reason string) {
 	if c.view == "" {
@@ -175,10 +183,10 @@ func (c *column) follow(rows []row, label, guide signal, reason string) {
 // whether that is better than a guess which more rows could overturn.
 func (l *layout) chooseViews(rows []row, names []string, given View) (settled bool, err error) {
 	if l.format == EPD {
-		l.score.set(MoverView, "as EPD defines ce")
+		l.chooseViewOfCE(rows, given)
 	}
-	if t := tallyResults(rows, l.result.index); t.pgn > 0 && t.zeros+t.ones+t.shares+t.twos+t.minusOnes+t.words == 0 {
-		l.result.set(WhiteView, "as spelt")
+	if t := tallyResults(rows, l.result.index); t.pgn > 0 && t.zeros+t.ones+t.shares+t.twos+t.minusOnes+t.words == 0 || l.scale == colourScale {
+		l.result.state(WhiteView, "as spelt")
 	}
 	labels := map[*column]signal{&l.result: l.resultSignal, &l.score: l.scoreSignal(l.score.index, l.unit)}
 	for c, label := range labels {
@@ -186,8 +194,8 @@ func (l *layout) chooseViews(rows []row, names []string, given View) (settled bo
 			delete(labels, c)
 			continue
 		}
-		c.set(given, "as asked")
-		c.set(viewOfName(cell(names, c.index)), "as the header says")
+		c.state(given, "as asked")
+		c.state(viewOfName(cell(names, c.index)), "as the header says")
 		if view, ok := viewFromGames(rows, label); ok {
 			c.set(view, "by how they run through a game")
 		}
@@ -214,11 +222,26 @@ func (l *layout) chooseViews(rows []row, names []string, given View) (settled bo
 	return settled, err
 }
 
+// chooseViewOfCE follows the standard, unless the user or a clear lead of votes says that a program did not.
+func (l *layout) chooseViewOfCE(rows []row, given View) {
+	const clearLead = 5 // sure wins
+	l.score.state(given, "as asked")
+	found := weigh(rows, l.scoreSignal(l.score.index, l.unit), materialSignal)
+	if found.white.follows() && found.black.follows() && found.black.net() >= clearLead {
+		l.score.set(WhiteView, "by the material, although EPD defines ce for the side to move")
+	}
+	l.score.state(MoverView, "as EPD defines ce")
+}
+
 // guessView serves where the content shows no view: it may not matter, or the
 // format may have a custom that the content does not speak against.
 func (l *layout) guessView(c *column, rows []row, label signal) error {
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.position.Turn() == board.Black && label(&r) != 0 }) {
 		c.set(WhiteView, "both views agree")
+		return nil
+	}
+	if changesView(rows, label) {
+		c.set(WhiteView, "in a part of the file") // reading finds the line where that ends
 		return nil
 	}
 	e := weigh(rows, label, materialSignal)

@@ -30,14 +30,15 @@ func NewWriter(w io.Writer, format Format) (*Writer, error) {
 	return writer, nil
 }
 
-// Write adds an example, which must have a result. The binary formats round it
+// Write adds an example, which must have a result, and a score if the format needs one.
+// The binary formats round it
 // to a win, a draw or a loss. Brackets, Semicolon and Spaces leave the score out.
 func (w *Writer) Write(e Example) error {
 	if !(e.Result >= 0 && e.Result <= 1) {
 		return fmt.Errorf("cannot write %s: its result is %v, want a number from 0 to 1", e.Position.FEN(), e.Result)
 	}
 	if e.Score == eval.NoScore && w.format.NeedsScore() {
-		e.Score = 0
+		return fmt.Errorf("cannot write %s as %s: it has no score", e.Position.FEN(), w.format)
 	}
 	if e.Score != eval.NoScore {
 		e.Score = max(-eval.Mate, min(eval.Mate, e.Score))

@@ -58,6 +58,9 @@ func TestEveryTextFormatGivesTheSameExamplesBack(t *testing.T) {
 		"a drawn line":   example(t, fill("$E"), 1, 0.5),
 	} {
 		for _, format := range slices.DeleteFunc(positions.Formats(), positions.Format.IsBinary) {
+			if format.NeedsScore() && examples[0].Score == eval.NoScore {
+				continue // it refuses them
+			}
 			want := examples
 			if format == positions.Brackets || format == positions.Semicolon || format == positions.Spaces {
 				want = withoutScores(examples)

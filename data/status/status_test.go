@@ -56,7 +56,7 @@ func TestOnlyTheLatestMatchesOutsideTrainingAreListed(t *testing.T) {
 	db := newDB(t)
 	played, trained := newRun(t, db, store.MatchRun), newRun(t, db, store.TrainRun)
 	for wins := range 12 {
-		testkit.Must(db.SaveMatch(t.Context(), store.Match{Run: played, A: "new", B: "old", Wins: wins, Elo: -12, EloError: 30}))
+		testkit.Must(db.SaveMatch(t.Context(), store.Match{Run: played, Generation: wins, A: "new", B: "old", Wins: wins, Elo: -12, EloError: 30}))
 	}
 	testkit.Must(db.SaveMatch(t.Context(), store.Match{Run: trained, A: "candidate", B: "parent"}))
 	text := testkit.Shows(t, testkit.Must(status.Read(t.Context(), db, "t.db")).Print,

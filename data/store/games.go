@@ -27,15 +27,16 @@ type Game struct {
 const pageGames = 256
 
 const selectGames = `SELECT g.id, g.run, g.generation, g.number, g.weights, w.name, b.name, o.eco, o.name,
-	g.result, g.opening_plies, g.ending, g.start_fen, g.tags, g.moves, g.scores, s.white, s.black
+	g.result, g.opening_plies, g.ending, g.start_fen, g.tags, g.moves, g.scores, s.white, s.black, a.annotated
 	FROM games g LEFT JOIN players w ON w.id = g.white LEFT JOIN players b ON b.id = g.black
-	LEFT JOIN openings o ON o.id = g.opening LEFT JOIN game_weights s ON s.game = g.id `
+	LEFT JOIN openings o ON o.id = g.opening LEFT JOIN game_weights s ON s.game = g.id
+	LEFT JOIN game_annotation a ON a.game = g.id `
 
 func scanGame(row scanner) (*packedGame, error) {
 	var g packedGame
 	err := row.Scan(&g.id, &g.run, &g.generation, &g.number, orZero(&g.weights), &g.white, &g.black, &g.eco, &g.openingName,
 		&g.result, &g.openingPlies, orZero(&g.ending), orZero(&g.startFEN), orZero(&g.tags), &g.moves, &g.scores,
-		orZero(&g.whiteWeights), orZero(&g.blackWeights))
+		orZero(&g.whiteWeights), orZero(&g.blackWeights), &g.annotated)
 	if err != nil {
 		return nil, damagedGame(g.id, err)
 	}

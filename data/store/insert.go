@@ -3,10 +3,11 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 )
 
-// insertGames commits a batch and returns how many of its games were new.
-func (db *DB) insertGames(ctx context.Context, batch []*packedGame, known nameIDs) (added int, err error) {
+// insertGames commits a batch and returns how many of its games were new, and how many corrected a stored one.
+func (db *DB) insertGames(ctx context.Context, batch []*packedGame, known nameIDs) (added, corrected int, err error) {
 	for _, row := range batch {
 		row.nameOpening()
 	}
@@ -20,19 +21,20 @@ func (db *DB) insertGames(ctx context.Context, batch []*packedGame, known nameID
 				return err
 			}
 		}
-		added = in.added
+		added, corrected = in.added, in.corrected
 		return nil
 	})
-	return added, err
+	return added, corrected, err
 }
 
 // inserter adds games within one transaction.
 type inserter struct {
 	tx                              *sql.Tx
 	addGame, addWeights, findRepeat *sql.Stmt
+	addAnnotation, findImported     *sql.Stmt
 	players, openings               nameTable
 	nextNumber                      map[int64]int // for imported games, by run
-	added                           int
+	added, corrected                int
 }
 
 func newInserter(tx *sql.Tx, known nameIDs) (*inserter, error) {
@@ -48,7 +50,10 @@ func newInserter(tx *sql.Tx, known nameIDs) (*inserter, error) {
 		addGame: prepare(`INSERT INTO games (run, generation, number, white, black, opening, result, plies,
 			opening_plies, ending, weights, digest, start_fen, final_fen, tags, moves, scores, san)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`),
-		addWeights: prepare(`INSERT INTO game_weights (game, white, black) VALUES (last_insert_rowid(), ?, ?)`),
+		addWeights:    prepare(`INSERT INTO game_weights (game, white, black) VALUES (?, ?, ?)`),
+		addAnnotation: prepare(`INSERT INTO game_annotation (game, annotated) VALUES (?, ?)`),
+		findImported: prepare(`SELECT id, digest = ?1, ending, annotated FROM games LEFT JOIN game_annotation ON game = id
+			WHERE digest = ?1 OR digest = ?2 ORDER BY 2 DESC`),
 		findRepeat: prepare(selectRepeat),
 		players: nameTable{
 			find: prepare(`SELECT id FROM players WHERE name = ?2`),
@@ -69,6 +74,12 @@ func (in *inserter) insert(row *packedGame) error {
 	if row.onlyIfNew {
 		isRepeat, err := scanValue[bool](in.findRepeat.QueryRow(row.moves, orNull(row.startFEN)))
 		if err != nil || isRepeat {
+			return err
+		}
+	}
+	if row.digest != nil && row.scores != nil {
+		stored, err := in.correctStored(row)
+		if err != nil || stored {
 			return err
 		}
 	}
@@ -99,10 +110,41 @@ func (in *inserter) insert(row *packedGame) error {
 		return err
 	}
 	in.added++
-	if row.whiteWeights != row.blackWeights {
-		_, err = in.addWeights.Exec(orNull(row.whiteWeights), orNull(row.blackWeights))
+	id, err := result.LastInsertId()
+	if err == nil && row.whiteWeights != row.blackWeights {
+		_, err = in.addWeights.Exec(id, orNull(row.whiteWeights), orNull(row.blackWeights))
+	}
+	if err == nil && row.annotated != nil {
+		_, err = in.addAnnotation.Exec(id, *row.annotated)
 	}
 	return err
+}
+
+// correctStored reports whether an imported game is stored already, in either point of view.
+// It gives that game what this reading knows better: the view, a forfeit, or whose the scores are.
+func (in *inserter) correctStored(row *packedGame) (stored bool, err error) {
+	var id int64
+	var sameView bool
+	var ending string
+	var annotated *bool
+	err = in.findImported.QueryRow(row.digest, row.otherDigest).Scan(&id, &sameView, orZero(&ending), &annotated)
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	changed := false
+	change := func(wanted bool, statement string, args ...any) {
+		if wanted && err == nil {
+			_, err = in.tx.Exec(statement, append(args, id)...)
+			changed = true
+		}
+	}
+	change(!sameView && row.corrects, `UPDATE games SET scores = ?, digest = ? WHERE id = ?`, row.scores, row.digest)
+	change(ending == "" && row.ending != "", `UPDATE games SET ending = ? WHERE id = ?`, row.ending)
+	change(annotated == nil && row.annotated != nil, `INSERT INTO game_annotation (annotated, game) VALUES (?, ?)`, row.annotated)
+	if changed {
+		in.corrected++
+	}
+	return true, err
 }
 
 // number returns a played game's own number, or the next free one for an imported game.

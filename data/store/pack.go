@@ -35,6 +35,9 @@ type packedGame struct {
 	tags, san                  string
 	moves, scores              []byte
 	digest                     []byte  // nil unless imported
+	annotated                  *bool   // nil if the tags tell; see [seemsAnnotated]
+	otherDigest                []byte  // of the game with its scores in the other point of view, or nil
+	corrects                   bool    // whether it replaces that game
 	onlyIfNew                  bool    // whether a played game with the same moves keeps it out
 	line                       ecoLine // names the opening where the tags do not
 }
@@ -50,6 +53,9 @@ func pack(g *data.Game) (*packedGame, error) {
 	}
 	if len(g.Scores) > 0 {
 		row.scores = packWords(g.Scores)
+		if g.Annotated != seemsAnnotated(g) {
+			row.annotated = new(g.Annotated)
+		}
 	}
 	row.startFEN = packStart(g.Start)
 	const usualSANBytes = 5
@@ -127,12 +133,23 @@ func (row *packedGame) unpack() (g data.Game, err error) {
 	if g.Tags, err = unpackTags(row.tags); err != nil {
 		return g, err
 	}
+	g.Annotated = seemsAnnotated(&g)
+	if row.annotated != nil {
+		g.Annotated = *row.annotated
+	}
 	for ply, p := range g.Positions() {
 		if !p.IsLegal(g.Moves[ply]) {
 			return g, illegalMove(ply, g.Moves[ply])
 		}
 	}
 	return g, checkGame(&g)
+}
+
+// seemsAnnotated guesses from the tags whether a game's scores are an annotator's. Databases
+// before version 3 have no more to go by, and later ones note only where the guess is wrong,
+// so it must never change.
+func seemsAnnotated(g *data.Game) bool {
+	return len(g.Scores) > 0 && (knownTag(g.Tags, "Annotator") != "" || strings.Contains(knownTag(g.Tags, "Site"), "lichess"))
 }
 
 func packWords[T board.Move | eval.Score](words []T) []byte {
@@ -202,11 +219,11 @@ func unpackTags(text string) (tags []data.Tag, err error) {
 	}
 }
 
-// contentDigest identifies a game by what a PGN file says of it. Databases
+// contentDigest identifies a game by what a PGN file says of it, given its scores. Databases
 // hold these digests, so the recipe must never change.
-func (row *packedGame) contentDigest() []byte {
+func (row *packedGame) contentDigest(scores []byte) []byte {
 	content := append(make([]byte, 0, row.size()), byte(row.result))
-	for _, field := range []string{row.white, row.black, row.startFEN, row.tags, string(row.moves), string(row.scores)} {
+	for _, field := range []string{row.white, row.black, row.startFEN, row.tags, string(row.moves), string(scores)} {
 		content = append(binary.AppendUvarint(content, uint64(len(field))), field...)
 	}
 	sum := sha256.Sum256(content)

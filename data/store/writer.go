@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/eval"
 )
 
 const (
@@ -35,6 +36,7 @@ type Writer struct {
 	queuedBytes       int
 	accepted          int
 	added, duplicates int
+	corrected         int // among the duplicates
 	closed            bool
 	err               error
 }
@@ -74,12 +76,20 @@ func (w *Writer) add(g *Game, onlyIfNew bool) error {
 // Import queues a game from a file as the next of a run. It is a duplicate, and
 // dropped, if any run has imported one with the same players, start, moves,
 // scores, result and tags. The caller may reuse the game afterwards.
-func (w *Writer) Import(run int64, g *data.Game) error {
+func (w *Writer) Import(run int64, g *data.Game) error { return w.ImportInView(run, g, nil, false) }
+
+// ImportInView is [Writer.Import] for a game whose file could be read in another point of view,
+// with other scores. If it is stored with those, it is a duplicate too. A view that is
+// certain then replaces the stored one, and the game counts in [Writer.Corrected].
+func (w *Writer) ImportInView(run int64, g *data.Game, other []eval.Score, certain bool) error {
 	row, err := pack(g)
 	if err != nil {
 		return fmt.Errorf("cannot store the game: %w", err)
 	}
-	row.run, row.digest = run, row.contentDigest()
+	row.run, row.digest = run, row.contentDigest(row.scores)
+	if other != nil {
+		row.otherDigest, row.corrects = row.contentDigest(packWords(other)), certain
+	}
 	return w.enqueue(row)
 }
 
@@ -140,6 +150,13 @@ func (w *Writer) Counts() (added, duplicates int) {
 	return w.added, w.duplicates
 }
 
+// Corrected returns how many of the duplicates have changed the stored game's scores or ending.
+func (w *Writer) Corrected() int {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.corrected
+}
+
 func (w *Writer) commitUntilClosed() {
 	defer close(w.done)
 	ticker := time.NewTicker(commitInterval)
@@ -164,13 +181,14 @@ func (w *Writer) commitQueue() bool {
 		return !closed
 	}
 
-	added, err := w.db.insertGames(context.Background(), batch, w.names)
+	added, corrected, err := w.db.insertGames(context.Background(), batch, w.names)
 
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.err = err
 	if err == nil {
 		w.added += added
+		w.corrected += corrected
 		w.duplicates += len(batch) - added
 	}
 	w.changed.Broadcast()

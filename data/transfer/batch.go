@@ -3,12 +3,14 @@ package transfer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
@@ -21,11 +23,16 @@ const (
 
 // A batch is the next part of a file.
 type batch struct {
-	games   []data.Game
+	games   []game
 	skipped []*pgn.GameError
 	share   float64     // of the file, read so far
 	end     error       // io.EOF or a failure, in the last batch
 	scores  pgn.Summary // of the file, in the last batch
+}
+
+type game struct {
+	data.Game
+	otherScores []eval.Score // in the other point of view, or nil
 }
 
 // readBatches sends the batches of a file, until its end or that of the context.
@@ -52,15 +59,18 @@ func (job Import) readBatches(ctx context.Context, path string, out chan<- batch
 		}
 		input.r = file
 	}
-	r := pgn.NewReader(input, textfile.Name(path))
-	if job.View != "" {
-		r.SetView(job.View == positions.WhiteView)
+	raw, err := textfile.Decompress(input)
+	if err != nil {
+		send(batch{end: fmt.Errorf("%s: %w", textfile.Name(path), err)})
+		return
 	}
+	defer raw.Close()
+	read, summary := job.newReader(raw, textfile.Name(path))
 	for ctx.Err() == nil {
-		b := readBatch(r)
+		b := readBatch(read)
 		b.share = input.share()
 		if b.end != nil {
-			b.scores = r.Summary()
+			b.scores = summary()
 			send(b)
 			return
 		}
@@ -68,14 +78,47 @@ func (job Import) readBatches(ctx context.Context, path string, out chan<- batch
 	}
 }
 
-func readBatch(r *pgn.Reader) batch {
-	b := batch{games: make([]data.Game, 0, batchGames)}
+// newReader returns the reader that a file's content calls for, and what it made of the scores.
+// A game that is skipped gives a [*pgn.GameError].
+func (job Import) newReader(r io.Reader, name string) (read func() (game, error), summary func() pgn.Summary) {
+	head, r := textfile.Peek(r, positions.HeadSize)
+	none := func() pgn.Summary { return pgn.Summary{} }
+	switch format := positions.DetectBinary(head); format {
+	case positions.Marlin, positions.Bullet:
+		return func() (game, error) {
+			return game{}, fmt.Errorf("%s holds single positions in %s, not games; 'farsight tune' reads it as it is", name, format)
+		}, none
+	case positions.Viri:
+		games := positions.NewViriReader(r, name)
+		return func() (game, error) {
+			g, err := games.Read()
+			if bad, ok := errors.AsType[*positions.LineError](err); ok {
+				err = &pgn.GameError{File: bad.File, Line: bad.Line, Err: bad.Err}
+			}
+			return game{Game: g}, err
+		}, none
+	}
+	games := pgn.NewReader(r, name)
+	if job.View != "" {
+		games.SetView(job.View == positions.WhiteView)
+	}
+	return func() (game, error) {
+		g, err := games.Read()
+		return game{g, games.OtherScores()}, err
+	}, games.Summary
+}
+
+func readBatch(read func() (game, error)) batch {
+	b := batch{games: make([]game, 0, batchGames)}
 	for size := 0; b.end == nil && size < batchBytes && len(b.games)+len(b.skipped) < batchGames; {
-		g, err := r.Read()
-		if skip, ok := errors.AsType[*pgn.GameError](err); ok {
+		g, err := read()
+		switch skip, skipped := errors.AsType[*pgn.GameError](err); {
+		case skipped:
 			b.skipped = append(b.skipped, skip)
-		} else if b.end = err; err == nil {
-			b.games, size = append(b.games, g), size+sizeOf(&g)
+		case err != nil:
+			b.end = err
+		default:
+			b.games, size = append(b.games, g), size+sizeOf(&g.Game)
 		}
 	}
 	return b

@@ -21,6 +21,7 @@ import (
 	"github.com/farsight/farsight/eval"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 )
 
 // PGN is the format of whole games. The others are those of package positions.
@@ -32,15 +33,15 @@ func Formats() []string {
 	for _, format := range positions.Formats() {
 		names = append(names, string(format))
 	}
-	return names
+	return append(names, string(positions.Viri))
 }
 
 // Dump is a job that writes stored games, or their labelled positions.
 type Dump struct {
 	Format string
 	Games  store.Filter
-	// The rest choose among positions. Those of a game's opening, and of a game
-	// without a result, are never written.
+	// The rest choose among positions. Those of a game's opening, and of a game that
+	// was forfeited or has no result, are never written.
 	SkipPlies  int
 	QuietOnly  bool
 	ScoredOnly bool
@@ -52,8 +53,8 @@ type Dumped struct {
 	Games      int    `json:"games"`
 	Positions  int    `json:"positions"`
 	Unfinished int    `json:"unfinished"` // games left out for want of a result
-	Forfeited  int    `json:"forfeited"`  // likewise, among quiet positions, since their result says nothing
-	Unscored   int    `json:"unscored"`   // positions that the format made us give a score of 0
+	Forfeited  int    `json:"forfeited"`  // likewise, since their result says nothing
+	Unscored   int    `json:"unscored"`   // positions left out for want of a score, which the format needs
 }
 
 // String says what was written.
@@ -64,39 +65,31 @@ func (d Dumped) String() string {
 	return report.Counted(d.Positions, "position") + " of " + report.Counted(d.Games, "game")
 }
 
-// Warnings says what a user may not expect of the output.
-func (d Dumped) Warnings() (warnings []string) {
-	if d.Unfinished > 0 {
-		warnings = append(warnings, fmt.Sprintf("left out %s without a result", report.Counted(d.Unfinished, "game")))
-	}
-	if d.Forfeited > 0 {
-		warnings = append(warnings, "left out "+report.Counted(d.Forfeited, "forfeited game"))
-	}
-	if d.Unscored > 0 {
-		warnings = append(warnings, fmt.Sprintf("wrote a score of 0 for %s without one; --scored-only leaves them out", report.Counted(d.Unscored, "position")))
-	}
-	return warnings
-}
-
-// Run writes to w.
+// Run writes to w, and warns of what it leaves out.
 func (job Dump) Run(ctx context.Context, db *store.DB, w io.Writer) (Dumped, error) {
 	if job.Format == PGN {
 		return job.writeGames(ctx, db, w)
 	}
-	total := Dumped{Format: job.Format}
-	out, err := positions.NewWriter(w, positions.Format(job.Format))
+	total, err := job.writeLabels(ctx, db, w)
 	if err != nil {
 		return total, err
 	}
-	for g, err := range db.Games(ctx, job.Games) {
-		if err == nil {
-			err = job.writePositions(out, &g.Game, &total)
-		}
-		if err != nil {
-			return total, err
-		}
+	reporter := run.ReporterOf(ctx)
+	if total.Unfinished > 0 {
+		reporter.Warnf("left out %s without a result", report.Counted(total.Unfinished, "game"))
 	}
-	return total, out.Flush()
+	if total.Forfeited > 0 {
+		reporter.Warnf("left out %s", report.Counted(total.Forfeited, "forfeited game"))
+	}
+	if total.Unscored == 0 {
+		return total, nil
+	}
+	const instead = "epd, csv and brackets hold results without scores"
+	if total.Positions == 0 {
+		return total, fmt.Errorf("no position has a score, which %s needs; %s", job.Format, instead)
+	}
+	reporter.Warnf("left out %s without a score, which %s needs; %s", report.Counted(total.Unscored, "position"), job.Format, instead)
+	return total, nil
 }
 
 func (job Dump) writeGames(ctx context.Context, db *store.DB, w io.Writer) (Dumped, error) {
@@ -105,7 +98,7 @@ func (job Dump) writeGames(ctx context.Context, db *store.DB, w io.Writer) (Dump
 		if err != nil {
 			return total, err
 		}
-		if g.Weights != 0 && len(g.Tags) == 0 { // played here, so say where
+		if g.WhiteWeights|g.BlackWeights != 0 && len(g.Tags) == 0 { // played here, so say where
 			g.Tags = []data.Tag{
 				{Name: "Event", Value: fmt.Sprintf("Farsight run %d, generation %d", g.Run, g.Generation)},
 				{Name: "Round", Value: fmt.Sprint(g.Index + 1)},
@@ -119,41 +112,79 @@ func (job Dump) writeGames(ctx context.Context, db *store.DB, w io.Writer) (Dump
 	return total, nil
 }
 
+func (job Dump) writeLabels(ctx context.Context, db *store.DB, w io.Writer) (Dumped, error) {
+	total := Dumped{Format: job.Format}
+	write := func(g *data.Game) error { return job.writeViri(w, g, &total) }
+	flush := func() error { return nil }
+	if format := positions.Format(job.Format); format != positions.Viri {
+		out, err := positions.NewWriter(w, format)
+		if err != nil {
+			return total, err
+		}
+		write, flush = func(g *data.Game) error { return job.writePositions(out, g, &total) }, out.Flush
+	}
+	for g, err := range db.Games(ctx, job.Games) {
+		switch {
+		case err != nil:
+		case g.Result == board.Unfinished:
+			total.Unfinished++
+		case !data.Telling(&g.Game):
+			total.Forfeited++
+		default:
+			total.Games++
+			err = write(&g.Game)
+		}
+		if err != nil {
+			return total, err
+		}
+	}
+	return total, flush()
+}
+
 func (job Dump) writePositions(out *positions.Writer, g *data.Game, total *Dumped) error {
-	if g.Result == board.Unfinished {
-		total.Unfinished++
-		return nil
-	}
-	if job.QuietOnly && !data.Telling(g) {
-		total.Forfeited++
-		return nil
-	}
-	total.Games++
 	for ply, p := range g.Positions() {
-		if !job.wants(g, ply, p) {
-			continue
-		}
-		example := positions.Example{Position: *p, Result: g.Result.Points(), Score: g.Score(ply)}
-		if err := out.Write(example); err != nil {
-			return err
-		}
-		total.Positions++
-		if example.Score == eval.NoScore && positions.Format(job.Format).NeedsScore() {
-			total.Unscored++
+		if job.take(g, ply, p, total) {
+			if err := out.Write(positions.Example{Position: *p, Result: g.Result.Points(), Score: g.PositionScore(ply)}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// wants reports whether the position p, before the move at ply, is written.
-func (job Dump) wants(g *data.Game, ply int, p *board.Position) bool {
-	switch score := g.Score(ply); {
-	case ply < max(g.Opening, job.SkipPlies):
-		return false
-	case job.ScoredOnly && (score == eval.NoScore || score.IsMate()):
-		return false
+// writeViri writes each unbroken run of positions as a game, since that format can leave none out.
+func (job Dump) writeViri(w io.Writer, g *data.Game, total *Dumped) error {
+	from := 0
+	endRun := func(to int) error {
+		if from == to {
+			return nil
+		}
+		return positions.WriteViri(w, g, from, to)
 	}
-	return !job.QuietOnly || data.Quiet(g, ply, p)
+	for ply, p := range g.Positions() {
+		if !job.take(g, ply, p, total) {
+			if err := endRun(ply); err != nil {
+				return err
+			}
+			from = ply + 1
+		}
+	}
+	return endRun(len(g.Moves))
+}
+
+// take reports whether the position p, before the move at ply, is written, and counts it.
+func (job Dump) take(g *data.Game, ply int, p *board.Position, total *Dumped) bool {
+	switch score := g.PositionScore(ply); {
+	case ply < max(g.Opening, job.SkipPlies):
+	case job.ScoredOnly && (score == eval.NoScore || score.IsMate()):
+	case job.QuietOnly && !data.Quiet(g, ply, p):
+	case score == eval.NoScore && positions.Format(job.Format).NeedsScore():
+		total.Unscored++
+	default:
+		total.Positions++
+		return true
+	}
+	return false
 }
 
 const (
@@ -165,6 +196,9 @@ const (
 // extension gives PGN, and an extension that names no format gives "".
 func FormatOf(path string) string {
 	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), gzipSuffix), zstdSuffix)
+	if extension := filepath.Ext(path); extension == ".vf" || extension == ".viri" {
+		return string(positions.Viri)
+	}
 	if name := cmp.Or(strings.TrimPrefix(filepath.Ext(path), "."), PGN); slices.Contains(Formats(), name) {
 		return name
 	}

@@ -27,11 +27,10 @@ import (
 // the garbage collector would otherwise run nearly all the time.
 const ballastBytes = 10 << 20
 
-// Import is a job that stores the games of PGN files as one run.
+// Import is a job that stores the games of PGN or viriformat files as one run.
 type Import struct {
 	Paths       []string // "-" is Stdin
 	Stdin       io.Reader
-	Log         io.Writer      // for progress and warnings
 	MaxWarnings int            // about skipped games, for each file
 	View        positions.View // of the scores, if the user has said
 }
@@ -40,6 +39,7 @@ type Import struct {
 type Imported struct {
 	Games      int   `json:"games"`      // newly stored
 	Duplicates int   `json:"duplicates"` // stored already
+	Corrected  int   `json:"corrected"`  // among those: the stored game took its scores or its ending from this reading
 	Skipped    int   `json:"skipped"`
 	Run        int64 `json:"run"` // 0 if no game was new
 	// The rest count the games read, new or not.
@@ -88,17 +88,24 @@ func (t *Imported) Print(w io.Writer) {
 		fmt.Fprintf(w, " as run %d", t.Run)
 	}
 	fmt.Fprintf(w, "; %d already stored, %d skipped.\n", t.Duplicates, t.Skipped)
+	if t.Corrected > 0 {
+		fmt.Fprintf(w, "Corrected the scores or the ending of %s.\n", report.Counted(t.Corrected, "stored game"))
+	}
 	if t.read() > 0 {
 		fmt.Fprintf(w, "Of those read, White won %d, %d were drawn, Black won %d and %d have no result; %d have scores.\n",
 			t.WhiteWins, t.Draws, t.BlackWins, t.Unfinished, t.Scored)
 	}
 	if t.ScoredMoves > 0 {
-		fmt.Fprintf(w, "%d of %d moves have scores (%s).\n", t.ScoredMoves, t.Moves, strings.Join(slices.Sorted(maps.Keys(t.Dialects)), ", "))
+		fmt.Fprintf(w, "%d of %d moves have scores", t.ScoredMoves, t.Moves)
+		if len(t.Dialects) > 0 {
+			fmt.Fprintf(w, " (%s)", strings.Join(slices.Sorted(maps.Keys(t.Dialects)), ", "))
+		}
+		fmt.Fprintln(w, ".")
 	}
 }
 
 // Run imports the files into a database, which it makes if there is none. A file
-// that is damaged or is no PGN does not stop the others. The result says what was
+// that is damaged or holds no games does not stop the others. The result says what was
 // stored, even beside an error.
 func (job Import) Run(ctx context.Context, dbPath string) (Imported, error) {
 	defer runtime.KeepAlive(make([]byte, ballastBytes))
@@ -123,11 +130,11 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 	settings := struct {
 		Files []string `json:"files"`
 	}{job.Paths}
-	record, err := db.BeginRun(ctx, store.ImportRun, 0, settings, store.ResumeNever)
+	record, err := db.AddRun(ctx, store.ImportRun, 0, settings)
 	if err != nil {
 		return Imported{}, err
 	}
-	im := importer{Import: job, writer: db.NewWriter(), meter: run.NewReporter(job.Log), total: Imported{Run: record.ID, Dialects: map[string]int{}}}
+	im := importer{Import: job, writer: db.NewWriter(), total: Imported{Run: record.ID, Dialects: map[string]int{}}}
 	var errs []error
 	for index := range job.Paths {
 		if ctx.Err() == nil && im.storeErr == nil {
@@ -138,6 +145,7 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 		im.storeErr = err
 	}
 	im.total.Games, im.total.Duplicates = im.writer.Counts()
+	im.total.Corrected = im.writer.Corrected()
 	switch {
 	case im.total.Games == 0:
 		err, im.total.Run = db.DiscardRun(context.WithoutCancel(ctx), record.ID), 0
@@ -150,7 +158,6 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 type importer struct {
 	Import
 	writer   *store.Writer
-	meter    *run.Reporter
 	storeErr error
 	total    Imported
 	ended    int // files
@@ -158,7 +165,7 @@ type importer struct {
 
 // file imports one file, and returns what is wrong with it as a whole.
 func (im *importer) file(ctx context.Context, index int, batches <-chan batch) error {
-	skips := skipLog{name: textfile.Name(im.Paths[index]), warnf: im.meter.Notef, limit: im.MaxWarnings}
+	skips := skipLog{name: textfile.Name(im.Paths[index]), reporter: run.ReporterOf(ctx), limit: im.MaxWarnings}
 	for {
 		select {
 		case <-ctx.Done(): // even while standard input is silent
@@ -169,33 +176,33 @@ func (im *importer) file(ctx context.Context, index int, batches <-chan batch) e
 			if im.storeErr = im.store(b.games); im.storeErr != nil {
 				return nil
 			}
-			im.meter.Progress((float64(index)+b.share)/float64(len(im.Paths)), "%s read", report.Counted(im.total.read(), "game"))
+			run.ReporterOf(ctx).Progress((float64(index)+b.share)/float64(len(im.Paths)), "%s read", report.Counted(im.total.read(), "game"))
 			if b.end != nil {
 				im.ended++
-				im.noteScores(skips.name, b.scores)
+				im.noteScores(ctx, skips.name, b.scores)
 				return skips.close(b.end)
 			}
 		}
 	}
 }
 
-func (im *importer) noteScores(name string, s pgn.Summary) {
+func (im *importer) noteScores(ctx context.Context, name string, s pgn.Summary) {
 	for dialect, moves := range s.Dialects {
 		im.total.Dialects[dialect] += moves
 	}
 	if len(s.Dialects) > 0 {
 		for _, note := range s.ScoreNotes() {
-			im.meter.Notef("%s: %s", name, note)
+			run.ReporterOf(ctx).Notef("%s: %s", name, note)
 		}
 	}
 }
 
-func (im *importer) store(games []data.Game) error {
+func (im *importer) store(games []game) error {
 	for i := range games {
-		if err := im.writer.Import(im.total.Run, &games[i]); err != nil {
+		if err := im.writer.ImportInView(im.total.Run, &games[i].Game, games[i].otherScores, im.View != ""); err != nil {
 			return err
 		}
-		im.total.count(&games[i])
+		im.total.count(&games[i].Game)
 	}
 	return nil
 }
@@ -203,13 +210,13 @@ func (im *importer) store(games []data.Game) error {
 // skipLog warns of the games skipped in one file. It holds its warnings back
 // until a game has been read, so that a file of another kind gets one error.
 type skipLog struct {
-	name    string
-	warnf   func(format string, args ...any)
-	limit   int
-	first   *pgn.GameError
-	held    []string
-	skipped int
-	games   int
+	name     string
+	reporter *run.Reporter
+	limit    int
+	first    *pgn.GameError
+	held     []string
+	skipped  int
+	games    int
 }
 
 func (l *skipLog) add(b batch) {
@@ -225,7 +232,7 @@ func (l *skipLog) add(b batch) {
 	l.games += len(b.games)
 	if l.games > 0 {
 		for _, message := range l.held {
-			l.warnf("%s", message)
+			l.reporter.Warnf("%s", message)
 		}
 		l.held = nil
 	}
@@ -234,7 +241,7 @@ func (l *skipLog) add(b batch) {
 // close returns the file's error, given what reading it ended with.
 func (l *skipLog) close(end error) error {
 	if l.games > 0 && l.skipped > l.limit {
-		l.warnf("%s: %s skipped in all; raise --warnings to see each", l.name, report.Counted(l.skipped, "game"))
+		l.reporter.Warnf("%s: %s skipped in all; raise --warnings to see each", l.name, report.Counted(l.skipped, "game"))
 	}
 	switch {
 	case end != io.EOF && l.games > 0:

@@ -8,7 +8,7 @@ import (
 )
 
 func BenchmarkImport(b *testing.B) {
-	job := Import{Paths: []string{testkit.Corpus(b, "Carlsen.pgn")}, Log: b.Output()}
+	job := Import{Paths: []string{testkit.Corpus(b, "Carlsen.pgn")}}
 	for b.Loop() {
 		if _, err := job.Run(b.Context(), filepath.Join(b.TempDir(), "games.db")); err != nil {
 			b.Fatal(err)

@@ -114,16 +114,25 @@ var (
 )
 
 func (s *Source) file(ctx context.Context, l *Loader, path string) error {
-	const headSize = 64 << 10
-	file, err := textfile.Open(path, s.Stdin)
-	if errors.Is(err, textfile.ErrBinary) {
-		return fmt.Errorf("%w; a database goes after --db, and records for network trainers are not read", err)
-	} else if err != nil {
+	name := textfile.Name(path)
+	file, err := textfile.OpenBytes(path, s.Stdin)
+	if err != nil {
 		return err
 	}
 	defer file.Close()
-	name, text := textfile.Name(path), bufio.NewReaderSize(file, headSize)
-	head, err := text.Peek(headSize)
+	head, raw := textfile.Peek(file, positions.HeadSize)
+	if format := positions.DetectBinary(head); format != "" {
+		return s.binary(ctx, l, raw, name, format)
+	}
+	decoded, err := textfile.NewReader(raw)
+	if errors.Is(err, textfile.ErrBinary) {
+		return fmt.Errorf("%s: %w, and is no marlinformat, bulletformat or viriformat; a database goes after --db", name, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	defer decoded.Close()
+	text := bufio.NewReaderSize(decoded, positions.HeadSize)
+	head, err = text.Peek(positions.HeadSize)
 	if err != nil && err != io.EOF {
 		return fmt.Errorf("%s: %w", name, err)
 	}
@@ -140,6 +149,30 @@ func (s *Source) file(ctx context.Context, l *Loader, path string) error {
 		return s.games(ctx, l, text, name)
 	}
 	return s.labelled(ctx, l, text, name)
+}
+
+func (s *Source) binary(ctx context.Context, l *Loader, raw io.Reader, name string, format positions.Format) error {
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	if format != positions.Viri {
+		return s.labelled(ctx, l, raw, name)
+	}
+	run.ReporterOf(ctx).Notef("%s: viriformat; fitting its quiet positions", name)
+	for games := positions.NewViriReader(raw, name); ctx.Err() == nil; {
+		g, err := games.Read()
+		if err == nil {
+			err = l.Game(&g)
+		}
+		if _, bad := errors.AsType[*positions.LineError](err); bad {
+			l.Skip(ctx, err)
+		} else if err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // budgeted ends a text when the memory is full.

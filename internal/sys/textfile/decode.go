@@ -19,7 +19,7 @@ const (
 )
 
 func decode(r io.Reader) (io.Reader, error) {
-	head, r := peek(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), sampleSize)
+	head, r := Peek(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), sampleSize)
 	if isBinary(head) {
 		return nil, ErrBinary
 	}

@@ -40,8 +40,10 @@ func archiveKind(head []byte) string {
 	return ""
 }
 
-func decompress(r io.Reader) (io.ReadCloser, error) {
-	head, r := peek(r, magicSize)
+// Decompress returns the bytes in r, which may be compressed as for NewReader and need not
+// be text. Closing the result does not close r.
+func Decompress(r io.Reader) (io.ReadCloser, error) {
+	head, r := Peek(r, magicSize)
 	switch kind := archiveKind(head); kind {
 	case "":
 		return io.NopCloser(r), nil

@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"archive/tar"
 	"bufio"
 	"errors"
 	"fmt"
@@ -27,20 +28,26 @@ func Open(path string, stdin io.Reader) (io.ReadCloser, error) { return open(pat
 
 // OpenBytes is Open for a file that need not be text: it only decompresses.
 func OpenBytes(path string, stdin io.Reader) (io.ReadCloser, error) {
-	return open(path, stdin, decompress)
+	return open(path, stdin, Decompress)
 }
 
 // NewReader returns the text in r, which may be compressed with gzip, zstd or
 // bzip2, and is decoded as its byte-order mark says. Without a mark its bytes
-// pass as they are. Binary data is refused with ErrBinary. A damaged archive
+// pass as they are. A tar archive gives the texts of its files, one after another.
+// Binary data is refused with ErrBinary. A damaged archive
 // gives all the text before the damage, and then an error. Closing the result
 // does not close r.
 func NewReader(r io.Reader) (io.ReadCloser, error) {
-	raw, err := decompress(r)
+	raw, err := Decompress(r)
 	if err != nil {
 		return nil, err
 	}
-	text, err := decode(raw)
+	head, unpacked := Peek(raw, tarHeaderSize)
+	if isTar(head) {
+		files := &tarText{archive: tar.NewReader(unpacked)}
+		return readCloser{files, func() error { return errors.Join(files.closeMember(), raw.Close()) }}, nil
+	}
+	text, err := decode(unpacked)
 	if err != nil {
 		raw.Close()
 		return nil, err
@@ -81,9 +88,9 @@ type readCloser struct {
 
 func (r readCloser) Close() error { return r.close() }
 
-// peek returns the first n bytes of r, or all if there are fewer, and a reader
+// Peek returns the first n bytes of r, or all if there are fewer, and a reader
 // that gives them again. An error that cut them short comes after them.
-func peek(r io.Reader, n int) ([]byte, io.Reader) {
+func Peek(r io.Reader, n int) ([]byte, io.Reader) {
 	buffered := bufio.NewReaderSize(r, bufferSize)
 	head, err := buffered.Peek(n)
 	if err != nil {
