@@ -78,7 +78,7 @@ func (b Batch) Fill(ctx context.Context) (Tally, error) {
 	if b.Workers == nil {
 		err = Run(ctx, config, missing, keep)
 	} else {
-		err = b.Workers.Play(ctx, b.Player, config, missing, keep, writer.Flush)
+		err = b.Workers.Play(ctx, config, missing, keep, writer.Flush)
 	}
 	// A failure to save matters more than the interruption that led to it.
 	if closeErr := writer.Close(); closeErr != nil && (err == nil || errors.Is(err, context.Canceled)) {

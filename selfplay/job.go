@@ -27,6 +27,13 @@ type selfplaySettings struct {
 	Player   string `json:"player"`
 	Games    int    `json:"games"`
 	Openings string `json:"openings,omitempty"` // the hash of the book
+	Build    string `json:"build,omitempty"`    // of another engine
+}
+
+// Resumes keeps a rebuilt engine out of the old one's run, unless that does not say what build it had.
+func (s selfplaySettings) Resumes(stored selfplaySettings) bool {
+	stored.Build = cmp.Or(stored.Build, s.Build)
+	return s == stored
 }
 
 // Played is the result of self-play.
@@ -78,10 +85,9 @@ func (j Job) Play(ctx context.Context) (Played, error) {
 	return Played{r.ID, r.Seed, tally.Games, tally.Earlier, tally.Plies, tally.Nodes, time.Since(began).Seconds()}, err
 }
 
-// begin starts or resumes the run. It warns if that will store games that an earlier
-// one has, which a fit would count twice and could have on both sides of its holdout.
+// begin starts or resumes the run. The caller must close it.
 func (j *Job) begin(ctx context.Context) (*run.Run[run.NoState], error) {
-	settings := selfplaySettings{Player: j.Player.ID(), Games: j.Games}
+	settings := selfplaySettings{Player: j.Player.ID(), Games: j.Games, Build: j.Player.Build()}
 	if j.Openings.Book != nil {
 		settings.Openings = j.Openings.Book.Hash()
 	}
@@ -90,16 +96,7 @@ func (j *Job) begin(ctx context.Context) (*run.Run[run.NoState], error) {
 		return nil, err
 	}
 	j.Run, j.Openings.Seed = r.ID, r.Seed
-	runs, err := j.DB.Runs(context.WithoutCancel(ctx))
-	for _, earlier := range runs {
-		had, damage := run.SettingsOf[selfplaySettings](earlier)
-		if earlier.ID < r.ID && earlier.Kind == store.SelfplayRun && earlier.Seed == r.Seed &&
-			damage == nil && had.Player == settings.Player && had.Openings == settings.Openings {
-			run.ReporterOf(ctx).Warnf("run %d had the same seed and player, so its games will be repeated; leave out --seed for new ones", earlier.ID)
-			break
-		}
-	}
-	if err == nil && !j.Player.IsUCI() {
+	if !j.Player.IsUCI() {
 		j.Weights, err = j.DB.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: j.Player.Source}, Weights: j.Player.Weights})
 	}
 	if err != nil {

@@ -34,10 +34,10 @@ func NewConfig(p player.Player, openings Openings) Config {
 	return Config{Player: p, Openings: openings, Rules: DefaultRules()}
 }
 
-// Workers play on other machines the games that [Run] would play with the
-// player's searchers. They call flush to have all that keep has got made durable.
+// Workers play on other machines the games that [Run] would play.
+// They call flush to have all that keep has got made durable.
 type Workers interface {
-	Play(ctx context.Context, p player.Player, config Config, indexes iter.Seq[int],
+	Play(ctx context.Context, config Config, indexes iter.Seq[int],
 		keep func(index int, game data.Game, nodes int64) error, flush func() error) error
 }
 

@@ -1,6 +1,8 @@
 package selfplay
 
 import (
+	"strings"
+
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
@@ -27,4 +29,14 @@ func PlayerOf(stored store.Run) (p player.Player, known bool) {
 		return p, err == nil && p.HasLimit()
 	}
 	return p, false
+}
+
+// EngineOf returns the ID and the build of the other engine that played a stored run of self-play.
+// Both are empty for any other run, and the build is if the run does not say.
+func EngineOf(stored store.Run) (id, build string) {
+	settings, err := run.SettingsOf[selfplaySettings](stored)
+	if err != nil || stored.Kind != store.SelfplayRun || !strings.HasPrefix(settings.Player, "uci:") {
+		return "", ""
+	}
+	return settings.Player, settings.Build
 }

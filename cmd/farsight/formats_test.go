@@ -149,7 +149,7 @@ func TestVersion2Database(t *testing.T) {
 	db := testkit.Must(store.Open(t.Context(), path, store.ReadOnly))
 	defer db.Close()
 	steps, paths := testkit.Must(db.SPSASteps(t.Context(), 2)), testkit.Must(db.SPSAPaths(t.Context(), 2))
-	if len(steps) != 8 || steps[0].Lead != -1 || len(paths) != 2 || len(paths[0]) != 2 || paths[0][0].Value != 227 {
+	if len(steps) != 8 || steps[0].Result != -1 || len(paths) != 2 || len(paths[0]) != 2 || paths[0][0].Value != 227 {
 		t.Errorf("the tuning has the steps %v and the paths %v", steps, paths)
 	}
 }

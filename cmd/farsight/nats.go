@@ -53,6 +53,6 @@ func workersFlags(cmd *cobra.Command) (connect func() (*cluster.Coordinator, err
 		if err != nil || server.URL == "" {
 			return nil, err
 		}
-		return cluster.Connect(cmd.Context(), server, notes(cmd))
+		return cluster.Connect(cmd.Context(), server)
 	}
 }

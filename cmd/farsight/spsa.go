@@ -2,24 +2,18 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-	"github.com/farsight/farsight/internal/cluster"
+	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/spsa"
 )
-
-type spsaOptions struct {
-	spsa.Job
-	db, params, openings, referee, set string
-	only                               []string
-	draft                              bool
-	proofGames                         int
-}
 
 func spsaCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,130 +27,118 @@ func spsaCommand() *cobra.Command {
   farsight spsa uci:./engine --params params.txt --tc 2+0.02 --time 8h --out tuned.txt`,
 		Args: cobra.ExactArgs(1),
 	}
-	o, flags := new(spsaOptions), cmd.Flags()
+	var config spsa.Config
+	var dbPath, bookPath, referee, setPath string
+	var proofGames int
+	flags := cmd.Flags()
 	flags.SortFlags = false
-	fileFlag(cmd, &o.params, "params", "", "a `FILE` of OpenBench's lines: name, type, value, min, max, c_end, r_end (default: drafted)")
-	flags.StringSliceVar(&o.only, "only", nil, "tune only the parameters with these `NAMES`, in which * stands for any text")
-	flags.BoolVar(&o.draft, "draft", false, "write the lines of the player's parameters, and tune nothing")
-	flags.StringVar((*string)(&o.Objective), "objective", string(spsa.Games), "`HOW` a step compares: games or blunders")
-	flags.StringVar((*string)(&o.Optimiser), "optimiser", string(spsa.Model), "`HOW` steps are used: model fits a curve to them all; classic is OpenBench's SPSA")
-	limit := timeFlag(cmd, "time", spsa.DefaultTime, "how long to tune and prove, such as 90s or 8h; no limit if only --games is given")
-	intFlag(cmd, &o.Games, "games", 0, 1, maxMatchGames, "the most games of tuning; a step of either objective counts as two")
-	intFlag(cmd, &o.proofGames, "proof-games", 0, 0, maxMatchGames, "games of the confirming match, beyond --time; 0 for no proof (default: as time allows, or half of --games)")
+	fileFlag(cmd, &config.ParametersFile, "params", "", "a `FILE` of OpenBench's lines (name, type, value, min, max, c_end, r_end) or its digest, Fishtest's lines, or weather-factory's JSON (default: drafted)")
+	flags.StringSliceVar(&config.Only, "only", nil, "tune only the parameters with these `NAMES`, in which * stands for any text")
+	draft := flags.Bool("draft", false, "write the lines of the player's parameters, as OpenBench takes them, and tune nothing; it replaces no file")
+	flags.StringVar((*string)(&config.Objective), "objective", string(spsa.Games), "`HOW` a step compares: games or blunders")
+	flags.StringVar((*string)(&config.Optimiser), "optimiser", string(spsa.Model), "`HOW` steps are used: model fits a curve to them all; classic is OpenBench's SPSA")
+	limit := timeFlag(cmd, "time", 0, "how long to tune and prove, such as 90s or 8h (default: 10m, or no limit with --games)")
+	intFlag(cmd, &config.Games, "games", 0, 1, maxMatchGames, "the most games of tuning; a step of either objective counts as two")
+	intFlag(cmd, &proofGames, "proof-games", 0, 0, maxMatchGames, "games of the confirming match, beyond --time; 0 for no proof (default: as time allows, or half of --games)")
 	matchLimitFlags(cmd)
-	fileFlag(cmd, &o.openings, "openings", "", bookUsage+" (default: random ones)")
-	flags.StringVar(&o.referee, "referee", "", "the `PLAYER` that judges blunders (default: Farsight, with four times the limit)")
-	fileFlag(cmd, &o.set, "set", "", "take the positions for blunders from a `FILE` that 'horizon rate --set' has refereed")
-	outputFlag(cmd, &o.Out, "out", "", "write the final values to this `FILE`, as --params reads them", "params")
-	outputFlag(cmd, &o.WeightsOut, "weights-out", "", "write the player's final weights to this `FILE`")
-	seed := runSeedFlag(cmd)
-	dbFlag(cmd, &o.db)
-	threadsFlag(cmd, &o.Threads)
+	fileFlag(cmd, &bookPath, "openings", "", bookUsage+" (default: random ones)")
+	flags.StringVar(&referee, "referee", "", "the `PLAYER` that judges blunders (default: Farsight, with four times the limit)")
+	fileFlag(cmd, &setPath, "set", "", "take the positions for blunders from a `FILE` that 'horizon rate --set' has refereed")
+	outputFlag(cmd, &config.Out, "out", "", "write the final values to this `FILE`, as --params reads them; in the file of --params, only the values change", "params")
+	outputFlag(cmd, &config.WeightsOut, "weights-out", "", "write the player's final weights to this `FILE`")
+	seedOfRunFlag(cmd, &config.Seed)
+	dbFlag(cmd, &dbPath)
+	threadsFlag(cmd, &config.Threads)
 	connect := workersFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := o.readPlayer(cmd, args[0]); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		config.Time = *limit
+		if flags.Changed("proof-games") {
+			config.ProofGames = &proofGames
+		}
+		if config.Player, err = parsePlayer(cmd, args[0]); err != nil {
 			return err
 		}
-		if o.draft {
-			return o.writeDraft(cmd)
+		if err := applyFlags(cmd, &config.Player, "nodes", "depth", "movetime", "tc"); err != nil {
+			return err
 		}
-		if flags.Changed("time") {
-			o.Time = *limit
+		switch {
+		case flags.Changed("only") && len(config.Only) == 0:
+			return usagef("--only names no parameter")
+		case *draft:
+			return writeDraft(cmd, config)
+		case config.Out == "-" || config.WeightsOut == "-":
+			return usagef("--out and --weights-out need the name of a file")
 		}
-		var given bool
-		if o.Seed, given = seed(); given {
-			o.Resume = store.ResumeSameSeed
-		} else {
-			o.Resume = store.ResumeAnySeed
+		if referee != "" {
+			config.Referee = new(player.Player)
+			if *config.Referee, err = parseUnclocked(cmd, referee); err != nil {
+				return err
+			}
 		}
-		return o.run(cmd, connect)
+		if config.Set, err = readRefereedSet(setPath); err != nil {
+			return err
+		}
+		if err := config.Check(); err != nil {
+			return usageError{err}
+		}
+		if config.Book, err = loadBook(cmd, bookPath); err != nil {
+			return err
+		}
+		workers, err := connect()
+		if err != nil {
+			return err
+		}
+		if workers != nil {
+			defer workers.Close()
+			config.Workers = workers
+		}
+		return withDB(cmd, dbPath, store.Create, func(db *store.DB) error {
+			config.DB = db
+			result, err := spsa.Run(cmd.Context(), config)
+			if result == nil {
+				return err
+			}
+			return errors.Join(printResult(cmd, result, result.Print), err)
+		})
 	}
 	return cmd
 }
 
-func (o *spsaOptions) readPlayer(cmd *cobra.Command, text string) (err error) {
-	if o.Player, err = parsePlayer(cmd, text); err != nil {
-		return err
-	}
-	if err := applyFlags(cmd, &o.Player, "nodes", "depth", "movetime", "tc"); err != nil {
-		return err
-	}
+func writeDraft(cmd *cobra.Command, config spsa.Config) error {
 	switch {
-	case o.WeightsOut != "" && o.Player.IsUCI():
-		return usagef("--weights-out is for Farsight's own weights; --out has an engine's options")
-	case o.draft && o.params != "":
+	case config.ParametersFile != "":
 		return usagef("--draft writes a file for --params, so it reads none")
-	case o.draft && o.WeightsOut != "":
+	case config.WeightsOut != "":
 		return usagef("--draft tunes nothing, so it writes no weights")
-	case cmd.Flags().Changed("only") && len(o.only) == 0:
-		return usagef("--only names no parameter")
-	case !o.draft && o.Out == "-" || o.WeightsOut == "-":
-		return usagef("--out and --weights-out need the name of a file")
 	}
-	return nil
-}
-
-func (o *spsaOptions) writeDraft(cmd *cobra.Command) error {
-	if err := o.Choose(cmd.Context(), "", o.only); err != nil {
-		return err
-	}
-	lines := spsa.Lines(o.Parameters)
-	if o.Out != "" && o.Out != "-" {
-		if err := writeOutput(cmd, o.Out, lines.Write); err != nil || !wantsJSON(cmd) {
-			return err
-		}
-	}
-	return printResult(cmd, map[string]any{"parameters": lines.Values()}, func(w io.Writer) { _ = lines.Write(w) }) // the report's flush fails too
-}
-
-func (o *spsaOptions) readInputs(cmd *cobra.Command) (err error) {
-	if cmd.Flags().Changed("proof-games") {
-		o.ProofGames = &o.proofGames
-	}
-	if o.referee != "" {
-		referee, err := parseUnclocked(cmd, o.referee)
-		if o.Referee = &referee; err != nil {
-			return err
-		}
-	}
-	if o.set != "" {
-		file, err := os.Open(o.set)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if o.Set, err = horizon.ReadSet(file, o.set); err != nil {
-			return err
-		}
-	}
-	if err := o.Check(); err != nil {
-		return usageError{err}
-	}
-	if o.Book, err = loadBook(cmd, o.openings); err != nil {
-		return err
-	}
-	return o.Choose(cmd.Context(), o.params, o.only)
-}
-
-func (o *spsaOptions) run(cmd *cobra.Command, connect func() (*cluster.Coordinator, error)) error {
-	if err := o.readInputs(cmd); err != nil {
-		return err
-	}
-	workers, err := connect()
+	parameters, err := spsa.Draft(cmd.Context(), config.Player, config.Only...)
 	if err != nil {
 		return err
 	}
-	if workers != nil {
-		defer workers.Close()
-		o.Workers = workers
-	}
-	return withDB(cmd, o.db, store.Create, func(db *store.DB) error {
-		o.DB = db
-		result, err := o.Run(cmd.Context(), newMeter(cmd))
-		if result == nil {
+	lines := spsa.Lines(parameters)
+	if config.Out != "" && config.Out != "-" {
+		if err := lines.WriteDraft(config.Out); err != nil || !wantsJSON(cmd) {
 			return err
 		}
-		return errors.Join(printResult(cmd, result, result.Print), err)
+	}
+	return printResult(cmd, map[string]any{"parameters": lines.Values()}, func(w io.Writer) {
+		_ = lines.Write(w) // the flush fails too
+		if file, ok := cmd.OutOrStdout().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			fmt.Fprintln(w) // for the prompt's sake
+		}
 	})
+}
+
+// readRefereedSet returns nil for an empty path.
+func readRefereedSet(path string) (*horizon.Set, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return horizon.ReadSet(file, path)
 }

@@ -153,16 +153,13 @@ func TestOutputsSpareTheDatabase(t *testing.T) {
 	}
 }
 
-func TestSelfplayWarnsOfRepeatedGames(t *testing.T) {
+func TestASeedUsedTwiceStoresNoGameTwice(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "s.db")
-	for _, c := range []struct {
-		games, depth, seed string
-		repeats            bool
-	}{{"1", "1", "1", false}, {"1", "1", "2", false}, {"1", "2", "1", false}, {"2", "1", "1", true}} {
-		_, stderr, status := farsight(t, "selfplay", "--db", db, "--games", c.games, "--depth", c.depth, "--seed", c.seed)
-		if status != exitDone || strings.Contains(stderr, "Warning: run 1 had the same seed") != c.repeats {
-			t.Errorf("%+v: status %d: %s", c, status, stderr)
-		}
+	for range 2 {
+		mustRun(t, "selfplay", "--db", db, "--games", "2", "--depth", "1", "--seed", "1")
+	}
+	if games := slices.Compact(slices.Sorted(slices.Values(storedGames(t, db)))); len(games) != 4 {
+		t.Errorf("%d games differ", len(games))
 	}
 }
 

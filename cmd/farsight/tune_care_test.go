@@ -167,11 +167,11 @@ func TestKIsFittedToGamesFromAPipe(t *testing.T) {
 	}
 }
 
-func TestAProofEndsWithItsBook(t *testing.T) {
+func TestAProofOutlastsItsBook(t *testing.T) {
 	book := filepath.Join(t.TempDir(), "book.epd")
 	mustWork(t, os.WriteFile(book, []byte("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n"), 0o600))
 	r, _ := tunePieces(t, fileToTune(t, "epd"), "--prove", "--prove-time", "1ns", "--prove-nodes", "1", "--openings", book)
-	if said := strings.Join(r.Warnings, "\n"); !strings.Contains(said, "openings for 2 games") || r.Proof.Games != 2 || r.Proof.Kept {
-		t.Errorf("the warnings are %q", said)
+	if r.Proof.Games != 20 {
+		t.Errorf("the proof is %+v", r.Proof)
 	}
 }

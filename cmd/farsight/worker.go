@@ -2,14 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/cluster"
-	"github.com/farsight/farsight/internal/report"
 )
 
 func workerCommand() *cobra.Command {
@@ -37,19 +33,7 @@ func workerCommand() *cobra.Command {
 		if worker.Server.URL == "" {
 			return usagef("worker needs --nats URL")
 		}
-		began := time.Now()
-		worker.Notef = notes(cmd)
-		games, err := worker.Work(cmd.Context())
-		if err != nil {
-			return err
-		}
-		result := struct {
-			Games   int64   `json:"games"`
-			Seconds float64 `json:"seconds"`
-		}{games, time.Since(began).Seconds()}
-		return printResult(cmd, result, func(w io.Writer) {
-			fmt.Fprintf(w, "Delivered %s in %.0f s.\n", report.Counted(int(games), "game"), result.Seconds)
-		})
+		return reporter(cmd)(worker.Work(cmd.Context()))
 	}
 	return cmd
 }

@@ -8,14 +8,14 @@ import (
 // SPSAStep is the outcome of one comparison of two perturbed players.
 type SPSAStep struct {
 	Number  int
-	Lead    float64
+	Result  float64 // of the first player; the column is lead
 	Seconds float64 // of the run, when the step ended
 }
 
 // SaveSPSAStep stores a step durably.
 func (db *DB) SaveSPSAStep(ctx context.Context, run int64, s SPSAStep) error {
 	return db.update(ctx, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO spsa_steps (run, step, lead, seconds) VALUES (?, ?, ?, ?)`, run, s.Number, s.Lead, s.Seconds)
+		_, err := tx.Exec(`INSERT INTO spsa_steps (run, step, lead, seconds) VALUES (?, ?, ?, ?)`, run, s.Number, s.Result, s.Seconds)
 		return err
 	})
 }
@@ -23,7 +23,7 @@ func (db *DB) SaveSPSAStep(ctx context.Context, run int64, s SPSAStep) error {
 // SPSASteps returns the steps of a run, in order.
 func (db *DB) SPSASteps(ctx context.Context, run int64) ([]SPSAStep, error) {
 	scan := func(row scanner) (s SPSAStep, err error) {
-		err = row.Scan(&s.Number, &s.Lead, &s.Seconds)
+		err = row.Scan(&s.Number, &s.Result, &s.Seconds)
 		return s, err
 	}
 	return queryAll(ctx, db, scan, `SELECT step, lead, seconds FROM spsa_steps WHERE run = ? ORDER BY step`, run)

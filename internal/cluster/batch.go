@@ -16,8 +16,8 @@ import (
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
-// mostGames keeps the games of a batch far below the 1 MiB of a NATS message.
-const mostGames = 32
+// A batch has at most so many games, and no more than fit into a message at gameBytes each.
+const mostGames, gameBytes = 32, 8 << 10
 
 // A batch is all that a worker needs to play some games, but for the weights.
 type batch struct {
@@ -26,10 +26,10 @@ type batch struct {
 	Seed   uint64         `json:"seed,string"`
 	Games  []order        `json:"games"`
 	// A batch has either games, or these and nothing else.
-	Duels []duelOrder `json:"duels,omitempty"`
+	Pairs []pairOrder `json:"pairs,omitempty"`
 }
 
-func (b *batch) size() int { return len(b.Games) + len(b.Duels) }
+func (b *batch) size() int { return len(b.Games) + len(b.Pairs) }
 
 // An order asks for one game. Unless it has an opening from the coordinator's
 // book, the opening follows from the seed and the index.

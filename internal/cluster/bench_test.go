@@ -17,7 +17,7 @@ import (
 func BenchmarkIntake(b *testing.B) {
 	const recorded, threads = 32, 16
 	sample := newJob(b, recorded, 1)
-	sample.Player.Weights, sample.Player.Limit = eval.Default(), search.Limit{SoftNodes: 200}
+	sample.Config.Player.Weights, sample.Config.Player.Limit = eval.Default(), search.Limit{SoftNodes: 200}
 	var replays []played
 	plies := 0
 	for _, g := range sample.playLocally(b) {
@@ -39,7 +39,7 @@ func BenchmarkIntake(b *testing.B) {
 			})
 			db := testkit.Must(store.Open(b.Context(), filepath.Join(b.TempDir(), "intake.db"), store.Create))
 			defer db.Close()
-			run, writer := testkit.Must(db.BeginRun(b.Context(), store.SelfplayRun, 1, nil, store.ResumeNever)), db.NewWriter()
+			run, writer := testkit.Must(db.AddRun(b.Context(), store.SelfplayRun, 1, nil)), db.NewWriter()
 			defer writer.Close()
 			job.Flush = writer.Flush
 			job.Keep = func(index int, game data.Game, _ int64) error {
@@ -48,7 +48,7 @@ func BenchmarkIntake(b *testing.B) {
 			c, _ := coordinator(b, server)
 
 			b.ResetTimer()
-			testkit.Must(0, c.Run(b.Context(), job.Job))
+			testkit.Must(0, c.playGames(b.Context(), job.gamesJob))
 			b.StopTimer()
 			if added, _ := writer.Counts(); added != b.N {
 				b.Fatalf("%d of %d games were stored", added, b.N)

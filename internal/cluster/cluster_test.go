@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -20,9 +23,9 @@ func TestTwoRunsShareAServerAndItsWorkers(t *testing.T) {
 	server := jetStream(t)
 	startWorker(t, server, testEngine, 2, honestly)
 	plain, booked := newJob(t, 9, 1), newJob(t, 9, 2)
-	booked.Player.Weights, booked.Player.Off = eval.Default(), search.NullMove|search.Quiescence
-	booked.Player.Limit = search.Limit{SoftNodes: 40}
-	booked.Play.Openings.Book = testkit.Must(openings.Read(strings.NewReader(
+	booked.Config.Player.Weights, booked.Config.Player.Off = eval.Default(), search.NullMove|search.Quiescence
+	booked.Config.Player.Limit = search.Limit{SoftNodes: 40}
+	booked.Config.Openings.Book = testkit.Must(openings.Read(strings.NewReader(
 		"[FEN \"4k3/pp6/8/8/8/8/PP6/R3K3 b Q - 7 30\"]\n\n30... a5 *\n\n[Event \"?\"]\n\n1. e4 c5 *\n"), "book.pgn"))
 	first, _ := coordinator(t, server)
 	second, _ := coordinator(t, server)
@@ -46,13 +49,13 @@ func TestABatchStaysQueuedUntilItsGamesAreDurable(t *testing.T) {
 		return full
 	}
 	startWorker(t, server, testEngine, 1, honestly)
-	if err := c.Run(t.Context(), job.Job); err != full {
+	if err := c.playGames(t.Context(), job.gamesJob); err != full {
 		t.Errorf("got %v, want %v", err, full)
 	}
 
 	// The worker gives up on that run, and serves the next.
 	next := newJob(t, 3, 1)
-	next.wantLocalGames(t, c.Run(t.Context(), next.Job))
+	next.wantLocalGames(t, c.playGames(t.Context(), next.gamesJob))
 	testkit.Eventually(t, "the queue to be empty", func() bool { return queued(t, c) == 0 })
 }
 
@@ -66,7 +69,7 @@ func TestABatchThatComesBackTwiceIsKeptOnce(t *testing.T) {
 	taken, _, _ := parseSubject(message.Subject(), batchPrefix)
 	var b batch
 	testkit.Must(0, json.Unmarshal(message.Data(), &b))
-	games := testkit.Must(honestly()(t.Context(), &b, func(string) (answer, error) { return answer{Weights: job.Player.Weights}, nil }))
+	games := testkit.Must(honestly()(t.Context(), &b, func(string) (answer, error) { return answer{Weights: job.Config.Player.Weights}, nil }))
 	var copies sync.WaitGroup
 	for range 3 {
 		copies.Go(func() {
@@ -129,7 +132,7 @@ func TestASlowBatchStaysWithItsWorker(t *testing.T) {
 			return honestly()(ctx, b, fetch)
 		}
 	})
-	if job.wantLocalGames(t, c.Run(t.Context(), job.Job)); len(began) != 1 {
+	if job.wantLocalGames(t, c.playGames(t.Context(), job.gamesJob)); len(began) != 1 {
 		t.Error("two threads played the batch")
 	}
 }
@@ -147,6 +150,31 @@ func TestAServerThatLosesItsDiskLosesNoGame(t *testing.T) {
 	process.Forget()
 	process.Start()
 	job.wantLocalGames(t, wait())
+}
+
+// limitedTo starts a server whose messages have at most so many bytes.
+func limitedTo(t *testing.T, bytes int) Server {
+	config := filepath.Join(t.TempDir(), "nats.conf")
+	testkit.Check(t, os.WriteFile(config, fmt.Appendf(nil, "max_payload: %d\n", bytes), 0o600))
+	return Server{URL: testkit.StartNATS(t, "-js", "-c", config).Address}
+}
+
+func TestASmallMaxPayloadIsNamedOnBothSides(t *testing.T) {
+	t.Parallel()
+	server := limitedTo(t, 4096)
+	_, err := connect(t.Context(), server, testEngine)
+	wantError(t, err, "its max_payload is 4096 bytes")
+	wantError(t, startWorker(t, server, testEngine, 1, honestly)(), "its max_payload is 4096 bytes")
+
+	// The least that is accepted carries the default weights, but not any.
+	server = limitedTo(t, leastPayload)
+	c, _ := coordinator(t, server)
+	worker, usual, large := startWorker(t, server, testEngine, 1, honestly), newJob(t, 1, 1), newJob(t, 1, 1)
+	usual.Config.Player.Weights = eval.Default()
+	usual.wantLocalGames(t, c.playGames(t.Context(), usual.gamesJob))
+	large.Config.Player.Weights.Provenance.Source = strings.Repeat("x", leastPayload)
+	wantError(t, c.playGames(t.Context(), large.gamesJob), "and the weights' message needs")
+	wantError(t, worker(), "and the weights' message needs")
 }
 
 func TestTheBenchCountIsRepeatable(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data"
-	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
 
@@ -20,7 +19,7 @@ const batchSeconds = 0.5
 
 const complainEvery = time.Minute
 
-// Coordinator has workers play games. It runs one Job at a time.
+// Coordinator has workers play games. It runs one job at a time.
 type Coordinator struct {
 	link   *link
 	engine engine
@@ -30,16 +29,16 @@ type Coordinator struct {
 }
 
 // Connect returns a coordinator, which the caller must close.
-func Connect(ctx context.Context, server Server, notef Notef) (*Coordinator, error) {
+func Connect(ctx context.Context, server Server) (*Coordinator, error) {
 	engine, err := thisEngine(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return connect(ctx, server, engine, notef)
+	return connect(ctx, server, engine)
 }
 
-func connect(ctx context.Context, server Server, engine engine, notef Notef) (*Coordinator, error) {
-	link, err := dial(ctx, server, "coordinator", notef)
+func connect(ctx context.Context, server Server, engine engine) (*Coordinator, error) {
+	link, err := dial(ctx, server, "coordinator")
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +48,9 @@ func connect(ctx context.Context, server Server, engine engine, notef Notef) (*C
 // Close leaves the server.
 func (c *Coordinator) Close() { c.link.close() }
 
-// Job is what [selfplay.Run] takes, in a form that can travel.
-type Job struct {
-	Player player.Player
-	// Of Play, the name, the openings and the rules count.
-	Play    selfplay.Config
+// gamesJob is what [Coordinator.Play] is given.
+type gamesJob struct {
+	Config  selfplay.Config
 	Indexes iter.Seq[int]
 	// Keep gets each game once, from several goroutines.
 	Keep func(index int, game data.Game, nodes int64) error
@@ -61,17 +58,11 @@ type Job struct {
 	Flush func() error
 }
 
-// Play is Run in the form of [selfplay.Workers].
-func (c *Coordinator) Play(ctx context.Context, p player.Player, config selfplay.Config, indexes iter.Seq[int],
-	keep func(int, data.Game, int64) error, flush func() error) error {
-	return c.Run(ctx, Job{p, config, indexes, keep, flush})
-}
-
 // A session is a job under way.
 type session struct {
 	*Coordinator
-	Job
-	duels      *duelJob // if set, only the job's Indexes count
+	gamesJob
+	pairs      *pairJob // if set, only the job's Indexes count
 	id, player string
 	fail       context.CancelCauseFunc
 	changed    chan struct{}
@@ -92,13 +83,18 @@ type openBatch struct {
 	storing sync.Mutex
 }
 
-// Run returns when all games of the job are durable. It outlasts the loss of any
-// worker and of the server, and waits for as long as there is no worker.
-func (c *Coordinator) Run(ctx context.Context, job Job) error {
-	if job.Player.IsUCI() {
+// Play plays the games that [selfplay.Run] would, and returns when all are durable. It outlasts
+// the loss of any worker and of the server, and waits for as long as there is no worker.
+func (c *Coordinator) Play(ctx context.Context, config selfplay.Config, indexes iter.Seq[int],
+	keep func(int, data.Game, int64) error, flush func() error) error {
+	return c.playGames(ctx, gamesJob{config, indexes, keep, flush})
+}
+
+func (c *Coordinator) playGames(ctx context.Context, job gamesJob) error {
+	if job.Config.Player.IsUCI() {
 		return errNoPrograms
 	}
-	return c.serve(ctx, &session{Job: job, player: job.Player.ID()})
+	return c.serve(ctx, &session{gamesJob: job, player: job.Config.Player.ID()})
 }
 
 var errNoPrograms = errors.New("workers start no programs, so they cannot play for a UCI engine")
@@ -155,16 +151,16 @@ func (s *session) queueIsShort() bool {
 
 // add opens a batch, and reports whether more games may be wanted.
 func (s *session) add(number int, next func() (int, bool)) (more bool) {
-	b := &openBatch{ticket: ticket{s.id, number}, batch: batch{Player: s.player, Rules: s.Job.Play.Rules, Seed: s.Job.Play.Openings.Seed}}
+	b := &openBatch{ticket: ticket{s.id, number}, batch: batch{Player: s.player, Rules: s.Config.Rules, Seed: s.Config.Openings.Seed}}
 	for range s.batchSize() {
 		var index int
 		if index, more = next(); !more {
 			break
 		}
-		if s.duels != nil {
-			b.Duels = append(b.Duels, newDuelOrder(s.duels.duel(index)))
+		if s.pairs != nil {
+			b.Pairs = append(b.Pairs, newPairOrder(s.pairs.pair(index)))
 		} else {
-			b.Games = append(b.Games, newOrder(s.Job.Play.Openings, index))
+			b.Games = append(b.Games, newOrder(s.Config.Openings, index))
 		}
 	}
 	if b.size() > 0 {
@@ -178,10 +174,11 @@ func (s *session) add(number int, next func() (int, bool)) (more bool) {
 func (s *session) batchSize() int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.secondsPerGame <= 0 || s.duels != nil { // a round of duels is short, and waits for its last
+	if s.secondsPerGame <= 0 || s.pairs != nil { // a round of pairs is short, and waits for its last
 		return 1
 	}
-	return int(min(max(batchSeconds/s.secondsPerGame, 1), mostGames))
+	fitting := min(s.link.conn.MaxPayload()/gameBytes, mostGames)
+	return int(max(min(batchSeconds/s.secondsPerGame, float64(fitting)), 1))
 }
 
 // dueBatches returns the batches to publish now, and how many are open.
@@ -219,6 +216,11 @@ func (s *session) send(ctx context.Context, b *openBatch) error {
 	if err != nil {
 		return err
 	}
+	const headerBytes = 256
+	if err := s.link.checkPayload("a batch", len(message)+headerBytes); err != nil {
+		s.fail(s.link.explain(err))
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, redeliverAfter)
 	defer cancel()
 	_, err = s.link.jet.Publish(ctx, b.subject(), message)
@@ -236,7 +238,7 @@ func (s *session) mendQueue(ctx context.Context, cause error) {
 	}
 	if ctx.Err() == nil && time.Since(s.lastComplaint) > complainEvery {
 		s.lastComplaint = time.Now()
-		s.link.notef("Cannot queue games for now: %v", s.link.explain(cause))
+		s.link.reporter.Warnf("cannot queue games for now: %v", s.link.explain(cause))
 	}
 }
 
@@ -263,8 +265,8 @@ func (s *session) heedSilence(ctx context.Context) {
 	}
 	s.lastComplaint = time.Now()
 	if _, err := s.link.openQueue(ctx); err == nil {
-		s.link.notef("Waiting for a worker; start one with: farsight worker --nats %s", s.link.name)
+		s.link.reporter.Notef("Waiting for a worker; start one with: farsight worker --nats %s", s.link.name)
 	} else if ctx.Err() == nil {
-		s.link.notef("Cannot queue games for now: %v", s.link.explain(err))
+		s.link.reporter.Warnf("cannot queue games for now: %v", s.link.explain(err))
 	}
 }

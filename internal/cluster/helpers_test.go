@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -29,10 +29,16 @@ type notes struct {
 	text  string
 }
 
-func (n *notes) add(format string, args ...any) {
+// context returns one whose reporter writes to the notes.
+func (n *notes) context(ctx context.Context) context.Context {
+	return run.WithReporter(ctx, run.NewReporter(n))
+}
+
+func (n *notes) Write(text []byte) (int, error) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	n.text += fmt.Sprintf(format+"\n", args...)
+	n.text += string(text)
+	return len(text), nil
 }
 
 func (n *notes) have(phrase string) bool {
@@ -48,12 +54,12 @@ func jetStream(t testing.TB) Server { return Server{URL: testkit.StartNATS(t, "-
 
 func coordinator(t testing.TB, server Server) (*Coordinator, *notes) {
 	told := new(notes)
-	c := testkit.Must(connect(t.Context(), server, testEngine, told.add))
+	c := testkit.Must(connect(told.context(t.Context()), server, testEngine))
 	t.Cleanup(c.Close)
 	return c, told
 }
 
-func honestly() playFunc { return new(table).play }
+var honestly = newThread
 
 // background runs a function until the test ends. Wait returns its error.
 func background(t testing.TB, action func(context.Context) error) (wait func() error) {
@@ -66,24 +72,23 @@ func background(t testing.TB, action func(context.Context) error) (wait func() e
 
 func startWorker(t testing.TB, server Server, e engine, threads int, newThread func() playFunc) (wait func() error) {
 	return background(t, func(ctx context.Context) error {
-		_, err := Worker{Server: server, Threads: threads, Notef: new(notes).add}.work(ctx, e, newThread)
+		_, err := Worker{Server: server, Threads: threads}.work(ctx, e, newThread)
 		return err
 	})
 }
 
 // A testJob collects its games, and fails the test if one comes twice.
 type testJob struct {
-	Job
+	gamesJob
 	mutex sync.Mutex
 	games map[int]data.Game
 }
 
 func newJob(t testing.TB, games int, seed uint64) *testJob {
-	spec := player.Player{Weights: eval.Material(), Limit: search.Limit{Depth: 1}, HashMB: 1}
+	spec := player.Player{Name: "ours", Weights: eval.Material(), Limit: search.Limit{Depth: 1}, HashMB: 1}
 	j := &testJob{games: map[int]data.Game{}}
-	j.Job = Job{
-		Player: spec,
-		Play:   selfplay.Config{Player: player.Player{Name: "ours"}, Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules()},
+	j.gamesJob = gamesJob{
+		Config: selfplay.Config{Player: spec, Openings: selfplay.Openings{Seed: seed}, Rules: selfplay.DefaultRules()},
 		Flush:  func() error { return nil },
 		Indexes: func(yield func(int) bool) {
 			for i := 0; i < games && yield(i); i++ {
@@ -103,14 +108,13 @@ func newJob(t testing.TB, games int, seed uint64) *testJob {
 }
 
 func (j *testJob) start(t testing.TB, c *Coordinator) (wait func() error) {
-	return background(t, func(ctx context.Context) error { return c.Run(ctx, j.Job) })
+	return background(t, func(ctx context.Context) error { return c.playGames(ctx, j.gamesJob) })
 }
 
 // playLocally returns the games of the job as they are without a cluster.
 func (j *testJob) playLocally(t testing.TB) map[int]data.Game {
-	local, config := newJob(t, 0, 0), j.Play
-	config.Player, config.Threads = j.Player, 1
-	config.Player.Name = "ours"
+	local, config := newJob(t, 0, 0), j.Config
+	config.Threads = 1
 	testkit.Must(0, selfplay.Run(t.Context(), config, j.Indexes, local.Keep))
 	return local.games
 }

@@ -30,7 +30,7 @@ func (s *session) answerRequests() (stop func(), err error) {
 		case verb == askToPlay:
 			respond(request, s.admit(t.number, request.Data))
 		case verb == askForWeights:
-			respond(request, s.weights(string(request.Data)))
+			s.sendWeights(request)
 		case verb == askToStore:
 			deliveries.Go(func() error { s.receive(t.number, request); return nil })
 		}
@@ -80,10 +80,24 @@ func (s *session) admit(number int, message []byte) answer {
 	return answer{}
 }
 
+// sendWeights ends the job, and tells the worker why, if the server cannot carry them.
+func (s *session) sendWeights(request *nats.Msg) {
+	message, err := json.Marshal(s.weights(string(request.Data)))
+	if err == nil {
+		err = s.link.checkPayload("the weights' message", len(message))
+	}
+	if err != nil {
+		respond(request, answer{Refusal: s.link.explain(err).Error()})
+		s.fail(s.link.explain(err))
+		return
+	}
+	_ = request.Respond(message) // a worker that gets no answer asks again
+}
+
 func (s *session) weights(hash string) answer {
-	weights := s.Player.Weights
-	if s.duels != nil {
-		weights = s.duels.weightsWith(hash)
+	weights := s.Config.Player.Weights
+	if s.pairs != nil {
+		weights = s.pairs.weightsWith(hash)
 	}
 	if weights == nil || hash != weights.Hash() {
 		return answer{Refusal: fmt.Sprintf("the coordinator has no weights %.40q", hash)}
@@ -92,7 +106,7 @@ func (s *session) weights(hash string) answer {
 }
 
 func (s *session) refuse(worker, reason string) answer {
-	s.noteOnce("Worker %.80q was refused: %s", worker, reason)
+	s.link.reporter.Warnf("worker %.80q was refused: %s", worker, reason)
 	return answer{Refusal: reason}
 }
 
@@ -102,7 +116,7 @@ func (c *Coordinator) noteOnce(format string, args ...any) {
 	defer c.mutex.Unlock()
 	if !c.noted[note] {
 		c.noted[note] = true
-		c.link.notef("%s", note)
+		c.link.reporter.Notef("%s", note)
 	}
 }
 
@@ -139,8 +153,8 @@ func (s *session) find(number int) *openBatch {
 
 // accept returns what stores a delivery, if all of it is sound.
 func (s *session) accept(b *openBatch, message []byte) (d delivery, store func() error, err error) {
-	if s.duels != nil {
-		return s.duels.accept(b, message)
+	if s.pairs != nil {
+		return s.pairs.accept(b, message)
 	}
 	d, games, err := s.check(b, message)
 	return d, func() error {
@@ -163,7 +177,7 @@ func (s *session) check(b *openBatch, message []byte) (d delivery, games []data.
 	}
 	games = make([]data.Game, len(b.Games))
 	for i, order := range b.Games {
-		if games[i], err = d.Games[i].game(order, s.Job.Play.Player.Label()); err != nil {
+		if games[i], err = d.Games[i].game(order, s.Config.Player.Label()); err != nil {
 			return d, nil, fmt.Errorf("game %d: %w", order.Index+1, err)
 		}
 	}

@@ -21,15 +21,15 @@ var (
 // A lease is a batch in a worker's hands. Its context ends, with the reason,
 // when there is no more point in it.
 type lease struct {
-	*shift
+	*connected
 	ticket
 	message jetstream.Msg
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 }
 
-func (s *shift) newLease(ctx context.Context, message jetstream.Msg) *lease {
-	l := &lease{shift: s, message: message}
+func (s *connected) newLease(ctx context.Context, message jetstream.Msg) *lease {
+	l := &lease{connected: s, message: message}
 	l.ctx, l.cancel = context.WithCancelCause(ctx)
 	var err error
 	if l.ticket, _, err = parseSubject(message.Subject(), batchPrefix); err != nil {
@@ -96,7 +96,7 @@ func (l *lease) deliver(d delivery) error {
 	if _, err = l.insist(askToStore, message); err != nil && !errors.Is(err, errStored) {
 		return err
 	}
-	l.games.Add(int64(len(d.Games) + spsa.PlayedGames*len(d.Outcomes)))
+	l.games.Add(int64(len(d.Games) + spsa.PairGames*len(d.Outcomes)))
 	return errStored
 }
 

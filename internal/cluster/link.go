@@ -9,11 +9,12 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/farsight/farsight/internal/run"
 )
 
 // Server says how to reach NATS. Only URL is needed.
@@ -73,29 +74,25 @@ func (s Server) credentials() (options []nats.Option, err error) {
 	return options, nil
 }
 
-// Notef gives the user a line of news. It is called by one goroutine at a time.
-type Notef func(format string, args ...any)
-
 var errUnreachable = errors.New("nothing answers there")
 
 // A link is a connection that mends itself for as long as the server allows.
 type link struct {
-	name   string
-	conn   *nats.Conn
-	jet    jetstream.JetStream
-	queue  jetstream.Consumer
-	notes  Notef
-	turn   sync.Mutex    // at the notes
-	back   chan struct{} // gets a signal after each reconnection
-	closed chan struct{}
+	name     string
+	conn     *nats.Conn
+	jet      jetstream.JetStream
+	queue    jetstream.Consumer
+	reporter *run.Reporter
+	back     chan struct{} // gets a signal after each reconnection
+	closed   chan struct{}
 }
 
-func dial(ctx context.Context, server Server, role string, notef Notef) (*link, error) {
+func dial(ctx context.Context, server Server, role string) (*link, error) {
 	name, err := server.Name()
 	if err != nil {
 		return nil, err
 	}
-	l := &link{name: name, notes: notef, back: make(chan struct{}, 1), closed: make(chan struct{})}
+	l := &link{name: name, reporter: run.ReporterOf(ctx), back: make(chan struct{}, 1), closed: make(chan struct{})}
 	options, err := server.credentials()
 	if err == nil {
 		l.conn, err = nats.Connect(server.URL, append(options, l.behaviour(role)...)...)
@@ -103,7 +100,11 @@ func dial(ctx context.Context, server Server, role string, notef Notef) (*link, 
 	if err != nil {
 		return nil, l.explain(markUnreachable(err))
 	}
-	if l.jet, err = jetstream.New(l.conn); err == nil {
+	err = l.checkPayload("Farsight", leastPayload)
+	if err == nil {
+		l.jet, err = jetstream.New(l.conn)
+	}
+	if err == nil {
 		// Of several that create the queue at the same moment, some may fail.
 		if l.queue, err = l.openQueue(ctx); err != nil && pause(ctx, retryPause) {
 			l.queue, err = l.openQueue(ctx)
@@ -139,23 +140,31 @@ func (l *link) behaviour(role string) []nats.Option {
 		nats.ReconnectBufSize(-1), // every sender retries by itself
 		nats.DisconnectErrHandler(func(conn *nats.Conn, _ error) {
 			if !conn.IsClosed() {
-				l.notef("Lost %s; trying again until it is back", l.name)
+				l.reporter.Notef("Lost %s; trying again until it is back", l.name)
 			}
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) {
-			l.notef("Connected to %s again", l.name)
+			l.reporter.Notef("Connected to %s again", l.name)
 			signal(l.back)
 		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.notef("%v", l.explain(err)) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.reporter.Warnf("%v", l.explain(err)) }),
 		nats.ClosedHandler(func(*nats.Conn) { close(l.closed) }),
 	}
 }
 
-func (l *link) notef(format string, args ...any) {
-	l.turn.Lock()
-	defer l.turn.Unlock()
-	l.notes(format, args...)
+// leastPayload holds any built-in weights, and a batch of several games.
+const leastPayload = 64 << 10
+
+// checkPayload refuses a message that is larger than the server takes.
+func (l *link) checkPayload(what string, size int) error {
+	most := l.conn.MaxPayload()
+	if int64(size) <= most || most == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w is %d bytes, and %s needs %d; raise it in the server's configuration, or leave it at the default of 1MB", errSmallPayload, most, what, size)
 }
+
+var errSmallPayload = errors.New("its max_payload")
 
 func (l *link) explain(err error) error { return fmt.Errorf("the NATS server %s: %w", l.name, err) }
 
@@ -172,7 +181,7 @@ func (l *link) guard(ctx context.Context) (context.Context, context.CancelCauseF
 	return ctx, cancel
 }
 
-// close sends what is waiting, and returns after the last call of notef.
+// close sends what is waiting, and returns after the last note.
 func (l *link) close() {
 	if l.conn.IsConnected() {
 		_ = l.conn.FlushTimeout(heartbeat) // what is lost here is redelivered

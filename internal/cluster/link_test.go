@@ -30,7 +30,7 @@ func file(t *testing.T, format string, args ...any) string {
 // these tests holds "s3cr".
 func wantEntry(t *testing.T, server Server, refusal string) {
 	t.Helper()
-	l, err := dial(t.Context(), server, "test", t.Logf)
+	l, err := dial(t.Context(), server, "test")
 	if err == nil {
 		l.close()
 	} else if refusal == "" || strings.Contains(err.Error(), "s3cr") {

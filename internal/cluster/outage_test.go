@@ -23,7 +23,7 @@ func fallSilent(t *testing.T, c *Coordinator, admits bool) {
 		}
 		admits = false
 	}))
-	message := testkit.Must(json.Marshal(batch{Player: newJob(t, 0, 0).Player.ID(), Games: []order{{}}}))
+	message := testkit.Must(json.Marshal(batch{Player: newJob(t, 0, 0).Config.Player.ID(), Games: []order{{}}}))
 	testkit.Must(c.link.jet.Publish(t.Context(), stale.subject(), message))
 }
 
@@ -31,7 +31,7 @@ func fallSilent(t *testing.T, c *Coordinator, admits bool) {
 func patiently(t *testing.T, c *Coordinator, job *testJob) error {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	return c.Run(ctx, job.Job)
+	return c.playGames(ctx, job.gamesJob)
 }
 
 func TestASilentCoordinatorHoldsUpNoOtherRun(t *testing.T) {
@@ -73,7 +73,7 @@ func TestAWorkerWaitsBehindATunnel(t *testing.T) {
 		}
 	}()
 	told := new(notes)
-	_, err := Worker{Server: Server{URL: tunnel.Addr().String()}, Notef: told.add}.connect(ctx)
+	_, err := Worker{Server: Server{URL: tunnel.Addr().String()}}.connect(told.context(ctx))
 	if err != context.Canceled || !told.have("Waiting for") {
 		t.Errorf("got %v after %q, want it to wait", err, told.text)
 	}

@@ -1,4 +1,4 @@
-// Package cluster spreads self-play, and the duels of tuning, over machines through a NATS server.
+// Package cluster spreads self-play, and SPSA's game pairs, over machines through a NATS server.
 //
 // A [Coordinator] publishes batches of seeded games to a JetStream work queue.
 // A [Worker] takes a batch, asks its coordinator for leave and for the weights,
@@ -33,7 +33,7 @@ const (
 	streamName   = "FARSIGHT"
 	consumerName = "workers"
 
-	// A session is one call of [Coordinator.Run]. Its batches wait in the queue
+	// A session is one call of [Coordinator.Play] or [Coordinator.RunPairs]. Its batches wait in the queue
 	// under farsight.batch.SESSION.NUMBER, and it answers requests about them
 	// under farsight.ask.SESSION.NUMBER.VERB.
 	batchPrefix = "farsight.batch."

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -15,34 +16,47 @@ import (
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/selfplay"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 // Worker plays the batches of every coordinator on a server.
 type Worker struct {
 	Server  Server
 	Threads int
-	Notef   Notef
+}
+
+// Delivered is what a worker has done.
+type Delivered struct {
+	Games   int64   `json:"games"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Print writes it for a reader.
+func (d Delivered) Print(w io.Writer) {
+	fmt.Fprintf(w, "Delivered %s in %.0f s.\n", report.Counted(int(d.Games), "game"), d.Seconds)
 }
 
 // Work plays until the context ends, which is no error, or until a coordinator
-// refuses it. It waits for a server that is not there yet. It returns how many
-// games it has delivered.
-func (w Worker) Work(ctx context.Context) (games int64, err error) {
+// refuses it. It waits for a server that is not there yet.
+func (w Worker) Work(ctx context.Context) (d Delivered, err error) {
+	began := time.Now()
 	engine, err := thisEngine(ctx)
 	if err == nil {
-		games, err = w.work(ctx, engine, func() playFunc { return new(table).play })
+		d.Games, err = w.work(ctx, engine, newThread)
 	}
 	if ctx.Err() != nil {
 		err = nil
 	}
-	return games, err
+	d.Seconds = time.Since(began).Seconds()
+	return d, err
 }
 
-// A shift is a worker that is connected.
-type shift struct {
+// connected is a worker that has reached its server.
+type connected struct {
 	Worker
 	link  *link
 	hello greeting
@@ -59,15 +73,15 @@ func (w Worker) work(ctx context.Context, engine engine, newThread func() playFu
 	ctx, cancel := link.guard(ctx)
 	defer cancel(nil)
 	host, _ := os.Hostname()
-	s := &shift{Worker: w, link: link, fail: cancel, hello: greeting{fmt.Sprintf("%s/%d", host, os.Getpid()), engine}}
-	link.notef("Worker %q takes games from %s; threads: %d", s.hello.Worker, link.name, w.Threads)
+	s := &connected{Worker: w, link: link, fail: cancel, hello: greeting{fmt.Sprintf("%s/%d", host, os.Getpid()), engine}}
+	link.reporter.Notef("Worker %q takes games from %s; threads: %d", s.hello.Worker, link.name, w.Threads)
 
 	var threads sync.WaitGroup
 	for range w.Threads {
 		threads.Go(func() { s.runThread(ctx, newThread()) })
 	}
 	for pause(ctx, time.Minute) {
-		link.notef("%d games delivered", s.games.Load())
+		link.reporter.Notef("%d games delivered", s.games.Load())
 	}
 	threads.Wait()
 	return s.games.Load(), context.Cause(ctx)
@@ -75,12 +89,12 @@ func (w Worker) work(ctx context.Context, engine engine, newThread func() playFu
 
 func (w Worker) connect(ctx context.Context) (*link, error) {
 	for first := true; ; first = false {
-		link, err := dial(ctx, w.Server, "worker", w.Notef)
+		link, err := dial(ctx, w.Server, "worker")
 		if !errors.Is(err, errUnreachable) {
 			return link, err
 		}
 		if first {
-			w.Notef("Waiting for %v", err)
+			run.ReporterOf(ctx).Notef("Waiting for %v", err)
 		}
 		if !pause(ctx, heartbeat) {
 			return nil, ctx.Err()
@@ -89,7 +103,7 @@ func (w Worker) connect(ctx context.Context) (*link, error) {
 }
 
 // runThread plays one batch after another, and meanwhile delivers the last.
-func (s *shift) runThread(ctx context.Context, play playFunc) {
+func (s *connected) runThread(ctx context.Context, play playFunc) {
 	var delivering sync.WaitGroup
 	defer delivering.Wait()
 	for ctx.Err() == nil {
@@ -110,7 +124,7 @@ func (s *shift) runThread(ctx context.Context, play playFunc) {
 
 // next waits a short while for a batch, since a server that restarts forgets
 // who is waiting.
-func (s *shift) next(ctx context.Context) jetstream.Msg {
+func (s *connected) next(ctx context.Context) jetstream.Msg {
 	waiting, cancel := context.WithTimeout(ctx, 2*heartbeat)
 	defer cancel()
 	message, err := s.link.queue.Next(jetstream.FetchContext(waiting))
@@ -127,63 +141,71 @@ type (
 	fetchFunc func(hash string) (answer, error)
 )
 
-// A table is where one thread plays. It keeps the last player seated, since the
-// next batch is likely to have the same.
-type table struct {
-	player   string
-	limit    search.Limit
-	searcher search.Searcher
-	duels    duelTable
+// A thread plays one batch at a time. It holds no process and no file, and keeps
+// its last searcher, since the next batch is likely to have the same player.
+type thread struct {
+	searchers player.Pool
+	pairs     *spsa.Local
+	weights   map[string]*eval.Weights // the latest, by hash
 }
 
-func (t *table) play(ctx context.Context, b *batch, fetch fetchFunc) (d delivery, err error) {
-	if len(b.Duels) > 0 {
-		return t.duels.play(ctx, b, fetch)
-	}
-	if err := t.seat(ctx, b.Player, fetch); err != nil {
-		return d, err
-	}
-	config := selfplay.Config{
-		Player: player.Player{New: func(context.Context) (search.Searcher, error) { return t.searcher, nil }, Limit: t.limit},
-		Rules:  b.Rules, Threads: 1,
-	}
+func newThread() playFunc {
+	t := &thread{searchers: player.Pool{MaxIdle: 1}, pairs: spsa.NewLocal(1)}
+	return t.play
+}
+
+func (t *thread) play(ctx context.Context, b *batch, fetch fetchFunc) (d delivery, err error) {
 	began := time.Now()
+	if len(b.Pairs) > 0 {
+		d.Outcomes, err = t.playPairs(ctx, b, fetch)
+	} else {
+		d.Games, err = t.playGames(ctx, b, fetch)
+	}
+	d.Seconds = time.Since(began).Seconds()
+	return d, err
+}
+
+func (t *thread) playGames(ctx context.Context, b *batch, fetch fetchFunc) (games []played, err error) {
+	config := selfplay.Config{Rules: b.Rules, Threads: 1, Pool: &t.searchers}
+	if config.Player, err = t.player(b.Player, fetch); err != nil {
+		return nil, err
+	}
 	for _, order := range b.Games {
 		if config.Openings, err = order.openings(b.Seed); err != nil {
-			return d, err
+			return nil, err
 		}
 		err = selfplay.Run(ctx, config, slices.Values([]int{order.Index}), func(_ int, game data.Game, nodes int64) error {
-			d.Games = append(d.Games, newPlayed(&game, nodes))
+			games = append(games, newPlayed(&game, nodes))
 			return nil
 		})
 		if err != nil {
-			return d, err
+			return nil, err
 		}
 	}
-	d.Seconds = time.Since(began).Seconds()
-	return d, nil
+	return games, nil
 }
 
-func (t *table) seat(ctx context.Context, id string, fetch fetchFunc) (err error) {
-	if t.searcher != nil && id == t.player {
-		return nil
-	}
-	spec, err := player.ParseID(id)
+// player returns the player that has an ID, with its weights.
+func (t *thread) player(id string, fetch fetchFunc) (player.Player, error) {
+	const mostWeights = 16
+	p, err := player.ParseID(id)
 	if err != nil {
-		return fmt.Errorf("cannot play as %.200q: %w", id, err)
+		return p, fmt.Errorf("cannot play as %.200q: %w", id, err)
 	}
-	if spec.Weights, err = fetchWeights(spec.Source, fetch); err != nil {
-		return err
+	hash := p.Source
+	if t.weights[hash] == nil {
+		a, err := fetch(hash)
+		if err != nil {
+			return p, err
+		}
+		if a.Weights == nil || a.Weights.Hash() != hash {
+			return p, fmt.Errorf("the coordinator sent other weights than %.40q", hash)
+		}
+		if t.weights == nil || len(t.weights) >= mostWeights {
+			t.weights = map[string]*eval.Weights{}
+		}
+		t.weights[hash] = a.Weights
 	}
-	t.player, t.limit = id, spec.Limit
-	t.searcher, err = spec.Start(ctx)
-	return err
-}
-
-func fetchWeights(hash string, fetch fetchFunc) (*eval.Weights, error) {
-	a, err := fetch(hash)
-	if err == nil && (a.Weights == nil || a.Weights.Hash() != hash) {
-		err = fmt.Errorf("the coordinator sent other weights than %.40q", hash)
-	}
-	return a.Weights, err
+	p.Weights = t.weights[hash]
+	return p, nil
 }

@@ -2,13 +2,17 @@ package dataset
 
 import (
 	"io"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data"
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/sys/sysmem"
+	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -35,5 +39,21 @@ func TestDataThatOutgrowsTheMemoryIsRefused(t *testing.T) {
 		if err := load(text, 50); err == nil || !regexp.MustCompile(`takes \d+ MiB so far, and 50 MiB .*--last`).MatchString(err.Error()) {
 			t.Errorf("%.20q: got %v", text, err)
 		}
+	}
+}
+
+func TestAGameThatTwoRunsStoredCountsOnce(t *testing.T) {
+	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
+	defer db.Close()
+	writer, start := db.NewWriter(), board.Start()
+	for _, first := range []int{0, 1, 0} {
+		run := testkit.Must(db.AddRun(t.Context(), store.SelfplayRun, 1, nil))
+		game := data.Game{Start: start, Moves: start.Moves()[first : first+1], Result: board.Draw}
+		testkit.Check(t, writer.Add(&store.Game{Run: run.ID, Game: game}))
+	}
+	testkit.Check(t, writer.Close())
+	loader := Loader{Add: func(*board.Position, tuning.Label) error { return nil }}
+	if err := (&Source{DB: db}).Load(t.Context(), &loader); err != nil || loader.Games != 2 {
+		t.Errorf("%d games, %v", loader.Games, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
@@ -30,28 +31,28 @@ const (
 	largestGap = horizon.BlunderLoss / 2
 )
 
-// leadOf returns by how much the first player of a step did better.
-func leadOf(o Outcome) float64 {
-	lead := float64(o.Wins)
+// resultOf returns by how much the first player of a step did better.
+func resultOf(o Outcome) float64 {
+	result := float64(o.Wins)
 	for _, gap := range o.Gaps {
-		lead += min(max(gap, -largestGap), largestGap)
+		result += min(max(gap, -largestGap), largestGap)
 	}
-	return lead
+	return result
 }
 
-// referee returns the given referee, or the usual one, with a limit.
-func (c *Config) referee() player.Player {
+// referee returns the given referee, or the usual one, and the limit that it gets if it has none.
+func (c *Config) referee() (player.Player, search.Limit) {
 	referee, own := player.Player{Source: "default", Weights: eval.Default()}, c.Player.Limit
 	if c.Referee != nil {
 		referee = *c.Referee
 	}
 	if c.Set != nil {
-		return referee.OrLimit(search.Limit{Nodes: horizon.RefereeNodes})
+		return referee, search.Limit{Nodes: horizon.RefereeNodes}
 	}
 	if c.Referee == nil && !c.Player.IsUCI() {
 		referee.Source, referee.Weights = c.Player.Source, c.Player.Weights
 	}
-	return withSmallTable(referee.OrLimit(search.Limit{Nodes: refereeEffort * max(own.Nodes, own.SoftNodes), Time: refereeEffort * own.Time}))
+	return referee, search.Limit{Nodes: refereeEffort * max(own.Nodes, own.SoftNodes), Time: refereeEffort * own.Time}
 }
 
 // A supply deals positions to steps: those of a refereed set, round and round, or else
@@ -76,25 +77,25 @@ const (
 )
 
 // splitSet holds out whole games, since the positions of one are much alike.
-func (c *course) splitSet(ctx context.Context) error {
-	c.supply = supply{purpose: forPositions, isFixed: c.Set != nil, visits: tuningVisits}
-	c.unseen = supply{purpose: forHeldOut, isFixed: c.Set != nil, visits: 1}
-	if c.Set == nil {
+func (r *tuningRun) splitSet(ctx context.Context) error {
+	r.supply = supply{purpose: forPositions, isFixed: r.Set != nil, visits: tuningVisits}
+	r.unseen = supply{purpose: forHeldOut, isFixed: r.Set != nil, visits: 1}
+	if r.Set == nil {
 		return nil
 	}
-	for _, site := range c.Set.Sites {
-		into := &c.supply
+	for _, site := range r.Set.Sites {
+		into := &r.supply
 		if site.Game%heldOutEvery == 0 {
-			into = &c.unseen
+			into = &r.unseen
 		}
 		into.sites = append(into.sites, site)
 	}
-	if len(c.supply.sites) < stepPositions {
-		return fmt.Errorf("the refereed set has only %d positions beside those that are held out; a step alone takes %d", len(c.supply.sites), stepPositions)
+	if len(r.supply.sites) < stepPositions {
+		return fmt.Errorf("the refereed set has only %d positions beside those that are held out; a step alone takes %d", len(r.supply.sites), stepPositions)
 	}
 	// The set refuses any referee but its own, and should do so before a run begins.
-	judge := horizon.NewJudge(horizon.Referee{Player: *c.Referee, Set: c.Set})
-	_, _, err := judge.Appraise(ctx, &c.supply.sites[0].Position)
+	judge := horizon.NewJudge(horizon.Referee{Player: *r.Referee, Set: r.Set})
+	_, _, err := judge.Appraise(ctx, &r.supply.sites[0].Position)
 	return cmp.Or(err, judge.Close())
 }
 
@@ -107,10 +108,10 @@ func hashOf(sites []horizon.Site) string {
 }
 
 // positions returns those of a step. They follow from the seed and the step alone.
-func (c *course) positions(ctx context.Context, s *supply, step int) (positions []board.Position, err error) {
+func (r *tuningRun) positions(ctx context.Context, s *supply, step int) (positions []board.Position, err error) {
 	if !s.isFixed {
 		if block := 1 + step/(blockSteps*s.visits); block != s.block {
-			if s.sites, err = c.sample(ctx, seedFor(c.Seed, s.purpose, block)); err != nil {
+			if s.sites, err = r.sample(ctx, seedFor(r.run.Seed, s.purpose, block)); err != nil {
 				return nil, err
 			}
 			s.block = block
@@ -124,14 +125,15 @@ func (c *course) positions(ctx context.Context, s *supply, step int) (positions 
 }
 
 // sample plays a block's games. Farsight plays them even for another engine, as that is quick and repeats.
-func (c *course) sample(ctx context.Context, seed uint64) ([]horizon.Site, error) {
-	weights := c.Player.Weights
-	if c.Player.IsUCI() {
+func (r *tuningRun) sample(ctx context.Context, seed uint64) ([]horizon.Site, error) {
+	weights := r.Player.Weights
+	if r.Player.IsUCI() {
 		weights = eval.Default()
 	}
-	nodes := min(cmp.Or(int(c.Player.Limit.Nodes), gameNodes), gameNodes)
-	games, config := make([]*data.Game, blockGames), selfplay.NewConfig(player.ForTraining(weights, nodes), selfplay.Openings{Book: c.Book, Seed: seed})
-	config.Threads = c.Threads
+	nodes := min(cmp.Or(int(r.Player.Limit.Nodes), gameNodes), gameNodes)
+	choosing, _ := selfplay.Openings{Book: r.Book, Seed: seed}.Split()
+	games, config := make([]*data.Game, blockGames), selfplay.NewConfig(player.ForTraining(weights, nodes), choosing)
+	config.Threads = r.Threads
 	err := selfplay.Run(ctx, config, pool.Numbers(blockGames), func(index int, game data.Game, _ int64) error {
 		games[index] = &game
 		return nil
@@ -160,32 +162,34 @@ type HeldOut struct {
 }
 
 // holdOut spends a twentieth of the tuning's steps, or a few.
-func (c *course) holdOut(ctx context.Context) error {
+func (r *tuningRun) holdOut(ctx context.Context) error {
 	const stepsPerHeldOut, fewest = 20, 4
-	steps := max(c.tuner.steps/stepsPerHeldOut, fewest)
-	if c.unseen.isFixed {
-		steps = min(steps, len(c.unseen.sites)/stepPositions)
+	steps := max(r.tuner.steps/stepsPerHeldOut, fewest)
+	if r.unseen.isFixed {
+		steps = min(steps, len(r.unseen.sites)/stepPositions)
 	}
-	tuned, err := c.Player.With(c.toward(1)...)
-	if c.Objective != Blunders || steps == 0 || err != nil {
+	tuned, err := r.Player.With(r.toward(1)...)
+	if r.Objective != Blunders || steps == 0 || err != nil {
 		return err
 	}
-	c.show(1-c.closing(), "Comparing on positions that were held out")
+	r.reporter.NextStage()
 	var failure error
+	var done atomic.Int64
 	gaps := make([]float64, steps*stepPositions)
-	err = c.runner.RunDuels(ctx, func(yield func(Pair) bool) {
+	err = r.runner.RunPairs(ctx, func(yield func(Pair) bool) {
 		for step := range steps {
-			d := Pair{Index: step, Players: [2]player.Player{tuned, c.Player}, Referee: *c.Referee}
-			if d.Positions, failure = c.positions(ctx, &c.unseen, step); failure != nil || !yield(d) {
+			p := Pair{Index: step, Players: [2]player.Player{tuned, r.Player}, Referee: *r.Referee}
+			if p.Positions, failure = r.positions(ctx, &r.unseen, step); failure != nil || !yield(p) {
 				return
 			}
 		}
 	}, func(step int, o Outcome) error {
 		copy(gaps[step*stepPositions:], o.Gaps)
+		r.reporter.Progress(float64(done.Add(1))/float64(steps), "Comparing on positions that were held out")
 		return nil
 	})
 	if err = errors.Join(err, failure); err == nil {
-		c.heldOut = newHeldOut(gaps)
+		r.heldOut = newHeldOut(gaps)
 	}
 	return err
 }

@@ -12,9 +12,6 @@ import (
 	"github.com/farsight/farsight/player"
 )
 
-// usualRate is the r_end that OpenBench advises.
-const usualRate = 0.002
-
 // Draft returns a line for each of the player's parameters whose name matches one of the
 // patterns, in which * stands for any text. Without a pattern it takes those of Farsight's
 // search, or an engine's options but for those that are about the machine or the game.
@@ -24,7 +21,7 @@ func Draft(ctx context.Context, p player.Player, patterns ...string) ([]player.P
 		return nil, err
 	}
 	if len(patterns) > 0 {
-		all, err = Only(all, patterns...)
+		all, err = only(all, patterns...)
 	} else {
 		all = slices.DeleteFunc(all, func(t player.Parameter) bool { return !isUsual(p, t) })
 	}
@@ -38,19 +35,22 @@ func Draft(ctx context.Context, p player.Player, patterns ...string) ([]player.P
 	return all, err
 }
 
-// Only returns the parameters whose names match one of the patterns. Each must match some.
-func Only(parameters []player.Parameter, patterns ...string) ([]player.Parameter, error) {
-	matches := func(pattern string, p player.Parameter) bool {
-		return regexp.MustCompile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + "$").MatchString(p.Name)
-	}
+// only returns the parameters whose names match one of the patterns. Each must match some.
+func only(parameters []player.Parameter, patterns ...string) ([]player.Parameter, error) {
+	matched := map[string]bool{}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(parameters, func(p player.Parameter) bool { return matches(pattern, p) }) {
+		rule := regexp.MustCompile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + "$")
+		found := false
+		for _, p := range parameters {
+			if rule.MatchString(p.Name) {
+				matched[p.Name], found = true, true
+			}
+		}
+		if !found {
 			return nil, fmt.Errorf("no parameter's name matches %.80q", pattern)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(parameters), func(p player.Parameter) bool {
-		return !slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, p) })
-	}), nil
+	return slices.DeleteFunc(slices.Clone(parameters), func(p player.Parameter) bool { return !matched[p.Name] }), nil
 }
 
 // notAboutPlay matches the options that are for the machine, the GUI or a handicap.
@@ -72,7 +72,7 @@ func suggest(p player.Player, t player.Parameter) player.Parameter {
 		// A declared range this many times the value is there to allow anything, and says nothing.
 		emptyRange = 50
 	)
-	t.Rate, t.Value = usualRate, min(max(t.Value, t.Min), t.Max)
+	t.Rate, t.Value = player.UsualRate, min(max(t.Value, t.Min), t.Max)
 	if t.Step > 0 {
 		return t
 	}
@@ -99,17 +99,20 @@ func complete(ctx context.Context, p player.Player, given []player.Parameter) (c
 	if err != nil {
 		return nil, err
 	}
+	accepted, seen := map[string]player.Parameter{}, map[string]bool{}
+	for _, t := range slices.Backward(all) { // the first of a name counts
+		accepted[t.Key()] = t
+	}
 	for _, g := range given {
-		isIt := func(t player.Parameter) bool {
-			return strings.EqualFold(t.Name, strings.Join(strings.Fields(g.Name), " "))
-		}
-		at := slices.IndexFunc(all, isIt)
-		if at < 0 {
+		tunable, exists := accepted[g.Key()]
+		if !exists {
 			return nil, g.Explain(errors.New("the player has no such number to set; 'spsa PLAYER --draft --only \"*\"' lists those that it has"))
-		} else if slices.ContainsFunc(checked, isIt) {
+		}
+		if seen[g.Key()] {
 			return nil, g.Explain(errors.New("it is given twice"))
 		}
-		parameter, err := fit(p, g, all[at])
+		seen[g.Key()] = true
+		parameter, err := fit(p, g, tunable)
 		if err != nil {
 			return nil, g.Explain(err)
 		}
@@ -140,5 +143,5 @@ func fit(p player.Player, given, accepted player.Parameter) (player.Parameter, e
 	return given, nil
 }
 
-// mostSteps keeps a belief's arithmetic finite.
+// mostSteps keeps a posterior's arithmetic finite.
 const mostSteps = 1e9

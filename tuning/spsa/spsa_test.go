@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -19,8 +20,8 @@ import (
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
-
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/uci"
 )
@@ -55,7 +56,7 @@ func small(objective Objective) Config {
 	return Config{
 		Book:   openings.Single(openings.Random(rand.New(rand.NewPCG(1, 1)), 4)), // screening random ones would take most of the time
 		Player: testkit.Must(player.Parse("default,nodes=20")), Objective: objective, Games: 24, ProofGames: new(0),
-		Seed: 5, Resume: store.ResumeSameSeed, Threads: 1,
+		Seed: new(uint64(5)), Threads: 1,
 		Parameters: []player.Parameter{{Name: "delta_margin", Value: -50}, {Name: "reverse_futility_least", Value: 0}},
 	}
 }
@@ -77,7 +78,29 @@ func runIn(ctx context.Context, t *testing.T, folder string, c Config) (*Result,
 	return result, steps, err
 }
 
-func wantSameCourse(t *testing.T, got, want *Result, gotSteps, wantSteps []store.SPSAStep) {
+// stopping is a runner that is interrupted when it has kept some steps of tuning.
+type stopping struct {
+	*Local
+	left atomic.Int32
+}
+
+func stopAfter(steps int32, threads int) *stopping {
+	s := &stopping{Local: NewLocal(threads)}
+	s.left.Store(steps)
+	return s
+}
+
+func (s *stopping) RunPairs(ctx context.Context, pairs iter.Seq[Pair], keep func(int, Outcome) error) error {
+	defer s.Close()
+	return s.Local.RunPairs(ctx, pairs, func(step int, o Outcome) error {
+		if s.left.Add(-1) < 0 {
+			return context.Canceled
+		}
+		return keep(step, o)
+	})
+}
+
+func wantSamePath(t *testing.T, got, want *Result, gotSteps, wantSteps []store.SPSAStep) {
 	t.Helper()
 	if !reflect.DeepEqual(got.Paths, want.Paths) || !reflect.DeepEqual(got.HeldOut, want.HeldOut) || !slices.Equal(gotSteps, wantSteps) || got.Run != 1 {
 		t.Errorf("run %d gives %+v by %v, want %+v by %v", got.Run, got.Paths, gotSteps, want.Paths, wantSteps)
@@ -95,22 +118,15 @@ func TestARunIsTheSameOnAnyThreadsHoweverOftenItIsStopped(t *testing.T) {
 		if values := want.Paths[0].Values; len(wantSteps) != 12 || len(values) != 3 || !slices.ContainsFunc(want.Paths, moved) || (want.HeldOut != nil) != (c.Objective == Blunders) {
 			t.Fatalf("%d steps give %+v", len(wantSteps), want)
 		}
-		c.Threads = 3
 		for folder, stops := t.TempDir(), 0; ; stops++ {
-			ctx, cancel := context.WithCancel(t.Context())
-			var shown atomic.Int32
-			c.Progress = func(float64, string) {
-				if shown.Add(1) == 4 {
-					cancel()
-				}
-			}
-			got, gotSteps, err := runIn(ctx, t, folder, c)
-			if cancel(); errors.Is(err, context.Canceled) {
+			c.Workers = stopAfter(4, 3)
+			got, gotSteps, err := runIn(t.Context(), t, folder, c)
+			if errors.Is(err, context.Canceled) {
 				continue
 			} else if err != nil || stops == 0 {
 				t.Fatalf("after %d stops: %v", stops, err)
 			}
-			wantSameCourse(t, got, want, gotSteps, wantSteps)
+			wantSamePath(t, got, want, gotSteps, wantSteps)
 			break
 		}
 	}
@@ -119,14 +135,13 @@ func TestARunIsTheSameOnAnyThreadsHoweverOftenItIsStopped(t *testing.T) {
 func TestAnEngineThatDiesCostsNoStep(t *testing.T) {
 	folder := t.TempDir()
 	fate := filepath.Join(folder, "fate")
-	c, told := asEngine(small(Games), fate), ""
+	c, told := asEngine(small(Games), fate), new(strings.Builder)
 	c.Games = 6
 	want, wantSteps, err := runIn(t.Context(), t, t.TempDir(), c)
 	testkit.Check(t, err)
 	testkit.Check(t, os.WriteFile(fate, nil, 0o644))
-	c.Log = func(line string) { told += line }
-	_, steps, err := runIn(t.Context(), t, folder, c)
-	if !errors.Is(err, uci.ErrDied) || !slices.Equal(steps, wantSteps[:1]) || !strings.Contains(told, "trying it again") {
+	_, steps, err := runIn(run.WithReporter(t.Context(), run.NewReporter(told)), t, folder, c)
+	if !errors.Is(err, uci.ErrDied) || !slices.Equal(steps, wantSteps[:1]) || !strings.Contains(told.String(), "trying it again") {
 		t.Fatalf("got %v, after %v and %q", err, steps, told)
 	}
 	for _, phrase := range []string{"step 2: engine", "exit status 3", "option.delta_margin=", "the same command resumes"} {
@@ -137,7 +152,7 @@ func TestAnEngineThatDiesCostsNoStep(t *testing.T) {
 	testkit.Check(t, os.Remove(fate))
 	got, gotSteps, err := runIn(t.Context(), t, folder, c)
 	testkit.Check(t, err)
-	wantSameCourse(t, got, want, gotSteps, wantSteps)
+	wantSamePath(t, got, want, gotSteps, wantSteps)
 }
 
 // A player to whom material is worth next to nothing loses so plainly that few steps mend it.
@@ -145,7 +160,7 @@ func TestBothObjectivesMendAPlainFaultAndTheGateKeepsIt(t *testing.T) {
 	for _, objective := range []Objective{Games, Blunders} {
 		c := small(objective)
 		c.Games, c.ProofGames, c.Book = 32, new(20), nil
-		c.Parameters = []player.Parameter{{Name: "factor.material", Value: 10, Min: 0, Max: 200, Step: 10, Rate: usualRate}}
+		c.Parameters = []player.Parameter{{Name: "factor.material", Value: 10, Min: 0, Max: 200, Step: 10, Rate: player.UsualRate}}
 		if objective == Blunders {
 			c.Referee = new(testkit.Must(player.Parse("default")))
 		}
@@ -176,7 +191,7 @@ func TestTimeEndsARunAfterItsFirstRound(t *testing.T) {
 }
 
 func TestASetIsHeldOutByGame(t *testing.T) {
-	c := &course{Config: Config{Set: new(horizon.Set), Referee: new(testkit.Must(player.Parse("default,nodes=50")))}}
+	c := &tuningRun{Config: Config{Set: new(horizon.Set), Referee: new(testkit.Must(player.Parse("default,nodes=50")))}}
 	for i := range 200 {
 		c.Set.Sites = append(c.Set.Sites, horizon.Site{Position: testkit.Must(board.ParseFEN(fmt.Sprintf("4k3/8/8/8/8/8/4P3/4K3 w - - 0 %d", 1+i/5))), Game: i / 5})
 	}
@@ -218,7 +233,7 @@ func TestARebuiltEngineInheritsNoSteps(t *testing.T) {
 
 func TestOnlyAStarIsSpecialInAPattern(t *testing.T) {
 	all := []player.Parameter{{Name: "Bonus[0] mg"}, {Name: "Bonus0"}, {Name: "King/Queen"}}
-	if got := testkit.Must(Only(all, "bonus[0]*")); len(got) != 1 || got[0] != all[0] || len(testkit.Must(Only(all, "*"))) != len(all) {
+	if got := testkit.Must(only(all, "bonus[0]*")); len(got) != 1 || got[0] != all[0] || len(testkit.Must(only(all, "*"))) != len(all) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -249,7 +264,7 @@ func TestWhatCannotWorkIsRefusedBeforeARunBegins(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, declaring)
 	line := func(name string, least, most float64) func(*Config) {
 		return func(c *Config) {
-			c.Parameters = []player.Parameter{{Name: name, Value: least, Min: least, Max: most, Step: 1, Rate: usualRate, Place: "p.txt:3"}}
+			c.Parameters = []player.Parameter{{Name: name, Value: least, Min: least, Max: most, Step: 1, Rate: player.UsualRate, Place: "p.txt:3"}}
 		}
 	}
 	for want, change := range map[string]func(*Config){

@@ -8,37 +8,37 @@ import (
 	"github.com/farsight/farsight/player"
 )
 
-// Optimiser is how a run probes, and what it makes of the leads.
+// Optimiser is how a run probes, and what it makes of the results.
 type Optimiser string
 
 const (
 	// Model fits a curve to all the steps so far, for each parameter, and goes to its peak.
 	// It probes as far as the curve says is needed for a result to show.
 	Model Optimiser = "model"
-	// Classic is SPSA with OpenBench's schedule: it probes by Step and follows each lead by Rate.
+	// Classic is SPSA with OpenBench's schedule: it probes by Step and follows each result by Rate.
 	Classic Optimiser = "classic"
 )
 
 // A tuner is the arithmetic of a run. It knows nothing of chess, and its
-// course follows from its seed and the leads that it is told.
+// path follows from its seed and the results that it is told.
 type tuner struct {
 	optimiser Optimiser
 	seed      uint64
-	// isGames says that leads are wins less losses, which is the unit of Rate.
+	// isGames says that results are wins less losses, which is the unit of Rate.
 	isGames bool
 
-	values  []float64
-	beliefs []*belief
-	steps   int
-	share   float64 // of the run that is done, for Classic's schedule
-	// squares and weight give the mean square of the leads.
+	values     []float64
+	posteriors []*posterior
+	steps      int
+	share      float64 // of the run that is done, for Classic's schedule
+	// squares and weight give the mean square of the results.
 	squares, weight float64
 }
 
 func newTuner(parameters []player.Parameter, optimiser Optimiser, seed uint64, isGames bool) *tuner {
 	t := &tuner{optimiser: optimiser, seed: seed, isGames: isGames}
 	for _, p := range parameters {
-		t.values, t.beliefs = append(t.values, p.Value), append(t.beliefs, newBelief(p))
+		t.values, t.posteriors = append(t.values, p.Value), append(t.posteriors, newPosterior(p))
 	}
 	return t
 }
@@ -58,8 +58,6 @@ const (
 	forOpenings
 	forPositions
 	forHeldOut
-	forChoosing
-	forConfirming
 )
 
 // seedFor stirs a seed, since a PCG's first numbers from neighbouring seeds are related.
@@ -89,7 +87,7 @@ func (p probe) valueOf(side int) float64 {
 func (t *tuner) probes(step int) []probe {
 	random, probes := randomFor(t.seed, forProbes, step), make([]probe, len(t.values))
 	sign := func() float64 { return float64(2*random.IntN(2) - 1) }
-	for i, b := range t.beliefs {
+	for i, b := range t.posteriors {
 		centre, radius, rounding := t.values[i], t.radius(b), 0.5
 		if t.optimiser == Classic {
 			rounding = random.Float64() // so that a value between two whole numbers counts
@@ -120,7 +118,7 @@ const (
 const probePower, gainPower, stability, earliestShare = 0.101, 0.602, 0.1, 0.001
 
 // radius is how far a parameter is probed to each side.
-func (t *tuner) radius(b *belief) (radius float64) {
+func (t *tuner) radius(b *posterior) (radius float64) {
 	if t.optimiser == Classic {
 		radius = b.Step / math.Pow(max(t.share, earliestShare), probePower)
 	} else {
@@ -135,8 +133,8 @@ func (t *tuner) radius(b *belief) (radius float64) {
 
 // A trial is a step that is done.
 type trial struct {
-	step int
-	lead float64 // of the first player
+	step   int
+	result float64 // of the first player
 }
 
 // Evidence counts by this power of its step's number: early steps were taken where the other
@@ -151,16 +149,17 @@ func (t *tuner) learn(trials []trial, share float64) {
 	kept := math.Pow(float64(t.steps)/float64(t.steps+len(trials)), memoryPower)
 	t.squares, t.weight = kept*t.squares, kept*t.weight+float64(len(trials))
 	for _, trial := range trials {
-		t.squares += trial.lead * trial.lead
+		t.squares += trial.result * trial.result
 	}
 	noise := 1.0
 	if t.squares > 0 {
 		noise = math.Sqrt(t.squares / t.weight)
 	}
 	contrasts := t.contrasts(trials, noise)
-	for i, b := range t.beliefs {
+	for i, b := range t.posteriors {
 		radius := t.radius(b)
-		if b.learn(contrasts[i], kept); t.optimiser == Classic {
+		b.learn(contrasts[i], kept)
+		if t.optimiser == Classic {
 			t.values[i] = b.within(t.values[i] + t.classicMove(b, contrasts[i], radius, noise))
 		} else {
 			t.values[i] = b.best
@@ -169,7 +168,7 @@ func (t *tuner) learn(trials []trial, share float64) {
 	t.steps, t.share = t.steps+len(trials), min(share, 1)
 }
 
-// contrasts sums the leads, in units of the noise, for each parameter and each pair of its values.
+// contrasts sums the results, in units of the noise, for each parameter and each pair of its values.
 func (t *tuner) contrasts(trials []trial, noise float64) [][]contrast {
 	all := make([][]contrast, len(t.values))
 	for _, trial := range trials {
@@ -179,20 +178,20 @@ func (t *tuner) contrasts(trials []trial, noise float64) [][]contrast {
 				at, all[i] = len(all[i]), append(all[i], contrast{low: p.low, high: p.high})
 			}
 			all[i][at].steps++
-			all[i][at].lead += p.sign * trial.lead / noise
+			all[i][at].result += p.sign * trial.result / noise
 		}
 	}
 	return all
 }
 
-func (t *tuner) classicMove(b *belief, contrasts []contrast, radius, noise float64) float64 {
-	lead := 0.0
+func (t *tuner) classicMove(b *posterior, contrasts []contrast, radius, noise float64) float64 {
+	result := 0.0
 	for _, c := range contrasts {
-		lead += c.lead
+		result += c.result
 	}
 	if t.isGames {
-		lead *= noise
+		result *= noise
 	}
 	gain := b.Rate * b.Step * b.Step * math.Pow((stability+1)/(stability+t.share), gainPower)
-	return gain / radius * lead
+	return gain / radius * result
 }

@@ -28,7 +28,7 @@ func simulate(optimiser Optimiser, parameters []player.Parameter, loss func(i in
 }
 
 func madeUp(count int) []player.Parameter {
-	return slices.Repeat([]player.Parameter{{Value: 100, Min: 20, Max: 420, Step: 10, Rate: usualRate}}, count)
+	return slices.Repeat([]player.Parameter{{Value: 100, Min: 20, Max: 420, Step: 10, Rate: player.UsualRate}}, count)
 }
 
 func TestTheModelWinsBackWhatClassicSPSAHardlyMoves(t *testing.T) {
@@ -51,26 +51,26 @@ func TestTheModelWinsBackWhatClassicSPSAHardlyMoves(t *testing.T) {
 func TestWhatMattersSettlesAndWhatDoesNotIsToldApart(t *testing.T) {
 	const peak = 130
 	loss := func(i int, value float64) float64 { return float64(1-i) * math.Pow((value-peak)/10, 2) }
-	if early := simulate(Model, madeUp(2), loss, 400, 1); early.beliefs[0].state(early.values[0], early.steps) != Open || early.beliefs[1].state(early.values[1], early.steps) != Open {
+	if early := simulate(Model, madeUp(2), loss, 400, 1); early.posteriors[0].state(early.values[0], early.steps) != Open || early.posteriors[1].state(early.values[1], early.steps) != Open {
 		t.Error("400 steps gave a verdict")
 	}
 	tuned := simulate(Model, madeUp(2), loss, 6000, 1)
-	if b := tuned.beliefs[0]; b.state(b.best, tuned.steps) != Settled || b.low > peak || b.high < peak || b.high-b.low > (b.Max-b.Min)/3 {
+	if b := tuned.posteriors[0]; b.state(b.best, tuned.steps) != Settled || b.low > peak || b.high < peak || b.high-b.low > (b.Max-b.Min)/3 {
 		t.Errorf("a peak at %d gives %+v", peak, b.estimate)
 	}
-	if b := tuned.beliefs[1]; b.state(b.best, tuned.steps) != NoEffect {
+	if b := tuned.posteriors[1]; b.state(b.best, tuned.steps) != NoEffect {
 		t.Errorf("a parameter that does nothing gives %+v", b.estimate)
 	}
 }
 
 func TestWithoutEvidenceTheStartIsTheBestGuess(t *testing.T) {
-	if b := newBelief(madeUp(1)[0]); math.Abs(b.best-100) > 1e-6 {
+	if b := newPosterior(madeUp(1)[0]); math.Abs(b.best-100) > 1e-6 {
 		t.Errorf("got %v", b.best)
 	}
 }
 
 func TestAStartNearABoundIsNotTakenForKnown(t *testing.T) {
-	b := newBelief(player.Parameter{Value: -80, Min: -100, Max: 600, Step: 25})
+	b := newPosterior(player.Parameter{Value: -80, Min: -100, Max: 600, Step: 25})
 	if b.state(b.best, fewestSteps) != Open || b.high < 300 {
 		t.Errorf("without evidence it is %s, with %+v", b.state(b.best, fewestSteps), b.estimate)
 	}
@@ -97,6 +97,6 @@ func TestClassicEndsAtTheGivenStepAndRate(t *testing.T) {
 	p := tuner.probes(0)[0]
 	tuner.learn([]trial{{0, 2}}, 1)
 	if want := 100 + p.sign*2*0.002*10; p.low != 90 || p.high != 110 || math.Abs(tuner.values[0]-want) > 1e-9 {
-		t.Errorf("the probe %+v leads to %v, want %v", p, tuner.values[0], want)
+		t.Errorf("the probe %+v results to %v, want %v", p, tuner.values[0], want)
 	}
 }

@@ -24,6 +24,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(summary.Games, "games; stronger than", summary.From+":", *summary.Elo > 0)
+	fmt.Println(summary.Games, "games; stronger than", summary.From+":", summary.Proof.Elo > 0)
 	// Output: 30 games; stronger than material: true
 }

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,7 +39,8 @@ func (t *trainer) generation(ctx context.Context) error {
 		return err
 	}
 	fitted := t.now()
-	gate := t.gate(matchGames(games), func(r match.Result) { t.show(games, "Generation %d: %d match games", number, r.Games()) })
+	gate := match.Gate{Games: matchGames(games), Threads: t.Threads}
+	gate.OnProgress = func(r match.Result) { t.show(games, "Generation %d: %d match games", number, r.Games()) }
 	trials, err := gate.Choose(ctx, t.player(t.best), func(share float64) (player.Player, error) {
 		return t.player(t.best.Toward(candidate, share)), nil
 	}, t.openings(forMatch, number))
@@ -50,14 +50,13 @@ func (t *trainer) generation(ctx context.Context) error {
 	last := trials[len(trials)-1]
 	candidate, result := t.best.Toward(candidate, last.Share), last.Result
 	if last.Share < 1 {
-		t.reporter.Notef("Generation %d: the fit lost, so %g of it was tried", number, last.Share)
+		t.reporter.Notef("Generation %d: the fit did not win, so %g of it was tried", number, last.Share)
 	}
 
-	elo := result.Pentanomial.Elo()
 	record := store.Generation{
 		Run: t.run.ID, Number: number, Games: games, Positions: fit.Positions,
 		TrainLoss: fit.TrainLoss, HoldoutLoss: fit.HoldoutLoss,
-		Elo: elo.Elo, EloError: elo.EloError, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
+		Elo: last.Elo, EloError: last.EloError, Promoted: last.Holds(), Seconds: (t.now() - began).Seconds(),
 	}
 	next := t.run.State
 	next.Done, next.Played, next.Elapsed, next.Fitting = number, t.run.State.Played+games, t.now(), fitted-played
@@ -75,7 +74,12 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 		return err
 	}
 	fit.Weights = record.Weights
-	if err := t.saveEvidence(ctx, fit, result); err != nil {
+	if err := t.saveFit(ctx, fit); err != nil {
+		return err
+	}
+	row := t.matchRow(record.Number, record.Weights, t.run.State.Best)
+	row.Purpose = store.ChoiceMatch
+	if err := match.Save(ctx, t.DB, row, t.player(candidate), t.player(t.best), result); err != nil {
 		return err
 	}
 	verdict := "not promoted"
@@ -94,23 +98,14 @@ func (t *trainer) save(ctx context.Context, record store.Generation, next state,
 	return nil
 }
 
-// saveEvidence stores a candidate's fit and match, unless a run that was killed
-// before it saved the generation has stored them already.
-func (t *trainer) saveEvidence(ctx context.Context, fit store.Fit, result match.Result) error {
-	fits, fitsErr := t.DB.Fits(ctx, t.run.ID)
-	matches, matchesErr := t.DB.Matches(ctx, t.run.ID)
-	if err := cmp.Or(fitsErr, matchesErr); err != nil {
+// saveFit stores a candidate's fit, unless a run that was killed before it saved the generation has done so.
+func (t *trainer) saveFit(ctx context.Context, fit store.Fit) error {
+	fits, err := t.DB.Fits(ctx, t.run.ID)
+	if err != nil || slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
 		return err
 	}
-	if !slices.ContainsFunc(fits, func(f store.Fit) bool { return f.Weights == fit.Weights }) {
-		if _, err := t.DB.SaveFit(ctx, fit); err != nil {
-			return err
-		}
-	}
-	if slices.ContainsFunc(matches, func(m store.Match) bool { return m.AWeights == fit.Weights }) {
-		return nil
-	}
-	return t.saveMatch(ctx, fit.Generation, fit.Weights, t.run.State.Best, result)
+	_, err = t.DB.SaveFit(ctx, fit)
+	return err
 }
 
 func (t *trainer) name(generation int) string {
@@ -130,18 +125,9 @@ func (t *trainer) champion() player.Player {
 	return p
 }
 
-func (t *trainer) gate(games int, progress func(match.Result)) match.Gate {
-	return match.Gate{Games: games, Threads: t.Threads, OnProgress: progress}
-}
-
-func (t *trainer) saveMatch(ctx context.Context, generation int, a, b int64, result match.Result) error {
-	elo := result.Pentanomial.Elo()
-	_, err := t.DB.SaveMatch(ctx, store.Match{
-		Run: t.run.ID, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b,
-		Limit: t.player(nil).LimitText(), Wins: result.Wins, Draws: result.Draws, Losses: result.Losses,
-		Pairs: result.Pentanomial, Elo: elo.Elo, EloError: elo.EloError,
-	})
-	return err
+// matchRow describes the match between two stored weights.
+func (t *trainer) matchRow(generation int, a, b int64) store.Match {
+	return store.Match{Run: t.run.ID, Generation: generation, A: fmt.Sprint("weights ", a), B: fmt.Sprint("weights ", b), AWeights: a, BWeights: b}
 }
 
 const (

@@ -34,8 +34,8 @@ func (s *Summary) Print(w io.Writer) {
 		sheet.WritePieceValues(w, s.Weights)
 	}
 	fmt.Fprintf(w, "%d games in %.0f s.\n", s.Games, s.Seconds)
-	if s.Elo != nil {
-		fmt.Fprintf(w, "Against %s: %+.0f ± %.0f Elo over %d games.\n", s.From, *s.Elo, *s.EloError, s.EloGames)
+	if s.Proof != nil {
+		fmt.Fprintf(w, "Against %s: %s over %d games.\n", s.From, s.Proof.Text(), s.EloGames)
 	}
 	if s.Proof != nil && !s.Proof.Kept {
 		fmt.Fprintf(w, "That proves no gain, so %s stays. 'farsight weights list' has each generation's weights.\n", s.From)

@@ -10,7 +10,6 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/selfplay/match"
-	"github.com/farsight/farsight/tuning/dataset"
 )
 
 // Summary is what a run achieved. An interrupted run lacks the closing measurements.
@@ -22,11 +21,10 @@ type Summary struct {
 	Games       int     `json:"games"`
 	Seconds     float64 `json:"seconds"`
 	// Proof is the closing match, of the last weights that were promoted against the
-	// starting ones. Unless they are kept, Weights are the starting ones. Elo repeats it.
-	Proof    *match.Proof `json:"proof"`
-	Elo      *float64     `json:"elo"`
-	EloError *float64     `json:"elo_error"`
-	EloGames int          `json:"elo_games"`
+	// starting ones. Unless they are kept, Weights are the starting ones. Estimate repeats it.
+	Proof *match.Proof `json:"proof"`
+	*match.Estimate
+	EloGames int `json:"elo_games"`
 	Blunders
 
 	History     []Generation `json:"history"`
@@ -64,8 +62,7 @@ type Generation struct {
 	Positions   int      `json:"positions"`
 	TrainLoss   float64  `json:"train_loss"`
 	HoldoutLoss *float64 `json:"holdout_loss"` // nil if no game was held out
-	Elo         float64  `json:"elo"`
-	EloError    float64  `json:"elo_error"`
+	match.Estimate
 	Promoted    bool     `json:"promoted"`
 	BlunderRate *float64 `json:"blunder_rate"`
 	Seconds     float64  `json:"seconds"`
@@ -91,8 +88,19 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 	if err != nil {
 		return err
 	}
+	matches, err := t.DB.Matches(ctx, t.run.ID)
+	if err != nil {
+		return err
+	}
+	estimates := map[int64]match.Estimate{}
+	for _, m := range slices.Backward(matches) { // a candidate's first match is that against its parent
+		estimates[m.AWeights] = match.Pentanomial(m.Pairs).Elo()
+	}
 	for _, g := range generations {
-		s.History = append(s.History, Generation{g.Number, g.Games, g.Positions, g.TrainLoss, stats.FiniteOrNil(g.HoldoutLoss), g.Elo, g.EloError, g.Promoted, g.BlunderRate, g.Seconds})
+		s.History = append(s.History, Generation{
+			Generation: g.Number, Games: g.Games, Positions: g.Positions, TrainLoss: g.TrainLoss, HoldoutLoss: stats.FiniteOrNil(g.HoldoutLoss),
+			Estimate: estimates[g.Weights], Promoted: g.Promoted, BlunderRate: g.BlunderRate, Seconds: g.Seconds,
+		})
 	}
 	s.Games, err = t.DB.CountGames(ctx, store.Filter{Run: t.run.ID})
 	return err
@@ -112,23 +120,12 @@ func (t *trainer) confirm(ctx context.Context, summary *Summary) error {
 	if t.isTrained() {
 		games = min(t.run.State.Played/gamesPerProofGame, mostProofGames)
 	}
-	gate := t.gate(max(games, fewestMatchGames), func(r match.Result) { t.show(0, "Against %s: %d games", t.StartName, r.Games()) })
-	proof, result, err := gate.Confirm(ctx, t.player(t.Start), t.player(t.best), t.openings(forRating, 0))
+	gate := match.Gate{Games: max(games, fewestMatchGames), Threads: t.Threads, DB: t.DB, Row: t.matchRow(t.run.State.Done, t.run.State.Best, t.startID)}
+	proof, _, err := gate.Confirm(ctx, t.player(t.Start), t.player(t.best), t.openings(forRating, 0))
 	if err != nil {
 		return err
 	}
-	if warning := dataset.BookWarning(t.Book, proof.Games); warning != "" {
-		t.reporter.Warnf("%s", warning)
-	}
-	proof.Kept = proof.Kept || !t.isTrained() && t.run.State.Best != t.startID && proof.Elo >= 0
-	summary.Proof, summary.Elo, summary.EloError, summary.EloGames = &proof, &proof.Elo, &proof.EloError, proof.Games
-
-	// A run that was killed just after this step has stored the same match.
-	stored, err := t.DB.Matches(ctx, t.run.ID)
-	if err != nil || slices.ContainsFunc(stored, func(m store.Match) bool {
-		return m.Generation == t.run.State.Done && m.AWeights == t.run.State.Best && m.BWeights == t.startID && m.Pairs == result.Pentanomial
-	}) {
-		return err
-	}
-	return t.saveMatch(ctx, t.run.State.Done, t.run.State.Best, t.startID, result)
+	proof.Kept = proof.Kept || !t.isTrained() && t.run.State.Best != t.startID && proof.Holds()
+	summary.Proof, summary.Estimate, summary.EloGames = &proof, &proof.Estimate, proof.Games
+	return nil
 }

@@ -80,13 +80,12 @@ func (t *trainer) train(ctx context.Context, summary *Summary) error {
 	return t.confirm(ctx, summary)
 }
 
-// begin starts or resumes a run, which the caller must close. A finished run of the same
-// seed and settings is taken up too: a new one would store the same games again.
+// begin starts or resumes a run, which the caller must close.
 func begin(ctx context.Context, c Config) (*trainer, error) {
 	if err := c.complete(); err != nil {
 		return nil, err
 	}
-	r, err := run.Begin[state](ctx, run.Options{DB: c.DB, Kind: store.TrainRun, Seed: c.Seed, Reopen: c.Seed != nil}, c.settings())
+	r, err := run.Begin[state](ctx, run.Options{DB: c.DB, Kind: store.TrainRun, Seed: c.Seed}, c.settings())
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package train
 
 import (
 	"database/sql"
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ import (
 )
 
 // Which seed gives candidates of both kinds changes with the search, so several are tried.
-func TestOnlyACandidateThatHoldsItsOwnPlaysOn(t *testing.T) {
+func TestOnlyACandidateThatWinsPlaysOn(t *testing.T) {
 	for seed := uint64(2); seed < 12; seed++ {
 		if verdicts := checkVerdicts(t, seed); len(verdicts) == 2 {
 			return
@@ -44,7 +45,7 @@ func checkVerdicts(t *testing.T, seed uint64) map[bool]int {
 		candidate := testkit.Must(db.Weights(ctx, g.Weights)).Weights
 		openings := (&trainer{run: &run.Run[state]{Seed: seed}}).openings(forMatch, g.Number)
 		again := testkit.Must(match.Run(ctx, match.NewConfig(player.ForTraining(candidate, 5), player.ForTraining(best, 5), fewestMatchGames, openings)))
-		holds := again.Pentanomial.Score() >= 0.5
+		holds := again.Pentanomial.Score() > 0.5
 		if verdicts[holds]++; g.Promoted != holds {
 			t.Errorf("generation %+v after the match %+v", g, again)
 		}
@@ -89,12 +90,36 @@ func TestTrainedWeightsStayUnlessAGainIsProved(t *testing.T) {
 	defer db.Close()
 	out := filepath.Join(t.TempDir(), "w.json")
 	start := eval.Default()
-	start.Provenance.Positions = 40000 // few enough for four games to move them, and too many to lose by it
-	summary := testkit.Must(Run(t.Context(), Config{
-		DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: new(uint64(1)), Out: out,
-	}))
-	saved := testkit.Must(eval.Load(out))
-	if summary.Proof.Kept || !summary.History[0].Promoted || saved.Hash() != start.Hash() || summary.WeightsID != 1 {
-		t.Errorf("%+v with %+v saved %s", summary, summary.Proof, saved.Hash())
+	start.Provenance.Positions = 4000 // few enough for four games to move them, and too many to lose by it
+	// Whether four games give a candidate that wins changes with the search, so several seeds are tried.
+	for seed := range uint64(20) {
+		summary := testkit.Must(Run(t.Context(), Config{DB: db, Start: start, Generations: 1, Games: 4, Nodes: 5, Seed: &seed, Out: out}))
+		if !summary.History[0].Promoted || summary.Proof.Kept {
+			continue
+		}
+		if saved := testkit.Must(eval.Load(out)); saved.Hash() != start.Hash() || testkit.Must(db.Weights(t.Context(), summary.WeightsID)).Hash != start.Hash() {
+			t.Errorf("%+v with %+v saved %s", summary, summary.Proof, saved.Hash())
+		}
+		return
+	}
+	t.Error("no run had a promoted candidate without a proof")
+}
+
+// The settings are as release 0.1.0 and 0.2.0 stored them.
+func TestAnUnfinishedRunOfAnEarlierReleaseResumesOrSaysWhyNot(t *testing.T) {
+	const usual = `{"from":"41fff91e18583f0d","time_ns":0,"generations":1,"games":22,"nodes":10,"window":100000,"method":"horizon","blend":1}`
+	for stored, want := range map[string]string{
+		usual: "Resuming run 1, with seed 7",
+		strings.Replace(usual, "horizon", "ranking", 1):      "run 1 cannot resume, since it used --method ranking",
+		strings.Replace(usual, "}", `,"polish_ns":1000}`, 1): "run 1 cannot resume, since it used --polish",
+	} {
+		db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
+		defer db.Close()
+		db.ReleaseRun(testkit.Must(db.AddRun(t.Context(), store.TrainRun, 7, json.RawMessage(stored))).ID)
+		var told strings.Builder
+		testkit.Must(begin(run.WithReporter(t.Context(), run.NewReporter(&told)), Config{DB: db, Generations: 1, Games: 22, Nodes: 10}))
+		if !strings.Contains(told.String(), want) {
+			t.Errorf("got %q, want %q", &told, want)
+		}
 	}
 }

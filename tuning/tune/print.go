@@ -46,7 +46,7 @@ func (r *Report) Print(w io.Writer) {
 	}
 	if r.Proof != nil {
 		for _, t := range r.Proof.Trials {
-			table.Add("Tried", fmt.Sprintf("%s: %+.0f ± %.0f Elo in %d games", part(t.Share), t.Elo, t.EloError, t.Games))
+			table.Add("Tried", fmt.Sprintf("%s: %s in %d games", t.Part(), t.Text(), t.Games))
 		}
 	}
 	table.Add("Proof", r.Verdict())

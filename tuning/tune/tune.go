@@ -24,26 +24,26 @@ import (
 
 // Report is the outcome of a fit. Losses that were not measured are nil.
 type Report struct {
-	Positions        int      `json:"positions"`
-	HeldOut          int      `json:"held_out"`
-	Skipped          int      `json:"skipped"` // lines or games that could not be read
-	Repeated         int      `json:"repeated"`
-	Games            int      `json:"games"`
-	Parameters       int      `json:"parameters"`
-	K                float64  `json:"k"`
-	StartLoss        float64  `json:"start_loss"`
-	StartHoldoutLoss *float64 `json:"start_holdout_loss"`
-	TrainLoss        float64  `json:"train_loss"`
-	HoldoutLoss      *float64 `json:"holdout_loss"`
-	Passes           int      `json:"passes"`
-	Stop             string   `json:"stop"`
-	LoadSeconds      float64  `json:"load_seconds"`
-	FitSeconds       float64  `json:"fit_seconds"`
-	Step             float64  `json:"step"`
-	Held             []string `json:"held"` // the terms that were left to play
-	Proof            *Proof   `json:"proof"`
-	Out              string   `json:"out"`
-	WeightsID        int64    `json:"weights_id,omitempty"`
+	Positions        int         `json:"positions"`
+	HeldOut          int         `json:"held_out"`
+	Skipped          int         `json:"skipped"` // lines or games that could not be read
+	Repeated         int         `json:"repeated"`
+	Games            int         `json:"games"`
+	Parameters       int         `json:"parameters"`
+	K                float64     `json:"k"`
+	StartLoss        float64     `json:"start_loss"`
+	StartHoldoutLoss *float64    `json:"start_holdout_loss"`
+	TrainLoss        float64     `json:"train_loss"`
+	HoldoutLoss      *float64    `json:"holdout_loss"`
+	Passes           int         `json:"passes"`
+	Stop             string      `json:"stop"`
+	LoadSeconds      float64     `json:"load_seconds"`
+	FitSeconds       float64     `json:"fit_seconds"`
+	Step             float64     `json:"step"`
+	Held             []string    `json:"held"` // the terms that were left to play
+	Proof            *ProofOfFit `json:"proof"`
+	Out              string      `json:"out"`
+	WeightsID        int64       `json:"weights_id,omitempty"`
 
 	Terms      []Worth            `json:"terms,omitzero"` // of Config.With
 	Estimates  []tuning.Estimate  `json:"weights,omitzero"`

@@ -8,22 +8,10 @@ import (
 
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/selfplay/match"
 )
 
-// Report is what a run achieved, and where that went.
-type Report struct {
-	*Result
-	// Values are the final ones.
-	Values     map[string]float64 `json:"parameters"`
-	Out        string             `json:"out,omitempty"`
-	WeightsOut string             `json:"weights_out,omitempty"`
-
-	interrupted bool
-}
-
-// Print writes the report for a reader.
-func (r *Report) Print(w io.Writer) {
+// Print writes the result for a reader.
+func (r *Result) Print(w io.Writer) {
 	table := report.NewTable("<parameter", "start", "tuned", "final", "<path", "<best value (95%)", "<state")
 	for i, path := range r.Paths {
 		p := r.Parameters[i]
@@ -45,17 +33,15 @@ func (r *Report) Print(w io.Writer) {
 	}
 }
 
-func (r *Report) verdict() string {
+func (r *Result) verdict() string {
 	p := r.Proof
 	switch {
 	case p == nil && !r.interrupted && !slices.ContainsFunc(r.Paths, func(path Path) bool { return path.Tuned != path.Start }):
 		return "No value has changed, so there is nothing to prove."
 	case p == nil:
 		return "The values are unproved: no match has compared them with the start."
-	case p.Kept:
-		return fmt.Sprintf("Play keeps %s: %+.0f ± %.0f Elo against the start in %d fresh games.", match.Trial{Share: p.Share}.Part(), p.Elo, p.EloError, p.Games)
 	}
-	return fmt.Sprintf("The start stays: %s gave %+.0f ± %.0f Elo in %d fresh games, which proves no gain.", match.Trial{Share: p.Share}.Part(), p.Elo, p.EloError, p.Games)
+	return "By play, " + p.Verdict() + "."
 }
 
 // sketch draws a path in a few characters. Its height spans at least some steps,

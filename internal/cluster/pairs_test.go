@@ -32,7 +32,7 @@ func TestWorkersTuneToTheSameValuesAsOneMachine(t *testing.T) {
 		db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "t.db"), store.Create))
 		defer db.Close()
 		config := spsa.Config{
-			DB: db, Player: testkit.Must(player.Parse("default,nodes=40,factor.all=80")), Objective: objective, Games: 20, ProofGames: new(0), Seed: 1, Threads: 1,
+			DB: db, Player: testkit.Must(player.Parse("default,nodes=40,factor.all=80")), Objective: objective, Games: 20, ProofGames: new(0), Seed: new(uint64(1)), Threads: 1,
 			Parameters: []player.Parameter{{Name: "delta_margin", Value: -50}, {Name: "tempo.mg", Value: 40}},
 		}
 		want := testkit.Must(spsa.Run(t.Context(), config))

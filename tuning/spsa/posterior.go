@@ -6,14 +6,14 @@ import (
 	"github.com/farsight/farsight/player"
 )
 
-// A belief is what all steps so far say of one parameter. It takes strength to fall off
+// A posterior is what all steps so far say of one parameter. It takes strength to fall off
 // on both sides of a best value, and weighs a grid of hypotheses of where that lies and how
 // sharp the fall is. The other parameters are probed in random directions, so to this one
 // they are noise.
 //
 // Distances are in the parameter's Step. Strength is in standard deviations of one step's
-// lead, which for a pair of games is about 200 Elo.
-type belief struct {
+// result, which for a pair of games is about 200 Elo.
+type posterior struct {
 	player.Parameter // at its starting value
 	peaks            [peakCount]float64
 	// The logarithms of the prior and of the likelihood, by sharpness and peak.
@@ -25,7 +25,7 @@ type belief struct {
 
 type grid [sharpnessCount][peakCount]float64
 
-// An estimate sums a belief up.
+// An estimate sums a posterior up.
 type estimate struct {
 	best      float64 // the value to stand at
 	low, high float64 // the 95% interval of the peak
@@ -51,34 +51,35 @@ const (
 
 func sharpnessAt(i int) float64 { return leastSharpness * math.Pow(sharpnessRatio, float64(i)) }
 
-func newBelief(p player.Parameter) *belief {
-	b, beyond := &belief{Parameter: p}, beyondRange*(p.Max-p.Min)
+func newPosterior(parameter player.Parameter) *posterior {
+	p := &posterior{Parameter: parameter}
+	beyond := beyondRange * (p.Max - p.Min)
 	first, last := math.Asinh((p.Min-beyond-p.Value)/p.Step), math.Asinh((p.Max+beyond-p.Value)/p.Step)
 	bell := func(x, spread float64) float64 {
 		return math.Exp(-x*x/(2*spread*spread)) / (spread * math.Sqrt(2*math.Pi))
 	}
-	for j := range b.peaks {
+	for j := range p.peaks {
 		at := first + (last-first)*float64(j)/(peakCount-1)
-		b.peaks[j] = p.Value + p.Step*math.Sinh(at)
+		p.peaks[j] = p.Value + p.Step*math.Sinh(at)
 		chance := (1-anywhereShare)*bell(at, math.Asinh(nearSteps)) + anywhereShare/(last-first)
-		for i := range b.prior {
-			b.prior[i][j] = math.Log(chance * bell(math.Log(sharpnessAt(i)/usualSharpness), sharpnessSpread))
+		for i := range p.prior {
+			p.prior[i][j] = math.Log(chance * bell(math.Log(sharpnessAt(i)/usualSharpness), sharpnessSpread))
 		}
 	}
-	for j, peak := range b.peaks {
-		b.pull[one(peak > b.Value)] += math.Exp(b.prior[0][j]) * math.Abs(slope((peak-b.Value)/b.Step))
+	for j, peak := range p.peaks {
+		p.pull[one(peak > p.Value)] += math.Exp(p.prior[0][j]) * math.Abs(slope((peak-p.Value)/p.Step))
 	}
-	b.sumUp()
-	return b
+	p.sumUp()
+	return p
 }
 
 // centred scales the stakes so that the start is the best guess before any evidence. Else a parameter
 // that does nothing would drift to the side on which its range has more room. They only steer: for
 // an interval or a verdict they would make a start near a bound look known.
-func (b *belief) centred(stakes [peakCount]float64) []float64 {
-	for j, peak := range b.peaks {
-		if b.pull[0] > 0 && b.pull[1] > 0 {
-			stakes[j] /= b.pull[one(peak > b.Value)]
+func (p *posterior) centred(stakes [peakCount]float64) []float64 {
+	for j, peak := range p.peaks {
+		if p.pull[0] > 0 && p.pull[1] > 0 {
+			stakes[j] /= p.pull[one(peak > p.Value)]
 		}
 	}
 	return stakes[:]
@@ -105,45 +106,45 @@ func slope(steps float64) float64 {
 type contrast struct {
 	low, high float64
 	steps     int
-	lead      float64 // of high, summed
+	result    float64 // of high, summed
 }
 
 // learn adds a round's contrasts, and keeps only a share of the earlier evidence.
-func (b *belief) learn(contrasts []contrast, kept float64) {
+func (p *posterior) learn(contrasts []contrast, kept float64) {
 	var squares, products [peakCount]float64
-	for j, peak := range b.peaks {
+	for j, peak := range p.peaks {
 		for _, c := range contrasts {
-			expected := fall((c.low-peak)/b.Step) - fall((c.high-peak)/b.Step)
+			expected := fall((c.low-peak)/p.Step) - fall((c.high-peak)/p.Step)
 			squares[j] += float64(c.steps) * expected * expected
-			products[j] += c.lead * expected
+			products[j] += c.result * expected
 		}
 	}
-	for i := range b.evidence {
+	for i := range p.evidence {
 		sharpness := sharpnessAt(i)
-		for j := range b.peaks {
-			b.evidence[i][j] = kept*b.evidence[i][j] + sharpness*products[j] - sharpness*sharpness*squares[j]/2
+		for j := range p.peaks {
+			p.evidence[i][j] = kept*p.evidence[i][j] + sharpness*products[j] - sharpness*sharpness*squares[j]/2
 		}
 	}
-	b.sumUp()
+	p.sumUp()
 }
 
-// posterior returns each peak's chance, that times the mean sharpness that goes with it, and each sharpness's chance.
-func (b *belief) posterior() (chances, stakes [peakCount]float64, bySharpness [sharpnessCount]float64) {
+// marginals returns each peak's chance, that times the mean sharpness that goes with it, and each sharpness's chance.
+func (p *posterior) marginals() (chances, stakes [peakCount]float64, bySharpness [sharpnessCount]float64) {
 	top, total := math.Inf(-1), 0.0
-	for i := range b.prior {
-		for j := range b.peaks {
-			top = max(top, b.prior[i][j]+b.evidence[i][j])
+	for i := range p.prior {
+		for j := range p.peaks {
+			top = max(top, p.prior[i][j]+p.evidence[i][j])
 		}
 	}
-	for i := range b.prior {
+	for i := range p.prior {
 		sharpness := sharpnessAt(i)
-		for j := range b.peaks {
-			chance := math.Exp(b.prior[i][j] + b.evidence[i][j] - top)
+		for j := range p.peaks {
+			chance := math.Exp(p.prior[i][j] + p.evidence[i][j] - top)
 			chances[j], stakes[j], total = chances[j]+chance, stakes[j]+chance*sharpness, total+chance
 			bySharpness[i] += chance
 		}
 	}
-	for j := range b.peaks {
+	for j := range p.peaks {
 		chances[j], stakes[j] = chances[j]/total, stakes[j]/total
 	}
 	for i := range bySharpness {
@@ -152,16 +153,16 @@ func (b *belief) posterior() (chances, stakes [peakCount]float64, bySharpness [s
 	return chances, stakes, bySharpness
 }
 
-func (b *belief) sumUp() {
+func (p *posterior) sumUp() {
 	const tail = 0.025
-	chances, stakes, bySharpness := b.posterior()
-	b.estimate = estimate{
-		best: b.leastCostly(b.centred(stakes)), sharpest: sharpnessAt(quantile(bySharpness[:], 1-tail)),
-		low: b.within(b.peaks[quantile(chances[:], tail)]), high: b.within(b.peaks[quantile(chances[:], 1-tail)]),
+	chances, stakes, bySharpness := p.marginals()
+	p.estimate = estimate{
+		best: p.leastCostly(p.centred(stakes)), sharpest: sharpnessAt(quantile(bySharpness[:], 1-tail)),
+		low: p.within(p.peaks[quantile(chances[:], tail)]), high: p.within(p.peaks[quantile(chances[:], 1-tail)]),
 	}
-	for j, peak := range b.peaks {
-		b.sharpness += stakes[j]
-		b.regret += stakes[j] * (fall((b.best-peak)/b.Step) - fall((b.within(peak)-peak)/b.Step))
+	for j, peak := range p.peaks {
+		p.sharpness += stakes[j]
+		p.regret += stakes[j] * (fall((p.best-peak)/p.Step) - fall((p.within(peak)-peak)/p.Step))
 	}
 }
 
@@ -176,13 +177,13 @@ func quantile(chances []float64, share float64) int {
 }
 
 // leastCostly finds by bisection the value at which the mean fall is least.
-func (b *belief) leastCostly(stakes []float64) float64 {
+func (p *posterior) leastCostly(stakes []float64) float64 {
 	const halvings = 40
-	low, high := b.Min, b.Max
+	low, high := p.Min, p.Max
 	for range halvings {
 		middle, rise := (low+high)/2, 0.0
-		for j, peak := range b.peaks {
-			rise += stakes[j] * slope((middle-peak)/b.Step)
+		for j, peak := range p.peaks {
+			rise += stakes[j] * slope((middle-peak)/p.Step)
 		}
 		if rise > 0 {
 			high = middle
@@ -193,7 +194,7 @@ func (b *belief) leastCostly(stakes []float64) float64 {
 	return (low + high) / 2
 }
 
-func (b *belief) within(value float64) float64 { return min(max(value, b.Min), b.Max) }
+func (p *posterior) within(value float64) float64 { return min(max(value, p.Min), p.Max) }
 
 // State says what a run has found out about a parameter.
 type State string
@@ -216,12 +217,12 @@ const (
 	widestProbe = 0.25
 )
 
-// state judges a value, which an optimiser need not have taken from the belief.
-func (b *belief) state(value float64, steps int) State {
-	switch regret := b.regret + b.sharpness*fall((value-b.best)/b.Step); {
+// state judges a value, which an optimiser need not have taken from the posterior.
+func (p *posterior) state(value float64, steps int) State {
+	switch regret := p.regret + p.sharpness*fall((value-p.best)/p.Step); {
 	case regret > settledRegret || steps < fewestSteps:
 		return Open
-	case b.sharpest*fall(widestProbe*(b.Max-b.Min)/b.Step) < noEffectFall:
+	case p.sharpest*fall(widestProbe*(p.Max-p.Min)/p.Step) < noEffectFall:
 		return NoEffect
 	}
 	return Settled
