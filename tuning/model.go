@@ -112,7 +112,8 @@ func (m *Model) completed() (*Model, error) {
 		if seen[t.Name] {
 			return nil, fmt.Errorf("term %.40q is declared twice", t.Name)
 		}
-		if size += t.Size(); size > maxModelWeights {
+		size += t.Size()
+		if size > maxModelWeights {
 			return nil, fmt.Errorf("the model has more than %d weights", maxModelWeights)
 		}
 		seen[t.Name] = true

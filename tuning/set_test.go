@@ -26,7 +26,8 @@ func randomPositions(n int) []board.Position {
 			p, ply = board.Start(), 0
 			continue
 		}
-		if p = p.Play(moves[rng.IntN(len(moves))]); ply%4 == len(list)%2 {
+		p = p.Play(moves[rng.IntN(len(moves))])
+		if ply%4 == len(list)%2 {
 			list = append(list, p)
 		}
 	}

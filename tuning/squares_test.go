@@ -12,7 +12,8 @@ func TestTracingTheSquaresAloneGivesTheSameRows(t *testing.T) {
 	for _, terms := range [][]string{{"material", "psqt"}, {"material"}} {
 		start := randomWeights("material", "psqt")
 		short, whole := testkit.Must(NewSet(start, Selection{Terms: terms}, 1)), testkit.Must(NewSet(start, Selection{Terms: terms}, 1))
-		if whole.squares = nil; short.squares == nil {
+		whole.squares = nil
+		if short.squares == nil {
 			t.Fatalf("%v are traced in full", terms)
 		}
 		for _, p := range randomPositions(2000) {

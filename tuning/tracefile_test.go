@@ -31,7 +31,8 @@ func readTrace(text string) (model *Model, rows []Row, skipped []string, err err
 	set := testkit.Must(NewModelSet(reader.Model(), Selection{}, 1))
 	err = reader.Each(func(row Row) error {
 		err := set.Add(row)
-		if row.Counts = slices.Clone(row.Counts); err == nil {
+		row.Counts = slices.Clone(row.Counts)
+		if err == nil {
 			rows = append(rows, row)
 		}
 		return err

@@ -94,7 +94,8 @@ func (m *Model) parseStart(words []string) error {
 	if term == nil {
 		return fmt.Errorf("no term %.40q is declared above", words[0])
 	}
-	if words = words[1:]; half == "mg" || half == "eg" {
+	words = words[1:]
+	if half == "mg" || half == "eg" {
 		words = words[1:]
 	}
 	values := make([]int, len(words))

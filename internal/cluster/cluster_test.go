@@ -132,7 +132,8 @@ func TestASlowBatchStaysWithItsWorker(t *testing.T) {
 			return honestly()(ctx, b, fetch)
 		}
 	})
-	if job.wantLocalGames(t, c.playGames(t.Context(), job.gamesJob)); len(began) != 1 {
+	job.wantLocalGames(t, c.playGames(t.Context(), job.gamesJob))
+	if len(began) != 1 {
 		t.Error("two threads played the batch")
 	}
 }

@@ -248,7 +248,8 @@ func (s *session) doubtQueue() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, b := range s.open {
-		if b.due = time.Now(); b.isTaken {
+		b.due = time.Now()
+		if b.isTaken {
 			b.due = b.due.Add(redeliverAfter)
 		}
 	}

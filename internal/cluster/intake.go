@@ -72,7 +72,8 @@ func (s *session) admit(number int, message []byte) answer {
 	if b == nil {
 		return answer{Stored: true}
 	}
-	if b.due = s.lastHeard.Add(republishAfter); !b.isTaken {
+	b.due = s.lastHeard.Add(republishAfter)
+	if !b.isTaken {
 		b.isTaken = true
 		s.taken++
 		signal(s.changed)
@@ -189,10 +190,12 @@ func (s *session) settle(b *openBatch, seconds float64) {
 	const newShare = 0.25
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if delete(s.open, b.number); b.isTaken {
+	delete(s.open, b.number)
+	if b.isTaken {
 		s.taken--
 	}
-	if latest := seconds / float64(b.size()); s.secondsPerGame <= 0 {
+	latest := seconds / float64(b.size())
+	if s.secondsPerGame <= 0 {
 		s.secondsPerGame = latest
 	} else {
 		s.secondsPerGame += newShare * (latest - s.secondsPerGame)

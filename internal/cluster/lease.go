@@ -81,7 +81,8 @@ func (l *lease) keepAlive() {
 		case errors.Is(err, errStored):
 			l.cancel(err)
 		case isAbsence(err):
-			if misses++; misses == mostMisses {
+			misses++
+			if misses == mostMisses {
 				l.cancel(errAbandoned)
 			}
 		}
@@ -104,7 +105,8 @@ func (l *lease) deliver(d delivery) error {
 // back, and the coordinator says the same of it again.
 func (l *lease) end(err error) {
 	l.cancel(err)
-	switch err = context.Cause(l.ctx); {
+	err = context.Cause(l.ctx)
+	switch {
 	case errors.Is(err, errStored):
 		_ = l.message.Ack()
 	case errors.Is(err, errAbandoned):

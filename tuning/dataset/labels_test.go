@@ -35,7 +35,8 @@ func TestRescoreIsTheWeightedMeanOfWhatFollowed(t *testing.T) {
 
 func TestAnUnfinishedGameKeepsItsScores(t *testing.T) {
 	g := data.Game{Scores: []eval.Score{300}}
-	if rescore(&g, 2); g.Scores[0] != 300 {
+	rescore(&g, 2)
+	if g.Scores[0] != 300 {
 		t.Errorf("got %v", g.Scores)
 	}
 }

@@ -168,7 +168,7 @@ func (c *Config) chooseParameters(ctx context.Context) (err error) {
 	if len(tuned) == 0 {
 		return fmt.Errorf("%s: there is nothing to tune, as a c_end or r_end of 0, or a range of one value, holds a parameter", source)
 	}
-	if err := checkMemory(len(tuned), sysmem.MaxTableMB()); err != nil {
+	if err := checkMemory(len(tuned)); err != nil {
 		return err
 	}
 	if c.Parameters, err = complete(ctx, c.Player, tuned); err != nil {
@@ -184,10 +184,10 @@ func (c *Config) chooseParameters(ctx context.Context) (err error) {
 }
 
 // checkMemory refuses more parameters than there is room for.
-func checkMemory(parameters, roomMB int) error {
-	const bytesEach = 2 * int(unsafe.Sizeof(posterior{})) // the heap grows to twice what is in use
-	if most := roomMB << 20 / bytesEach; parameters > most {
-		return fmt.Errorf("%d parameters need %d MiB, and there is room for %d MiB; choose %d or fewer with --only", parameters, parameters*bytesEach>>20, roomMB, most)
+func checkMemory(parameters int) error {
+	const bytesEach = 2 * int64(unsafe.Sizeof(posterior{})) // the heap grows to twice what is in use
+	if err := sysmem.Need(fmt.Sprintf("tuning %d parameters", parameters), int64(parameters)*bytesEach); err != nil {
+		return fmt.Errorf("%w; choose fewer with --only", err)
 	}
 	return nil
 }

@@ -86,7 +86,8 @@ func suggest(p player.Player, t player.Parameter) player.Parameter {
 		reach = 1
 	}
 	t.Min, t.Max = max(t.Min, t.Value-reach), min(t.Max, t.Value+reach)
-	if t.Step = (t.Max - t.Min) / stepsInRange; t.Whole {
+	t.Step = (t.Max - t.Min) / stepsInRange
+	if t.Whole {
 		t.Step = max(t.Step, 0.5)
 	}
 	return t
@@ -129,7 +130,8 @@ func fit(p player.Player, given, accepted player.Parameter) (player.Parameter, e
 		accepted.Value = given.Value
 		given = suggest(p, accepted)
 	}
-	if given.Name, given.Whole = accepted.Name, given.Whole || accepted.Whole; given.Whole {
+	given.Name, given.Whole = accepted.Name, given.Whole || accepted.Whole
+	if given.Whole {
 		given.Min, given.Max, given.Value = math.Ceil(given.Min), math.Floor(given.Max), math.Round(given.Value)
 	}
 	switch {

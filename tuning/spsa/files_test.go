@@ -73,7 +73,7 @@ func TestWhatIsHeldOrCannotActKeepsItsValue(t *testing.T) {
 }
 
 func TestMoreParametersThanMemoryHoldsAreRefused(t *testing.T) {
-	if err := checkMemory(8000, 300); err == nil || !strings.Contains(err.Error(), "or fewer with --only") || checkMemory(1000, 300) != nil {
+	if err := checkMemory(1 << 30); err == nil || !strings.Contains(err.Error(), "fewer with --only") || checkMemory(100) != nil {
 		t.Errorf("got %v", err)
 	}
 }

@@ -169,7 +169,8 @@ func (p *posterior) sumUp() {
 // quantile returns the index at which the chances add up to a share.
 func quantile(chances []float64, share float64) int {
 	for i, chance := range chances {
-		if share -= chance; share <= 0 {
+		share -= chance
+		if share <= 0 {
 			return i
 		}
 	}

@@ -34,7 +34,8 @@ func TestMain(m *testing.M) {
 	}
 	games, file := 0, strings.TrimPrefix(os.Args[2], "fate=")
 	doomed := writerFunc(func(heard []byte) {
-		if games += strings.Count(string(heard), "ucinewgame"); games >= 4 {
+		games += strings.Count(string(heard), "ucinewgame")
+		if games >= 4 {
 			if _, err := os.Stat(file); err == nil {
 				os.WriteFile(file, []byte("always"), 0o644)
 				os.Exit(3)
@@ -226,7 +227,8 @@ func TestARebuiltEngineInheritsNoSteps(t *testing.T) {
 	c := Config{Player: player.Player{Engine: uci.Config{Command: []string{program}}}}
 	testkit.Check(t, os.WriteFile(program, []byte("old"), 0o755))
 	old := c.settings()
-	if testkit.Check(t, os.WriteFile(program, []byte("new"), 0o755)); reflect.DeepEqual(old, c.settings()) {
+	testkit.Check(t, os.WriteFile(program, []byte("new"), 0o755))
+	if reflect.DeepEqual(old, c.settings()) {
 		t.Errorf("both builds have the settings %+v", old)
 	}
 }

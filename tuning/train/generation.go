@@ -119,7 +119,8 @@ func (t *trainer) player(weights *eval.Weights) player.Player {
 // champion returns the player of the best weights so far.
 func (t *trainer) champion() player.Player {
 	p := t.player(t.best)
-	if p.Name = t.StartName; t.run.State.Best != t.startID {
+	p.Name = t.StartName
+	if t.run.State.Best != t.startID {
 		p.Name = t.name(t.best.Provenance.Generation)
 	}
 	return p

@@ -46,7 +46,8 @@ func checkVerdicts(t *testing.T, seed uint64) map[bool]int {
 		openings := (&trainer{run: &run.Run[state]{Seed: seed}}).openings(forMatch, g.Number)
 		again := testkit.Must(match.Run(ctx, match.NewConfig(player.ForTraining(candidate, 5), player.ForTraining(best, 5), fewestMatchGames, openings)))
 		holds := again.Pentanomial.Score() > 0.5
-		if verdicts[holds]++; g.Promoted != holds {
+		verdicts[holds]++
+		if g.Promoted != holds {
 			t.Errorf("generation %+v after the match %+v", g, again)
 		}
 		if holds {
