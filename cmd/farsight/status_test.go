@@ -23,7 +23,7 @@ func madeUpTraining(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, runErr := db.BeginRun(ctx, store.TrainRun, math.MaxUint64, nil, store.ResumeNever)
+	run, runErr := db.AddRun(ctx, store.TrainRun, math.MaxUint64, nil)
 	writer := db.NewWriter()
 	for i, result := range []board.Result{1, 1, 1, 2, 2, 3, 0} {
 		g := data.Game{Start: board.Start(), Result: result}

@@ -21,7 +21,7 @@ func newDB(t *testing.T) *store.DB {
 }
 
 func newRun(t *testing.T, db *store.DB, kind store.RunKind) int64 {
-	return testkit.Must(db.BeginRun(t.Context(), kind, 7, struct{}{}, store.ResumeNever)).ID
+	return testkit.Must(db.AddRun(t.Context(), kind, 7, struct{}{})).ID
 }
 
 func TestTotalsAddUpOverRuns(t *testing.T) {

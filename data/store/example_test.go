@@ -26,7 +26,7 @@ func Example() {
 	db, err := store.Open(ctx, filepath.Join(folder, "games.db"), store.Create)
 	check(err)
 	defer db.Close()
-	run, err := db.BeginRun(ctx, store.ImportRun, 0, nil, store.ResumeNever)
+	run, err := db.AddRun(ctx, store.ImportRun, 0, nil)
 	check(err)
 
 	game := data.Game{White: "Alice", Black: "Bob", Start: board.Start(), Result: board.WhiteWins}

@@ -129,7 +129,7 @@ func TestOddPaths(t *testing.T) {
 		check(t, os.Mkdir(folder, 0o755))
 		t.Chdir(folder)
 		db := openAt(t, name, Create)
-		testkit.Must(db.BeginRun(t.Context(), TrainRun, 1, nil, ResumeNever))
+		testkit.Must(db.AddRun(t.Context(), TrainRun, 1, nil))
 		check(t, errors.Join(addGames(db, sampleGame(0)), db.Close()))
 		wantFiles(t, folder, name)
 		if games := readGames(t, openAt(t, name, ReadOnly), Filter{}); len(games) != 1 {

@@ -48,7 +48,7 @@ func passes(f Filter, g *Game) bool {
 
 func TestFiltersAgreeWithAPlainLoop(t *testing.T) {
 	db := openWithRun(t)
-	testkit.Must(db.BeginRun(t.Context(), TrainRun, 2, nil, ResumeNever))
+	testkit.Must(db.AddRun(t.Context(), TrainRun, 2, nil))
 	var all []*Game
 	for i, n := range rand.New(rand.NewPCG(2, 2)).Perm(4 * pageGames) {
 		g := &Game{ID: int64(i + 1), Run: int64(1 + min(n%5, 1)), Generation: n % 7, Index: n}

@@ -38,7 +38,7 @@ func openAt(t testing.TB, path string, mode Mode) *DB {
 // openWithRun returns a new database with one run, whose id is 1.
 func openWithRun(t testing.TB) *DB {
 	db := openAt(t, tempPath(t), Create)
-	testkit.Must(db.BeginRun(t.Context(), SelfplayRun, 1, nil, ResumeNever))
+	testkit.Must(db.AddRun(t.Context(), SelfplayRun, 1, nil))
 	return db
 }
 

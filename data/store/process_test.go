@@ -25,7 +25,7 @@ func wantSound(t *testing.T, db *DB) {
 // writeUntilKilled resumes the run, and prints how many games are durable after each flush.
 func writeUntilKilled(t *testing.T, path string) {
 	db := openAt(t, path, Create)
-	run, w := testkit.Must(db.BeginRun(t.Context(), TrainRun, 1, nil, ResumeAnySeed)), db.NewWriter()
+	run, w := testkit.Must(db.ClaimRun(t.Context(), anyRun(TrainRun))), db.NewWriter()
 	for i := len(testkit.Must(db.Indexes(t.Context(), run.ID, 0))); ; i++ {
 		check(t, w.Add(sampleGame(i)))
 		if i%3 == 0 {
@@ -46,7 +46,7 @@ func TestKillFreesTheRunAndKeepsFlushedGames(t *testing.T) {
 		check(t, cmd.Start())
 		testkit.Must(fmt.Fscanln(lines, &durable))
 		db := openAt(t, path, ReadWrite)
-		if _, err := db.BeginRun(t.Context(), TrainRun, 1, nil, ResumeAnySeed); !errors.Is(err, ErrRunBusy) {
+		if _, err := db.ClaimRun(t.Context(), anyRun(TrainRun)); !errors.Is(err, ErrRunBusy) {
 			t.Errorf("resuming a live run gave %v", err)
 		}
 		check(t, errors.Join(db.Close(), cmd.Process.Kill()))
@@ -57,7 +57,7 @@ func TestKillFreesTheRunAndKeepsFlushedGames(t *testing.T) {
 	}
 	db := openAt(t, path, ReadWrite)
 	wantSound(t, db)
-	run, games := testkit.Must(db.BeginRun(t.Context(), TrainRun, 1, nil, ResumeAnySeed)), readGames(t, db, Filter{})
+	run, games := testkit.Must(db.ClaimRun(t.Context(), anyRun(TrainRun))), readGames(t, db, Filter{})
 	if run.ID != 1 || len(games) < durable || len(games) != testkit.Must(db.CountGames(t.Context(), Filter{})) {
 		t.Errorf("resumed run %d with %d games, after %d were flushed", run.ID, len(games), durable)
 	}
@@ -71,7 +71,7 @@ func TestKillFreesTheRunAndKeepsFlushedGames(t *testing.T) {
 func TestRunIsGuardedThroughALink(t *testing.T) {
 	db, link := openWithRun(t), tempPath(t)
 	check(t, os.Symlink(db.path, link))
-	_, err := openAt(t, link, ReadWrite).BeginRun(t.Context(), SelfplayRun, 1, nil, ResumeSameSeed)
+	_, err := openAt(t, link, ReadWrite).ClaimRun(t.Context(), anyRun(SelfplayRun))
 	wantError(t, err, "run 1: in use by another process")
 }
 

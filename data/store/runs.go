@@ -181,11 +181,6 @@ func (db *DB) FinishRun(ctx context.Context, run int64) error {
 	return err
 }
 
-// ReopenRun undoes [DB.FinishRun], for a job that is to go further than it first meant to.
-func (db *DB) ReopenRun(ctx context.Context, run int64) error {
-	return db.update(ctx, func(tx *sql.Tx) error { return changeRun(tx, run, "finished = NULL") })
-}
-
 // Runs returns all runs, oldest first.
 func (db *DB) Runs(ctx context.Context) ([]Run, error) {
 	return queryAll(ctx, db, scanRun, selectRuns+`ORDER BY id`)

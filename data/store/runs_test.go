@@ -11,40 +11,24 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-func TestWhichRunIsResumed(t *testing.T) {
-	path, ctx := tempPath(t), t.Context()
-	keepOpen := openAt(t, path, Create)
-	for step, c := range []struct {
-		kind     RunKind
-		seed     uint64
-		nodes    int
-		resume   Resume
-		finish   bool
-		wantID   int64
-		wantSeed uint64
-	}{
-		{TrainRun, math.MaxUint64, 100, ResumeAnySeed, false, 1, math.MaxUint64},
-		{TrainRun, 5, 100, ResumeAnySeed, false, 1, math.MaxUint64},
-		{TrainRun, 5, 100, ResumeSameSeed, false, 2, 5},
-		{TrainRun, math.MaxUint64, 100, ResumeSameSeed, false, 1, math.MaxUint64},
-		{TrainRun, 5, 200, ResumeAnySeed, false, 3, 5},
-		{SelfplayRun, 5, 100, ResumeAnySeed, false, 4, 5},
-		{TrainRun, 6, 100, ResumeAnySeed, true, 2, 5},
-		{TrainRun, 5, 100, ResumeSameSeed, false, 5, 5},
-		{TrainRun, 5, 100, ResumeNever, false, 6, 5},
-	} {
-		db, known := openAt(t, path, ReadWrite), len(testkit.Must(keepOpen.Runs(ctx)))
-		run := testkit.Must(db.BeginRun(ctx, c.kind, c.seed, map[string]int{"nodes": c.nodes}, c.resume))
-		if run.ID != c.wantID || run.Seed != c.wantSeed || run.Resumed != (int(run.ID) <= known) || run.Started.IsZero() {
-			t.Errorf("step %d began %+v, want run %d with seed %d", step, run, c.wantID, c.wantSeed)
+// anyRun asks for the latest unfinished run of a kind, or else a new one.
+func anyRun(kind RunKind) RunRequest {
+	return RunRequest{Kind: kind, Seed: 1, Resumes: func(r Run) bool { return r.Finished.IsZero() }}
+}
+
+func TestAClaimTakesTheLatestUnfinishedRunThatIsFree(t *testing.T) {
+	db, ctx := openAt(t, tempPath(t), Create), t.Context()
+	for range 3 {
+		db.ReleaseRun(testkit.Must(db.AddRun(ctx, TrainRun, math.MaxUint64, nil)).ID)
+	}
+	check(t, db.FinishRun(ctx, 3))
+	request := RunRequest{Kind: TrainRun, Seed: 5, SkipBusy: true, Resumes: func(Run) bool { return true }}
+	for _, want := range []int64{2, 1, 3, 4} {
+		run := testkit.Must(db.ClaimRun(ctx, request))
+		stored := testkit.Must(db.Run(ctx, run.ID))
+		if run.ID != want || run.Resumed != (want < 4) || (run.Seed == math.MaxUint64) != run.Resumed || run.Started.IsZero() || !stored.Finished.IsZero() {
+			t.Errorf("got %+v, stored as %+v, want run %d", run, stored, want)
 		}
-		if c.finish {
-			check(t, db.FinishRun(ctx, run.ID))
-		}
-		if finished := testkit.Must(db.Run(ctx, run.ID)).Finished; finished.IsZero() == c.finish {
-			t.Errorf("step %d finished at %v", step, finished)
-		}
-		check(t, db.Close())
 	}
 }
 

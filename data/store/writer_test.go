@@ -23,7 +23,7 @@ func TestWritersAtOnceStoreEachGameOnce(t *testing.T) {
 		group.Go(func() { // each as a process of its own would, from the creation of the file on
 			db := testkit.Must(Open(t.Context(), path, Create))
 			defer db.Close()
-			testkit.Must(db.BeginRun(t.Context(), SelfplayRun, 1, nil, ResumeNever))
+			testkit.Must(db.AddRun(t.Context(), SelfplayRun, 1, nil))
 			w := db.NewWriter()
 			var threads sync.WaitGroup
 			for part := range slices.Chunk(games, 25) {
@@ -64,7 +64,7 @@ func TestImportingAgainAddsNothing(t *testing.T) {
 		games = append(games, g)
 	}
 	for _, want := range [][2]int{{6, 0}, {0, 6}} {
-		run, w := testkit.Must(db.BeginRun(t.Context(), ImportRun, 0, nil, ResumeNever)), db.NewWriter()
+		run, w := testkit.Must(db.AddRun(t.Context(), ImportRun, 0, nil)), db.NewWriter()
 		for _, g := range games {
 			check(t, errors.Join(w.Import(run.ID, &g), w.Flush()))
 		}
@@ -118,7 +118,7 @@ func TestWritesGoOnAfterCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	path := tempPath(t)
 	db := testkit.Must(Open(ctx, path, Create))
-	run, w := testkit.Must(db.BeginRun(ctx, TrainRun, 1, nil, ResumeNever)), db.NewWriter()
+	run, w := testkit.Must(db.AddRun(ctx, TrainRun, 1, nil)), db.NewWriter()
 	check(t, w.Add(sampleGame(0)))
 	cancel()
 	check(t, errors.Join(w.Add(sampleGame(1)), w.Close(), db.SaveState(ctx, run.ID, 7), db.Close()))

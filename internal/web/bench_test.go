@@ -17,7 +17,7 @@ import (
 // A run of spsa has 200 rounds of 60 parameters.
 func (made *site) fillWithAMillion(b testing.TB) {
 	db := made.fill(b)
-	tuned := testkit.Must(db.BeginRun(b.Context(), store.SPSARun, 1, nil, store.ResumeNever)).ID
+	tuned := testkit.Must(db.AddRun(b.Context(), store.SPSARun, 1, nil)).ID
 	for round := range 200 {
 		points := make([]store.SPSAPoint, 60)
 		for i := range points {

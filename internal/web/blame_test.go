@@ -32,7 +32,7 @@ func (s *site) fillForBlame(t testing.TB) {
 	const games = 30
 	db := testkit.Must(store.Open(t.Context(), s.path, store.Create))
 	defer db.Close()
-	run, w := testkit.Must(db.BeginRun(t.Context(), store.SelfplayRun, 0, nil, store.ResumeNever)).ID, db.NewWriter()
+	run, w := testkit.Must(db.AddRun(t.Context(), store.SelfplayRun, 0, nil)).ID, db.NewWriter()
 	config := selfplay.NewConfig(player.Player{Weights: eval.Default(), Limit: search.Limit{Depth: 1}, HashMB: 1}, selfplay.Openings{Seed: 1})
 	config.Threads = 1
 	check(t, selfplay.Run(t.Context(), config, pool.Numbers(games), func(index int, game data.Game, _ int64) error {

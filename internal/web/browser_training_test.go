@@ -62,7 +62,7 @@ func trainingIsLive(t tab, db *store.DB) {
 	t.open("/training")
 	t.until(`document.querySelectorAll(".chart").length === 3`)
 	t.wantText("#state", "running")
-	run := testkit.Must(db.BeginRun(ctx, store.TrainRun, 2, nil, store.ResumeNever)).ID
+	run := testkit.Must(db.AddRun(ctx, store.TrainRun, 2, nil)).ID
 	check(t, db.SaveGeneration(ctx, store.Generation{
 		Run: run, Number: 1, TrainLoss: 0.012345, HoldoutLoss: 0.02, Elo: 44.5, EloError: 20.5, BlunderRate: new(24.3), BlunderError: new(25.6), Seconds: 0.44,
 	}, nil))

@@ -51,7 +51,7 @@ func doubtsMarkTheMoveAtFault(t tab, db *store.DB) {
 		store.SelfplayRun: {11, 12, 13, 14, 15, 16, 110, -800},
 		store.ImportRun:   {21, 22, -20, -19, -30, -29, -790, -790},
 	} {
-		w, run := db.NewWriter(), testkit.Must(db.BeginRun(t.Context(), kind, 0, nil, store.ResumeNever)).ID
+		w, run := db.NewWriter(), testkit.Must(db.AddRun(t.Context(), kind, 0, nil)).ID
 		check(t, w.Add(&store.Game{Run: run, Game: data.Game{Start: board.Start(), Moves: movesOf(poisonedPawn), Scores: scores}}))
 		check(t, w.Close())
 		id := t.sql(t, `SELECT id FROM games WHERE run = ?`, run)[0]

@@ -20,7 +20,7 @@ func TestStandardErrorsRestOnTheLabelsOfTheMethod(t *testing.T) {
 	db := testkit.Must(store.Open(ctx, newSite(t).path, store.Create))
 	defer db.Close()
 	errorsOf := func(stored, fitted dataset.Method) string {
-		run, writer := testkit.Must(db.BeginRun(ctx, store.TrainRun, 1, nil, store.ResumeNever)).ID, db.NewWriter()
+		run, writer := testkit.Must(db.AddRun(ctx, store.TrainRun, 1, nil)).ID, db.NewWriter()
 		for i := range games {
 			game := randomGame(i, plies)
 			game.Scores = slices.Repeat([]eval.Score{eval.Score(10 * i)}, plies)

@@ -57,7 +57,7 @@ func (s *site) fillWithPeople(t testing.TB) {
 	ctx := t.Context()
 	db := testkit.Must(store.Open(ctx, s.path, store.Create))
 	defer db.Close()
-	run, w := testkit.Must(db.BeginRun(ctx, store.ImportRun, 0, nil, store.ResumeNever)).ID, db.NewWriter()
+	run, w := testkit.Must(db.AddRun(ctx, store.ImportRun, 0, nil)).ID, db.NewWriter()
 	games := pgn.NewReader(strings.NewReader(peoplesGames), "people")
 	for i := range unscannedGame {
 		check(t, w.Add(&store.Game{Run: run, Index: i, Game: testkit.Must(games.Read())}))

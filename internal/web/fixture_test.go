@@ -65,7 +65,7 @@ func (s *site) fill(t testing.TB) *store.DB {
 	ctx := t.Context()
 	db := testkit.Must(store.Open(ctx, s.path, store.Create))
 	t.Cleanup(func() { db.Close() })
-	run := testkit.Must(db.BeginRun(ctx, store.TrainRun, 1, nil, store.ResumeNever)).ID
+	run := testkit.Must(db.AddRun(ctx, store.TrainRun, 1, nil)).ID
 	w := db.NewWriter()
 	check(t, w.Add(&store.Game{Run: run, Game: data.Game{
 		White: hostileName, Black: "Punisher", Start: board.Start(), Moves: movesOf(poisonedPawn), Result: board.BlackWins,

@@ -13,7 +13,7 @@ func TestTheTuningPageShowsEachParametersPath(t *testing.T) {
 	s.want(t, "/tuning", 200, "farsight spsa default")
 	db := testkit.Must(store.Open(t.Context(), s.path, store.Create))
 	defer db.Close()
-	run := testkit.Must(db.BeginRun(t.Context(), store.SPSARun, 1, nil, store.ResumeNever))
+	run := testkit.Must(db.AddRun(t.Context(), store.SPSARun, 1, nil))
 	for round, value := range []float64{90, 101, 117.25} {
 		check(t, db.SaveSPSAPoints(t.Context(), run.ID, []store.SPSAPoint{
 			{Round: round, Steps: 8 * round, Name: "margin", Value: value, Low: 80, High: 130, State: "settled"},

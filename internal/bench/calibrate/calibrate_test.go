@@ -69,7 +69,7 @@ func TestSamplesAreForTheMover(t *testing.T) {
 	db := testkit.Must(store.Open(t.Context(), path, store.Create))
 	defer db.Close()
 	game := store.Game{
-		Run:  testkit.Must(db.BeginRun(t.Context(), store.SelfplayRun, 1, nil, store.ResumeNever)).ID,
+		Run:  testkit.Must(db.AddRun(t.Context(), store.SelfplayRun, 1, nil)).ID,
 		Game: data.Game{White: "a", Black: "a", Start: board.Start(), Result: board.BlackWins, Scores: []eval.Score{eval.NoScore, -20, -90, 1 - eval.Mate}},
 	}
 	for ply, text := range []string{"f3", "e5", "g4", "Qh4#"} {
