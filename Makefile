@@ -1,7 +1,7 @@
 # `make` builds for this machine: with the newer x86 instructions if it has them.
 GOAMD64 ?= $(shell grep -qw bmi2 /proc/cpuinfo 2>/dev/null && grep -qw avx2 /proc/cpuinfo && echo v3 || echo v1)
 
-# OpenBench runs `make EXE=NAME CC=COMPILER`, and may add EVALFILE=WEIGHTS: see docs/openbench.md.
+# OpenBench runs `make EXE=NAME CC=COMPILER`, and may add EVALFILE=WEIGHTS: see docs/engine.md.
 GO = go
 EXE = farsight$(shell $(GO) env GOEXE)
 EVALFILE =
@@ -30,7 +30,7 @@ endif
 CONCURRENT = ./analysis ./search ./selfplay/... ./uci ./player/... ./data/... ./tuning/... ./horizon/... \
 	./internal/cluster ./internal/run ./internal/sys/pool ./internal/web
 
-.PHONY: farsight test race lint bench pgo soak dist check-install check-cross
+.PHONY: farsight test test-long race lint bench pgo soak dist check-install check-cross
 
 farsight:
 	$(if $(EVALFILE),$(overlay-weights))
@@ -40,6 +40,10 @@ farsight:
 # Ends with a list of the tests that were skipped, and of what each one lacks.
 test:
 	go tool gotestsum --format pkgname --format-hide-empty-pkg -- -pgo=off ./...
+
+# Adds the tests that take minutes, among them the README as typed.
+test-long:
+	FARSIGHT_LONG=1 go tool gotestsum --format pkgname --format-hide-empty-pkg -- -pgo=off -timeout 1h ./...
 
 race:
 	go test -pgo=off -race -short $(CONCURRENT)
@@ -52,7 +56,7 @@ lint: node_modules
 	npm run --silent lint
 	shellcheck .ci/run scripts/*
 
-# Every speed figure, beside its peer. Run it on a quiet machine. docs/speed.md explains
+# Every speed figure, beside its peer. Run it on a quiet machine. CONTRIBUTING.md explains
 # ROWS, GAMES_DB, TRIAL, FARSIGHT_CORPUS and TEXEL_TUNER.
 bench: farsight
 	@go run -pgo=off ./internal/bench/speed -rows "$(ROWS)" -db "$(GAMES_DB)" $(if $(TRIAL),-trial)
@@ -68,7 +72,7 @@ check-install:
 	scripts/dist "$$(go env GOOS)/$$(go env GOARCH)"
 	scripts/check-install
 
-# Runs the archives for Windows and Arm under Wine and qemu. docs/systems.md names what it needs.
+# Runs the archives for Windows and Arm under Wine and qemu. CONTRIBUTING.md names what it needs.
 check-cross:
 	scripts/dist windows/amd64 linux/arm64
 	scripts/check-cross

@@ -67,9 +67,9 @@ func TestOnlyALimitedEngineFallsForTheHorizon(t *testing.T) {
 	}
 }
 
-// documentedOptions returns the commands that the uci_options of docs/bots.md lead to.
+// documentedOptions returns the commands that the uci_options of docs/engine.md lead to.
 func documentedOptions(t *testing.T) (commands []string) {
-	_, block, _ := strings.Cut(string(testkit.Must(os.ReadFile("../docs/bots.md"))), "  uci_options:\n")
+	_, block, _ := strings.Cut(string(testkit.Must(os.ReadFile("../docs/engine.md"))), "  uci_options:\n")
 	block, _, _ = strings.Cut(block, "```")
 	for _, option := range regexp.MustCompile(`(?m)^#? +(\w[\w ]*): (\w+)`).FindAllStringSubmatch(block, -1) {
 		commands = append(commands, setTo(option[1], option[2]))

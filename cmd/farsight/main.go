@@ -47,11 +47,8 @@ func main() {
 	os.Exit(execute(process.UntilStopped(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// execute runs one command line and returns its exit status.
-func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	if len(args) == 0 {
-		args = []string{"uci"} // as a chess GUI starts an engine
-	}
+// newRoot makes the tree of commands. The one that runs sets started.
+func newRoot(started *bool) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "farsight",
 		Short: "Learn a readable chess evaluation from self-play",
@@ -71,10 +68,19 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 			root.AddCommand(cmd)
 		}
 	}
-	started := false
-	prepare(root, &started)
+	prepare(root, started)
 	root.SetVersionTemplate("farsight {{.Version}}\n")
 	root.SetUsageTemplate(usageTemplate)
+	return root
+}
+
+// execute runs one command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		args = []string{"uci"} // as a chess GUI starts an engine
+	}
+	started := false
+	root := newRoot(&started)
 	root.SetArgs(unpackGenfens(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)

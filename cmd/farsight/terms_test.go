@@ -16,29 +16,6 @@ import (
 	"github.com/farsight/farsight/tuning/terms"
 )
 
-// guideShortcuts make the guide's long commands quick, so their figures are not compared.
-var guideShortcuts = map[string]string{
-	"selfplay":              "--games 450 --nodes 1", // enough to compare a term with all others
-	"tune":                  "--prove-time 1ns --prove-nodes 1",
-	"terms suggest":         "--from material --top 1",
-	"terms check more.toml": "",
-}
-
-func TestTheGuideToTerms(t *testing.T) {
-	page, figure := readPage(t, "../../docs/terms.md"), regexp.MustCompile(`[-+]?\d+(\.\d+)?`)
-	blur := func(text string) string {
-		return regexp.MustCompile(` +`).ReplaceAllString(figure.ReplaceAllString(text, "0"), " ")
-	}
-	runPage(t, page, func(args []string, shown string) (string, string) {
-		for command, flags := range guideShortcuts {
-			if strings.HasPrefix(strings.Join(args, " "), command) {
-				return blur(mustRun(t, append(args, strings.Fields(flags)...)...)), blur(shown)
-			}
-		}
-		return mustRun(t, args...), shown
-	})
-}
-
 func TestVersion2WeightsAndTheirTermsFileOpen(t *testing.T) {
 	w := testkit.Must(eval.Load("testdata/v2/weights.json"))
 	if !reflect.DeepEqual(w.Formulas(), testkit.Must(eval.LoadFormulas("testdata/v2/terms.toml"))) {

@@ -10,7 +10,7 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-const manual = "../../docs/database.md"
+const manual = "../../docs/files.md"
 
 func TestDocumentedQueriesGiveRows(t *testing.T) {
 	db := openWithRun(t)

@@ -1,6 +1,6 @@
 // Package formula reads and writes terms files, which state terms of the evaluation as
 // formulas over sets of squares. eval.Weights.With adds such terms to some weights, and
-// from then on they are terms like any other. docs/terms.md describes the language.
+// from then on they are terms like any other. docs/evaluation.md describes the language.
 //
 // A formula is read into a checked tree of [Node]. A tree has only the operations of [Op],
 // so a formula can reach nothing but the position.

@@ -138,7 +138,7 @@ func TestCredentialsFiles(t *testing.T) {
 
 func TestAStrictAccountWithThePermissionsInTheManual(t *testing.T) {
 	t.Parallel()
-	permissions := regexp.MustCompile(`(?s)permissions \{.*?\n\}`).Find(testkit.Must(os.ReadFile("../../docs/cluster.md")))
+	permissions := regexp.MustCompile(`(?s)permissions \{.*?\n\}`).Find(testkit.Must(os.ReadFile("../../docs/machines.md")))
 	config := file(t, "accounts { chess {\njetstream { max_file: 64MB, max_bytes_required: true }\nusers [{ user: me, password: s3cr, %s }]\n} }\n", permissions)
 	if permissions == nil {
 		t.Fatal("the manual gives no permissions")

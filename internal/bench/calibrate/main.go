@@ -1,5 +1,5 @@
 // Calibrate turns games into the files of package calibration, and prints the tables
-// that docs/bots.md gives. scripts/calibrate plays the games and runs it.
+// that docs/results.md gives. scripts/calibrate plays the games and runs it.
 //
 //	calibrate wdl DATABASE OUT      fits to half of the games, and checks on the others
 //	calibrate check DATABASE        checks the shipped model on all games

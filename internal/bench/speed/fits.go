@@ -126,7 +126,7 @@ func (t *table) addRace(name string, loss float64, own, peer []fit) error {
 	ours := own[0] // fits are repeatable
 	for _, p := range peer {
 		if p.Positions != ours.Positions || math.Abs(p.StartLoss-ours.StartLoss) > lossTolerance || math.Abs(p.Loss-loss) > lossTolerance {
-			return fmt.Errorf("%s took %d positions from a loss of %.6f to %.6f, want %d from %.6f to %.6f; set it up as docs/speed.md says",
+			return fmt.Errorf("%s took %d positions from a loss of %.6f to %.6f, want %d from %.6f to %.6f; set it up as CONTRIBUTING.md says",
 				peerTuner, p.Positions, p.StartLoss, p.Loss, ours.Positions, ours.StartLoss, loss)
 		}
 	}

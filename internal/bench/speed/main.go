@@ -1,5 +1,5 @@
 // Speed measures a built farsight binary, beside its peers where they are
-// installed, and prints one table. `make bench` runs it, and docs/speed.md
+// installed, and prints one table. `make bench` runs it, and CONTRIBUTING.md
 // gives the method.
 package main
 
@@ -80,7 +80,7 @@ type lack struct{ error }
 func main() {
 	var s session
 	flag.StringVar(&s.farsight, "farsight", "./farsight", "the `binary` to measure")
-	flag.StringVar(&s.texelTuner, "texel-tuner", os.Getenv("TEXEL_TUNER"), "a texel-tuner `binary`, set up as docs/speed.md says")
+	flag.StringVar(&s.texelTuner, "texel-tuner", os.Getenv("TEXEL_TUNER"), "a texel-tuner `binary`, set up as CONTRIBUTING.md says")
 	flag.StringVar(&s.corpus, "corpus", os.Getenv("FARSIGHT_CORPUS"), "the `folder` of "+referenceFile+" and "+suiteFile)
 	flag.StringVar(&s.db, "db", "", "a `database` of self-play games (default: play some)")
 	names := flag.String("rows", "", "the `rows` to measure, of "+rowNames()+" (default: all)")
