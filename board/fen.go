@@ -17,6 +17,10 @@ import (
 // has left home are dropped.
 func ParseFEN(fen string) (Position, error) {
 	var p Position
+	if fen != "" && p.ReadFENPrefix(fen) == len(fen) {
+		return p, nil
+	}
+	p = Position{}
 	if err := p.readFEN(fen); err != nil {
 		return Position{}, fmt.Errorf("FEN %.120q: %w", fen, err)
 	}

@@ -21,13 +21,16 @@ func (s *Setup) Into(p *Position) error {
 		return fmt.Errorf("the board has %d pieces", count)
 	}
 	*p = Position{turn: s.Turn & 1, halfMoveClock: s.HalfMoveClock, moveNumber: max(s.MoveNumber, 1)}
+	var sums pieceSums
 	for i, b := 0, s.Occupied; b != 0; i, b = i+1, b&(b-1) {
 		piece := s.Pieces[i]
 		if piece.Kind() < Pawn || piece.Kind() > King || piece > NewPiece(Black, King) {
 			return fmt.Errorf("%v holds no known piece", b.First())
 		}
-		p.put(piece, b.First())
+		p.squares[b.First()&63] = piece
+		sums.add(piece, b.First())
 	}
+	sums.fill(p)
 	if err := p.checkPieceCounts(); err != nil {
 		return err
 	}

@@ -32,6 +32,9 @@ func formatWithDelimiter(c byte) Format {
 
 // isIgnored reports whether a line is a comment, or blank but for delimiters.
 func isIgnored(line string) bool {
+	if line != "" && (isLetter(line[0]) || isDigit(line[0])) {
+		return false
+	}
 	line = strings.TrimSpace(line)
 	return strings.Trim(line, ",;|\t \"") == "" || line[0] == '%' || strings.HasPrefix(line, "//") ||
 		strings.HasPrefix(line, "```") || line[0] == '#' && (len(line) == 1 || !isMateCell(line))
@@ -73,19 +76,26 @@ func isWholeNumber(word string) bool {
 	return word != ""
 }
 
+// mayEndWord holds the blanks, the delimiters and all that is not ASCII.
+var mayEndWord = func() (set [256]bool) {
+	for c := range set {
+		set[c] = c >= utf8.RuneSelf || strings.ContainsRune(" \t;:,|[\"'", rune(c))
+	}
+	return set
+}()
+
 // nextWord returns the word after any blanks, up to a blank or a delimiter.
 func nextWord(text string) (word, rest string) {
-	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	text = strings.TrimPrefix(text, " ")
+	if text != "" && (text[0] <= ' ' || text[0] >= utf8.RuneSelf) {
+		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	}
 	for i := range len(text) {
-		switch c := text[i]; c {
-		case ' ', '\t', ';', ':', ',', '|', '[', '"', '\'':
+		if !mayEndWord[text[i]] {
+			continue
+		}
+		if r, _ := utf8.DecodeRuneInString(text[i:]); text[i] < utf8.RuneSelf || unicode.IsSpace(r) {
 			return text[:i], text[i:]
-		default:
-			if c >= utf8.RuneSelf {
-				if r, _ := utf8.DecodeRuneInString(text[i:]); unicode.IsSpace(r) {
-					return text[:i], text[i:]
-				}
-			}
 		}
 	}
 	return text, ""

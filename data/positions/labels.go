@@ -1,10 +1,10 @@
 package positions
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/sys/textfile"
@@ -15,12 +15,22 @@ var typography = strings.NewReplacer("½", "1/2", "–", "-", "—", "-", "‑",
 
 // plain turns typographic signs into ASCII.
 func plain(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return typography.Replace(text)
-		}
+	if isASCII(text) {
+		return text
 	}
-	return text
+	return typography.Replace(text)
+}
+
+// isASCII looks at eight bytes at a time.
+func isASCII(text string) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // cleaned makes UTF-8 of whole lines, and drops what is no part of them: the zero

@@ -96,3 +96,21 @@ func TestAViewThatChangesIsRefusedNearItsLine(t *testing.T) {
 		}
 	}
 }
+
+// Lines that end alike are read once, which must not hand one line's labels or counters to another.
+func TestLinesThatEndAlike(t *testing.T) {
+	for text, want := range map[string]string{
+		"fen,stm_result\n$W,1\n$B,1\n$W,1\n$B,1":                 "1 0 1 0",
+		"$w 310 1\n$w 310 0\n$w 20 1\n$b -650 0":                 "1:+3.10 0:+3.10 1:+0.20 0:-6.50",
+		"$w 310 1.0\n$w 200 1.0\n$w 310 1.0\n$b -650 0.0":        "1:+3.10 1:+2.00 1:+3.10 0:-6.50",
+		"$W [1.0]\n$W [7]\n$W [7]\n$W [1.0]\n$B [0.0]\n$W [1.0]": "1 1 0 1 !2 !3",
+	} {
+		if got := read(t, fill(text)).String(); got != want {
+			t.Errorf("%q: %s, want %s", text, got, want)
+		}
+	}
+	got := read(t, strings.Repeat(fill("$w c9 \"1-0\"; fmvn 7;\n"), 3))
+	if number := got.examples[2].Position.MoveNumber(); number != 7 {
+		t.Errorf("the third line has the move number %d", number)
+	}
+}

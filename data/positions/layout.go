@@ -154,6 +154,11 @@ func (l *layout) parseStrictly(line string, e *Example) (err error) {
 	if e.Position, err = board.ParseFEN(cells[l.fen]); err != nil {
 		return err
 	}
+	return l.readLabels(cells, e)
+}
+
+// readLabels fills in an example that has its position.
+func (l *layout) readLabels(cells []string, e *Example) (err error) {
 	// An unquoted decimal comma would turn 0,5 into a loss.
 	if l.format == CSV && cell(cells, l.width) != "" {
 		return fmt.Errorf("the line has %d columns, and the others have %d", len(cells), l.width)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/internal/sys/pool"
@@ -189,14 +190,17 @@ func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(th
 		skipped   []*LineError
 		sightings []sighting
 	}
-	buffers := make([][]Example, pool.Size(threads))
-	err := pool.InOrder(ctx, len(buffers), r.chunks, func(_ context.Context, thread int, c chunk) (parsed, error) {
-		b := batch{examples: buffers[thread][:0]}
-		if err := r.parse(c, &b); err != nil {
+	batches := make([]*batch, pool.Size(threads))
+	for thread := range batches {
+		batches[thread] = new(batch)
+	}
+	err := pool.InOrder(ctx, len(batches), r.chunks, func(_ context.Context, thread int, c chunk) (parsed, error) {
+		b := batches[thread]
+		b.examples, b.skipped, b.sightings = b.examples[:0], nil, b.sightings[:0]
+		if err := r.parse(c, b); err != nil {
 			return parsed{}, err
 		}
-		buffers[thread] = b.examples
-		return parsed{convert(thread, b.examples), b.skipped, b.sightings}, nil
+		return parsed{convert(thread, b.examples), b.skipped, slices.Clone(b.sightings)}, nil
 	}, func(p parsed) error {
 		if err := cmp.Or(ctx.Err(), r.watchViews(p.sightings)); err != nil {
 			return err
@@ -209,11 +213,12 @@ func Batches[T any](ctx context.Context, r *Reader, threads int, convert func(th
 	return cmp.Or(err, r.readError())
 }
 
-// A batch is what a chunk holds.
+// A batch is what a chunk holds. A thread uses one for all its chunks.
 type batch struct {
 	examples  []Example
 	skipped   []*LineError
 	sightings []sighting
+	memo      memo
 }
 
 // next adds an example for the caller to fill in.
@@ -236,14 +241,13 @@ func (r *Reader) parse(c chunk, b *batch) error {
 	if d := r.layout.dialect; d != nil && d.fold != nil {
 		text = d.fold(text)
 	}
-	b.sightings = make([]sighting, 0, cap(b.examples))
 	for line := range strings.Lines(text) {
 		line, number = line[:len(line)-1], number+1
 		if r.layout.skips(line, number) {
 			continue
 		}
 		e := b.next()
-		err := r.layout.parse(line, e)
+		err := b.memo.parse(r.layout, line, e)
 		if err == nil {
 			b.sightings = appendSighting(b.sightings, e, number)
 			continue
