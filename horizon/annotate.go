@@ -68,7 +68,8 @@ func Annotate(ctx context.Context, reviewer *Reviewer, g *data.Game, sides ...bo
 			continue
 		}
 		by = ", refereed by " + f.Referee
-		if bySide[f.Position.Turn()].add(ply, f); f.Blunder() {
+		bySide[f.Position.Turn()].add(ply, f)
+		if f.Blunder() {
 			notes[ply] = noteOn(f)
 		}
 	}
@@ -84,7 +85,8 @@ func shown(c Choice) []board.Move { return c.Line[:min(len(c.Line), shownPlies)]
 
 func (s *ReviewedSide) add(ply int, f *Finding) {
 	s.Moves++
-	if s.MeanLoss += (f.Loss - s.MeanLoss) / float64(s.Moves); !f.Blunder() {
+	s.MeanLoss += (f.Loss - s.MeanLoss) / float64(s.Moves)
+	if !f.Blunder() {
 		return
 	}
 	p, move := &f.Position, f.Played.Move
@@ -117,10 +119,10 @@ func noteOn(f *Finding) pgn.Note {
 	note := pgn.Note{
 		Glyphs:     []pgn.Glyph{pgn.Blunder},
 		Comment:    fmt.Sprintf("Blunder: %s. %s It gives up %.0f%% of a point.", f.Motif, f.Reason, 100*f.Loss),
-		Variations: []pgn.Variation{{Moves: shown(f.Best), Comment: fmt.Sprint("Better: ", ForWhite(f, f.Best.Score))}},
+		Variations: []pgn.Variation{{Moves: shown(f.Best), Comment: fmt.Sprint("Better: ", f.ForWhite(f.Best.Score))}},
 	}
 	if len(f.Played.Line) > 1 {
-		note.Variations = append(note.Variations, pgn.Variation{Moves: shown(f.Played), Comment: fmt.Sprint("Refutation: ", ForWhite(f, f.Played.Score))})
+		note.Variations = append(note.Variations, pgn.Variation{Moves: shown(f.Played), Comment: fmt.Sprint("Refutation: ", f.ForWhite(f.Played.Score))})
 	}
 	return note
 }

@@ -2,24 +2,60 @@ package horizon
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/report"
 )
 
 // FindingsAudit is a second referee's opinion of stored findings.
 type FindingsAudit struct {
+	Referee   string    `json:"referee"`
 	Findings  int       `json:"findings"`
 	Confirmed Frequency `json:"confirmed"`
 	// Rejected holds the ids of the others.
 	Rejected []int64 `json:"rejected"`
 }
 
-// AuditFindings asks a referee whether each finding is a blunder.
-func AuditFindings(ctx context.Context, referee Referee, records []*Record, threads int) (audit FindingsAudit, err error) {
+// Print writes what the referee made of the findings.
+func (a FindingsAudit) Print(w io.Writer) {
+	fmt.Fprintf(w, "%s confirms %d of %d findings: %s.\nRejected: %v\n", report.Printable(a.Referee), a.Confirmed.Count, a.Findings, percent(a.Confirmed), a.Rejected)
+}
+
+func percent(f Frequency) string {
+	return fmt.Sprintf("%.1f%% (95%% interval %.1f-%.1f%%)", f.Rate/10, f.Low/10, f.High/10)
+}
+
+// AuditFindings has a referee judge a random sample of the stored findings. Fooled is as in a filter.
+func AuditFindings(ctx context.Context, db *store.DB, referee Referee, fooled *bool, count, threads int, seed uint64) (FindingsAudit, error) {
+	// Each has the same chance of being in the sample, and no more than the sample is held.
+	var records []*Record
+	random, seen := rand.New(rand.NewPCG(seed, 1)), 0
+	for r, err := range All(ctx, db, store.FindingFilter{Order: "game", Fooled: fooled}) {
+		if err != nil {
+			return FindingsAudit{}, err
+		}
+		seen++
+		if len(records) < count {
+			records = append(records, r)
+		} else if i := random.IntN(seen); i < count {
+			records[i] = r
+		}
+	}
+	if len(records) == 0 {
+		return FindingsAudit{}, errors.New("there is no finding yet; 'farsight horizon scan' stores some")
+	}
+	return auditRecords(ctx, referee, records, threads)
+}
+
+func auditRecords(ctx context.Context, referee Referee, records []*Record, threads int) (audit FindingsAudit, err error) {
 	j := NewJudge(referee)
 	defer j.closeAfter(&err)
 	confirmed := make([]bool, len(records))
@@ -31,7 +67,7 @@ func AuditFindings(ctx context.Context, referee Referee, records []*Record, thre
 	if err != nil {
 		return audit, err
 	}
-	audit = FindingsAudit{Findings: len(records), Rejected: []int64{}}
+	audit = FindingsAudit{Referee: j.referee.Name, Findings: len(records), Rejected: []int64{}}
 	var counts, sizes []float64
 	index := map[int64]int{}
 	for i, r := range records {
@@ -60,9 +96,19 @@ type FilterAudit struct {
 	Kept   Frequency `json:"kept"`
 }
 
-// AuditFilter referees every move of the games with the given ids, and compares
+// Print writes what the filter lets through.
+func (a FilterAudit) Print(w io.Writer) {
+	fmt.Fprintf(w, "Of %d moves in %s, the filter passes %d: %s.\nOf %d blunders, it keeps %d: %s.\n",
+		a.Positions, report.Counted(a.Games, "game"), a.Passed.Count, percent(a.Passed), a.Blunders, a.Kept.Count, percent(a.Kept))
+}
+
+// AuditFilter referees every move of up to count games, and compares
 // that with the filter. It stores no finding.
-func AuditFilter(ctx context.Context, db *store.DB, config ScanConfig, games []int64) (audit FilterAudit, err error) {
+func AuditFilter(ctx context.Context, db *store.DB, config ScanConfig, draw Draw, count int) (audit FilterAudit, err error) {
+	games, err := draw.gameIDs(ctx, db, count)
+	if err != nil {
+		return audit, err
+	}
 	config.Unfiltered = false
 	s := newScan(db, config, NewJudge(config.Referee))
 	defer s.judge.closeAfter(&err)
@@ -87,19 +133,20 @@ func AuditFilter(ctx context.Context, db *store.DB, config ScanConfig, games []i
 	return audit, err
 }
 
-func one(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // Calibration is the K at which one referee agrees best with another.
 type Calibration struct {
+	Referee   string  `json:"referee"`
+	Standard  string  `json:"standard"`
 	Positions int     `json:"positions"`
 	K         float64 `json:"k"`
 	// Residual is the root mean square difference in expected score that remains.
 	Residual float64 `json:"residual"`
+}
+
+// Print writes how well the two referees can agree.
+func (c Calibration) Print(w io.Writer) {
+	fmt.Fprintf(w, "With --referee-k %.2f, %s agrees with %s on %d positions, to %.3f of expected score (root mean square).\n",
+		c.K, report.Printable(c.Referee), report.Printable(c.Standard), c.Positions, c.Residual)
 }
 
 // Calibrate finds the K that gives a referee's expected scores the same spread
@@ -133,6 +180,7 @@ func Calibrate(ctx context.Context, referee, standard Referee, sites []Site, thr
 	for i := range scores {
 		c.Residual += math.Pow(scores[i].Expected(c.K)-targets[i].Expected(targetK), 2) / float64(len(scores))
 	}
+	c.Referee, c.Standard = referee.withDefaults().Name, standard.withDefaults().Name
 	c.Positions, c.Residual = len(sites), math.Sqrt(c.Residual)
 	return c, nil
 }

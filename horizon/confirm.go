@@ -2,13 +2,16 @@ package horizon
 
 import (
 	"context"
+
+	"github.com/farsight/farsight/data/store"
 )
 
 // skimOne judges the move before a plunge if its player makes it afresh. Any other move
 // has the game's scores against it by chance at most, so a glance must show the blunder.
 func (s *scan) skimOne(ctx context.Context, next suspect) error {
 	if next.standsIn {
-		return s.confirmBoth(ctx, next)
+		_, err := s.confirmBoth(ctx, next)
+		return err
 	}
 	own, err := s.judge.choose(ctx, next.subject, next.position)
 	if err != nil {
@@ -25,55 +28,52 @@ func (s *scan) skimOne(ctx context.Context, next suspect) error {
 }
 
 // confirmBoth is confirm for a game's move and, if that is a blunder, for the subject's own.
-func (s *scan) confirmBoth(ctx context.Context, next suspect) error {
-	if blunder, err := s.confirm(ctx, s.judge, next); err != nil || !blunder || s.Subject != nil {
-		return err
+func (s *scan) confirmBoth(ctx context.Context, next suspect) (found []*store.Finding, err error) {
+	played, err := s.confirm(ctx, s.judge, next)
+	if played == nil || err != nil {
+		return nil, err
 	}
-	return s.confirmOwn(ctx, s.judge, next)
+	if s.Subject != nil {
+		return []*store.Finding{played}, nil
+	}
+	own, err := s.confirmOwn(ctx, s.judge, next)
+	if own == nil || own.ID == played.ID {
+		return []*store.Finding{played}, err
+	}
+	return []*store.Finding{played, own}, err
 }
 
 // confirmOwn is confirm for the move that the subject plays afresh.
-func (s *scan) confirmOwn(ctx context.Context, j *Judge, next suspect) error {
+func (s *scan) confirmOwn(ctx context.Context, j *Judge, next suspect) (*store.Finding, error) {
 	own, err := j.choose(ctx, next.subject, next.position)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	next.move = own.Move
-	_, err = s.confirm(ctx, j, next)
-	return err
+	return s.confirm(ctx, j, next)
 }
 
 func (next *suspect) identity() string { return findingID(next.subject, next.position, next.move) }
 
-// confirm stores a move if the referee finds it a blunder, and reports whether it is stored.
-func (s *scan) confirm(ctx context.Context, j *Judge, next suspect) (blunder bool, err error) {
-	if known, err := s.db.HasFinding(ctx, next.identity()); known || err != nil {
-		return known, err
+// confirm stores a move if the referee finds it a blunder. It returns the finding, even if that was stored before, or nil.
+func (s *scan) confirm(ctx context.Context, j *Judge, next suspect) (*store.Finding, error) {
+	row, err := s.db.FindingOf(ctx, next.identity())
+	if err != nil || row.ID != 0 && !row.Partial {
+		return &row, err
 	}
 	if v, err := j.verdictAbove(ctx, next.position, next.move, s.MinLoss/2); err != nil || v.Loss < s.MinLoss {
-		return false, err
+		return nil, err
 	}
 	f, err := j.Examine(ctx, next.subject, next.position, next.move)
 	if err != nil || !f.Blunder() {
-		return false, err
+		return nil, err
 	}
 	r := &Record{Finding: *f, Game: next.game.ID, Ply: next.ply, InGame: next.move == next.game.Moves[next.ply], StandIn: next.standsIn}
-	added, err := s.db.SaveFinding(ctx, pack(r, next.identity()))
-	if added {
-		s.count(ctx, func(t *ScanTotals) { t.add(r) })
+	row = pack(r, next.identity())
+	id, stored, err := s.db.SaveFinding(ctx, row)
+	if stored {
+		s.count(ctx, func(t *ScanTotals) { t.addNew(r) })
 	}
-	return true, err
-}
-
-func (t *ScanTotals) add(r *Record) {
-	t.Findings++
-	t.Motifs[r.Motif]++
-	if r.StandIn {
-		t.StandIns++
-	}
-	if r.Fooled {
-		t.Fooled++
-		t.Classes[r.Class]++
-		t.Causes[r.Cause]++
-	}
+	row.ID = id
+	return &row, err
 }

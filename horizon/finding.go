@@ -60,7 +60,13 @@ type Finding struct {
 	Motif Motif
 	Cause Cause
 	// Technique names the pruning at fault if that is the Cause: several, joined by +, if each covers for the others.
+	// For another engine it is the switch that helps, as NAME=VALUE.
 	Technique string
+	// NodeCost is how many times the nodes the subject takes for its depth with the switch
+	// that the cause names: quiescence on, the Technique off, or the option set. It is 0 for other causes.
+	NodeCost float64
+	// Switches are those that were tried in vain on another engine, as NAME=VALUE.
+	Switches []string
 }
 
 // Cures returns the cures that work. It is never nil.
@@ -101,18 +107,14 @@ func (j *Judge) explain(ctx context.Context, subject player.Player, f *Finding) 
 	if err := j.findCause(ctx, subject, f); err != nil {
 		return err
 	}
-	if f.Cause == CausePruning {
-		technique, err := j.findTechnique(ctx, subject, f)
-		if err != nil {
-			return err
-		}
-		f.Technique = technique.String()
-	}
 	if !isForeign(subject) && !f.Played.Score.IsMate() {
 		f.Terms = termChanges(subject.Weights, f)
 	}
 	return j.tryCures(ctx, subject, f)
 }
+
+// ForWhite turns one of the finding's scores into White's view.
+func (v *Verdict) ForWhite(s eval.Score) eval.Score { return s.ForWhite(v.Position.Turn()) }
 
 // describe sets what follows from the referee's lines.
 func (f *Finding) describe() { f.Motif, f.Reason = classify(&f.Verdict) }

@@ -292,7 +292,7 @@ func TestNoTechniqueIsBlamedForWhatTheSubjectSeesAtItsOwnDepth(t *testing.T) {
 	f := &Finding{Fooled: true, Class: HorizonBlunder, Expected: Choice{Depth: 6}} // as if it had turned to the move in depth 7
 	f.Position, f.Played.Move = p, testkit.Must(p.ParseMove("Rxc3"))
 	testkit.Check(t, j.findCause(t.Context(), subject, f))
-	if culprits := testkit.Must(j.culprits(t.Context(), subject, f)); f.Cause != CauseDepth || culprits != nil {
-		t.Errorf("got %s and %v", f.Cause, culprits)
+	if trials := testkit.Must(j.tryTechniques(t.Context(), subject, f)); f.Cause != CauseDepth || trials != nil {
+		t.Errorf("got %s and %v", f.Cause, trials)
 	}
 }

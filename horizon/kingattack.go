@@ -23,7 +23,8 @@ func kingAttack(l *line) string {
 		if exchanged := l.tactical(i+1) && l.moves[i+1].To() == l.moves[i].To(); after.InCheck() && (!exchanged || blows == 0) {
 			blows++
 		} else if !after.InCheck() && threatensMate(after) {
-			if blows++; mate < 0 { // later moves may only keep the threat up
+			blows++
+			if mate < 0 { // later moves may only keep the threat up
 				mate = i
 			}
 		}

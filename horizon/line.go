@@ -101,7 +101,8 @@ func (l *line) origin(s board.Square, n, earlier int) board.Square {
 // arrival returns where the man that moves ends up, which for castling in Chess960
 // is not the move's destination.
 func arrival(m board.Move) board.Square {
-	if kingTo, _, _ := m.CastlingSquares(); m.IsCastling() {
+	kingTo, _, _ := m.CastlingSquares()
+	if m.IsCastling() {
 		return kingTo
 	}
 	return m.To()

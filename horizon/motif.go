@@ -28,6 +28,9 @@ const (
 	MotifOther     Motif = "other"
 )
 
+// motifRules is the version of the rules that name a motif. A scan applies them to the findings of older ones.
+const motifRules = 0
+
 // Motifs returns all motifs.
 func Motifs() []Motif {
 	return []Motif{MotifDelay, MotifBackRank, MotifKing, MotifPromotion, MotifExchange, MotifFork, MotifPin,

@@ -3,11 +3,11 @@ package horizon
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
@@ -22,58 +22,70 @@ type PruningCost struct {
 	Blunders []*Finding
 	// Loss is the expected score that they give up, over all positions, and Error half its 95% interval.
 	Loss, Error float64
+	// NodeCost is how many times the nodes that depth takes without the technique, in the
+	// positions of all the subject's blunders. It is 0 if there were none.
+	NodeCost float64
 }
 
-// BlamePruning has a subject move at each site, and ranks its pruning techniques by what they hide.
-// It does not count the depth that they buy. Beside an error, which may be the context's, it returns the costs
-// on the positions that were finished, and their number.
-func BlamePruning(ctx context.Context, referee Referee, subject player.Player, sites []Site, threads int) (costs []PruningCost, positions int, err error) {
+// triedBlunder is a subject's blunder with a trial of each of its techniques.
+type triedBlunder struct {
+	game    int
+	finding *Finding
+	trials  []switchTrial
+}
+
+// PruningCosts has a subject move at each site, and ranks its pruning techniques by what they hide.
+// It does not count the depth that they buy. It also returns the number of positions.
+func (j *Judge) PruningCosts(ctx context.Context, subject player.Player, sites iter.Seq[Site], threads int) (costs []PruningCost, positions int, err error) {
 	subject = named(subject)
 	if pruningOf(subject) == 0 {
 		return nil, 0, nil
 	}
-	j := NewJudge(referee)
-	defer j.closeAfter(&err)
-	type outcome struct {
-		game     int
-		finding  *Finding
-		culprits []search.Techniques
-	}
-	var blunders []outcome
-	var sizes []float64
-	games := map[int]int{}
-	err = pool.InOrder(ctx, threads, slices.Values(sites), func(ctx context.Context, _ int, site Site) (o outcome, err error) {
-		if o.finding, err = j.judgeChoice(ctx, subject, &site.Position, board.NoMove); err == nil && o.finding.Blunder() {
-			o.finding.describe()
-			o.culprits, err = j.culprits(ctx, subject, o.finding)
+	var blunders []triedBlunder
+	var sizes []float64    // by game
+	games := map[int]int{} // their indexes in sizes
+	err = pool.InOrder(ctx, threads, sites, func(ctx context.Context, _ int, site Site) (b triedBlunder, err error) {
+		b.game = site.Game
+		if b.finding, err = j.judgeChoice(ctx, subject, &site.Position, board.NoMove); err == nil && b.finding.Blunder() {
+			b.finding.describe()
+			b.trials, err = j.tryTechniques(ctx, subject, b.finding)
 		}
-		o.game = site.Game
-		return o, err
-	}, func(o outcome) error {
-		if _, known := games[o.game]; !known {
-			games[o.game], sizes = len(sizes), append(sizes, 0)
+		return b, err
+	}, func(b triedBlunder) error {
+		if _, known := games[b.game]; !known {
+			games[b.game], sizes = len(sizes), append(sizes, 0)
 		}
-		sizes[games[o.game]]++
-		if o.culprits != nil {
-			blunders = append(blunders, o)
-		}
+		b.game = games[b.game]
+		sizes[b.game]++
 		positions++
-		run.ReporterOf(ctx).Progress(float64(positions)/float64(len(sites)), "%d moves judged", positions)
+		if b.trials != nil {
+			blunders = append(blunders, b)
+		}
 		return nil
 	})
-	slices.SortStableFunc(blunders, func(a, b outcome) int { return cmp.Compare(b.finding.Loss, a.finding.Loss) })
+	if err != nil {
+		return nil, 0, err
+	}
+	slices.SortStableFunc(blunders, func(a, b triedBlunder) int { return cmp.Compare(b.finding.Loss, a.finding.Loss) })
 	for technique := range each(pruningOf(subject)) {
-		cost, losses := PruningCost{Technique: technique}, make([]float64, len(sizes))
-		for _, o := range blunders {
-			if slices.Contains(o.culprits, technique) {
-				cost.Blunders = append(cost.Blunders, o.finding)
-				losses[games[o.game]] += o.finding.Loss
-			}
-		}
-		mean, variance := stats.ClusteredRatio(losses, sizes)
-		cost.Loss, cost.Error = mean, z95*math.Sqrt(variance)
-		costs = append(costs, cost)
+		costs = append(costs, costOf(technique, blunders, sizes))
 	}
 	slices.SortStableFunc(costs, func(a, b PruningCost) int { return cmp.Compare(b.Loss, a.Loss) })
-	return costs, positions, err
+	return costs, positions, nil
+}
+
+func costOf(technique search.Techniques, blunders []triedBlunder, sizes []float64) PruningCost {
+	cost, losses := PruningCost{Technique: technique}, make([]float64, len(sizes))
+	var nodes, usualNodes int64
+	for _, b := range blunders {
+		trial := b.trials[slices.IndexFunc(b.trials, func(t switchTrial) bool { return t.technique == technique })]
+		nodes, usualNodes = nodes+trial.nodes, usualNodes+trial.usualNodes
+		if trial.sees {
+			cost.Blunders = append(cost.Blunders, b.finding)
+			losses[b.game] += b.finding.Loss
+		}
+	}
+	mean, variance := stats.ClusteredRatio(losses, sizes)
+	cost.Loss, cost.Error, cost.NodeCost = mean, z95*math.Sqrt(variance), nodeCost(nodes, usualNodes)
+	return cost
 }

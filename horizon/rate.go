@@ -34,6 +34,8 @@ type RateConfig struct {
 	Threads int
 	// Enough, if set, is asked after each position, one call at a time, whether that many will do.
 	Enough func(positions int) bool
+
+	db *store.DB // which keeps the blunders as findings, if it is not nil
 }
 
 // Rates is the result of [Rate].
@@ -47,7 +49,10 @@ type Rates struct {
 
 // SubjectRate holds one subject's blunders. A map that was skipped is nil.
 type SubjectRate struct {
-	Name     string              `json:"name"`
+	Name string `json:"name"`
+	// In a sweep, the subjects of one Series differ only in X.
+	Series   string              `json:"series,omitempty"`
+	X        *int64              `json:"x,omitempty"`
 	Blunders Frequency           `json:"blunders"`
 	Classes  map[Class]Frequency `json:"classes,omitempty"`
 	Motifs   map[Motif]Frequency `json:"motifs,omitempty"`
@@ -64,6 +69,7 @@ type outcome struct {
 	motif   Motif
 	cause   Cause
 	loss    float64
+	finding int64 // its id, if it is stored
 }
 
 var errEnough = errors.New("enough positions")
@@ -71,9 +77,27 @@ var errEnough = errors.New("enough positions")
 // Rate counts the blunders of each subject on the same undecided positions.
 // Beside an error, which may be the context's, it returns the rates on the
 // positions that were finished.
-func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
+func Rate(ctx context.Context, config RateConfig) (Rates, error) {
+	rates, _, err := rate(ctx, config)
+	return rates, err
+}
+
+// storingIn returns a config that stores its blunders, and that names its players by stored weights.
+func (c RateConfig) storingIn(ctx context.Context, db *store.DB) (_ RateConfig, err error) {
+	c.db, c.Subjects, c.Referee = db, slices.Clone(c.Subjects), c.Referee.withDefaults()
+	for i := range c.Subjects {
+		if c.Subjects[i], err = withStoredWeights(ctx, db, c.Subjects[i]); err != nil {
+			return c, err
+		}
+	}
+	c.Referee.Player, err = withStoredWeights(ctx, db, c.Referee.Player)
+	return c, err
+}
+
+// rate also returns the ids of the findings that it stored or found stored.
+func rate(ctx context.Context, config RateConfig) (rates Rates, findings []int64, err error) {
 	if len(config.Subjects) == 0 {
-		return Rates{}, errors.New("there is no subject to rate")
+		return Rates{}, nil, errors.New("there is no subject to rate")
 	}
 	j := NewJudge(config.Referee)
 	defer j.closeAfter(&err)
@@ -83,7 +107,7 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 	for i, subject := range config.Subjects {
 		config.Subjects[i] = named(subject)
 		if identities[i], err = j.identity(ctx, config.Subjects[i]); err != nil {
-			return Rates{}, err
+			return Rates{}, nil, err
 		}
 	}
 	wanted := config.Positions
@@ -97,7 +121,7 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 	for next, done := 0, 0; done < wanted && next < len(config.Sites) && err == nil; {
 		batch := min(wanted-done, len(config.Sites)-next)
 		err = inParallel(ctx, config.Threads, batch, func(ctx context.Context, i int) error {
-			found, err := j.rateSite(ctx, &config, identities, &config.Sites[next+i].Position)
+			found, err := j.rateSite(ctx, &config, identities, &config.Sites[next+i])
 			if err != nil || found == nil {
 				return err
 			}
@@ -123,11 +147,17 @@ func Rate(ctx context.Context, config RateConfig) (rates Rates, err error) {
 			}
 		}
 	}
-	return summarise(&config, outcomes), err
+	for _, o := range slices.Concat(outcomes...) {
+		if o.finding != 0 {
+			findings = append(findings, o.finding)
+		}
+	}
+	return summarise(&config, outcomes), findings, err
 }
 
 // rateSite returns an outcome for each subject, or nil if the position is decided.
-func (j *Judge) rateSite(ctx context.Context, config *RateConfig, identities []string, p *board.Position) ([]outcome, error) {
+func (j *Judge) rateSite(ctx context.Context, config *RateConfig, identities []string, site *Site) ([]outcome, error) {
+	p := &site.Position
 	best, err := j.look(ctx, p, j.referee.Limit)
 	if err != nil || math.Abs(j.expected(best.Score)-0.5) > undecidedMargin {
 		if set := j.referee.Set; set != nil && set.Sites == nil {
@@ -141,12 +171,13 @@ func (j *Judge) rateSite(ctx context.Context, config *RateConfig, identities []s
 		if err != nil {
 			return nil, err
 		}
-		if f.Blunder() && !config.SumOnly {
-			if err := j.diagnoseOnce(ctx, subject, identities[i], f, !config.NoCauses); err != nil {
+		var id int64
+		if f.Blunder() {
+			if id, err = j.diagnose(ctx, config, subject, identities[i], site, f); err != nil {
 				return nil, err
 			}
 		}
-		outcomes[i] = outcome{f.Blunder(), f.Class, f.Motif, f.Cause, f.Loss}
+		outcomes[i] = outcome{f.Blunder(), f.Class, f.Motif, f.Cause, f.Loss, id}
 	}
 	if config.Likely > 0 {
 		return outcomes, j.judgeLikely(ctx, p, config.Likely)
@@ -154,29 +185,56 @@ func (j *Judge) rateSite(ctx context.Context, config *RateConfig, identities []s
 	return outcomes, nil
 }
 
-// diagnoseOnce sets the class, the motif and, if asked, the cause of the subject's own move.
-// The outcomes of its deeper searches come from the cache if they are there.
-func (j *Judge) diagnoseOnce(ctx context.Context, subject player.Player, id string, f *Finding, withCause bool) error {
-	once := func(question string, value any, answer func() error) error {
-		key := store.CacheKey{
-			Searcher: fmt.Sprintf("%s depth=%d,cap=%d %s", id, f.Expected.Depth, j.referee.NodeCap, question),
-			Position: positionKey(&f.Position) + " " + f.Played.Move.String(),
-		}
-		if text, err := j.cache.recall(ctx, key); err != nil || json.Unmarshal(text, value) == nil {
-			return err
-		}
-		if err := answer(); err != nil {
-			return err
-		}
-		text, _ := json.Marshal(value) // holds nothing that can fail
-		return j.cache.remember(key, text)
-	}
+// diagnose sets as much as the config asks for of a blunder's motif, class and cause, and
+// returns its id if it is stored. What an earlier count has found is not searched for again.
+func (j *Judge) diagnose(ctx context.Context, config *RateConfig, subject player.Player, identity string, site *Site, f *Finding) (id int64, err error) {
+	f.Player = playerText(subject)
 	f.describe()
-	if err := once("class", &f.Class, func() error { return j.reveal(ctx, subject, f) }); err != nil || !withCause {
+	record := &Record{Game: site.gameID, Ply: site.Ply, InGame: site.played == f.Played.Move, Partial: config.SumOnly || config.NoCauses}
+	var needsStoring bool
+	if config.db != nil {
+		stored, err := config.db.FindingOf(ctx, findingID(subject, &f.Position, f.Played.Move))
+		if err != nil {
+			return 0, err
+		}
+		id = stored.ID
+		needsStoring = id == 0 || stored.Partial && (!record.Partial || !config.SumOnly && stored.Class == "")
+	}
+	if !config.SumOnly {
+		if err := j.explainOnce(ctx, subject, identity, f, !config.NoCauses, needsStoring); err != nil {
+			return 0, err
+		}
+	}
+	if !needsStoring {
+		return id, nil
+	}
+	record.Finding = *f
+	id, _, err = config.db.SaveFinding(ctx, pack(record, findingID(subject, &f.Position, f.Played.Move)))
+	return id, err
+}
+
+// explainOnce takes a finding's class and, if asked, its cause from the cache, unless it is to search afresh.
+func (j *Judge) explainOnce(ctx context.Context, subject player.Player, identity string, f *Finding, withCause, afresh bool) error {
+	key := store.CacheKey{
+		Searcher: fmt.Sprintf("%s depth=%d,cap=%d marks", identity, f.Expected.Depth, j.referee.NodeCap),
+		Position: positionKey(&f.Position) + " " + f.Played.Move.String(),
+	}
+	explain := j.reveal
+	if withCause {
+		explain = j.explain
+		key.Searcher += " " + j.referee.causeTests()
+	}
+	marks := []any{&f.Class, &f.Cause}
+	if !afresh {
+		if text, err := j.cache.recall(ctx, key); err != nil || json.Unmarshal(text, &marks) == nil {
+			return err
+		}
+	}
+	if err := explain(ctx, subject, f); err != nil {
 		return err
 	}
-	cause := struct{ Cause *Cause }{&f.Cause}
-	return once("cause "+j.referee.betterWeights().Weights.Hash(), &cause, func() error { return j.findCause(ctx, subject, f) })
+	text, _ := json.Marshal(marks) // holds nothing that can fail
+	return j.cache.remember(key, text)
 }
 
 func summarise(config *RateConfig, outcomes [][]outcome) Rates {

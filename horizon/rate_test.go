@@ -132,7 +132,8 @@ func TestCollapses(t *testing.T) {
 	if !slices.Contains(plies, 9) || slices.ContainsFunc(plies, func(ply int) bool { return ply%2 == 0 || ply > 9 }) {
 		t.Errorf("Black's score falls after ply 9, but got %v", plies)
 	}
-	if g.Scores = nil; Collapses(g) != nil {
+	g.Scores = nil
+	if Collapses(g) != nil {
 		t.Error("a game without scores collapsed")
 	}
 }

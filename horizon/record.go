@@ -28,6 +28,8 @@ type Record struct {
 	StandIn bool
 	// Stale says that another version of Farsight last asked the subject. [Scan] asks it again.
 	Stale bool
+	// Partial says that it comes from a count that skipped the cause, and perhaps the class.
+	Partial bool
 }
 
 // Load returns the stored finding with an id.
@@ -139,6 +141,7 @@ func pack(r *Record, identity string) store.Finding {
 		Curve: text(steps), Trials: text(trials), Terms: text(terms),
 		Motif: string(r.Motif), Cause: string(r.Cause), Technique: r.Technique,
 		Player: r.Player, Engine: thisEngine(), InGame: r.InGame, StandIn: r.StandIn,
+		Partial: r.Partial, NodeCost: r.NodeCost, Switches: text(append([]string{}, r.Switches...)), MotifRules: motifRules,
 	}
 }
 
@@ -161,13 +164,16 @@ func unpack(row *store.Finding) (*Record, error) {
 		Verdict: Verdict{p, choice(row.PlayedLine, row.PlayedScore, 0), choice(row.BetterLine, row.BetterScore, 0), row.Loss},
 		Subject: row.Subject, Referee: row.Referee, Expected: choice(row.ExpectedLine, row.ExpectedScore, row.Depth),
 		Fooled: row.Fooled, RevealDepth: row.RevealDepth, Class: Class(row.Class), Reason: row.Reason,
-		Player: row.Player, Motif: Motif(row.Motif), Cause: Cause(row.Cause), Technique: row.Technique,
-	}, InGame: row.InGame, StandIn: row.StandIn, Stale: row.Engine != thisEngine()}
+		Player: row.Player, Motif: Motif(row.Motif), Cause: Cause(row.Cause), Technique: row.Technique, NodeCost: row.NodeCost,
+	}, InGame: row.InGame, StandIn: row.StandIn, Partial: row.Partial, Stale: row.Engine != thisEngine() && !row.Partial}
 	var steps []storedStep
 	var trials []storedTrial
 	var terms []storedTerm
 	err = errors.Join(err, json.Unmarshal([]byte(row.Curve), &steps), json.Unmarshal([]byte(row.Trials), &trials),
-		json.Unmarshal([]byte(row.Terms), &terms))
+		json.Unmarshal([]byte(row.Terms), &terms), json.Unmarshal([]byte(row.Switches), &r.Switches))
+	if len(r.Switches) == 0 {
+		r.Switches = nil
+	}
 	for i, s := range steps {
 		r.Curve = append(r.Curve, Step{i + 1, sign * s.Score, choice(s.Best, 0, 0).Move, sign * s.BestScore})
 	}

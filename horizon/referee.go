@@ -7,6 +7,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/uci"
 )
 
 // BlunderLoss is the expected score that a blunder gives up, at the least.
@@ -46,6 +47,8 @@ type Referee struct {
 	// NodeCap bounds each of a subject's deeper searches for the reveal depth:
 	// 500,000 nodes if zero.
 	NodeCap int64
+	// Switches are settings of another engine's options. Each is tried on a subject that is such an engine, as the cause of its blunders.
+	Switches []uci.Option
 	// Cache, if set, keeps the referee's searches for later calls and processes.
 	Cache *store.DB
 	// Set, if not nil, keeps them too, and is asked first.
@@ -70,6 +73,19 @@ func (r *Referee) betterWeights() player.Player {
 		return named(player.Player{})
 	}
 	return r.Player
+}
+
+// switchNames writes each switch as NAME=VALUE.
+func (r *Referee) switchNames() (names []string) {
+	for _, option := range r.Switches {
+		names = append(names, option.Name+"="+option.Value)
+	}
+	return names
+}
+
+// causeTests stands for what the referee adds to the search for a cause.
+func (r *Referee) causeTests() string {
+	return digest(r.betterWeights().Weights.Hash(), r.switchNames())
 }
 
 // OwnReferee returns a search with a subject's own weights and 20 times its nodes, so

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
@@ -42,6 +43,10 @@ type deepening struct {
 
 func (j *Judge) deepen(ctx context.Context, subject player.Player, p *board.Position, request search.Request) *deepening {
 	d := new(deepening)
+	if isForeign(subject) {
+		d.next, d.stop = iter.Pull(j.freshSearches(ctx, d, subject, p, request))
+		return d
+	}
 	d.next, d.stop = iter.Pull(func(yield func(search.Result) bool) {
 		wanted, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -58,6 +63,24 @@ func (j *Judge) deepen(ctx context.Context, subject player.Player, p *board.Posi
 		})
 	})
 	return d
+}
+
+// freshSearches yields a search to each depth in turn. What another engine prints
+// on the way to a greater depth need not be what it would have played there.
+func (j *Judge) freshSearches(ctx context.Context, d *deepening, subject player.Player, p *board.Position, request search.Request) iter.Seq[search.Result] {
+	const (
+		growth      = 2                // each depth takes about so many times the nodes of the last
+		timePerNode = time.Microsecond // of an engine that does not tell its nodes
+	)
+	return func(yield func(search.Result) bool) {
+		for depth := 1; depth <= request.Depth && !d.capped; depth++ {
+			var result search.Result
+			if result, d.err = j.searchToDepth(ctx, subject, p, depth, request.Moves); d.err != nil || !yield(result) {
+				return
+			}
+			d.capped = growth*cmp.Or(result.Nodes, int64(result.Time/timePerNode)) > request.Nodes
+		}
+	}
 }
 
 // at returns the result at a depth, or false if the node cap came first. A

@@ -45,7 +45,8 @@ func (j ReviewJob) Run(ctx context.Context, in io.Reader, name string, out io.Wr
 		if sides := j.sides(&text.Game); len(sides) > 0 {
 			run.ReporterOf(ctx).Progress(float64(len(report.Games))/float64(wanted), "game %d of %d", len(report.Games)+1, wanted)
 			var game *ReviewedGame
-			if game, notes, err = Annotate(ctx, reviewer, &text.Game, sides...); ctx.Err() != nil {
+			game, notes, err = Annotate(ctx, reviewer, &text.Game, sides...)
+			if ctx.Err() != nil {
 				return nil, errors.New("interrupted; with --db the verdicts are kept, and the same command resumes")
 			} else if err != nil {
 				return nil, fmt.Errorf("%s: game %d: %w", name, i+1, err)

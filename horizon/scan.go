@@ -40,31 +40,6 @@ type ScanConfig struct {
 	Time time.Duration
 }
 
-// ScanTotals counts the work of one call of [Scan].
-type ScanTotals struct {
-	Games     int `json:"games"`
-	GamesLeft int `json:"games_left"`
-	// Skimmed moves went to the referee first, because the score plunges after them.
-	Skimmed int `json:"skimmed"`
-	// Positions went through the filter.
-	Positions int `json:"positions"`
-	// Candidates passed the filter, and Findings were confirmed and stored.
-	Candidates int           `json:"candidates"`
-	Findings   int           `json:"findings"`
-	Classes    map[Class]int `json:"classes"`
-	// Fooled counts the findings that fool their subject. Only they have a class and a cause.
-	Fooled int           `json:"fooled"`
-	Motifs map[Motif]int `json:"motifs"`
-	Causes map[Cause]int `json:"causes"`
-	// StandIns counts the findings in the games of unknown players, for whom a subject stood in.
-	StandIns int `json:"stand_ins"`
-	// Updated counts the stale findings whose subject was asked again.
-	Updated int `json:"updated"`
-	// Stale counts those that stay stale, by what they lack, such as "the subject old.json,depth=2".
-	Stale   map[string]int `json:"stale"`
-	Seconds float64        `json:"seconds"`
-}
-
 // Scan stores the blunders in the games of a database, newest game first, and
 // beginning with the moves after which the score falls furthest. Before that it brings
 // those games' [Record].Stale findings up to date. It skips the games that a scan with the
@@ -100,14 +75,14 @@ func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTota
 func ScanStored(ctx context.Context, db *store.DB, config ScanConfig) (*ScanTotals, error) {
 	probe := Draw{Games: config.Games}
 	probe.Games.Limit = 1 // enough to tell whether any game fits
-	if _, err := probe.IDs(ctx, db, 1); err != nil {
+	if _, err := probe.gameIDs(ctx, db, 1); err != nil {
 		return nil, err
 	}
 	config.PlayerOf, config.Referee.Cache = StoredPlayers(db), db
 	totals, err := Scan(ctx, db, config)
 	switch {
 	case ctx.Err() != nil:
-		err = errors.New("interrupted; the findings are saved, and the same command resumes")
+		err = run.Interrupted("the findings are saved, and the same command resumes")
 	case err != nil && totals.Games+totals.Findings+totals.Updated == 0:
 		return nil, err
 	}
@@ -120,6 +95,9 @@ func (s *scan) run(ctx context.Context) error {
 		return err
 	}
 	s.totals.GamesLeft = len(ids)
+	if err := s.renameMotifs(ctx); err != nil {
+		return err
+	}
 	if err := s.reexamineStale(ctx); err != nil {
 		return err
 	}
@@ -168,6 +146,7 @@ func (s *scan) skim(ctx context.Context, ids []int64) error {
 
 // finish puts every move of a game through the filter.
 func (s *scan) finish(ctx context.Context, id int64) error {
+	var findings []*store.Finding
 	err := s.walk(ctx, id, func(next suspect) error {
 		doubted, err := s.doubts(ctx, &next)
 		if err != nil {
@@ -178,13 +157,15 @@ func (s *scan) finish(ctx context.Context, id int64) error {
 			return nil
 		}
 		s.count(ctx, func(t *ScanTotals) { t.Candidates++ })
-		return s.confirmBoth(ctx, next)
+		found, err := s.confirmBoth(ctx, next)
+		findings = append(findings, found...)
+		return err
 	})
 	if err == nil {
 		err = s.db.MarkScanned(ctx, s.name, id)
 	}
 	if err == nil {
-		s.count(ctx, func(t *ScanTotals) { t.Games, t.GamesLeft = t.Games+1, t.GamesLeft-1 })
+		s.count(ctx, func(t *ScanTotals) { t.addGame(findings, s.MinLoss) })
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package horizon
 import (
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -82,10 +84,10 @@ func TestScanResumesAndStoresNothingTwice(t *testing.T) {
 
 	sound := *records[0]
 	sound.ID, sound.Played = 99, sound.Best
-	if audit := testkit.Must(AuditFindings(t.Context(), countingReferee(2000), append(records, &sound), 1)); audit.Confirmed.Count != 2 || !slices.Equal(audit.Rejected, []int64{99}) {
+	if audit := testkit.Must(auditRecords(t.Context(), countingReferee(2000), append(records, &sound), 1)); audit.Confirmed.Count != 2 || !slices.Equal(audit.Rejected, []int64{99}) {
 		t.Errorf("the audit of the findings gave %+v", audit)
 	}
-	if audit := testkit.Must(AuditFilter(t.Context(), db, config, []int64{1, 2})); audit.Blunders != 2 || audit.Kept.Count != 2 || audit.Passed.Count >= audit.Positions {
+	if audit := testkit.Must(AuditFilter(t.Context(), db, config, Draw{Games: store.Filter{MaxID: 2}}, 2)); audit.Blunders != 2 || audit.Kept.Count != 2 || audit.Passed.Count >= audit.Positions {
 		t.Errorf("the audit of the filter gave %+v", audit)
 	}
 }
@@ -101,9 +103,19 @@ func TestScanBeginsWithTheSteepestFall(t *testing.T) {
 	testkit.Check(t, writer.Close())
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := Scan(ctx, db, ScanConfig{Referee: countingReferee(1000), Threads: 1, PlayerOf: interruptOnFinding(db, interrupt)})
+	totals, err := Scan(ctx, db, ScanConfig{Referee: countingReferee(1000), Threads: 1, PlayerOf: interruptOnFinding(db, interrupt)})
 	if records := testkit.Must(List(t.Context(), db, store.FindingFilter{})); !errors.Is(err, context.Canceled) || len(records) != 1 || records[0].Game != 5 {
 		t.Errorf("got %+v and %v, want the blunder of game 5", records, err)
+	}
+	var text strings.Builder
+	totals.Print(&text)
+	if totals.Findings != 1 || len(totals.Motifs)+len(totals.Causes) > 0 || strings.Contains(text.String(), "by motif") || !strings.Contains(text.String(), "no fair sample") {
+		t.Errorf("a scan that judged no game in full says\n%s", &text)
+	}
+	// The finding counts once for each game that has it, though it is stored already.
+	totals = testkit.Must(Scan(t.Context(), db, ScanConfig{Referee: countingReferee(1000), Games: store.Filter{Run: run.ID}, MinLoss: 0.35}))
+	if totals.Findings != 0 || totals.Sampled != 3 {
+		t.Errorf("the whole scan gave %+v", totals)
 	}
 }
 
@@ -129,7 +141,7 @@ func TestRepetitionsAreLeftOut(t *testing.T) {
 }
 
 func TestDamagedFindingIsAnError(t *testing.T) {
-	good := store.Finding{FEN: board.StartFEN, PlayedLine: "e4", BetterLine: "d4", ExpectedLine: "e4", Curve: "[]", Trials: "[]", Terms: "[]"}
+	good := store.Finding{FEN: board.StartFEN, PlayedLine: "e4", BetterLine: "d4", ExpectedLine: "e4", Curve: "[]", Trials: "[]", Terms: "[]", Switches: "[]"}
 	testkit.Must(unpack(&good))
 	for _, damage := range []func(*store.Finding){
 		func(f *store.Finding) { f.FEN = "8/8" },
@@ -176,4 +188,22 @@ func FuzzClassify(f *testing.F) {
 		}
 		cached.decode(&start, played)
 	})
+}
+
+func TestADamagedFindingDoesNotFailAListing(t *testing.T) {
+	db, connection := withRuns(t, store.SelfplayRun)
+	e := smallExperiment(db, counting(1, search.Quiescence))
+	e.SumOnly, e.Positions = true, 60
+	count := testkit.Must(e.Run(t.Context(), db)).Subjects[0].Blunders.Count
+	testkit.Must(connection.Exec(`UPDATE findings SET played_line = 'Ke9' WHERE id = 1; UPDATE findings SET loss = 'much' WHERE id = 2;
+		UPDATE findings SET technique = 'of "another" version' WHERE id = 3`))
+	reporter := run.NewReporter(io.Discard)
+	ctx := run.WithReporter(t.Context(), reporter)
+	records := testkit.Must(List(ctx, db, store.FindingFilter{}))
+	if warnings := reporter.Warnings(); len(records) != count-2 || records[0].ID != 3 || len(warnings) != 2 || !strings.HasPrefix(warnings[1], "finding 2 is damaged") {
+		t.Errorf("listed %d of %d, with the warnings %q", len(records), count, warnings)
+	}
+	if records := testkit.Must(List(ctx, db, store.FindingFilter{Techniques: []string{"futility"}})); len(records) != 0 {
+		t.Errorf("got %d", len(records))
+	}
 }

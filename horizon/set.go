@@ -71,7 +71,7 @@ func ReadSet(r io.Reader, name string) (*Set, error) {
 		if err = cmp.Or(err, checkMove(&p, board.NoMove)); err != nil {
 			return nil, fmt.Errorf("%s: position %d: %w", name, i+1, err)
 		}
-		s.Sites = append(s.Sites, Site{p, site.Game, site.Ply})
+		s.Sites = append(s.Sites, Site{Position: p, Game: site.Game, Ply: site.Ply})
 	}
 	s.Seed = s.file.Seed
 	return s, nil
@@ -90,8 +90,8 @@ func (s *Set) Write(w io.Writer) error {
 	return encoder.Encode(s.file)
 }
 
-// Grown reports whether the set has searches that were not read with it.
-func (s *Set) Grown() bool {
+// hasGrown reports whether the set has searches that were not read with it.
+func (s *Set) hasGrown() bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.grown

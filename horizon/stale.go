@@ -14,6 +14,51 @@ import (
 	"github.com/farsight/farsight/player"
 )
 
+// renameMotifs applies the present rules to the stored lines of findings that older rules named. It searches nothing.
+func (s *scan) renameMotifs(ctx context.Context) error {
+	const atOnce = 500
+	var batch []store.Finding
+	for row, err := range s.db.EachFinding(ctx, store.FindingFilter{RulesBefore: motifRules}) {
+		if err != nil {
+			return err
+		}
+		r, damage := unpack(&row)
+		if damage != nil {
+			continue
+		}
+		r.describe()
+		if string(r.Motif) != row.Motif {
+			s.totals.Renamed++
+		}
+		row.Motif, row.Reason, row.MotifRules = string(r.Motif), r.Reason, motifRules
+		batch = append(batch, row)
+		if len(batch) == atOnce {
+			if err := s.db.UpdateFindings(ctx, batch...); err != nil {
+				return err
+			}
+			batch = nil
+		}
+	}
+	return s.db.UpdateFindings(ctx, batch...)
+}
+
+// untriedFindings returns the ids of the subject's findings that lack a cause, and a trial of some switch.
+func (s *scan) untriedFindings(ctx context.Context) (ids []int64, err error) {
+	if s.Subject == nil || len(s.Referee.Switches) == 0 {
+		return nil, nil
+	}
+	for r, err := range All(ctx, s.db, store.FindingFilter{Causes: []string{string(CauseUntested)}, Subject: s.Subject.Name}) {
+		if err != nil {
+			return nil, err
+		}
+		isUntried := func(name string) bool { return !slices.Contains(r.Switches, name) }
+		if r.Subject == s.Subject.Name && !r.Stale && slices.ContainsFunc(s.Referee.switchNames(), isUntried) {
+			ids = append(ids, r.ID)
+		}
+	}
+	return ids, nil
+}
+
 // reexamineStale asks the subjects of stale findings again. A finding keeps its id and its
 // referee's verdict. One whose subject or referee cannot be had stays stale.
 func (s *scan) reexamineStale(ctx context.Context) error {
@@ -21,6 +66,11 @@ func (s *scan) reexamineStale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	untried, err := s.untriedFindings(ctx)
+	if err != nil {
+		return err
+	}
+	ids = append(ids, untried...)
 	return inParallel(ctx, s.Threads, len(ids), func(ctx context.Context, i int) error {
 		missing, err := s.reexamine(ctx, ids[i])
 		if err != nil {
@@ -65,7 +115,7 @@ func (s *scan) reexamine(ctx context.Context, id int64) (missing string, err err
 		if storeErr != nil {
 			return "", storeErr
 		}
-		judge = NewJudge(Referee{Player: stored, Cache: s.Referee.Cache, NodeCap: s.Referee.NodeCap})
+		judge = NewJudge(Referee{Player: stored, Cache: s.Referee.Cache, NodeCap: s.Referee.NodeCap, Switches: s.Referee.Switches})
 		defer judge.closeAfter(&err)
 	}
 	return "", s.askAgain(ctx, judge, suspect{game, r.Ply, &r.Position, r.Played.Move, *subject, r.StandIn}, r, row.Identity)
@@ -81,19 +131,19 @@ func (s *scan) askAgain(ctx context.Context, j *Judge, next suspect, r *Record, 
 		return err
 	}
 	if !r.Fooled && r.Ply < len(next.game.Moves) { // first, so that an interruption cannot skip it
-		if err := s.confirmOwn(ctx, j, next); err != nil {
+		if _, err := s.confirmOwn(ctx, j, next); err != nil {
 			return err
 		}
 	}
 	// New default weights change the identity, under which a later scan would store the move again.
-	taken, err := s.db.HasFinding(ctx, next.identity())
+	taken, err := s.db.FindingOf(ctx, next.identity())
 	if err != nil {
 		return err
 	}
-	if !taken {
+	if taken.ID == 0 {
 		identity = next.identity()
 	}
-	return s.db.UpdateFinding(ctx, pack(r, identity))
+	return s.db.UpdateFindings(ctx, pack(r, identity))
 }
 
 // formerSubject returns the subject of a stored finding, or nil if it cannot be had. It

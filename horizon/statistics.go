@@ -81,3 +81,10 @@ func pairedRatio(subject, base []float64) (ratio, low, high float64) {
 	factor := math.Exp(z95 * math.Sqrt(variance) / ratio)
 	return ratio, ratio / factor, ratio * factor
 }
+
+func one(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
+	"github.com/farsight/farsight/uci"
 )
 
 // Choice is a move as a search sees it.
@@ -92,6 +94,13 @@ func withQuiescence(p player.Player) player.Player {
 	return p
 }
 
+// withOption returns an engine with an option set, in place of any earlier setting of it.
+func withOption(p player.Player, option uci.Option) player.Player {
+	others := slices.DeleteFunc(slices.Clone(p.Engine.Options), func(o uci.Option) bool { return strings.EqualFold(o.Name, option.Name) })
+	p.Engine.Options = append(others, option)
+	return p
+}
+
 // withWeightsOf returns a player with another's weights, and with the text that names them.
 func withWeightsOf(p, other player.Player) player.Player {
 	other.Name, other.Algo, other.Seed, other.Off, other.Parameters = p.Name, p.Algo, p.Seed, p.Off, p.Parameters
@@ -115,9 +124,27 @@ func (j *Judge) search(ctx context.Context, who player.Player, game *board.Game,
 		return cmp.Or(ctx.Err(), err)
 	})
 	if err == nil && choice.Score == eval.NoScore {
-		err = fmt.Errorf("%s gave no score in %s", who.Label(), game.Position().FEN())
+		err = noScore(ctx, who, game.Position())
 	}
 	return choice, err
+}
+
+// noScore returns the error for a search without a score, with the reason if the engine's examination has one.
+func noScore(ctx context.Context, who player.Player, p *board.Position) error {
+	return cmp.Or(who.NeedScores(ctx), fmt.Errorf("%s gave no score in %s", who.Label(), p.FEN()))
+}
+
+// searchToDepth returns a fresh search with a depth for its only limit, as "go depth" gives it. It has no PV.
+func (j *Judge) searchToDepth(ctx context.Context, who player.Player, p *board.Position, depth int, only []board.Move) (result search.Result, err error) {
+	err = j.use(ctx, who, func(s search.Searcher) error {
+		result, err = s.Search(ctx, board.NewGame(*p), search.Request{Limit: search.Limit{Depth: depth}, Moves: only})
+		return cmp.Or(ctx.Err(), err)
+	})
+	if err == nil && result.Score == eval.NoScore {
+		err = noScore(ctx, who, p)
+	}
+	result.PV, result.Depth = nil, depth
+	return result, err
 }
 
 // choose returns the move that a subject plays when it is asked afresh.
@@ -153,6 +180,3 @@ func checkMove(p *board.Position, move board.Move) error {
 	}
 	return nil
 }
-
-// NewPlayer returns a copy of a player.
-func NewPlayer(p player.Player) *player.Player { return &p }

@@ -223,7 +223,8 @@ func trapped(p *board.Position, s board.Square) bool {
 		if m.From() != s {
 			continue
 		}
-		if moves++; p.SEE(m, 0) {
+		moves++
+		if p.SEE(m, 0) {
 			return false
 		}
 	}

@@ -123,7 +123,7 @@ func TestVersion1Database(t *testing.T) {
 		"1. f3 {[%eval -0.50]} 1... e5 {[%eval -0.60]} 2. g4 {[%eval #-1]} 2... Qh4# 0-1",
 		`[FEN "4k3/1P6/8/8/3p4/8/4P3/R3K3 w Q - 0 40"] 40. e4 dxe3 41. O-O-O Kf7 42. b8=N *`, "1. a3 {book} 1... Nf6 {book}")
 	wantPhrases(t, runSqueezed(t, "status", "--json", "--db", path), `"games": 4,`, `"weights": 3,`, `"fits": 2,`, `"matches": 2,`, `"kind": "train"`, `"games": 22,`)
-	wantPhrases(t, runSqueezed(t, "horizon", "list", "--json", "--db", path), `"count": 2 `, `"san": "b8=N"`, `"motif": "promotion"`, `"san": "g4"`, `"mate": -1`)
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--json", "--db", path), `"count": 2,`, `"san": "b8=N"`, `"motif": "promotion"`, `"san": "g4"`, `"mate": -1`)
 
 	db, err := store.Open(t.Context(), path, store.ReadOnly)
 	mustWork(t, err)

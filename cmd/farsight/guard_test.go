@@ -23,6 +23,8 @@ var outputCases = map[string][]string{
 	"export --patch":       {"export --target pesto --weights input", "export --target input"},
 	"horizon list --out":   {"horizon list --db input"},
 	"horizon rate --set":   {"horizon rate input", "horizon rate --db input"},
+	"horizon rate --csv":   {"horizon rate input", "horizon rate --db input"},
+	"horizon rate --svg":   {"horizon rate input", "horizon rate --db input"},
 	"horizon review --out": {"horizon review input", "horizon review a.pgn --referee input"},
 	"horizon show --svg":   {"horizon show startpos --weights input", "horizon show startpos --weights input,depth=1", "horizon show startpos --referee input"},
 	"improve --patch":      {"improve --target input", "improve --openings input"},
@@ -42,7 +44,7 @@ var outputCases = map[string][]string{
 }
 
 // notOutputs are the flags that take text and write no file that it names.
-const notOutputs = `addr algo allow-host anchor db draw fen file format from heuristic k language move movetime nats nats-ca
+const notOutputs = `addr algo allow-host anchor by db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
 	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set with`
 

@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/uci"
 
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -34,7 +37,15 @@ var subjectFlagNames = []string{"weights", "algo", "depth", "nodes", "quiescence
 
 // subjectFlags is playerFlags for a subject.
 func subjectFlags(cmd *cobra.Command) func() (player.Player, error) {
-	return playerFlags(cmd, search.Limit{Nodes: subjectNodes})
+	read := playerFlags(cmd, search.Limit{})
+	cmd.Flags().Lookup("nodes").DefValue = fmt.Sprint(subjectNodes)
+	return func() (player.Player, error) {
+		subject, err := read()
+		if err != nil {
+			return subject, err
+		}
+		return subject.OrKeptLimit(cmd.Context(), search.Limit{Nodes: subjectNodes})
+	}
 }
 
 func parseReferee(cmd *cobra.Command, text string, nodes int64) (horizon.Referee, error) {
@@ -45,27 +56,65 @@ func parseReferee(cmd *cobra.Command, text string, nodes int64) (horizon.Referee
 	if spec.Algo == string(classic.Random) {
 		return horizon.Referee{}, usagef("a referee has to search, so it cannot be algo=random")
 	}
-	return horizon.Referee{Player: spec.OrLimit(search.Limit{Nodes: nodes})}, nil
+	spec, err = spec.OrKeptLimit(cmd.Context(), search.Limit{Nodes: nodes})
+	return horizon.Referee{Player: spec}, err
 }
 
-var refereeFlagNames = []string{"referee", "referee-k", "node-cap"}
+var refereeFlagNames = []string{"referee", "referee-k", "node-cap", "switch"}
 
-// refereeFlags adds the flags of the referee. It returns the function that reads
+// refereeFlags adds --referee and --referee-k. It returns the function that reads
 // them once the command runs.
 func refereeFlags(cmd *cobra.Command, fallback string, nodes int64) func() (horizon.Referee, error) {
 	const largestK = 100
 	text := cmd.Flags().String("referee", fallback, fmt.Sprintf("the `PLAYER` that judges moves, such as uci:stockfish; without a limit of its own it gets nodes=%d", nodes))
 	k := cmd.Flags().Float64("referee-k", 0, "the `K` that turns the referee's centipawns into expected score (default: as suits Farsight, or else Stockfish 15.1)")
-	var nodeCap int
-	intFlag(cmd, &nodeCap, "node-cap", horizon.NodeCap, 1, math.MaxInt, "the most nodes for each deeper search of the subject's")
 	return func() (horizon.Referee, error) {
 		if cmd.Flags().Changed("referee-k") && !(*k > 0 && *k <= largestK) {
 			return horizon.Referee{}, usagef("--referee-k is %v, want a number above 0 and up to %d", *k, largestK)
 		}
 		referee, err := parseReferee(cmd, *text, nodes)
-		referee.K, referee.NodeCap = *k, int64(nodeCap)
+		referee.K = *k
 		return referee, err
 	}
+}
+
+// cappedRefereeFlags is refereeFlags for a command that also has a subject search deeper.
+func cappedRefereeFlags(cmd *cobra.Command, nodes int64) func() (horizon.Referee, error) {
+	readReferee := refereeFlags(cmd, "default", nodes)
+	var nodeCap int
+	intFlag(cmd, &nodeCap, "node-cap", horizon.NodeCap, 1, math.MaxInt, "the most nodes for each deeper search of the subject's")
+	return func() (horizon.Referee, error) {
+		referee, err := readReferee()
+		referee.NodeCap = int64(nodeCap)
+		return referee, err
+	}
+}
+
+// examinerFlags is cappedRefereeFlags for a command that also finds the causes of any engine's blunders.
+func examinerFlags(cmd *cobra.Command, nodes int64) func() (horizon.Referee, error) {
+	readReferee := cappedRefereeFlags(cmd, nodes)
+	var switches []uci.Option
+	cmd.Flags().Func("switch", "try another engine's option, as `NAME=VALUE`, as the cause of its blunders; may be repeated", func(text string) error {
+		name, value, ok := strings.Cut(strings.TrimPrefix(text, "option."), "=")
+		if !ok || strings.TrimSpace(name) == "" {
+			return errors.New(`want an option and its value, such as "Null Move=false"`)
+		}
+		switches = append(switches, uci.Option{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)})
+		return nil
+	})
+	return func() (horizon.Referee, error) {
+		referee, err := readReferee()
+		referee.Switches = switches
+		return referee, err
+	}
+}
+
+// checkSwitches refuses --switch where no subject has options.
+func checkSwitches(referee horizon.Referee, subjects ...player.Player) error {
+	if len(referee.Switches) > 0 && !slices.ContainsFunc(subjects, player.Player.IsUCI) {
+		return usagef("--switch sets an option of another engine; give one as the subject, such as --weights uci:ENGINE")
+	}
+	return nil
 }
 
 // drawFlags adds the flags that pick stored games at random.
@@ -83,7 +132,8 @@ func sampleSeedFlag(cmd *cobra.Command) *uint64 {
 // withCache is withDB, and has the database keep the referee's searches if it can be written.
 func withCache(cmd *cobra.Command, path string, referee *horizon.Referee, use func(*store.DB) error) error {
 	db, cannotWrite := store.Open(cmd.Context(), path, store.ReadWrite)
-	if referee.Cache = db; cannotWrite == nil {
+	if cannotWrite == nil {
+		referee.Cache = db
 		return errors.Join(use(db), db.Close())
 	}
 	return withDB(cmd, path, store.ReadOnly, func(db *store.DB) error {

@@ -35,7 +35,10 @@ type shownFinding struct {
 
 // cheaply adds a small referee to a horizon command.
 func cheaply(args ...string) []string {
-	return slices.Concat([]string{"horizon"}, args, []string{"--referee", "material,nodes=1500", "--node-cap", "5000"})
+	if args[0] != "audit" {
+		args = append(args, "--node-cap", "5000")
+	}
+	return slices.Concat([]string{"horizon"}, args, []string{"--referee", "material,nodes=1500"})
 }
 
 func TestHorizonShow(t *testing.T) {
@@ -119,9 +122,10 @@ func TestHorizonOnStoredGames(t *testing.T) {
 	})
 	t.Run("not fooled", func(t *testing.T) { checkNotFooled(t, db, list) })
 	t.Run("a referee that dies", func(t *testing.T) {
-		engine := testkit.NewFakeEngine(t, "go*) exit 1 ;;")
+		engine, before := testkit.NewFakeEngine(t, "go*) exit 1 ;;"), len(list())
 		mustFail(t, exitFailed, "died", "horizon", "scan", "--db", db, "--referee", `uci:sh "`+string(engine)+`"`)
-		if engine.CheckGone(t); len(list()) != stored {
+		engine.CheckGone(t)
+		if len(list()) != before {
 			t.Error("findings were lost")
 		}
 	})

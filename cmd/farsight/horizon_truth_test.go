@@ -121,7 +121,7 @@ func TestARefereedSetServesAgainWithoutItsDatabase(t *testing.T) {
 	mustWork(t, os.Remove("farsight.db"))
 	saved := testkit.Must(os.ReadFile("set.json"))
 	again := runJSON[horizon.RateReport](t, rate(referee)...)
-	if !reflect.DeepEqual(first, again) || first.Positions != 25 || !bytes.Equal(saved, testkit.Must(os.ReadFile("set.json"))) {
+	if !reflect.DeepEqual(first.Rates, again.Rates) || first.Positions != 25 || !bytes.Equal(saved, testkit.Must(os.ReadFile("set.json"))) {
 		t.Errorf("got %+v, and then %+v", first, again)
 	}
 	if a, b := first.Subjects[0].MeanLoss, first.Subjects[1].MeanLoss; a <= b || b <= 0 {

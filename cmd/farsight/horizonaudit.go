@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -31,7 +30,6 @@ func auditWith(cmd *cobra.Command, readReferee func() (horizon.Referee, error), 
 	var dbPath string
 	dbFlag(cmd, &dbPath)
 	cmd.Args = cobra.NoArgs
-	cmd.Flags().Lookup("node-cap").Hidden = true // no audit looks for a reveal depth
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		referee, err := readReferee()
 		if err != nil {
@@ -53,11 +51,7 @@ func auditFindingsCommand() *cobra.Command {
 	threadsFlag(cmd, &threads)
 	seed, readFooled := sampleSeedFlag(cmd), fooledFlag(cmd)
 	return auditWith(cmd, refereeFlags(cmd, standardJudge, horizon.RefereeNodes), func(db *store.DB, referee horizon.Referee) error {
-		audit, err := horizon.RunAudit(cmd.Context(), db, referee, readFooled(), count, threads, *seed)
-		if err != nil {
-			return err
-		}
-		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFindingsAudit(w, audit, referee.Label()) })
+		return reporter(cmd)(horizon.AuditFindings(cmd.Context(), db, referee, readFooled(), count, threads, *seed))
 	})
 }
 
@@ -70,22 +64,14 @@ func auditFilterCommand() *cobra.Command {
 	var games int
 	var config horizon.ScanConfig
 	intFlag(cmd, &games, "games", auditGames, 1, math.MaxInt32, "the size of the sample")
-	readConfig, readDraw := scanFlags(cmd, horizon.BlunderLoss), drawFlags(cmd)
+	readConfig, readDraw := scanFlags(cmd, horizon.BlunderLoss, refereeFlags(cmd, "default", horizon.RefereeNodes)), drawFlags(cmd)
 	readReferee := func() (_ horizon.Referee, err error) {
 		config, err = readConfig()
 		return config.Referee, err
 	}
 	return auditWith(cmd, readReferee, func(db *store.DB, referee horizon.Referee) error {
-		ids, err := readDraw().IDs(cmd.Context(), db, games)
-		if err != nil {
-			return err
-		}
 		config.Referee = referee
-		audit, err := horizon.AuditFilter(cmd.Context(), db, config, ids)
-		if err != nil {
-			return err
-		}
-		return printResult(cmd, audit, func(w io.Writer) { horizon.WriteFilterAudit(w, audit) })
+		return reporter(cmd)(horizon.AuditFilter(cmd.Context(), db, config, readDraw(), games))
 	})
 }
 
@@ -96,24 +82,22 @@ func auditScaleCommand() *cobra.Command {
 		Example: "  farsight horizon audit scale --referee uci:ethereal-chess",
 	}
 	var positions, threads int
-	intFlag(cmd, &positions, "positions", ratePositions, 1, maxRatePositions, "the size of the sample")
+	intFlag(cmd, &positions, "positions", horizon.DefaultPositions, 1, maxRatePositions, "the size of the sample")
 	threadsFlag(cmd, &threads)
 	text := cmd.Flags().String("standard", standardJudge, "the `PLAYER` to agree with, at its usual K")
-	readReferee, readDraw := refereeFlags(cmd, "default", horizon.RefereeNodes), drawFlags(cmd)
-	cmd.Flags().Lookup("referee-k").Hidden = true // it is the result
+	refereeText := cmd.Flags().String("referee", "default", "the `PLAYER` whose K is wanted")
+	readDraw := drawFlags(cmd)
+	readReferee := func() (horizon.Referee, error) { return parseReferee(cmd, *refereeText, horizon.RefereeNodes) }
 	return auditWith(cmd, readReferee, func(db *store.DB, referee horizon.Referee) error {
 		standard, err := parseReferee(cmd, *text, horizon.RefereeNodes)
-		if standard.Cache = referee.Cache; err != nil {
+		if err != nil {
 			return err
 		}
+		standard.Cache = referee.Cache
 		sites, err := readDraw().Sites(cmd.Context(), db, positions, positions)
 		if err != nil {
 			return err
 		}
-		c, err := horizon.Calibrate(cmd.Context(), referee, standard, sites, threads)
-		if err != nil {
-			return err
-		}
-		return printResult(cmd, c, func(w io.Writer) { horizon.WriteCalibration(w, c, referee.Label(), standard.Label()) })
+		return reporter(cmd)(horizon.Calibrate(cmd.Context(), referee, standard, sites, threads))
 	})
 }

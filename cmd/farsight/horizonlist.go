@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -14,18 +13,8 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 
-	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/search"
 )
-
-type findingWriter = func(io.Writer, horizon.Records) error
-
-func findingFormats(db string) map[string]findingWriter {
-	return map[string]findingWriter{
-		"table": horizon.WriteTable, "csv": horizon.WriteCSV, "epd": horizon.WriteEPD, "pgn": horizon.WritePGN,
-		"json": func(w io.Writer, records horizon.Records) error { return horizon.ToJSON(w, records, db) },
-	}
-}
 
 func horizonListCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -41,58 +30,39 @@ func horizonListCommand() *cobra.Command {
 	readFilter := findingFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "", "the `FORMAT`: table, json, csv, epd or pgn (default: by the name of --out, or else table)")
 	outputFlag(cmd, &out, "out", "", "write to a `FILE`")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		write, err := chooseFindingFormat(cmd, findingFormats(dbPath), strings.ToLower(format), out)
-		if err != nil {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		listing := horizon.Listing{Filter: readFilter(), DBPath: dbPath}
+		if listing.Format, err = chooseFindingFormat(cmd, strings.ToLower(format), out); err != nil {
 			return err
 		}
-		filter := readFilter()
-		if filter.Loss != nil && filter.Loss.Low > 1 {
+		if loss := listing.Filter.Loss; loss != nil && loss.Low > 1 {
 			return usagef("--loss is a share of expected score, from 0.1 to 1, not centipawns")
 		}
 		return withDB(cmd, dbPath, store.ReadOnly, func(db *store.DB) error {
-			count, stale := 0, 0
-			records := func(yield func(*horizon.Record, error) bool) {
-				for r, err := range horizon.All(cmd.Context(), db, filter) {
-					if count++; err == nil && r.Stale {
-						stale++
-					}
-					if !yield(r, err) {
-						return
-					}
-				}
-			}
-			err := writeOutput(cmd, out, func(w io.Writer) error { return write(w, records) })
-			if count == 0 && err == nil {
-				notef(cmd, "no stored finding fits; 'farsight horizon scan' looks for more")
-			}
-			if stale > 0 {
-				warnf(cmd, "another version of Farsight examined %s, whose marks may be wrong or missing; 'farsight horizon scan' brings them up to date", report.Counted(stale, "finding"))
-			}
-			return err
+			return writeOutput(cmd, out, func(w io.Writer) error { return listing.Write(cmd.Context(), db, w) })
 		})
 	}
 	return cmd
 }
 
-func chooseFindingFormat(cmd *cobra.Command, formats map[string]findingWriter, format, out string) (findingWriter, error) {
-	if wantsJSON(cmd) {
-		if format = cmp.Or(format, "json"); format != "json" {
-			return nil, usagef("--json and --format %s do not go together", format)
-		}
+func chooseFindingFormat(cmd *cobra.Command, format, out string) (string, error) {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), "."))
+	switch {
+	case format != "" && !slices.Contains(horizon.ListFormats(), format):
+		return "", usagef("--format is %q, want table, json, csv, epd or pgn", format)
+	case wantsJSON(cmd) && format != "" && format != "json":
+		return "", usagef("--json and --format %s do not go together", format)
+	case wantsJSON(cmd):
+		return "json", nil
+	case format == "" && slices.Contains(horizon.ListFormats(), ending):
+		return ending, nil
 	}
-	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")); format == "" && formats[ending] != nil {
-		format = ending
-	}
-	if write := formats[cmp.Or(format, "table")]; write != nil {
-		return write, nil
-	}
-	return nil, usagef("--format is %q, want table, json, csv, epd or pgn", format)
+	return format, nil
 }
 
 func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	f := store.FindingFilter{Order: "fooled"}
-	var run, game int
+	var run, game, rate int
 	flags := cmd.Flags()
 	namesFlag(cmd, &f.Motifs, "motif", horizon.Motifs())
 	namesFlag(cmd, &f.Causes, "cause", horizon.Causes())
@@ -103,7 +73,7 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	rangeFlag(cmd, &f.Loss, "loss", true, "only findings that give up this `RANGE` of expected score; one number is the least")
 	rangeFlag(cmd, &f.RevealDepth, "reveal-depth", false, "only findings revealed in this `RANGE` of depths")
 	rangeFlag(cmd, &f.Generation, "generation", false, "only findings from this `RANGE` of generations")
-	flags.Func("material", "only this `PATTERN` of men, either side first, in the order KQRBNP, such as KRPvKR or 'KR*vKR*'", func(text string) (err error) {
+	flags.Func("material", "only this `PATTERN` of pieces, either side first, in the order KQRBNP, such as KRPvKR or 'KR*vKR*'", func(text string) (err error) {
 		f.Material, err = horizon.ParseMaterial(text)
 		return err
 	})
@@ -111,6 +81,7 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	readFooled, readInGame := fooledFlag(cmd), eitherFlag(cmd, "in-game", "moves that were played in their game")
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only findings from this run")
 	intFlag(cmd, &game, "game", 0, 1, math.MaxInt, "only findings from this game")
+	intFlag(cmd, &rate, "rate", 0, 1, math.MaxInt, "only the blunders that this stored rate counted")
 	flags.Func("sort", "the `ORDER`: "+strings.Join(store.FindingOrders(), ", ")+" (default fooled)", func(text string) error {
 		f.Order = text
 		return oneOf(text, store.FindingOrders())
@@ -118,7 +89,7 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 	flags.BoolVar(&f.Reverse, "reverse", false, "turn the order round")
 	intFlag(cmd, &f.Limit, "limit", 0, 1, math.MaxInt32, "at most this many findings")
 	return func() store.FindingFilter {
-		f.Run, f.Game = int64(run), int64(game)
+		f.Run, f.Game, f.Rate = int64(run), int64(game), int64(rate)
 		f.Fooled, f.InGame = readFooled(), readInGame()
 		return f
 	}
@@ -155,7 +126,8 @@ func namesFlag[T ~string](cmd *cobra.Command, chosen *[]string, name string, val
 	cmd.Flags().Func(name, "only findings with one of these `NAMES`: "+strings.Join(known, ", "), func(text string) error {
 		for word := range strings.SplitSeq(strings.ToLower(text), ",") {
 			word = strings.TrimSpace(word)
-			if err := oneOf(word, known); err != nil {
+			isSwitch := name == "technique" && strings.Contains(word, "=") // as --switch names it
+			if err := oneOf(word, known); err != nil && !isSwitch {
 				return err
 			}
 			*chosen = append(*chosen, word)

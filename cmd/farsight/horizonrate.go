@@ -1,11 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,39 +11,38 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
 
-	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
 
-const (
-	ratePositions                = 1000
-	maxRatePositions             = 200_000
-	likelyMoves, mostLikelyMoves = 4, 50
-)
+const maxRatePositions, mostLikelyMoves = 200_000, 50
 
 type rateOptions struct {
-	horizon.RunRate
-	db, set  string
-	markdown bool
+	horizon.Experiment
+	db, set, csv, svg, by string
+	markdown              bool
 }
 
 func horizonRateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rate [SUBJECT...]",
 		Short: "Count blunders per 1,000 positions, and compare subjects",
-		Long: "Each subject moves in the same undecided positions, drawn from stored games. A subject is written like a\n" +
-			"side of a match; --depth and --nodes apply to those without a limit. The database keeps the verdicts, so\n" +
-			"an interrupted command resumes. With --set they go into a file too, on which a later subject costs little.",
+		Long: "Each subject moves in the same undecided positions, drawn from stored games that no fit has seen if there are any.\n" +
+			"A subject is written like a side of a match; --depth and --nodes apply to those without a limit. The database keeps\n" +
+			"the rates, the blunders and the verdicts, so an interrupted command resumes. With --set the verdicts go into a\n" +
+			"file too, on which a later subject costs little.",
 		Example: "  farsight horizon rate material default\n" +
-			"  farsight horizon rate material,quiescence=false material weights.json --unseen --referee uci:stockfish --elo 400",
+			"  farsight horizon rate default default,quiescence=false --sweep depth=1-6 --svg depth.svg\n" +
+			"  farsight horizon rate --sweep generation --csv generations.csv --svg generations.svg\n" +
+			"  farsight horizon rate material weights.json --referee uci:stockfish --elo 400",
 	}
 	var o rateOptions
 	flags := cmd.Flags()
 	dbFlag(cmd, &o.db)
 	threadsFlag(cmd, &o.Threads)
-	readSubject, readReferee, readDraw := subjectFlags(cmd), refereeFlags(cmd, "default", horizon.RefereeNodes), drawFlags(cmd)
-	intFlag(cmd, &o.Positions, "positions", ratePositions, 1, maxRatePositions, "the size of the sample")
+	readSubject, readReferee, readDraw := subjectFlags(cmd), examinerFlags(cmd, horizon.RefereeNodes), drawFlags(cmd)
+	flags.Lookup("unseen").Usage = "take only games that no fit in this database can have seen, or with =false all (default: those, if there are any)"
+	intFlag(cmd, &o.Positions, "positions", horizon.DefaultPositions, 1, maxRatePositions, "the size of the sample")
 	flags.BoolVar(&o.SumOnly, "sum-only", false, "skip the classes, motifs and causes, which is much faster")
 	flags.BoolVar(&o.NoCauses, "no-causes", false, "skip only the causes, which take a full-width search for each blunder")
 	flags.BoolVar(&o.NoCauses, "no-kinds", false, "")
@@ -53,7 +50,14 @@ func horizonRateCommand() *cobra.Command {
 	intFlag(cmd, &o.EloGames, "elo", 0, 1, maxMatchGames, "add Elo, from this many games of each subject against the base")
 	intFlag(cmd, &o.Base, "elo-base", 1, 1, maxMatchGames, "the place of the base among the subjects, counted from 1")
 	outputFlag(cmd, &o.set, "set", "", "take the positions and verdicts from this `FILE`, or save them there if it is new")
-	intFlag(cmd, &o.Likely, "likely", likelyMoves, 0, mostLikelyMoves, "a new --set also gets verdicts on up to this many likely moves in each position")
+	intFlag(cmd, &o.Likely, "likely", horizon.DefaultLikely, 0, mostLikelyMoves, "a new --set also gets verdicts on up to this many likely moves in each position")
+	flags.Func("sweep", "rate each subject at each value of an `AXIS`: depth=1-6, nodes=250-64000 (doubling), or generation (of the newest training run, or of --run)", func(text string) (err error) {
+		o.Sweep, err = horizon.ParseSweep(text)
+		return err
+	})
+	outputFlag(cmd, &o.csv, "csv", "", "write the rates, in all and by class, motif and cause, to this `FILE`")
+	outputFlag(cmd, &o.svg, "svg", "", "plot the rates with their intervals in this `FILE`")
+	flags.StringVar(&o.by, "by", string(horizon.ByCause), "the `BREAKDOWN` that the plot adds, if it was counted: cause, motif, class, or all for none")
 	flags.BoolVar(&o.markdown, "markdown", false, "print the tables as Markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := o.readSubjects(cmd, args, readSubject); err != nil {
@@ -63,24 +67,21 @@ func horizonRateCommand() *cobra.Command {
 			return err
 		}
 		o.Draw = readDraw()
+		o.Draw.PreferUnseen = !flags.Changed("unseen")
+		if err := cmp.Or(o.check(cmd), checkSwitches(o.Referee, o.Subjects...)); err != nil {
+			return err
+		}
 		if err := o.readSet(cmd); err != nil {
 			return err
 		}
 		rate := func(db *store.DB) error {
 			result, err := o.Run(cmd.Context(), db)
-			if set := o.Referee.Set; set != nil && len(set.Sites) > 0 && set.Grown() {
-				if isCompressedName(o.set) {
-					warnf(cmd, "%s is compressed, so the new verdicts are not added to it", o.set)
-				} else {
-					err = errors.Join(err, atomicfile.Write(o.set, set.Write))
-				}
-			}
 			if result == nil {
 				return err
 			}
-			return errors.Join(printResult(cmd, result, func(w io.Writer) { result.Write(w, o.markdown) }), err)
+			return errors.Join(o.write(cmd, result), err)
 		}
-		if o.Sites != nil && !cmd.Flags().Changed("db") {
+		if o.Sites != nil && !flags.Changed("db") && o.Sweep.Axis != horizon.AxisGeneration {
 			return rate(nil)
 		}
 		return withCache(cmd, o.db, &o.Referee, rate)
@@ -88,38 +89,69 @@ func horizonRateCommand() *cobra.Command {
 	return cmd
 }
 
-// readSet gives the referee the set of --set, and takes its positions if it has any.
+// check refuses flags that do not go together.
+func (o *rateOptions) check(cmd *cobra.Command) error {
+	flags, by := cmd.Flags(), horizon.Breakdown(o.by)
+	sweepsLimit := o.Sweep.Axis == horizon.AxisDepth || o.Sweep.Axis == horizon.AxisNodes
+	switch {
+	case o.Sweep.Axis == "" && o.Base >= len(o.Subjects):
+		return usagef("--elo-base is beyond the last subject")
+	case o.Sweep.Axis == "" && o.EloGames > 0 && len(o.Subjects) == 1:
+		return usagef("--elo needs two subjects or more")
+	case sweepsLimit && firstChanged(cmd, "depth", "nodes") != "":
+		return usagef("--sweep %s gives the subjects their limit, so leave out --%s", o.Sweep.Axis, firstChanged(cmd, "depth", "nodes"))
+	case !slices.Contains(horizon.Breakdowns(), by):
+		return usagef("--by is %q, want cause, motif, class or all", o.by)
+	case flags.Changed("by") && o.svg == "":
+		return usagef("--by needs --svg")
+	case flags.Changed("by") && (o.SumOnly && by != horizon.InAll || o.NoCauses && by == horizon.ByCause):
+		return usagef("--by %s needs what --%s skips", by, firstChanged(cmd, "sum-only", "no-causes", "no-kinds"))
+	case flags.Changed("likely") && o.set == "":
+		return usagef("--likely needs --set")
+	case o.csv == "-" && o.svg == "-", wantsJSON(cmd) && (o.csv == "-" || o.svg == "-"):
+		return usagef("only one of --csv, --svg and --json can have standard output")
+	}
+	return nil
+}
+
+// readSet applies --set, and the defaults that depend on it.
 func (o *rateOptions) readSet(cmd *cobra.Command) error {
 	if o.set == "" {
-		if o.Likely = 0; cmd.Flags().Changed("likely") {
-			return usagef("--likely needs --set")
-		}
+		o.Likely = 0
 		return nil
 	}
-	file, err := os.Open(o.set)
-	if errors.Is(err, fs.ErrNotExist) {
-		if o.set == "-" || isCompressedName(o.set) {
-			return usagef("a new --set needs the name of a plain file, such as set.json")
-		}
-		o.Referee.Set = &horizon.Set{Seed: o.Draw.Seed}
-		return atomicfile.Check(o.set)
-	} else if err != nil {
+	if exists, err := o.UseSet(o.set); err != nil || !exists {
 		return err
 	}
-	defer file.Close()
-	if o.Referee.Set, err = horizon.ReadSet(file, o.set); err != nil {
-		return err
+	choosers := []string{"seed", "unseen", "generation", "player"}
+	if o.Sweep.Axis != horizon.AxisGeneration {
+		choosers = append(choosers, "run")
 	}
-	if name := firstChanged(cmd, "seed", "unseen", "run", "generation", "player"); name != "" {
+	if name := firstChanged(cmd, choosers...); name != "" {
 		return usagef("--%s chooses games, but %s has its positions already", name, o.set)
 	}
-	if o.Sites, o.Draw.Seed = o.Referee.Set.Sites, o.Referee.Set.Seed; !cmd.Flags().Changed("positions") {
+	if !cmd.Flags().Changed("positions") {
 		o.Positions = len(o.Sites)
 	}
 	if !cmd.Flags().Changed("likely") {
 		o.Likely = 0
 	}
 	return nil
+}
+
+// write gives the tables, unless the CSV or the plot takes their place on standard output.
+func (o *rateOptions) write(cmd *cobra.Command, result *horizon.RateReport) error {
+	var errs []error
+	if o.csv != "" {
+		errs = append(errs, writeOutput(cmd, o.csv, func(w io.Writer) error { return horizon.WriteRateCSV(w, result.Stored()) }))
+	}
+	if o.svg != "" {
+		errs = append(errs, writeOutput(cmd, o.svg, func(w io.Writer) error { return horizon.WriteRatePlot(w, result.Stored(), horizon.Breakdown(o.by)) }))
+	}
+	if o.csv != "-" && o.svg != "-" {
+		errs = append(errs, printResult(cmd, result, func(w io.Writer) { result.Write(w, o.markdown) }))
+	}
+	return errors.Join(errs...)
 }
 
 // readSubjects takes the flags for a subject of their own if --weights is given
@@ -138,23 +170,16 @@ func (o *rateOptions) readSubjects(cmd *cobra.Command, args []string, readSubjec
 	if err := applyFlags(cmd, &shared, "depth", "nodes"); err != nil {
 		return err
 	}
-	shared = shared.OrLimit(search.Limit{Nodes: subjectNodes})
 	for _, text := range args {
 		spec, err := parseUnclocked(cmd, text)
 		if err != nil {
 			return err
 		}
-		o.Subjects = append(o.Subjects, spec.OrLimit(shared.Limit))
+		if spec, err = spec.OrLimit(shared.Limit).OrKeptLimit(cmd.Context(), search.Limit{Nodes: subjectNodes}); err != nil {
+			return err
+		}
+		o.Subjects = append(o.Subjects, spec)
 	}
-	switch o.Base--; {
-	case o.Base >= len(o.Subjects):
-		return usagef("--elo-base is beyond the last subject")
-	case o.EloGames > 0 && len(o.Subjects) == 1:
-		return usagef("--elo needs two subjects or more")
-	}
+	o.Base--
 	return nil
-}
-
-func isCompressedName(path string) bool {
-	return slices.Contains([]string{".gz", ".zst", ".bz2"}, filepath.Ext(path))
 }

@@ -27,7 +27,6 @@ func horizonReviewCommand() *cobra.Command {
 	db := databaseFlag(cmd, new(string), "", "keep the verdicts in this database `FILE`, so that an interrupted review resumes")
 	threadsFlag(cmd, &job.Threads)
 	readReferee := refereeFlags(cmd, "default", horizon.RefereeNodes)
-	cmd.Flags().Lookup("node-cap").Hidden = true // there is no subject
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if out == "-" && wantsJSON(cmd) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/player"
 )
 
 // findingLoss keeps findings clear of the referee's own error.
@@ -26,7 +27,7 @@ func horizonScanCommand() *cobra.Command {
 	var dbPath string
 	var last int
 	dbFlag(cmd, &dbPath)
-	readConfig, readFilter := scanFlags(cmd, findingLoss), gameFlags(cmd)
+	readConfig, readFilter := scanFlags(cmd, findingLoss, examinerFlags(cmd, horizon.RefereeNodes)), gameFlags(cmd)
 	intFlag(cmd, &last, "last", 0, 1, math.MaxInt32, "only this many of the newest games")
 	limit := timeFlag(cmd, "time", 0, "stop after this `TIME`, such as 1m (default: when all games are done)")
 	unfiltered := cmd.Flags().Bool("unfiltered", false, "send every move to the referee")
@@ -37,9 +38,8 @@ func horizonScanCommand() *cobra.Command {
 			return err
 		}
 		config.Games, config.Unfiltered = readFilter(), *unfiltered
-		config.Games.Limit = last
+		config.Games.Limit, config.Time = last, *limit
 		return withDB(cmd, dbPath, store.ReadWrite, func(db *store.DB) error {
-			config.Time = *limit
 			totals, err := horizon.ScanStored(cmd.Context(), db, config)
 			if totals == nil {
 				return err
@@ -51,23 +51,25 @@ func horizonScanCommand() *cobra.Command {
 }
 
 // scanFlags adds the flags that a scan shares with the audit of its filter.
-func scanFlags(cmd *cobra.Command, minLoss float64) func() (horizon.ScanConfig, error) {
+func scanFlags(cmd *cobra.Command, minLoss float64, readReferee func() (horizon.Referee, error)) func() (horizon.ScanConfig, error) {
 	var config horizon.ScanConfig
 	threadsFlag(cmd, &config.Threads)
-	readSubject, readReferee := subjectFlags(cmd), refereeFlags(cmd, "default", horizon.RefereeNodes)
+	readSubject := subjectFlags(cmd)
 	cmd.Flags().Float64Var(&config.MinLoss, "min-loss", minLoss, "only blunders that give up this `SHARE` of expected score, from 0.1 to 1")
 	return func() (_ horizon.ScanConfig, err error) {
 		if !(config.MinLoss >= horizon.BlunderLoss && config.MinLoss <= 1) {
 			return config, usagef("--min-loss is %v, want a number from %v to 1", config.MinLoss, horizon.BlunderLoss)
 		}
+		var subject player.Player
 		if firstChanged(cmd, subjectFlagNames...) != "" {
-			spec, err := readSubject()
-			if err != nil {
+			if subject, err = readSubject(); err != nil {
 				return config, err
 			}
-			config.Subject = &spec
+			config.Subject = &subject
 		}
-		config.Referee, err = readReferee()
-		return config, err
+		if config.Referee, err = readReferee(); err != nil {
+			return config, err
+		}
+		return config, checkSwitches(config.Referee, subject)
 	}
 }

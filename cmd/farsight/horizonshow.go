@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 
@@ -36,7 +34,7 @@ func horizonShowCommand() *cobra.Command {
 			`  farsight horizon show "6k1/5ppp/8/8/3n4/2p5/5PPP/2R3K1 w - -" --weights material --depth 2 --quiescence=false`,
 		Args: cobra.ArbitraryArgs,
 	}
-	o := showOptions{readSubject: subjectFlags(cmd), readReferee: refereeFlags(cmd, "default", showRefereeNodes)}
+	o := showOptions{readSubject: subjectFlags(cmd), readReferee: examinerFlags(cmd, showRefereeNodes)}
 	dbFlag(cmd, &o.db)
 	cmd.Flags().StringVar(&o.move, "move", "", "ask about this `MOVE` in place of the subject's own")
 	outputFlag(cmd, &o.svg, "svg", "", "also draw the position with arrows in this `FILE`; - prints the drawing alone")
@@ -47,27 +45,27 @@ func horizonShowCommand() *cobra.Command {
 		case o.svg == "-" && wantsJSON(cmd):
 			return usagef("--svg - and --json both want standard output")
 		}
-		record, err := o.find(cmd, args)
+		lesson, err := o.find(cmd, args)
 		if err != nil {
 			return err
 		}
 		if o.svg != "" {
-			err := writeOutput(cmd, o.svg, func(w io.Writer) error { return horizon.WriteSVG(w, &record.Finding) })
+			err := writeOutput(cmd, o.svg, lesson.WriteSVG)
 			if err != nil || o.svg == "-" {
 				return err
 			}
 		}
-		return printResult(cmd, horizon.JSONFinding(record, o.db), func(w io.Writer) { horizon.Show(w, record, o.db) })
+		return printResult(cmd, lesson, lesson.Print)
 	}
 	return cmd
 }
 
-func (o *showOptions) find(cmd *cobra.Command, args []string) (*horizon.Record, error) {
+func (o *showOptions) find(cmd *cobra.Command, args []string) (horizon.Lesson, error) {
 	id, err := strconv.ParseInt(args[0], 10, 64)
 	if err != nil || len(args) > 1 {
 		p, err := parsePosition(args)
 		if err != nil {
-			return nil, err
+			return horizon.Lesson{}, err
 		}
 		return o.examine(cmd, &p, board.NoMove)
 	}
@@ -77,29 +75,27 @@ func (o *showOptions) find(cmd *cobra.Command, args []string) (*horizon.Record, 
 		return err
 	})
 	if err != nil || firstChanged(cmd, slices.Concat(subjectFlagNames, refereeFlagNames, []string{"move"})...) == "" {
-		return record, err
+		return horizon.Lesson{Record: record, DBPath: o.db}, err
 	}
 	return o.examine(cmd, &record.Position, record.Played.Move)
 }
 
-func (o *showOptions) examine(cmd *cobra.Command, p *board.Position, move board.Move) (*horizon.Record, error) {
+func (o *showOptions) examine(cmd *cobra.Command, p *board.Position, move board.Move) (horizon.Lesson, error) {
 	spec, err := o.readSubject()
 	if err != nil {
-		return nil, err
+		return horizon.Lesson{}, err
 	}
 	referee, err := o.readReferee()
 	if err != nil {
-		return nil, err
+		return horizon.Lesson{}, err
 	}
 	if cmd.Flags().Changed("move") {
 		if move, err = p.ParseMove(o.move); err != nil {
-			return nil, fmt.Errorf("--move %.20q: %w", o.move, err)
+			return horizon.Lesson{}, fmt.Errorf("--move %.20q: %w", o.move, err)
 		}
 	}
-	judge := horizon.NewJudge(referee)
-	f, err := judge.Examine(cmd.Context(), spec, p, move)
-	if err = errors.Join(err, judge.Close()); err != nil {
-		return nil, err
+	if err := checkSwitches(referee, spec); err != nil {
+		return horizon.Lesson{}, err
 	}
-	return &horizon.Record{Finding: *f}, nil
+	return horizon.NewLesson(cmd.Context(), referee, spec, p, move, o.db)
 }

@@ -18,8 +18,9 @@ func TestFindingFiltersAgreeWithTheView(t *testing.T) {
 	check(t, addGames(db, games...))
 	for i := range games {
 		trials := fmt.Sprintf(`[{"cure": "depth", "works": %t}, {"cure": "weights", "works": true}]`, i%3 == 0)
-		testkit.Must(db.SaveFinding(ctx, Finding{Game: int64(i + 1), Identity: fmt.Sprint(i), Phase: i, Trials: trials, Fooled: i%2 == 0,
-			Class: "horizon", Technique: []string{"", "futility", "reverse-futility", "null-move+futility"}[i%4]}))
+		_, _, err := db.SaveFinding(ctx, Finding{Game: int64(i + 1), Identity: fmt.Sprint(i), Phase: i, Trials: trials, Fooled: i%2 == 0,
+			Class: "horizon", Technique: []string{"", "futility", "reverse-futility", "null-move+futility"}[i%4]})
+		check(t, err)
 	}
 	for query, filter := range map[string]FindingFilter{
 		`WHERE stage = 'middlegame' ORDER BY id`:                   {Stages: []string{"middlegame"}},
@@ -49,10 +50,11 @@ func TestAPlayersFindingsAgreeWithTheViews(t *testing.T) {
 	}
 	check(t, addGames(db, games...))
 	for i := range 4 * len(games) { // each side's move twice over, one time in three not played
-		testkit.Must(db.SaveFinding(ctx, Finding{
+		_, _, err := db.SaveFinding(ctx, Finding{
 			Game: int64(i/4 + 1), Ply: i % 2, FEN: []string{"8 w -", "8 b -"}[i%2], Identity: fmt.Sprint(i), Trials: "[]",
 			InGame: i%3 != 0, Motif: []string{"fork", "pin"}[i/8%2], Loss: 0.25,
-		}))
+		})
+		check(t, err)
 	}
 	const played = `FROM (SELECT DISTINCT game, side, motif FROM finding_view WHERE in_game) f JOIN game_view g ON g.id = f.game
 		WHERE iif(side = 'white', white, black) IN ('Player 1', 'Player 2') `

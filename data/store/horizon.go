@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"slices"
 	"strings"
 
@@ -33,9 +34,12 @@ type Finding struct {
 	Class, Reason        string
 	Curve, Trials, Terms string // JSON
 
-	Motif, Cause, Technique string
-	Player, Engine          string
-	InGame, StandIn         bool
+	Motif, Cause, Technique  string
+	Player, Engine           string
+	InGame, StandIn, Partial bool
+	NodeCost                 float64
+	Switches                 string // JSON
+	MotifRules               int
 
 	// Damage is not nil for a row with a value of the wrong type, of which only the ID is sure.
 	Damage error
@@ -43,14 +47,16 @@ type Finding struct {
 
 const findingColumns = `game, ply, identity, fen, phase, material, subject, referee, depth, fooled, move, better,
 	expected_line, played_line, better_line, expected_score, played_score, better_score, loss,
-	class, reason, curve, trials, terms, motif, cause, technique, player, engine, in_game, stand_in, reveal_depth`
+	class, reason, curve, trials, terms, motif, cause, technique, player, engine, in_game, stand_in,
+	partial, node_cost, switches, motif_rules, reveal_depth`
 
 // columns follows findingColumns, up to the last, which may be NULL.
 func (f *Finding) columns() []any {
 	return []any{&f.Game, &f.Ply, &f.Identity, &f.FEN, &f.Phase, &f.Material, &f.Subject, &f.Referee, &f.Depth, &f.Fooled,
 		&f.Move, &f.Better, &f.ExpectedLine, &f.PlayedLine, &f.BetterLine, &f.ExpectedScore, &f.PlayedScore, &f.BetterScore,
 		&f.Loss, &f.Class, &f.Reason, &f.Curve, &f.Trials, &f.Terms,
-		&f.Motif, &f.Cause, &f.Technique, &f.Player, &f.Engine, &f.InGame, &f.StandIn}
+		&f.Motif, &f.Cause, &f.Technique, &f.Player, &f.Engine, &f.InGame, &f.StandIn,
+		&f.Partial, &f.NodeCost, &f.Switches, &f.MotifRules}
 }
 
 const selectFindings = `SELECT id, (SELECT generation FROM games WHERE id = game) AS generation, ` + findingColumns + ` FROM findings `
@@ -63,28 +69,42 @@ func scanFinding(row scanner) (f Finding, err error) {
 	return f, err
 }
 
-// SaveFinding stores a finding, and reports whether it was new.
-func (db *DB) SaveFinding(ctx context.Context, f Finding) (added bool, err error) {
-	args := append(f.columns(), orNull(f.RevealDepth))
+// SaveFinding stores a finding, in place of a Partial one with its Identity if there is one. It
+// returns the id that the identity has, and whether anything was stored.
+func (db *DB) SaveFinding(ctx context.Context, f Finding) (id int64, stored bool, err error) {
 	err = db.update(ctx, func(tx *sql.Tx) error {
-		var known bool // asked first, since a refused row would use up an id
-		if err := tx.QueryRow(hasFinding, f.Identity).Scan(&known); err != nil || known {
+		var partial bool // asked first, since a refused row would use up an id
+		err := tx.QueryRow(`SELECT id, partial FROM findings WHERE identity = ?`, f.Identity).Scan(&f.ID, &partial)
+		if errors.Is(err, sql.ErrNoRows) {
+			args := append(f.columns(), orNull(f.RevealDepth))
+			stored = true
+			return tx.QueryRow(`INSERT INTO findings (`+findingColumns+`) VALUES (`+marks(len(args))+`) RETURNING id`, args...).Scan(&f.ID)
+		}
+		if err != nil || !partial {
 			return err
 		}
-		_, err := tx.Exec(`INSERT INTO findings (`+findingColumns+`) VALUES (`+marks(len(args))+`)`, args...)
-		added = true
-		return err
+		stored = true
+		return updateFinding(tx, f)
 	})
-	return added && err == nil, err
+	return f.ID, stored && err == nil, err
 }
 
-// UpdateFinding replaces the stored finding that has f's ID.
-func (db *DB) UpdateFinding(ctx context.Context, f Finding) error {
-	args := append(f.columns(), orNull(f.RevealDepth))
+// UpdateFindings replaces the stored findings that have these ids.
+func (db *DB) UpdateFindings(ctx context.Context, findings ...Finding) error {
 	return db.update(ctx, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE findings SET (`+findingColumns+`) = (`+marks(len(args))+`) WHERE id = ?`, append(args, f.ID)...)
-		return err
+		for _, f := range findings {
+			if err := updateFinding(tx, f); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
+}
+
+func updateFinding(tx *sql.Tx, f Finding) error {
+	args := append(f.columns(), orNull(f.RevealDepth))
+	_, err := tx.Exec(`UPDATE findings SET (`+findingColumns+`) = (`+marks(len(args))+`) WHERE id = ?`, append(args, f.ID)...)
+	return err
 }
 
 // StaleFindings returns the ids of the findings with another Engine, in the games
@@ -92,17 +112,18 @@ func (db *DB) UpdateFinding(ctx context.Context, f Finding) error {
 func (db *DB) StaleFindings(ctx context.Context, engine string, games Filter) ([]int64, error) {
 	c := games.where()
 	return queryAll(ctx, db, scanValue[int64], `SELECT id FROM findings WHERE game IN (SELECT id FROM games `+c.text+` ORDER BY id DESC LIMIT ?)
-		AND engine != ? ORDER BY id`, append(c.args, games.limit(), engine)...)
+		AND engine != ? AND NOT partial ORDER BY id`, append(c.args, games.limit(), engine)...)
 }
 
 func marks(n int) string { return strings.TrimPrefix(strings.Repeat(", ?", n), ", ") }
 
-const hasFinding = `SELECT count(*) > 0 FROM findings WHERE identity = ?`
-
-// HasFinding reports whether a finding with an identity is stored.
-func (db *DB) HasFinding(ctx context.Context, identity string) (bool, error) {
-	rows, err := queryAll(ctx, db, scanValue[bool], hasFinding, identity)
-	return err == nil && rows[0], err
+// FindingOf returns the finding with an identity. Its ID is 0 if there is none.
+func (db *DB) FindingOf(ctx context.Context, identity string) (Finding, error) {
+	rows, err := queryAll(ctx, db, scanFinding, selectFindings+`WHERE identity = ?`, identity)
+	if len(rows) == 0 {
+		return Finding{}, err
+	}
+	return rows[0], err
 }
 
 // Finding returns the finding with an id.

@@ -17,7 +17,9 @@ type Range struct{ Low, High float64 }
 // FindingFilter chooses and orders findings. The zero value gives all, in the
 // order of their ids. A list that is not empty asks for any one of its values.
 type FindingFilter struct {
-	Run, Game int64
+	Run, Game, Rate int64
+	// RulesBefore, if not zero, chooses those whose MotifRules are older.
+	RulesBefore int
 	// Stages are opening, middlegame and endgame. Only a fooled subject has Classes and Cures.
 	Classes, Stages, Cures        []string
 	Motifs, Causes, Techniques    []string
@@ -72,7 +74,7 @@ func (f FindingFilter) where() conditions {
 	}
 	oneOf("motif IN (%s)", f.Motifs)
 	oneOf("cause IN (%s)", f.Causes)
-	oneOf("EXISTS (SELECT 1 FROM json_each('[\"' || replace(technique, '+', '\",\"') || '\"]') WHERE value IN (%s))", f.Techniques)
+	c.addIf(len(f.Techniques) > 0, "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower('+' || technique || '+'), lower('+' || value || '+')))", jsonList(f.Techniques))
 	oneOf("fooled AND class IN (%s)", f.Classes)
 	oneOf("stage IN (%s)", f.Stages)
 	oneOf("fooled AND EXISTS (SELECT 1 FROM json_each(trials) WHERE value ->> 'cure' IN (%s) AND value ->> 'works')", f.Cures)
@@ -81,6 +83,8 @@ func (f FindingFilter) where() conditions {
 	within("generation", f.Generation)
 	c.addIf(f.Run != 0, "run = ?", f.Run)
 	c.addIf(f.Game != 0, "game = ?", f.Game)
+	c.addIf(f.Rate != 0, "id IN (SELECT finding FROM rate_findings WHERE rate = ?)", f.Rate)
+	c.addIf(f.RulesBefore != 0, "motif_rules < ?", f.RulesBefore)
 	c.addIf(f.Subject != "", "instr(subject, ?)", f.Subject)
 	c.addIf(f.Fooled != nil, "fooled = ?", f.Fooled)
 	c.addIf(f.InGame != nil, "in_game = ?", f.InGame)

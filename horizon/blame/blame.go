@@ -6,7 +6,9 @@ package blame
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/farsight/farsight/board"
@@ -14,6 +16,7 @@ import (
 	"github.com/farsight/farsight/horizon"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/pool"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -27,14 +30,19 @@ const (
 )
 
 const (
-	// Of the time, so much goes to the referee's judgements, and so much to pruning. The fits take less than the rest.
-	judgingShare, pruningShare = 0.45, 0.35
+	// Of the time, so much goes to the referee's judgements, to what pruning hides, and to its
+	// net effect. The fits take less than the rest.
+	judgingShare, pruningShare, netShare = 0.45, 0.2, 0.2
 	// sitesPerMove is how many positions are judged for each in which the subject moves.
 	sitesPerMove = 10
 	// One game in heldOut is kept from the fits, to measure them on.
 	heldOut = 3
 	// The fewest positions and held-out games that say anything.
 	fewestPositions, fewestGames = 200, 5
+	// With fewer than these, a fit finds gross faults but misses others, so it can call no group right.
+	enoughPositions, enoughGames = 10_000, 300
+	// weighedTechniques is how many of the worst techniques get their net effect measured.
+	weighedTechniques = 2
 	// openedGroups is how many of the worst groups have their terms ranked.
 	openedGroups = 3
 )
@@ -58,6 +66,8 @@ type Report struct {
 	// Positions were judged and are quiet. Moves is how often the subject moved, for its pruning.
 	Positions int `json:"positions"`
 	Moves     int `json:"moves"`
+	// Needed is what it would take to call a group right, or nil if there was enough evidence.
+	Needed *Evidence `json:"needed"`
 	// Disagreement is the root mean square difference of subject and referee, in centipawns near level.
 	Disagreement float64     `json:"disagreement"`
 	Groups       []Suspect   `json:"groups"`
@@ -69,14 +79,40 @@ type Report struct {
 	Seconds float64 `json:"seconds"`
 }
 
+// Evidence is an amount of work, as the flags and the database would have to allow it.
+type Evidence struct {
+	// Positions is for --positions, and Seconds for --time. Games is how many must be stored.
+	Positions int     `json:"positions"`
+	Seconds   float64 `json:"seconds"`
+	Games     int     `json:"games"`
+}
+
 // Technique is what one way of pruning hides.
 type Technique struct {
 	Name     string `json:"name"`
 	Blunders int    `json:"blunders"`
 	// Loss is the expected score that they give up for each move made, and Error half its 95% interval.
-	Loss     float64  `json:"loss"`
-	Error    float64  `json:"loss_error"`
+	Loss  float64 `json:"loss"`
+	Error float64 `json:"loss_error"`
+	// NodeCost is how many times the nodes the same depth takes without it, or 0 if that is not known.
+	NodeCost float64 `json:"node_cost"`
+	// Net is nil but for the worst few.
+	Net      *Net     `json:"net"`
 	Examples []Hidden `json:"examples"`
+}
+
+// Net is what turning a technique off does at equal nodes, in other positions than those that blamed it.
+type Net struct {
+	Nodes int64 `json:"nodes"`
+	Moves int   `json:"moves"`
+	// Ratio is the blunders without the technique over those with it, and LossRatio the same for
+	// the expected score that all moves lose. Each has its 95% interval. All are 0 where either had none.
+	Ratio         float64 `json:"ratio"`
+	RatioLow      float64 `json:"ratio_low"`
+	RatioHigh     float64 `json:"ratio_high"`
+	LossRatio     float64 `json:"loss_ratio"`
+	LossRatioLow  float64 `json:"loss_ratio_low"`
+	LossRatioHigh float64 `json:"loss_ratio_high"`
 }
 
 // Hidden is a blunder that pruning hid.
@@ -86,25 +122,31 @@ type Hidden struct {
 	Reason string     `json:"reason"`
 }
 
-// Run draws positions from the stored games, and blames. It tells its progress as a share of the work.
-func (j Job) Run(ctx context.Context, db *store.DB, progress func(share float64, format string, args ...any)) (*Report, error) {
+// Run draws positions from the stored games, and blames.
+func (j Job) Run(ctx context.Context, db *store.DB) (_ *Report, err error) {
+	if j.Subject.Weights == nil {
+		return nil, errors.New("blame needs Farsight's weights; 'farsight improve' finds and mends the weights in another engine's source")
+	}
 	began := time.Now()
 	show := func(format string, args ...any) {
-		progress(min(float64(time.Since(began))/float64(j.Time), 1), format, args...)
+		run.ReporterOf(ctx).Progress(float64(time.Since(began))/float64(j.Time), format, args...)
 	}
-	sites, err := j.Draw.Sites(ctx, db, j.Positions, j.Positions)
+	judge := horizon.NewJudge(j.Referee)
+	defer func() { err = cmp.Or(err, judge.Close()) }()
+	trial, err := j.appraise(ctx, db, judge, show)
 	if err != nil {
 		return nil, err
 	}
-	trial, err := j.appraise(ctx, sites, began.Add(time.Duration(judgingShare*float64(j.Time))), show)
-	if err != nil {
-		return nil, err
-	}
-	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Label(), Positions: len(trial.fitted) + len(trial.held)}
+	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Label(), Positions: trial.size(), Needed: trial.needed(), Techniques: []Technique{}}
 	if err := trial.rank(ctx, r, show); err != nil {
 		return nil, err
 	}
-	if err := j.blamePruning(ctx, r, sites[:(len(sites)+sitesPerMove-1)/sitesPerMove], show); err != nil {
+	blaming := (len(trial.sites) + sitesPerMove - 1) / sitesPerMove
+	costs, err := j.blamePruning(ctx, judge, r, trial.sites[:blaming], show)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.weighPruning(ctx, r, costs, trial.sites[blaming:min(2*blaming, len(trial.sites))], show); err != nil {
 		return nil, err
 	}
 	r.Mend, err = j.mend(ctx, db, r.Groups[0].Name)
@@ -112,65 +154,76 @@ func (j Job) Run(ctx context.Context, db *store.DB, progress func(share float64,
 	return r, err
 }
 
+// shareOfTime returns a share of the job's time.
+func (j Job) shareOfTime(share float64) time.Duration { return time.Duration(share * float64(j.Time)) }
+
 // mend returns the command that fits a group. Weights that the subject's text has changed are stored for it.
 func (j Job) mend(ctx context.Context, db *store.DB, group string) (string, error) {
 	from := j.Subject.Source
 	if j.Subject.AdjustsWeights() {
 		id, err := db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: j.Subject.Label()}, Weights: j.Subject.Weights})
-		if from = fmt.Sprint(id); err != nil {
+		if err != nil {
 			return "", err
 		}
+		from = fmt.Sprint(id)
 	}
 	words := []string{"tune", "--db", j.DBPath}
-	if run := j.Draw.Games.Run; run != 0 {
-		words = append(words, "--run", fmt.Sprint(run))
+	if id := j.Draw.Games.Run; id != 0 {
+		words = append(words, "--run", fmt.Sprint(id))
 	}
 	return report.ShellCommand(append(words, "--from", from, "--terms", group, "--prove", "--out", "mended.json")...), nil
 }
 
-// appraise has the referee judge sites until a deadline, and beyond it while there are too few.
-func (j Job) appraise(ctx context.Context, sites []horizon.Site, deadline time.Time, show func(string, ...any)) (t *trial, err error) {
-	judge := horizon.NewJudge(j.Referee)
-	defer func() { err = cmp.Or(err, judge.Close()) }()
-	t = &trial{weights: j.Subject.Weights, threads: j.Threads, games: map[int64]int{}}
-	enough := func() bool { return len(t.fitted) >= fewestPositions && len(t.games) >= fewestGames }
+// appraise has the referee judge positions for its share of the time, and beyond it while there
+// are too few. Each is drawn when its turn comes, and the clock starts with the first.
+func (j Job) appraise(ctx context.Context, db *store.DB, judge *horizon.Judge, show func(string, ...any)) (*trial, error) {
+	t := &trial{weights: j.Subject.Weights, threads: j.Threads, games: map[int64]int{}}
+	canFit := func() bool { return len(t.fitted) >= fewestPositions && len(t.games) >= fewestGames }
+	var began time.Time
+	var drawErr error
 	inTime := func(yield func(horizon.Site) bool) {
-		for i := 0; i < len(sites) && (time.Now().Before(deadline) || !enough()) && yield(sites[i]); i++ {
+		for site, err := range j.Draw.EachSite(ctx, db, j.Positions, j.Positions) {
+			if began.IsZero() {
+				began = time.Now()
+			}
+			drawErr = err
+			if err != nil || canFit() && time.Since(began) > j.shareOfTime(judgingShare) {
+				return
+			}
+			t.sites = append(t.sites, site)
+			if !yield(site) {
+				return
+			}
 		}
 	}
-	err = pool.InOrder(ctx, j.Threads, inTime, func(ctx context.Context, _ int, site horizon.Site) ([]dataset.Appraisal, error) {
+	err := pool.InOrder(ctx, j.Threads, inTime, func(ctx context.Context, _ int, site horizon.Site) ([]dataset.Appraisal, error) {
 		return dataset.Appraise(ctx, judge, site)
 	}, func(found []dataset.Appraisal) error {
 		t.add(found)
-		show("%d positions judged", len(t.fitted)+len(t.held))
+		show("%d positions judged", t.size())
 		return nil
 	})
-	if err == nil && !enough() {
+	t.spent = time.Since(began)
+	if err = cmp.Or(err, drawErr); err == nil && !canFit() {
 		err = fmt.Errorf("only %d quiet positions were judged, and it takes some hundreds from %d games or more; raise --positions, or add games with 'farsight selfplay'",
-			len(t.fitted)+len(t.held), heldOut*fewestGames)
+			t.size(), heldOut*fewestGames)
 	}
 	return t, err
 }
 
-func (j Job) blamePruning(ctx context.Context, r *Report, sites []horizon.Site, show func(string, ...any)) error {
-	limited, cancel := context.WithTimeout(ctx, time.Duration(pruningShare*float64(j.Time)))
-	defer cancel()
-	costs, moves, err := horizon.BlamePruning(limited, j.Referee, j.Subject, sites, j.Threads)
-	if err != nil && (ctx.Err() != nil || limited.Err() == nil) {
-		return err
+// needed returns nil if the trial has enough evidence. It leaves some room, since the pace varies.
+func (t *trial) needed() *Evidence {
+	const room = 1.25
+	games := map[int]bool{}
+	for i := range t.sites {
+		games[t.sites[i].Game] = true
 	}
-	r.Moves, r.Techniques = moves, []Technique{}
-	for _, cost := range costs {
-		t := Technique{cost.Technique.String(), len(cost.Blunders), cost.Loss, cost.Error, []Hidden{}}
-		for _, f := range cost.Blunders[:min(len(cost.Blunders), examples)] {
-			t.Examples = append(t.Examples, Hidden{f.Position.FEN(), f.Played.Move, f.Reason})
-		}
-		r.Techniques = append(r.Techniques, t)
+	if t.size() >= enoughPositions && len(games) >= enoughGames {
+		return nil
 	}
-	if len(costs) > 0 && costs[0].Loss > 0 {
-		with, without := j.Subject, j.Subject
-		with.Name, without.Name, without.Off = "", "", with.Off|costs[0].Technique
-		r.Try = report.ShellCommand("match", without.String(), with.String(), "--games", "1000", "--db", j.DBPath)
+	growth := room * enoughPositions / float64(t.size())
+	return &Evidence{
+		Positions: int(math.Ceil(growth*float64(len(t.sites))/1000)) * 1000,
+		Seconds:   math.Ceil(growth * t.spent.Seconds() / judgingShare), Games: enoughGames,
 	}
-	return nil
 }

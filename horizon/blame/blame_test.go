@@ -1,7 +1,10 @@
 package blame
 
 import (
+	"fmt"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,8 +42,6 @@ func job(db *store.DB, weights *eval.Weights) Job {
 	}
 }
 
-func quietly(float64, string, ...any) {}
-
 func TestAPlantedFaultComesFirstWithItsDirection(t *testing.T) {
 	db := withGames(t, 90)
 	for _, c := range []struct {
@@ -57,11 +58,11 @@ func TestAPlantedFaultComesFirstWithItsDirection(t *testing.T) {
 		for i, w := range weights.Term(c.term) {
 			weights.Term(c.term)[i] = eval.Weight{MG: c.factor * w.MG, EG: c.factor * w.EG}
 		}
-		r := testkit.Must(job(db, weights).Run(t.Context(), db, quietly))
+		r := testkit.Must(job(db, weights).Run(t.Context(), db))
 		var text strings.Builder
 		r.Print(&text)
 		if c.group == "" {
-			if r.Groups[0].Fault || !strings.Contains(text.String(), "No group is at fault") {
+			if r.Groups[0].Fault {
 				t.Errorf("sound weights are blamed:\n%s", &text)
 			}
 			continue
@@ -84,11 +85,26 @@ func TestPruningIsRankedByWhatItHides(t *testing.T) {
 	j := job(db, eval.Default())
 	j.Subject.Off, j.Subject.Limit = search.Pruning&^(search.LateMovePruning|search.ReverseFutility|search.ProbCut), search.Limit{Depth: 2}
 	r := new(Report)
-	testkit.Check(t, j.blamePruning(t.Context(), r, testkit.Must(j.Draw.Sites(t.Context(), db, 400, 40)), func(string, ...any) {}))
+	judge, sites, quietly := horizon.NewJudge(j.Referee), testkit.Must(j.Draw.Sites(t.Context(), db, 500, 40)), func(string, ...any) {}
+	defer judge.Close()
+	costs := testkit.Must(j.blamePruning(t.Context(), judge, r, sites[:400], quietly))
 	// ProbCut needs more depth than the subject has, so it can hide nothing.
 	if first, last := r.Techniques[0], r.Techniques[2]; r.Moves != 400 || first.Loss <= 0 || last.Name != "probcut" || last.Blunders != 0 || !strings.HasPrefix(r.Try, "farsight match") {
 		t.Fatalf("got %+v", r)
 	}
+	if first, last := r.Techniques[0], r.Techniques[2]; first.NodeCost <= 1 || last.NodeCost != 1 {
+		t.Errorf("%s costs %v times the nodes, and ProbCut %v", first.Name, first.NodeCost, last.NodeCost)
+	}
+
+	testkit.Check(t, j.weighPruning(t.Context(), r, costs, sites[400:], quietly))
+	with := j.Subject
+	with.Limit = search.Limit{Nodes: UsualNodes}
+	config := horizon.RateConfig{Subjects: []player.Player{with, without(with, costs[0].Technique)}, Referee: j.Referee, Sites: sites[400:], SumOnly: true}
+	rates := testkit.Must(horizon.Rate(t.Context(), config))
+	if net := r.Techniques[0].Net; net.Moves != rates.Positions || math.Abs(net.LossRatio-rates.Subjects[1].MeanLoss/rates.Subjects[0].MeanLoss) > 1e-9 || r.Techniques[2].Net != nil {
+		t.Errorf("the net effect is %+v, but the rates are %+v", net, rates)
+	}
+
 	j.Subject.Off |= testkit.Must(search.ParseTechnique(r.Techniques[0].Name))
 	for _, e := range r.Techniques[0].Examples {
 		game := board.NewGame(testkit.Must(board.ParseFEN(e.FEN)))
@@ -98,9 +114,29 @@ func TestPruningIsRankedByWhatItHides(t *testing.T) {
 	}
 }
 
+func TestLittleEvidenceCallsNothingRight(t *testing.T) {
+	db := withGames(t, 30)
+	j := job(db, eval.Material())
+	j.Time, j.Positions = time.Nanosecond, UsualPositions
+	r := testkit.Must(j.Run(t.Context(), db))
+	if r.Needed == nil || r.Needed.Positions < enoughPositions/2 || r.Needed.Seconds < 1 || r.Positions < fewestPositions || r.Positions > 1000 {
+		t.Fatalf("%d positions need %+v", r.Positions, r.Needed)
+	}
+	for _, s := range slices.Concat(r.Groups, r.Terms) {
+		if s.Direction == Right {
+			t.Errorf("bare material's %s is called right", s.Name)
+		}
+	}
+	var text strings.Builder
+	r.Print(&text)
+	if !strings.Contains(text.String(), fmt.Sprint("--positions ", r.Needed.Positions)) || strings.Contains(text.String(), "No group is at fault") {
+		t.Errorf("got\n%s", &text)
+	}
+}
+
 func TestTooFewGamesAreRefused(t *testing.T) {
 	db := withGames(t, 2)
-	if _, err := job(db, eval.Default()).Run(t.Context(), db, quietly); err == nil || !strings.Contains(err.Error(), "15 games or more") {
+	if _, err := job(db, eval.Default()).Run(t.Context(), db); err == nil || !strings.Contains(err.Error(), "15 games or more") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,12 +6,14 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/stats"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -58,6 +60,7 @@ const (
 	TooSmall  Direction = "too small"
 	Uneven    Direction = "uneven" // some are too large, and others too small
 	Right     Direction = "right"
+	Unsure    Direction = "unsure" // the evidence shows no fault, and is too little to rule one out
 )
 
 // Change is a weight as it is and as the referee would have it, each for the middlegame and the endgame.
@@ -79,13 +82,18 @@ type Example struct {
 type trial struct {
 	weights      *eval.Weights
 	threads      int
+	sites        []horizon.Site
+	spent        time.Duration // on judging them
 	fitted, held []dataset.Appraisal
 	games        map[int64]int // numbers those that are held out
 
-	scores []eval.Score
-	uses   []float64 // the sum of each weight's squared counts
-	k      float64   // at which the subject agrees best with the referee
+	isShort bool // of evidence
+	scores  []eval.Score
+	uses    []float64 // the sum of each weight's squared counts
+	k       float64   // at which the subject agrees best with the referee
 }
+
+func (t *trial) size() int { return len(t.fitted) + len(t.held) }
 
 func (t *trial) add(found []dataset.Appraisal) {
 	for _, a := range found {
@@ -103,11 +111,13 @@ func (t *trial) add(found []dataset.Appraisal) {
 // rank fills in the groups, and the terms of the worst of them.
 func (t *trial) rank(ctx context.Context, r *Report, show func(string, ...any)) error {
 	t.scores, t.uses, t.k = scoresOf(t.weights, t.held), t.countUses(), cmp.Or(t.weights.K, eval.DefaultK)
-	t.k, _ = t.steepness(t.weights)
+	t.isShort = r.Needed != nil
+	t.k, _ = t.fitK(t.weights)
 	all, byGroup := t.weights.Terms(), map[string][]eval.Term{}
 	var groups []string
 	for _, term := range all {
-		if byGroup[term.Group] = append(byGroup[term.Group], term); len(byGroup[term.Group]) == 1 {
+		byGroup[term.Group] = append(byGroup[term.Group], term)
+		if len(byGroup[term.Group]) == 1 {
 			groups = append(groups, term.Group)
 		}
 	}
@@ -128,9 +138,10 @@ func (t *trial) rank(ctx context.Context, r *Report, show func(string, ...any)) 
 				show("Fitting %s", term.Name)
 				s, err = t.try(ctx, term.Name, []eval.Term{term})
 			}
-			if s.Name, s.Group = term.Name, term.Group; err != nil {
+			if err != nil {
 				return err
 			}
+			s.Name, s.Group = term.Name, term.Group
 			r.Terms = append(r.Terms, s)
 		}
 	}
@@ -146,7 +157,7 @@ func (t *trial) try(ctx context.Context, name string, terms []eval.Term) (Suspec
 		clear(without.Term(term.Name))
 	}
 	// A fit is pulled toward its start, so one that is far off is first brought near.
-	k, factor := t.steepness(without)
+	k, factor := t.fitK(without)
 	times := func(value int) int {
 		return int(min(max(math.Round(factor*float64(value)), -eval.MaxWeight), eval.MaxWeight))
 	}
@@ -174,9 +185,9 @@ func (t *trial) try(ctx context.Context, name string, terms []eval.Term) (Suspec
 	return s, nil
 }
 
-// steepness returns the K at which some of the subject's weights agree best with the referee,
+// fitK returns the K at which some of the subject's weights agree best with the referee,
 // and the factor that then suits the others. So terms that are all too large do not drag the scale with them.
-func (t *trial) steepness(some *eval.Weights) (k, factor float64) {
+func (t *trial) fitK(some *eval.Weights) (k, factor float64) {
 	const sample, steps, leastK, mostK, leastPart = 5000, 120, 0.1, 20, 0.02
 	const mostFactor = 2 // small parts get wild ones by chance, and the fit can go further
 	rows := t.fitted[:min(len(t.fitted), sample)]
@@ -226,13 +237,13 @@ func (t *trial) measure(s *Suspect, mended []eval.Score, k float64) {
 	before, after := t.errors(t.scores, t.k), t.errors(mended, k)
 	gains := floats.SubTo(make([]float64, len(before)), before, after)
 	// An example should lose half its error or more. By gain alone, tactics that no weight can see would lead.
-	merits := floats.AddScaledTo(make([]float64, len(before)), before, -4, after)
+	ranks := floats.AddScaledTo(make([]float64, len(before)), before, -4, after)
 	sums, sizes := make([]float64, len(t.games)), make([]float64, len(t.games))
 	best := map[int64]int{} // the best example of each game
 	for i, a := range t.held {
 		sums[t.games[a.Group]] += gains[i]
 		sizes[t.games[a.Group]]++
-		if most, any := best[a.Group]; gains[i] > 0 && mended[i] != t.scores[i] && (!any || merits[i] > merits[most]) {
+		if most, known := best[a.Group]; gains[i] > 0 && mended[i] != t.scores[i] && (!known || ranks[i] > ranks[most]) {
 			best[a.Group] = i
 		}
 	}
@@ -243,7 +254,7 @@ func (t *trial) measure(s *Suspect, mended []eval.Score, k float64) {
 		s.Share = gain / stat.Mean(before, nil)
 	}
 	s.Fault, s.Examples = s.CostLow >= faultSize && s.Share >= faultShare, []Example{}
-	chosen := slices.SortedFunc(maps.Values(best), func(a, b int) int { return cmp.Or(cmp.Compare(merits[b], merits[a]), a-b) })
+	chosen := slices.SortedFunc(maps.Values(best), func(a, b int) int { return cmp.Or(cmp.Compare(ranks[b], ranks[a]), a-b) })
 	for _, i := range chosen[:min(len(chosen), examples)] {
 		s.Examples = append(s.Examples, Example{t.held[i].Position.FEN(), t.scores[i], mended[i], t.held[i].Score})
 	}
@@ -263,6 +274,8 @@ func (t *trial) direct(s *Suspect, without, mended []eval.Score) {
 		s.Factor = &factor
 	}
 	switch {
+	case s.CostLow == 0 && (t.isShort || s.CostHigh >= faultSize):
+		s.Direction = Unsure
 	case s.CostLow == 0:
 		s.Direction = Right
 	case size <= missing*floats.Norm(fresh, 2):

@@ -38,6 +38,7 @@ type Reporter struct {
 	first    float64 // the share that was done at the stage's first update; -1 before it
 	lastLine time.Time
 	warnings []string
+	share    float64
 }
 
 // NewReporter returns a reporter that writes to out.
@@ -75,16 +76,25 @@ func (r *Reporter) Progress(share float64, format string, args ...any) {
 		left := time.Duration(float64(spent) * (1 - share) / (share - r.first))
 		status += fmt.Sprintf(", about %v left", left.Round(time.Second))
 	}
+	r.share = share
+	r.status.Store(status)
 	switch {
 	case r.isTerminal:
-		r.showBar(share, status)
+		r.showBar(share)
 	case time.Since(r.lastLine) >= lineEvery:
 		r.println(status)
 	}
 }
 
-func (r *Reporter) showBar(share float64, status string) {
-	r.status.Store(status)
+// Status returns what Progress last said, for a caller that shows it in its own way.
+func (r *Reporter) Status() (share float64, status string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	status, _ = r.status.Load().(string)
+	return r.share, status
+}
+
+func (r *Reporter) showBar(share float64) {
 	if r.display == nil {
 		r.display = mpb.New(mpb.WithOutput(r.out), mpb.WithWidth(barWidth))
 		r.bar = r.display.AddBar(barSteps+1, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
@@ -15,6 +14,7 @@ import (
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/horizon/blame"
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
@@ -31,10 +31,10 @@ type blameChoice struct {
 // blameJob is a run of horizon blame.
 type blameJob struct {
 	*longJob[*blame.Report]
-	choice  blameChoice
-	weights *eval.Weights
-	command string // that does the same
-	stage   atomic.Pointer[blameStage]
+	choice   blameChoice
+	weights  *eval.Weights
+	command  string // that does the same
+	reporter *run.Reporter
 }
 
 type blameStage struct {
@@ -99,10 +99,14 @@ func (s *Server) blame(w http.ResponseWriter, r *http.Request) error {
 
 // show lists the terms at fault, and the first few others that are surely not right.
 func (v *blameView) show(job *blameJob) {
-	if v.Blamed, v.Command = job.choice, job.command; !job.isDone() {
-		v.Stage = job.stage.Load()
+	v.Blamed, v.Command = job.choice, job.command
+	if !job.isDone() {
+		v.Stage = new(blameStage)
+		v.Stage.Share, v.Stage.Text = job.reporter.Status()
 		return
-	} else if v.Failure = job.err; job.err != nil {
+	}
+	if job.err != nil {
+		v.Failure = job.err
 		return
 	}
 	v.Report = job.result
@@ -111,7 +115,7 @@ func (v *blameView) show(job *blameJob) {
 		meanings[term.Name] = term.Meaning
 	}
 	for _, term := range v.Report.Terms {
-		if term.Fault || term.Direction != blame.Right && len(v.Terms) < shownTerms {
+		if term.Fault || term.IsOff() && len(v.Terms) < shownTerms {
 			v.Terms = append(v.Terms, blamedTerm{term, meanings[term.Name]})
 		}
 	}
@@ -134,11 +138,9 @@ func (s *Server) startBlame(w http.ResponseWriter, r *http.Request) error {
 	}
 	job := &blameJob{choice: choice, weights: subject.Weights, command: report.ShellCommand("horizon", "blame", "--weights", choice.Weights,
 		"--referee", choice.Referee, "--time", work.Time.String(), "--positions", fmt.Sprint(choice.Positions)) + s.dbFlag()}
-	job.stage.Store(&blameStage{Text: "Drawing positions"})
+	job.reporter = run.NewReporter(io.Discard)
 	job.longJob, err = startLongJob(s, job.command, func(ctx context.Context) (*blame.Report, error) {
-		return work.Run(ctx, db.DB, func(share float64, format string, args ...any) {
-			job.stage.Store(&blameStage{share, fmt.Sprintf(format, args...)})
-		})
+		return work.Run(run.WithReporter(ctx, job.reporter), db.DB)
 	})
 	if err != nil {
 		return err

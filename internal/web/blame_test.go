@@ -70,7 +70,8 @@ func TestBlameIsBounded(t *testing.T) {
 	post := func(query string, status int) {
 		t.Helper()
 		response := testkit.Must(s.Client().PostForm(s.URL+"/blame", testkit.Must(url.ParseQuery(query))))
-		if response.Body.Close(); response.StatusCode != status {
+		response.Body.Close()
+		if response.StatusCode != status {
 			t.Errorf("%s: status %d, want %d", query, response.StatusCode, status)
 		}
 	}
@@ -80,7 +81,8 @@ func TestBlameIsBounded(t *testing.T) {
 	post("referee=99", http.StatusNotFound)
 	release := testkit.Must(s.server.longJobs.take(t.Context()))
 	post("", http.StatusTooManyRequests)
-	if release(); s.server.opened.blamed.Load() != nil {
+	release()
+	if s.server.opened.blamed.Load() != nil {
 		t.Fatal("a refused job began")
 	}
 	post("weights=1", http.StatusOK)

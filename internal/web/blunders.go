@@ -54,7 +54,8 @@ func readBlunders(ctx context.Context, db *library, f *form, who store.Standpoin
 		breakDown(chosen, tallies, "opening", func(t store.FindingTally) string { return t.Opening }),
 	}}
 	for _, t := range tallies {
-		if report.Count += t.Findings; t.Motif == "" {
+		report.Count += t.Findings
+		if t.Motif == "" {
 			report.Unnamed += t.Findings
 		}
 	}

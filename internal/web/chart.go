@@ -126,7 +126,8 @@ func chartFrame(p *plot.Plot, fromZero bool) {
 	if p.Y.Min >= 0 { // so the axis has no need to go below zero
 		p.Y.Min = max(p.Y.Min, room)
 	}
-	if p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room; fromZero {
+	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
+	if fromZero {
 		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 0)
 	}
 	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)

@@ -67,7 +67,8 @@ func (t tab) watchConsole(expectsRefusals bool) {
 		defer cancel()
 		t.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("console.log(%q)", sentinel)))
 		for message, err := range messages {
-			if check(t, err); message.Text == sentinel {
+			check(t, err)
+			if message.Text == sentinel {
 				return
 			}
 			if !expectsRefusals || !strings.Contains(message.Text, "the server responded with a status of 4") {

@@ -38,7 +38,8 @@ type refitJob = longJob[estimate]
 // addErrors gives a view the errors that were computed, or says whether they can be.
 func (s *Server) addErrors(ctx context.Context, view *weightsView) error {
 	db, fit, err := s.trainingFit(ctx, view.Weights)
-	if view.CanEstimate = fit != nil; fit == nil {
+	view.CanEstimate = fit != nil
+	if fit == nil {
 		return err
 	}
 	if known, ok := db.refits.Load(view.Weights.ID); ok {

@@ -96,7 +96,8 @@ func (s *Server) judgeAttempt(w http.ResponseWriter, r *http.Request) error {
 	}
 	p := problemOf(record, task)
 	move, err := p.ParseMove(pgn.Unnumbered(f.text("move")))
-	if f.check("move", err); f.err != nil {
+	f.check("move", err)
+	if f.err != nil {
 		return f.err
 	}
 	verdict := attempt{Frame: framesOf(p.Position, []board.Move{move})[1], Same: len(p.answer) > 0 && p.answer[0] == move}

@@ -23,12 +23,9 @@ type findingView struct {
 	FEN, Better   string
 	Hidden        bool // the reader wants to try first
 	ShowsExpected bool // on the left board, in place of the better line
-	// These are sentences.
-	Who, Why, Reveal string
-	Reproduce        string // a command
-	Changes          []termRow
-	Remedies         []horizon.Remedy
-	DBFlag           string
+	horizon.Story
+	Changes []termRow
+	DBFlag  string
 }
 
 // termRow has scores for White.
@@ -81,8 +78,7 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 	p := &record.Position
 	view := findingView{
 		findingCard: cardOf(record), Form: f, FEN: p.FEN(), Better: p.LineSAN(record.Best.Line[:1]), Hidden: f.choice("try", "false", "true") == "true",
-		Who: horizon.SubjectSentence(record), Why: horizon.CauseSentence(&record.Finding), Reveal: horizon.RevealSentence(record),
-		Reproduce: horizon.Reproduce(&record.Finding, s.config.Database), Remedies: horizon.Remedies(&record.Finding, s.config.Database), DBFlag: s.dbFlag(),
+		Story: record.Story(s.config.Database), DBFlag: s.dbFlag(),
 	}
 	// A subject that does not play the move expects nothing of it, and a missed chance shows only in the better line.
 	line := f.choice("line", "", "expected", "better")
@@ -95,7 +91,7 @@ func (s *Server) finding(w http.ResponseWriter, r *http.Request) error {
 		return f.err
 	}
 	for _, t := range record.Terms[:min(len(record.Terms), shownTerms)] {
-		expected, actual := horizon.ForWhite(&record.Finding, eval.Score(t.Expected)), horizon.ForWhite(&record.Finding, eval.Score(t.Actual))
+		expected, actual := record.ForWhite(eval.Score(t.Expected)), record.ForWhite(eval.Score(t.Actual))
 		view.Changes = append(view.Changes, termRow{t.Term, t.Meaning, expected, actual, actual - expected})
 	}
 	return s.render(w, page{Title: fmt.Sprint("Finding ", record.ID), Section: "horizon", Template: "finding", Script: "finding", View: view, Data: data})
@@ -130,7 +126,7 @@ func newFindingData(f *form, r *horizon.Record, showsExpected bool) findingData 
 // noteAt explains the depth at which a fooled subject's own search ended. A limit of nodes
 // can end it part of the way through the next, with a move or a score that the last whole one lacks.
 func noteAt(r *horizon.Record, step horizon.Step) string {
-	move, score := r.Position.SAN(r.Played.Move), horizon.ForWhite(&r.Finding, r.Expected.Score)
+	move, score := r.Position.SAN(r.Played.Move), r.ForWhite(r.Expected.Score)
 	switch {
 	case !r.Fooled || step.Depth != r.Expected.Depth:
 		return ""

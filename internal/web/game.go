@@ -75,7 +75,8 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 		Scanned: scanned, DBFlag: s.dbFlag(),
 	}
 	for _, found := range findings {
-		if _, known := data.Notes[found.Ply+1]; !found.InGame {
+		_, known := data.Notes[found.Ply+1]
+		if !found.InGame {
 			view.Others++
 		} else if !known { // several subjects may have examined one move
 			view.Blunders, data.Glyphs[found.Ply+1] = append(view.Blunders, cardOf(found)), "??"

@@ -96,7 +96,7 @@ func findingFilter(f *form) (filter store.FindingFilter, groups []choiceGroup) {
 		Techniques: group("technique", strings.Split(search.Pruning.String(), "+")),
 		Classes:    group("class", names(horizon.Classes())), Cures: group("cure", names(horizon.Cures())),
 		Loss: within("loss", true), RevealDepth: within("reveal-depth", false), Generation: within("generation", false),
-		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"), Fooled: either("fooled"), InGame: either("in-game"),
+		Subject: f.text("subject"), Run: f.id("run"), Game: f.id("game"), Rate: f.id("rate"), Fooled: either("fooled"), InGame: either("in-game"),
 		Mover: readStandpoint(f), Opening: f.text("opening"), Order: "fooled", Reverse: f.choice("reverse", "false", "true") == "true",
 	}
 	if f.text("sort") != "" {
@@ -155,7 +155,8 @@ func readPicks(f *form) (ids []int64) {
 	}
 	for text := range strings.SplitSeq(strings.Join(f.Values["pick"], ","), ",") {
 		id, err := strconv.ParseInt(text, 10, 64)
-		if ids = append(ids, id); err != nil {
+		ids = append(ids, id)
+		if err != nil {
 			f.faultf("pick", "got %.40q, want the id of a finding", text)
 		}
 	}
@@ -184,6 +185,6 @@ func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error 
 			return cmp.Or(err, refuse(http.StatusNotFound, "Only %d of the %d ticked findings are in this database.", count, len(filter.IDs)))
 		}
 	}
-	write := map[string]func(io.Writer, horizon.Records) error{"pgn": horizon.WritePGN, "epd": horizon.WriteEPD}[format]
-	return stream(w, "findings."+format, func(out io.Writer) error { return write(out, horizon.All(ctx, db.DB, filter)) })
+	listing := horizon.Listing{Filter: filter, Format: format}
+	return stream(w, "findings."+format, func(out io.Writer) error { return listing.Write(ctx, db.DB, out) })
 }

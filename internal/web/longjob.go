@@ -29,7 +29,8 @@ func startLongJob[T any](s *Server, command string, work func(context.Context) (
 		ctx, cancel := context.WithTimeout(s.life, maxJobTime)
 		defer cancel()
 		result, err := work(ctx)
-		if job.result = result; errors.Is(err, context.DeadlineExceeded) {
+		job.result = result
+		if errors.Is(err, context.DeadlineExceeded) {
 			job.err = refuse(http.StatusServiceUnavailable, "This took more than %v. Run '%s' instead.", maxJobTime, command)
 		} else if err != nil {
 			job.err = refusal{http.StatusUnprocessableEntity, err}

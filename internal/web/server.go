@@ -110,7 +110,8 @@ func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
 	view := "/training"
 	if db, err := s.library(r.Context()); err == nil {
 		if runs, _ := db.Runs(r.Context()); len(runs) > 0 && !slices.ContainsFunc(runs, isTraining) {
-			if view = "/games"; slices.ContainsFunc(runs, isTuning) {
+			view = "/games"
+			if slices.ContainsFunc(runs, isTuning) {
 				view = "/tuning"
 			}
 		}

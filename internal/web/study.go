@@ -49,7 +49,8 @@ func readTree(f *form, field string) (tree *pgn.Tree, more bool) {
 // with the line that moves lead to, and the ply at their end.
 func (s *Server) readStudy(ctx context.Context, f *form) (st study, line *board.Game, ply int, err error) {
 	var tree *pgn.Tree
-	if id := f.id("game"); f.Has("pgn") {
+	id := f.id("game")
+	if f.Has("pgn") {
 		tree, st.More = readTree(f, "pgn")
 	} else if id == 0 {
 		tree = pgn.NewTree(data.Game{Start: *cmp.Or(f.position("fen"), new(board.Start()))})

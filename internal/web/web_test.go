@@ -92,7 +92,8 @@ func TestPages(t *testing.T) {
 			s.want(t, "/weights/download?target="+target, 200)
 		}
 		var weights eval.Weights
-		if check(t, json.Unmarshal([]byte(s.want(t, "/weights/download?weights=1&target=json", 200)), &weights)); weights.Values[0].MG != 123 {
+		check(t, json.Unmarshal([]byte(s.want(t, "/weights/download?weights=1&target=json", 200)), &weights))
+		if weights.Values[0].MG != 123 {
 			t.Errorf("the pawn is %v", weights.Values[0])
 		}
 	})

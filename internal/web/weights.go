@@ -90,7 +90,8 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	view.Groups = slices.DeleteFunc(sheet.Groups(view.Weights.Weights), func(group string) bool { return group == "material" })
-	if view.Group = f.choice("group", view.Groups...); f.err != nil {
+	view.Group = f.choice("group", view.Groups...)
+	if f.err != nil {
 		return f.err
 	}
 	if err := s.addErrors(ctx, &view); err != nil {

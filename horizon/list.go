@@ -2,13 +2,11 @@ package horizon
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +17,56 @@ import (
 	"github.com/farsight/farsight/eval"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 )
+
+// Listing writes the stored findings that pass a filter.
+type Listing struct {
+	Filter store.FindingFilter
+	// Format is one of [ListFormats], or "" for a table.
+	Format string
+	// DBPath is the database that the commands in JSON name.
+	DBPath string
+}
+
+// ListFormats returns the formats of a listing.
+func ListFormats() []string { return []string{"table", "json", "csv", "epd", "pgn"} }
+
+// Write holds only a few findings at a time.
+func (l Listing) Write(ctx context.Context, db *store.DB, w io.Writer) error {
+	reporter := run.ReporterOf(ctx)
+	found := func(yield func(*Record, error) bool) {
+		count, stale := 0, 0
+		for r, err := range All(ctx, db, l.Filter) {
+			if !yield(r, err) || err != nil {
+				return
+			}
+			count++
+			if r.Stale {
+				stale++
+			}
+		}
+		if count == 0 {
+			reporter.Notef("no stored finding fits; 'farsight horizon scan' looks for more")
+		}
+		if stale > 0 {
+			reporter.Warnf("another version of Farsight examined %s; 'farsight horizon scan' asks the subjects again", report.Counted(stale, "finding"))
+		}
+	}
+	switch l.Format {
+	case "", "table":
+		return writeTable(w, found)
+	case "json":
+		return writeJSON(w, found, l.DBPath, reporter)
+	case "csv":
+		return writeCSV(w, found)
+	case "epd":
+		return writeEPD(w, found)
+	case "pgn":
+		return writePGN(w, found)
+	}
+	return fmt.Errorf("findings cannot be written as %q; choose from %s", l.Format, strings.Join(ListFormats(), ", "))
+}
 
 func cures(f *Finding) string { return strings.Trim(fmt.Sprint(f.Cures()), "[]") }
 
@@ -31,10 +78,10 @@ func revealDepth(f *Finding) string {
 	return strconv.Itoa(f.RevealDepth)
 }
 
-// Records yields findings one at a time, as [horizon.All] does.
-type Records = iter.Seq2[*Record, error]
+// records yields findings one at a time, as [All] does.
+type records iter.Seq2[*Record, error]
 
-func eachFinding(records Records, write func(*Record) error) error {
+func eachFinding(records records, write func(*Record) error) error {
 	for r, err := range records {
 		if err == nil {
 			err = write(r)
@@ -51,18 +98,22 @@ func cause(f *Finding) string {
 	if f.Technique == "" {
 		return string(f.Cause)
 	}
-	return fmt.Sprintf("%s (%v)", f.Cause, f.Technique)
+	if f.NodeCost == 0 {
+		return fmt.Sprintf("%s (%s)", f.Cause, f.Technique)
+	}
+	return fmt.Sprintf("%s (%s, %.1f× nodes)", f.Cause, f.Technique, f.NodeCost)
 }
 
-// WriteTable writes a row for each finding. A long list is set out in parts, each with its headings.
-func WriteTable(w io.Writer, records Records) error {
+// writeTable writes a row for each finding. A long list is set out in parts, each with its headings.
+func writeTable(w io.Writer, records records) error {
 	const part = 2000
 	start := func() *report.Table {
 		return report.NewTable("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<motif", "<cures", "<cause")
 	}
 	table, rows, mistakes, standIns := start(), 0, false, false
 	err := eachFinding(records, func(r *Record) error {
-		if rows++; rows > part {
+		rows++
+		if rows > part {
 			table.Write(w, "")
 			table, rows = start(), 1
 		}
@@ -75,7 +126,8 @@ func WriteTable(w io.Writer, records Records) error {
 	if err != nil {
 		return err
 	}
-	if table.Write(w, ""); mistakes {
+	table.Write(w, "")
+	if mistakes {
 		fmt.Fprintln(w, "\nWhere the subject is not fooled, the move is a mistake that it does not make afresh, and reveal is the depth that sees it.")
 	}
 	if standIns {
@@ -86,20 +138,21 @@ func WriteTable(w io.Writer, records Records) error {
 
 const standInNote = "Farsight at depth 1 stands in for players whose search is not known, such as people."
 
-// WriteCSV writes a header and a row for each finding.
-func WriteCSV(w io.Writer, records Records) error {
+// writeCSV writes a header and a row for each finding.
+func writeCSV(w io.Writer, records records) error {
 	out := csv.NewWriter(w)
 	out.Write(strings.Fields("id game generation ply fen material subject referee depth move better refutation " +
-		"score mate better_score better_mate loss fooled class reveal_depth cures reason motif cause technique in_game stand_in"))
+		"score mate better_score better_mate loss fooled class reveal_depth cures reason motif cause technique in_game stand_in " +
+		"side phase move_uci node_cost"))
 	err := eachFinding(records, func(r *Record) error {
 		p, after := &r.Position, r.Position.Play(r.Played.Move)
-		score, mate := scoreCells(ForWhite(&r.Finding, r.Played.Score))
-		betterScore, betterMate := scoreCells(ForWhite(&r.Finding, r.Best.Score))
+		score, mate := scoreCells(r.ForWhite(r.Played.Score))
+		betterScore, betterMate := scoreCells(r.ForWhite(r.Best.Score))
 		var row []string
 		for _, cell := range []any{r.ID, r.Game, r.Generation, r.Ply, p.FEN(), r.Material(), plain(r.Subject), plain(r.Referee), r.Expected.Depth,
 			p.SAN(r.Played.Move), p.SAN(r.Best.Move), after.LineSAN(r.Played.Line[1:]), score, mate, betterScore, betterMate,
 			fmt.Sprintf("%.4f", r.Loss), r.Fooled, r.Class, revealDepth(&r.Finding), cures(&r.Finding), r.Reason,
-			r.Motif, r.Cause, r.Technique, r.InGame, r.StandIn} {
+			r.Motif, r.Cause, plain(r.Technique), r.InGame, r.StandIn, strings.ToLower(p.Turn().String()), eval.Phase(p), r.Played.Move, nodeCostCell(r.NodeCost)} {
 			row = append(row, fmt.Sprint(cell))
 		}
 		return out.Write(row)
@@ -109,6 +162,13 @@ func WriteCSV(w io.Writer, records Records) error {
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func nodeCostCell(cost float64) string {
+	if cost == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.2f", cost)
 }
 
 func scoreCells(s eval.Score) (centipawns, mate string) {
@@ -126,8 +186,8 @@ func plain(name string) string {
 	return name
 }
 
-// WriteEPD writes a test position for each finding.
-func WriteEPD(w io.Writer, records Records) error {
+// writeEPD writes a test position for each finding.
+func writeEPD(w io.Writer, records records) error {
 	return eachFinding(records, func(r *Record) error {
 		record := positions.Record{Position: r.Position}
 		record.AddMoves("bm", r.Best.Move)
@@ -142,9 +202,9 @@ func WriteEPD(w io.Writer, records Records) error {
 	})
 }
 
-// WritePGN writes a game for each finding: the blunder and its refutation, with the
+// writePGN writes a game for each finding: the blunder and its refutation, with the
 // better line and the expected one as variations.
-func WritePGN(w io.Writer, records Records) error {
+func writePGN(w io.Writer, records records) error {
 	return eachFinding(records, func(r *Record) error {
 		f := &r.Finding
 		var players [2]string
@@ -156,84 +216,18 @@ func WritePGN(w io.Writer, records Records) error {
 			{Name: "Motif", Value: string(r.Motif)},
 		}}
 		diagnosis := fmt.Sprintf("Class: %s. Cause: %s. Reveal depth: %s. Cures: %s.",
-			r.Class, cmp.Or(cause(f), "not known"), cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
+			cmp.Or(r.Class, "not known"), cmp.Or(cause(f), "not known"), cmp.Or(revealDepth(f), "none"), cmp.Or(cures(f), "none"))
 		if !f.Fooled {
-			diagnosis = "This is " + classPhrase(r) + ". " + RevealSentence(r)
+			diagnosis = "This is " + classPhrase(r) + ". " + revealSentence(r)
 		}
 		note := pgn.Note{
 			Glyphs:  []pgn.Glyph{pgn.Blunder},
-			Comment: fmt.Sprintf("%s Score %v, a loss of %.2f. %s", r.Reason, ForWhite(f, r.Played.Score), r.Loss, diagnosis),
+			Comment: fmt.Sprintf("%s Score %v, a loss of %.2f. %s", r.Reason, f.ForWhite(r.Played.Score), r.Loss, diagnosis),
 			Variations: []pgn.Variation{
-				{Moves: r.Best.Line, Comment: fmt.Sprint("Better: ", ForWhite(f, r.Best.Score))},
-				{Moves: r.Expected.Line, Comment: fmt.Sprintf("Expected at depth %d: %v", r.Expected.Depth, ForWhite(f, r.Expected.Score))},
+				{Moves: r.Best.Line, Comment: fmt.Sprint("Better: ", f.ForWhite(r.Best.Score))},
+				{Moves: r.Expected.Line, Comment: fmt.Sprintf("Expected at depth %d: %v", r.Expected.Depth, f.ForWhite(r.Expected.Score))},
 			},
 		}
 		return pgn.WriteAnnotated(w, &game, map[int]pgn.Note{0: note})
 	})
-}
-
-// Print sums up a scan.
-func (t *ScanTotals) Print(w io.Writer) {
-	if t.Skimmed > 0 {
-		fmt.Fprintf(w, "Moves judged first, because the score plunges after them: %d\n", t.Skimmed)
-	}
-	fmt.Fprintf(w, "Games judged in full: %d, with %d left", t.Games, t.GamesLeft)
-	if t.Positions > 0 {
-		fmt.Fprintf(w, "; the filter doubted %d of %d moves", t.Candidates, t.Positions)
-	}
-	if t.Updated > 0 {
-		fmt.Fprintf(w, "\nFindings of another version, brought up to date: %d", t.Updated)
-	}
-	for _, missing := range slices.Sorted(maps.Keys(t.Stale)) {
-		fmt.Fprintf(w, "\nFindings of another version that wait for %s: %d", report.Printable(missing), t.Stale[missing])
-	}
-	if fmt.Fprintf(w, "\nNew findings: %d", t.Findings); t.Findings == 0 {
-		fmt.Fprintln(w)
-		return
-	}
-	fmt.Fprintf(w, ". The subject is fooled in %d. Mistakes that it does not make afresh: %d.\n", t.Fooled, t.Findings-t.Fooled)
-	fmt.Fprintf(w, "%sby motif: %s\n", indent, counts(Motifs(), t.Motifs))
-	if t.Fooled > 0 {
-		fmt.Fprintf(w, "%sby class: %s\n%[1]sby cause: %[3]s\n", indent, counts(Classes(), t.Classes), counts(Causes(), t.Causes))
-	}
-	if t.StandIns > 0 {
-		fmt.Fprintf(w, "%s It is the subject of %d.\n", standInNote, t.StandIns)
-	}
-	fmt.Fprintln(w, "'farsight horizon list' lists them, and 'farsight horizon show ID' explains one.")
-}
-
-func counts[K ~string](order []K, counts map[K]int) string {
-	var parts []string
-	for _, key := range order {
-		if counts[key] > 0 {
-			parts = append(parts, fmt.Sprint(string(key), " ", counts[key]))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Stages lists the phases of a game that findings can be chosen by.
-func Stages() []string { return []string{"opening", "middlegame", "endgame"} }
-
-// ParseRange reads N, N-M, N- or -M. With orMore, N means N-.
-func ParseRange(text string, orMore bool) (*store.Range, error) {
-	from, to, dash := strings.Cut(text, "-")
-	if !dash && !orMore {
-		to = from
-	}
-	low, badLow := strconv.ParseFloat(cmp.Or(from, "0"), 64)
-	high, badHigh := strconv.ParseFloat(cmp.Or(to, "Inf"), 64)
-	if badLow != nil || badHigh != nil || from+to == "" || !(low <= high) {
-		return nil, errors.New("want a range such as 3, 3-5, 3- or -5")
-	}
-	return &store.Range{Low: low, High: high}, nil
-}
-
-// ParseMaterial reads a pattern of men such as KR*vKR*, in either case.
-func ParseMaterial(text string) (string, error) {
-	pattern := strings.ReplaceAll(strings.ToUpper(text), "V", "v")
-	if text == "" || strings.Trim(pattern, "KQRBNPv*?") != "" {
-		return "", errors.New("want the letters KQRBNP, a v between the sides, and * or ? for any")
-	}
-	return pattern, nil
 }

@@ -3,8 +3,30 @@ package horizon
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
+
+	"github.com/farsight/farsight/internal/report"
 )
+
+// Story is a finding in words.
+type Story struct {
+	// Who says who chose the move, Why what the cause is, and Reveal what more depth shows. Each is a few sentences, or "".
+	Who, Why, Reveal string
+	// Reproduce is the command with which the subject chooses its move, or "" if there is none.
+	Reproduce string
+	Remedies  []Remedy
+}
+
+// Story puts the finding in words. Its commands name the database at dbPath.
+func (r *Record) Story(dbPath string) Story {
+	f := &r.Finding
+	story := Story{Who: subjectSentence(r), Why: causeSentence(f), Reveal: revealSentence(r), Reproduce: searchCommand(f, f.Player, dbPath)}
+	if r.Fooled && !r.Partial {
+		story.Remedies = remedies(f, dbPath)
+	}
+	return story
+}
 
 func classPhrase(r *Record) string {
 	switch {
@@ -16,18 +38,30 @@ func classPhrase(r *Record) string {
 		return "a horizon blunder"
 	case r.Class == Misjudgement:
 		return "a blunder of judgement, not of horizon"
+	case r.Class == Unresolved:
+		return "an unresolved blunder"
 	}
-	return "an unresolved blunder"
+	return "a blunder"
 }
 
-// CauseSentence says why the subject missed it, or is "" if no cause is known.
-func CauseSentence(f *Finding) string {
-	depth := max(f.Expected.Depth, 1)
+// causeSentence says why the subject missed it, or is "" if no cause is known.
+func causeSentence(f *Finding) string {
+	depth, cost := max(f.Expected.Depth, 1), ""
+	if f.NodeCost > 0 {
+		cost = fmt.Sprintf(", which then takes %.1f times the nodes", f.NodeCost)
+	}
 	switch {
 	case f.Cause == CauseQuiescence:
-		return fmt.Sprintf("Cause: quiescence. The search stops in the middle of an exchange; with quiescence it sees the blunder at depth %d.", depth)
+		return fmt.Sprintf("Cause: quiescence. The search stops in the middle of an exchange; with quiescence it sees the blunder at depth %d%s.", depth, cost)
 	case f.Cause == CausePruning:
-		return fmt.Sprintf("Cause: pruning. With --off %s, the subject sees the blunder at depth %d.", cmp.Or(strings.ReplaceAll(f.Technique, "+", ","), "pruning"), depth)
+		return fmt.Sprintf("Cause: pruning. With --off %s, the subject sees the blunder at depth %d%s.", cmp.Or(strings.ReplaceAll(f.Technique, "+", ","), "pruning"), depth, cost)
+	case f.Cause == CauseOption:
+		return fmt.Sprintf("Cause: option. With %s, the subject sees the blunder at depth %d%s.", f.Technique, depth, cost)
+	case f.Cause == CauseUntested && len(f.Switches) > 0:
+		return fmt.Sprintf("Cause: untested. It does not see the blunder at depth %d with %s. Its other pruning, its quiescence and its evaluation were not tested.",
+			depth, strings.Join(f.Switches, " or "))
+	case f.Cause == CauseUntested:
+		return "Cause: untested. This is another engine, whose quiescence, pruning and evaluation were not tested; --switch NAME=VALUE tries one of its options."
 	case f.Cause == CauseEvaluation && f.Class == Misjudgement:
 		return "Cause: evaluation. More depth does not help."
 	case f.Cause == CauseEvaluation:
@@ -38,8 +72,8 @@ func CauseSentence(f *Finding) string {
 	return ""
 }
 
-// SubjectSentence says who chose the move, and what the subject does when it is asked.
-func SubjectSentence(r *Record) string {
+// subjectSentence says who chose the move, and what the subject does when it is asked.
+func subjectSentence(r *Record) string {
 	var sentences []string
 	say := func(applies bool, sentence string) {
 		if applies {
@@ -49,6 +83,7 @@ func SubjectSentence(r *Record) string {
 	say(r.StandIn, standInNote)
 	say(r.ID != 0 && !r.InGame, "The game went on with another move.")
 	say(r.Stale, "Another version of Farsight examined this; 'farsight horizon scan' asks the subject again.")
+	say(r.Partial, "The count that found it skipped the cause and the cures; given this subject, show examines it afresh.")
 	say(!r.Fooled && r.InGame && !r.StandIn, "In a game, a search starts with the table that its earlier moves left.")
 	say(!r.Fooled, "Asked afresh, the subject plays another move.")
 	say(r.Fooled && !r.Stale, "Asked afresh, the subject plays this move.")
@@ -56,9 +91,12 @@ func SubjectSentence(r *Record) string {
 	return strings.Join(sentences, " ")
 }
 
-// RevealSentence says what more depth shows the subject.
-func RevealSentence(f *Record) string {
-	switch beyond := f.RevealDepth - f.Expected.Depth; {
+// revealSentence says what more depth shows the subject.
+func revealSentence(f *Record) string {
+	beyond := f.RevealDepth - f.Expected.Depth
+	switch {
+	case f.Fooled && f.Class == "":
+		return ""
 	case !f.Fooled && f.RevealDepth > 0:
 		return fmt.Sprintf("The subject needs depth %d to put the move half a pawn or more below its best.", f.RevealDepth)
 	case !f.Fooled:
@@ -81,8 +119,8 @@ type Remedy struct {
 	Command string
 }
 
-// Remedies describes every cure of a finding. Its commands name the database db.
-func Remedies(f *Finding, db string) (remedies []Remedy) {
+// remedies describes every cure of a finding. Its commands name the database db.
+func remedies(f *Finding, db string) (remedies []Remedy) {
 	for _, cure := range Cures() {
 		answer, detail, command := "-", "the subject has this already, or it cannot be changed", ""
 		if cure == Depth {
@@ -96,7 +134,8 @@ func Remedies(f *Finding, db string) (remedies []Remedy) {
 			changes := map[Cure]string{
 				Depth: fmt.Sprint("at depth ", t.Depth), Quiescence: "with quiescence", Weights: "with better weights",
 			}
-			switch move := f.Position.SAN(t.Move); {
+			move := f.Position.SAN(t.Move)
+			switch {
 			case t.Works:
 				answer, detail = "works", fmt.Sprintf("%s it plays %s", changes[cure], move)
 			case t.Move == f.Played.Move:
@@ -108,4 +147,18 @@ func Remedies(f *Finding, db string) (remedies []Remedy) {
 		remedies = append(remedies, Remedy{cure, answer, detail, command})
 	}
 	return remedies
+}
+
+// storedID matches a player whose weights are in a database.
+var storedID = regexp.MustCompile(`^\d+(,|$)`)
+
+func searchCommand(f *Finding, player, db string) string {
+	if player == "" {
+		return ""
+	}
+	words := []string{"search", f.Position.FEN(), "--weights", player}
+	if storedID.MatchString(player) {
+		words = append(words, "--db", db)
+	}
+	return report.ShellCommand(words...)
 }

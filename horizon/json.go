@@ -9,6 +9,7 @@ import (
 	"github.com/farsight/farsight/board"
 
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/internal/run"
 )
 
 // jsonFinding is a finding as show and list print it. What does not apply is null.
@@ -34,6 +35,8 @@ type jsonFinding struct {
 	Motif       *Motif       `json:"motif"`
 	Cause       *Cause       `json:"cause"`
 	Technique   *string      `json:"technique"`
+	NodeCost    *float64     `json:"node_cost"`
+	Switches    []string     `json:"switches"`
 	Reproduce   *string      `json:"reproduce"`
 }
 
@@ -45,6 +48,7 @@ type jsonPlace struct {
 	InGame     bool  `json:"in_game"`
 	StandIn    bool  `json:"stand_in"`
 	Stale      bool  `json:"stale"`
+	Partial    bool  `json:"partial"`
 }
 
 type jsonChoice struct {
@@ -82,26 +86,33 @@ func unlessZero[T comparable](value T) *T {
 	return &value
 }
 
-// JSONFinding returns a finding in the form that --json prints. Its commands name the database db.
-func JSONFinding(r *Record, db string) any {
+// MarshalJSON gives the finding as --json prints it.
+func (l Lesson) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	err := report.WriteJSON(&text, newJSONFinding(l.Record, l.DBPath))
+	return text.Bytes(), err
+}
+
+func newJSONFinding(r *Record, db string) jsonFinding {
 	f, sign := &r.Finding, r.Position.Turn().Sign()
 	choice := func(c Choice) jsonChoice {
-		return jsonChoice{c.Move, f.Position.SAN(c.Move), report.NewScore(ForWhite(f, c.Score)), c.Line}
+		return jsonChoice{c.Move, f.Position.SAN(c.Move), report.NewScore(f.ForWhite(c.Score)), c.Line}
 	}
 	out := jsonFinding{
 		FEN: f.Position.FEN(), Subject: f.Subject, Referee: f.Referee, Depth: f.Expected.Depth,
 		jsonChoice: choice(f.Played), Better: choice(f.Best), Expected: choice(f.Expected),
 		Blunder: f.Blunder(), Loss: f.Loss, Fooled: f.Fooled, Cures: f.Cures(),
 		Class: unlessZero(f.Class), Reason: unlessZero(f.Reason), RevealDepth: unlessZero(f.RevealDepth),
-		Motif: unlessZero(f.Motif), Cause: unlessZero(f.Cause), Technique: unlessZero(f.Technique), Reproduce: unlessZero(Reproduce(f, db)),
+		Motif: unlessZero(f.Motif), Cause: unlessZero(f.Cause), Technique: unlessZero(f.Technique), Reproduce: unlessZero(searchCommand(f, f.Player, db)),
+		NodeCost: unlessZero(f.NodeCost), Switches: append([]string{}, f.Switches...),
 		Curve: []jsonStep{}, Trials: []jsonTrial{}, Terms: []jsonChange{},
 	}
 	if r.ID != 0 {
-		out.jsonPlace = &jsonPlace{r.ID, r.Game, r.Generation, r.Ply, r.InGame, r.StandIn, r.Stale}
+		out.jsonPlace = &jsonPlace{r.ID, r.Game, r.Generation, r.Ply, r.InGame, r.StandIn, r.Stale, r.Partial}
 	}
 	for _, s := range f.Curve {
 		best := choice(Choice{Move: s.Best, Score: s.BestScore})
-		out.Curve = append(out.Curve, jsonStep{s.Depth, report.NewScore(ForWhite(f, s.Score)), best})
+		out.Curve = append(out.Curve, jsonStep{s.Depth, report.NewScore(f.ForWhite(s.Score)), best})
 	}
 	for _, t := range f.Trials {
 		out.Trials = append(out.Trials, jsonTrial{t.Cure, t.Move, t.Depth, t.Works, unlessZero(searchCommand(f, t.Player, db))})
@@ -112,8 +123,8 @@ func JSONFinding(r *Record, db string) any {
 	return out
 }
 
-// ToJSON writes the findings and their count as one object.
-func ToJSON(w io.Writer, records Records, db string) error {
+// writeJSON writes the findings, their count and the warnings as one object.
+func writeJSON(w io.Writer, records records, db string, reporter *run.Reporter) error {
 	const margin = "    "
 	var text bytes.Buffer
 	encoder, count := json.NewEncoder(&text), 0
@@ -121,19 +132,22 @@ func ToJSON(w io.Writer, records Records, db string) error {
 	encoder.SetIndent(margin, "  ")
 	text.WriteString("{\n  \"findings\": [")
 	err := eachFinding(records, func(r *Record) error {
-		if count++; count > 1 {
+		count++
+		if count > 1 {
 			text.WriteString(",")
 		}
 		text.WriteString("\n" + margin)
-		err := encoder.Encode(JSONFinding(r, db))
+		err := encoder.Encode(newJSONFinding(r, db))
 		if err == nil {
 			_, err = w.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
 		}
 		text.Reset()
 		return err
 	})
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s\n  ],\n  \"count\": %d\n}\n", text.Bytes(), count)
+	if err != nil {
+		return err
 	}
+	warnings, _ := json.Marshal(reporter.Warnings()) // cannot fail
+	_, err = fmt.Fprintf(w, "%s\n  ],\n  \"count\": %d,\n  \"warnings\": %s\n}\n", text.Bytes(), count, warnings)
 	return err
 }

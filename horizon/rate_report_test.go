@@ -10,7 +10,7 @@ import (
 
 func TestRateReportAsJSON(t *testing.T) {
 	erring := SubjectRate{Blunders: Frequency{Count: 4}}
-	report := RateReport{Seed: 7, Matches: []Elo{{Subject: 2, Base: 0}}, Rates: Rates{
+	report := RateReport{Seed: 7, Matches: []SubjectElo{{Subject: 2, Base: 0}}, Rates: Rates{
 		Subjects:    []SubjectRate{erring, {}, erring},
 		Comparisons: []Comparison{{Subject: 1}, {Subject: 2, Ratio: 1, RatioLow: 0.5, RatioHigh: 2}, {Subject: 2, Base: 1}},
 	}}

@@ -1,29 +1,79 @@
 package horizon
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/report"
+	"github.com/farsight/farsight/selfplay/match"
 )
 
-// RateReport is all that the rate command finds.
+// RateReport is all that an [Experiment] finds.
 type RateReport struct {
 	Rates
-	Referee string `json:"referee"`
-	Seed    uint64 `json:"seed,string"`
-	Matches []Elo  `json:"matches,omitempty"`
+	// ID is that of the stored rate, or 0.
+	ID    int64 `json:"id,omitempty"`
+	Sweep Axis  `json:"sweep,omitempty"`
+	// Unseen says that the positions were drawn from games that no fit can have seen.
+	Unseen  bool         `json:"unseen"`
+	Referee string       `json:"referee"`
+	Seed    uint64       `json:"seed,string"`
+	Matches []SubjectElo `json:"matches,omitempty"`
+
+	findings int // that are stored with it
 }
 
-// Elo is the result of one subject's match against another.
-type Elo struct {
-	Subject int     `json:"subject"`
-	Base    int     `json:"base"`
-	Games   int     `json:"games"`
-	Elo     float64 `json:"elo"`
-	Error   float64 `json:"elo_error"`
+// SubjectElo is the result of one subject's match against another.
+type SubjectElo struct {
+	Subject int `json:"subject"`
+	Base    int `json:"base"`
+	Games   int `json:"games"`
+	match.Estimate
+}
+
+// place gives the subjects of a sweep their series and values. It keeps the comparisons
+// of neighbours in a series, and of subjects at the same value.
+func (r *RateReport) place(points []sweepPoint) {
+	if r.Sweep == "" {
+		return
+	}
+	for i, point := range points {
+		r.Subjects[i].Series, r.Subjects[i].X = point.series, new(point.x)
+	}
+	r.Comparisons = slices.DeleteFunc(r.Comparisons, func(c Comparison) bool {
+		subject, base := points[c.Subject], points[c.Base]
+		return subject.x != base.x && (subject.series != base.series || c.Subject != c.Base+1)
+	})
+}
+
+// Stored returns the report as the database holds it, for [WriteRateCSV] and [WriteRatePlot].
+func (r *RateReport) Stored() store.Rate {
+	rate := store.Rate{ID: r.ID, Sweep: string(r.Sweep), Referee: r.Referee, Seed: r.Seed, Positions: r.Positions, Games: r.Games, Unseen: r.Unseen}
+	for _, s := range r.Subjects {
+		row := store.RateRow{Subject: s.Name, Series: cmp.Or(s.Series, s.Name), MeanLoss: s.MeanLoss, LossError: s.LossError}
+		if s.X != nil {
+			row.X = *s.X
+		}
+		rate.Rows = slices.Concat(rate.Rows,
+			rowsOf(row, InAll, []Breakdown{InAll}, map[Breakdown]Frequency{InAll: s.Blunders}),
+			rowsOf(row, ByClass, Classes(), s.Classes), rowsOf(row, ByMotif, Motifs(), s.Motifs), rowsOf(row, ByCause, Causes(), s.Causes))
+	}
+	return rate
+}
+
+// rowsOf completes a subject's row for each label that was counted.
+func rowsOf[L ~string](row store.RateRow, by Breakdown, labels []L, counted map[L]Frequency) (rows []store.RateRow) {
+	for _, label := range labels {
+		if f, ok := counted[label]; ok {
+			row.By, row.Label, row.Blunders, row.Rate, row.Low, row.High = string(by), string(label), f.Count, f.Rate, f.Low, f.High
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // jsonComparison has null where a ratio or its interval is undefined.
@@ -67,23 +117,31 @@ func (r RateReport) MarshalJSON() ([]byte, error) {
 // Write prints the report's tables, for a terminal or as Markdown.
 func (r *RateReport) Write(w io.Writer, markdown bool) {
 	write := func(table *report.Table) {
-		if fmt.Fprintln(w); markdown {
+		fmt.Fprintln(w)
+		if markdown {
 			table.WriteMarkdown(w)
 		} else {
 			table.Write(w, "")
 		}
 	}
+	games := report.Counted(r.Games, "game")
+	if r.Unseen {
+		games += " that no fit has seen"
+	}
 	fmt.Fprintf(w, "Blunders, and the expected score that all moves lose, per 1,000 positions with 95%% intervals.\n%s from %s, seed %d. Referee: %s.\n",
-		report.Counted(r.Positions, "undecided position"), report.Counted(r.Games, "game"), r.Seed, report.Printable(r.Referee))
+		report.Counted(r.Positions, "undecided position"), games, r.Seed, report.Printable(r.Referee))
 	write(r.byClass())
-	if r.Subjects[0].Motifs != nil {
+	if r.Subjects[0].Motifs != nil && r.Sweep == "" {
 		write(byLabel(r.Subjects, "motif", Motifs(), func(s SubjectRate) map[Motif]Frequency { return s.Motifs }))
 	}
 	if r.Subjects[0].Causes != nil {
-		write(byLabel(r.Subjects, "cause", Causes(), func(s SubjectRate) map[Cause]Frequency { return s.Causes }))
+		write(r.byCause())
 	}
 	if len(r.Comparisons) > 0 {
 		write(r.paired())
+	}
+	if r.ID != 0 && r.findings > 0 {
+		fmt.Fprintf(w, "\nThis is rate %d in the view rate_view. 'farsight horizon list --rate %[1]d' lists its blunders.\n", r.ID)
 	}
 }
 
@@ -91,17 +149,12 @@ func interval(f Frequency) string {
 	return fmt.Sprintf("%.1f (%.1f-%.1f)", f.Rate, f.Low, f.High)
 }
 
-// Percent writes a frequency as a percentage with its interval.
-func Percent(f Frequency) string {
-	return fmt.Sprintf("%.1f%% (95%% interval %.1f-%.1f%%)", f.Rate/10, f.Low/10, f.High/10)
-}
-
 func (r *RateReport) byClass() *report.Table {
 	classes := len(r.Subjects[0].Classes)
 	header := append([]string{"<subject", "horizon blunders", "misjudgements", "unresolved"}[:1+classes], "sum", "score lost")
 	elo := map[int]string{}
 	for _, m := range r.Matches {
-		elo[m.Base], elo[m.Subject] = "0", fmt.Sprintf("%+.0f ± %.0f", m.Elo, m.Error)
+		elo[m.Base], elo[m.Subject] = "0", fmt.Sprintf("%+.0f ± %.0f", m.Elo, m.EloError)
 	}
 	if len(elo) > 0 {
 		header = append(header, "Elo")
@@ -125,8 +178,31 @@ func byLabel[L comparable](subjects []SubjectRate, title string, labels []L, of 
 	table := report.NewTable(header...)
 	for _, label := range labels {
 		row := []any{label}
+		count := 0
 		for _, s := range subjects {
 			row = append(row, interval(of(s)[label]))
+			count += of(s)[label].Count
+		}
+		if count > 0 {
+			table.Add(row...)
+		}
+	}
+	return table
+}
+
+// byCause has a column for each subject, or in a sweep, which has many, a row.
+func (r *RateReport) byCause() *report.Table {
+	if r.Sweep == "" {
+		return byLabel(r.Subjects, "cause", Causes(), func(s SubjectRate) map[Cause]Frequency { return s.Causes })
+	}
+	causes := slices.DeleteFunc(Causes(), func(c Cause) bool {
+		return !slices.ContainsFunc(r.Subjects, func(s SubjectRate) bool { return s.Causes[c].Count > 0 })
+	})
+	table := report.NewTable(append([]string{"<by cause"}, asStrings(causes)...)...)
+	for _, s := range r.Subjects {
+		row := []any{s.Name}
+		for _, cause := range causes {
+			row = append(row, interval(s.Causes[cause]))
 		}
 		table.Add(row...)
 	}
@@ -146,23 +222,4 @@ func (r *RateReport) paired() *report.Table {
 			ratio(c.Ratio, c.RatioLow, c.RatioHigh), fmt.Sprintf("%.2g", c.P), ratio(c.LossRatio, c.LossRatioLow, c.LossRatioHigh))
 	}
 	return table
-}
-
-// WriteFindingsAudit writes what a second referee made of the findings.
-func WriteFindingsAudit(w io.Writer, audit FindingsAudit, referee string) {
-	fmt.Fprintf(w, "%s confirms %d of %d findings: %s.\nRejected: %v\n",
-		referee, audit.Confirmed.Count, audit.Findings, Percent(audit.Confirmed), audit.Rejected)
-}
-
-// WriteFilterAudit writes what a scan's filter lets through.
-func WriteFilterAudit(w io.Writer, audit FilterAudit) {
-	fmt.Fprintf(w, "Of %d moves in %s, the filter passes %d: %s.\nOf %d blunders, it keeps %d: %s.\n",
-		audit.Positions, report.Counted(audit.Games, "game"), audit.Passed.Count, Percent(audit.Passed),
-		audit.Blunders, audit.Kept.Count, Percent(audit.Kept))
-}
-
-// WriteCalibration writes how well two referees can agree.
-func WriteCalibration(w io.Writer, c Calibration, referee, standard string) {
-	fmt.Fprintf(w, "With --referee-k %.2f, %s agrees with %s on %d positions, to %.3f of expected score (root mean square).\n",
-		c.K, referee, standard, c.Positions, c.Residual)
 }

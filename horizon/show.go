@@ -1,9 +1,7 @@
-// This file writes findings and blunder rates for people and for
-// other programs. The scores that it shows are for White.
-
 package horizon
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/player"
 
 	"github.com/farsight/farsight/internal/report"
 )
@@ -23,14 +22,27 @@ const (
 	barWidth   = 20
 )
 
-// ForWhite turns a score of a finding into White's view.
-func ForWhite(f *Finding, s eval.Score) eval.Score {
-	return s.ForWhite(f.Position.Turn())
+// Lesson teaches one finding, whose ID is zero if it is not a stored one. The scores that it shows are for White.
+type Lesson struct {
+	*Record
+	// DBPath is the database that its commands name.
+	DBPath string
 }
 
-// Show teaches a finding. Its ID is zero if it is not a stored one. Its commands name the database db.
-func Show(w io.Writer, r *Record, db string) {
-	f, p := &r.Finding, &r.Position
+// NewLesson examines a move, or the subject's own choice if it is [board.NoMove].
+func NewLesson(ctx context.Context, referee Referee, subject player.Player, p *board.Position, move board.Move, dbPath string) (_ Lesson, err error) {
+	j := NewJudge(referee)
+	defer j.closeAfter(&err)
+	f, err := j.Examine(ctx, subject, p, move)
+	if err != nil {
+		return Lesson{}, err
+	}
+	return Lesson{&Record{Finding: *f}, dbPath}, nil
+}
+
+// Print writes the lesson for a terminal.
+func (l Lesson) Print(w io.Writer) {
+	r, f, p, story := l.Record, &l.Finding, &l.Position, l.Story(l.DBPath)
 	if r.ID != 0 {
 		fmt.Fprintf(w, "Finding %d, from game %d\n\n", r.ID, r.Game)
 	}
@@ -41,25 +53,27 @@ func Show(w io.Writer, r *Record, db string) {
 	}
 	paragraph(w, "", fmt.Sprintf("%s?? is %s. Motif: %s.", numbered(p, f.Played.Move), classPhrase(r), f.Motif))
 	paragraph(w, "", fmt.Sprintf("%s It gives up %.2f of expected score; %s was better.", f.Reason, f.Loss, numbered(p, f.Best.Move)))
-	for _, sentence := range []string{CauseSentence(f), SubjectSentence(r)} {
+	for _, sentence := range []string{story.Why, story.Who} {
 		if sentence != "" {
 			fmt.Fprintln(w)
 			paragraph(w, "", sentence)
 		}
 	}
-	showCommand(w, "\n"+indent, Reproduce(f, db))
+	showCommand(w, "\n"+indent, story.Reproduce)
 	heading(w, "The lines")
 	showLines(w, f, []string{expects(f), "What happens", "Better"}, f.Expected, f.Played, f.Best)
-	heading(w, "The subject's score at each depth")
-	showCurve(w, f)
-	paragraph(w, indent, RevealSentence(r))
+	if story.Reveal != "" {
+		heading(w, "The subject's score at each depth")
+		showCurve(w, f)
+		paragraph(w, indent, story.Reveal)
+	}
 	if len(f.Terms) > 0 {
 		heading(w, "Its evaluation at the ends of the first two lines")
 		showTerms(w, f)
 	}
-	if f.Fooled {
+	if len(story.Remedies) > 0 {
 		heading(w, "Cures")
-		for _, r := range Remedies(f, db) {
+		for _, r := range story.Remedies {
 			fmt.Fprintf(w, "%s%-10s  %-5s  %s\n", indent, r.Cure, r.Answer, r.Detail)
 			showCommand(w, indent+indent, r.Command)
 		}
@@ -79,7 +93,8 @@ func heading(w io.Writer, text string) { fmt.Fprintf(w, "\n%s\n\n", text) }
 func paragraph(w io.Writer, margin, text string) {
 	line, word := margin, ""
 	for field := range strings.FieldsSeq(report.Printable(text)) {
-		if word += field; strings.HasSuffix(field, ".") && strings.Trim(field, "0123456789.") == "" && len(field) > 1 {
+		word += field
+		if strings.HasSuffix(field, ".") && strings.Trim(field, "0123456789.") == "" && len(field) > 1 {
 			word += " "
 			continue
 		}
@@ -149,7 +164,7 @@ func showLines(w io.Writer, f *Finding, titles []string, lines ...Choice) {
 			rows[i] += fmt.Sprintf("%-*s", columnWidth, cells[i])
 		}
 		header += fmt.Sprintf("%-*s", columnWidth, titles[column])
-		scores += fmt.Sprintf("%-*s", columnWidth, ForWhite(f, line.Score))
+		scores += fmt.Sprintf("%-*s", columnWidth, f.ForWhite(line.Score))
 	}
 	write := func(label, text string) {
 		if text = strings.TrimRight(text, " "); text != "" {
@@ -202,7 +217,7 @@ func showCurve(w io.Writer, f *Finding) {
 			note = "<- the collapse"
 		}
 		bar := strings.Repeat("#", int(math.Round(barWidth*shortfall(s)/max(widest, smallestScale))))
-		table.Add(s.Depth, ForWhite(f, s.Score), p.SAN(s.Best), ForWhite(f, s.BestScore), bar, note)
+		table.Add(s.Depth, f.ForWhite(s.Score), p.SAN(s.Best), f.ForWhite(s.BestScore), bar, note)
 	}
 	table.Write(w, indent)
 	fmt.Fprintln(w)
@@ -217,7 +232,7 @@ func shortfall(s Step) float64 {
 
 func showTerms(w io.Writer, f *Finding) {
 	table := report.NewTable("<term", "expected", "actual", "change", "<")
-	pawns := func(centipawns int) eval.Score { return ForWhite(f, eval.Score(centipawns)) }
+	pawns := func(centipawns int) eval.Score { return f.ForWhite(eval.Score(centipawns)) }
 	var rest TermChange
 	for i, t := range f.Terms {
 		if i < shownTerms {
@@ -232,9 +247,9 @@ func showTerms(w io.Writer, f *Finding) {
 	table.Write(w, indent)
 }
 
-// WriteSVG draws a finding: the move, the reply that refutes it, and the better move.
-func WriteSVG(w io.Writer, f *Finding) error {
-	p := &f.Position
+// WriteSVG draws the finding: the move, the reply that refutes it, and the better move.
+func (l Lesson) WriteSVG(w io.Writer) error {
+	f, p := &l.Finding, &l.Position
 	move := numbered(p, f.Played.Move)
 	if !f.Blunder() {
 		return report.WriteBoard(w, p, move+" is no blunder", report.Arrow{Move: f.Played.Move, Color: report.Blue, Label: move + " is no blunder"})
