@@ -59,14 +59,13 @@ var weightHalves = sync.OnceValue(func() (halves []weightHalf) {
 	return halves
 })
 
-func halfNamed(name string) (weightHalf, bool) {
+var halvesByName = sync.OnceValue(func() map[string]weightHalf {
+	byName := map[string]weightHalf{}
 	for _, half := range weightHalves() {
-		if half.name == name {
-			return half, true
-		}
+		byName[half.name] = half
 	}
-	return weightHalf{}, false
-}
+	return byName
+})
 
 var factorNames = sync.OnceValue(func() []string {
 	names := []string{factorPrefix + allGroups}
@@ -88,7 +87,7 @@ func factorGroup(term Term) string {
 
 // AdjustmentRange returns the values that a name of [Adjustments] may have, or false if there is no such name.
 func AdjustmentRange(name string) (least, most int, ok bool) {
-	if _, isWeight := halfNamed(name); isWeight {
+	if _, isWeight := halvesByName()[name]; isWeight {
 		return -MaxWeight, MaxWeight, true
 	}
 	return leastFactor, topFactor, slices.Contains(factorNames(), name) || name == factorPrefix+formulaGroups
@@ -118,7 +117,7 @@ func (w *Weights) Adjustables(a Adjustments) (all []Adjustable) {
 func (w *Weights) Adjusted(a Adjustments) *Weights {
 	made := w.Clone()
 	for name, value := range a {
-		if half, ok := halfNamed(name); ok {
+		if half, ok := halvesByName()[name]; ok {
 			*half.in(made) = value
 		}
 	}

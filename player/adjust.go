@@ -23,22 +23,17 @@ func (p Player) current() adjustments {
 	return p.adjusted
 }
 
-func (p *Player) adjust(name string, value int) error {
-	least, most, ok := eval.AdjustmentRange(name)
-	if !ok {
-		return errNoParameter
-	}
-	if value < least || value > most {
-		return fmt.Errorf("got %d, want a whole number from %d to %d", value, least, most)
+func (p *Player) adjust(changes eval.Adjustments) {
+	if len(changes) == 0 {
+		return
 	}
 	before := p.current()
 	p.adjusted = adjustments{values: eval.Adjustments{}}
 	maps.Copy(p.adjusted.values, before.values)
-	p.adjusted.values[name] = value
+	maps.Copy(p.adjusted.values, changes)
 	if before.base != nil { // Parse loads the weights last
 		p.setWeights(before.base)
 	}
-	return nil
 }
 
 // WithWeights returns the player with other weights, to which the single weights and

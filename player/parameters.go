@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
@@ -18,11 +19,13 @@ const paramsKey = "params"
 // With returns the player with those parameters at their values. An engine checks its
 // own only when it starts.
 func (p Player) With(parameters ...Parameter) (Player, error) {
+	changes := eval.Adjustments{} // applied together, as there may be thousands
 	for _, parameter := range parameters {
-		if err := p.setParameter(parameter); err != nil {
+		if err := p.setParameter(parameter, changes); err != nil {
 			return p, parameter.Explain(err)
 		}
 	}
+	p.adjust(changes)
 	return p, nil
 }
 
@@ -48,7 +51,8 @@ func (p Player) ParameterFiles() []string { return slices.Clone(p.files) }
 
 var errNoParameter = errors.New("it is no parameter of the search, weight or factor")
 
-func (p *Player) setParameter(parameter Parameter) error {
+// setParameter sets an option or a parameter of the search, and adds a weight or a factor to the changes.
+func (p *Player) setParameter(parameter Parameter, changes eval.Adjustments) error {
 	if p.IsUCI() {
 		others := slices.DeleteFunc(slices.Clone(p.Engine.Options), func(o uci.Option) bool { return strings.EqualFold(o.Name, parameter.Name) })
 		p.Engine.Options = append(others, uci.Option{Name: parameter.Name, Value: parameter.Text()})
@@ -58,7 +62,15 @@ func (p *Player) setParameter(parameter Parameter) error {
 	if isSearchParameter(name) {
 		return p.Parameters.Set(name, value)
 	}
-	return p.adjust(name, value)
+	least, most, ok := eval.AdjustmentRange(name)
+	if !ok {
+		return errNoParameter
+	}
+	if value < least || value > most {
+		return fmt.Errorf("got %d, want a whole number from %d to %d", value, least, most)
+	}
+	changes[name] = value
+	return nil
 }
 
 func isSearchParameter(name string) bool {
@@ -73,7 +85,10 @@ func (p *Player) setParameterText(name, text string) error {
 	if err != nil {
 		return fmt.Errorf("got %q, want a whole number", text)
 	}
-	return p.setParameter(Parameter{Name: name, Value: float64(value)})
+	changes := eval.Adjustments{}
+	err = p.setParameter(Parameter{Name: name, Value: float64(value)}, changes)
+	p.adjust(changes)
+	return err
 }
 
 // parameterFields gives the settings of the search's parameters that are not at their defaults.
