@@ -170,7 +170,8 @@ func (e *Export) selectCells(text string) (a array, err error) {
 	case black:
 		return a, errors.New("only psqt has a table for Black")
 	}
-	if a = termCells(t, first, size, axes, template); template.more > 0 {
+	a = termCells(t, first, size, axes, template)
+	if template.more > 0 {
 		a.cells[0].label = match[2] + match[3]
 	}
 	return a, nil
@@ -216,7 +217,8 @@ func (e *Export) tableCells(first, count int, template cell, black bool) (a arra
 		for _, entry := range slices.Concat(rows...) {
 			c, s := cell{label: "padding"}, board.Square(entry)
 			if entry != offBoard {
-				if c = template; black {
+				c = template
+				if black {
 					s = s.Relative(board.Black)
 				}
 				c.index, c.label = e.tableIndex(kind, s), fmt.Sprintf("psqt[%v,%v]", kind, s)

@@ -74,7 +74,8 @@ func (f *fit) modelOf(e *Export) *tuning.Model {
 			t.Shape = append(t.Shape, len(axis.Labels))
 		}
 		for _, v := range e.values[l.Offset:][:l.Size] {
-			if t.MG = append(t.MG, int(math.Round(v[l.half]))); l.tapered {
+			t.MG = append(t.MG, int(math.Round(v[l.half])))
+			if l.tapered {
 				t.EG = append(t.EG, int(math.Round(v[1])))
 			}
 		}
@@ -142,7 +143,8 @@ func sideAhead(p *board.Position) int {
 func (f *fit) valuesOf(m *tuning.Model) []value {
 	values := slices.Clone(f.values)
 	for i, at := range f.places {
-		if s := slot(i); at.fitted {
+		s := slot(i)
+		if at.fitted {
 			numbers := m.Terms[at.layer].MG
 			if f.layers[at.layer].tapered && s.half() == 1 {
 				numbers = m.Terms[at.layer].EG

@@ -79,7 +79,8 @@ func (e *Export) keepPhase(numbers map[slot]float64) (more bool) {
 		var counted []slot
 		same := true
 		for i, want := range e.profile.PhaseValues {
-			if s := e.leader[slotOf(e.material+i, half)]; want != 0 {
+			s := e.leader[slotOf(e.material+i, half)]
+			if want != 0 {
 				counted, same = append(counted, s), same && numbers[s] == float64(want)
 			}
 		}

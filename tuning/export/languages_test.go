@@ -117,7 +117,8 @@ func TestCSVOfEveryTermReproducesItsChecks(t *testing.T) {
 			back.Values = append(back.Values, eval.Weight{MG: number(row[4]), EG: number(row[3] + row[5])})
 		case "check", "table_check":
 			p, w := testkit.Must(board.ParseFEN(row[1])), back
-			if checks++; row[0] == "table_check" {
+			checks++
+			if row[0] == "table_check" {
 				w = tables(1)
 			}
 			if got := int(eval.Explain(w, &p).Score); got != number(row[3]) {

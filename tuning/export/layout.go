@@ -15,7 +15,8 @@ func (e *Export) layOut(profile *Profile) (*Export, error) {
 	for s := range slot(len(e.kept)) {
 		e.leader = append(e.leader, s)
 	}
-	if e.profile = profile; profile == nil {
+	e.profile = profile
+	if profile == nil {
 		e.profile = &Profile{settings: defaultSettings()}
 		e.takeEveryTerm()
 		return e, nil
@@ -41,7 +42,8 @@ func (e *Export) takeEveryTerm() {
 			template.part = eg
 		}
 		a := termCells(t, t.Offset, t.Size, t.Axes, template)
-		if a.name = t.Name; e.weights != nil {
+		a.name = t.Name
+		if e.weights != nil {
 			a.comment = commentOn(t)
 		}
 		for _, c := range a.cells {
@@ -61,7 +63,8 @@ func (e *Export) takeProfile() error {
 		for i := range a.cells {
 			a.cells[i].id = size + i
 		}
-		if size += len(a.cells); size > maxCells {
+		size += len(a.cells)
+		if size > maxCells {
 			return fmt.Errorf("the arrays have more than %d entries", maxCells)
 		}
 		if err := e.addArray(a); err != nil {

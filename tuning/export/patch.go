@@ -63,7 +63,8 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 			return nil, fmt.Errorf("%s: %w", f.table.Place(), err)
 		}
 	}
-	if p.Summary = r.summary(); r.weights != nil && len(p.Checks) == 0 {
+	p.Summary = r.summary()
+	if r.weights != nil && len(p.Checks) == 0 {
 		p.Warnings = append(p.Warnings, "no position can be checked, as each needs an unwritten weight; "+
 			"if one array serves several pieces, name it once for each, and list what the engine lacks under `zero`")
 	}

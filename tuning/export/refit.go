@@ -114,7 +114,8 @@ func (e *Export) centre(start *Export, seen []value) {
 		var sum, count value
 		for i := e.tableStart(kind); i < e.tableStart(kind)+squares; i++ {
 			for half := range halves {
-				if sum[half] += seen[i][half] * e.values[i][half]; e.read {
+				sum[half] += seen[i][half] * e.values[i][half]
+				if e.read {
 					sum[half] -= seen[i][half] * start.values[i][half]
 				}
 				count[half] += seen[i][half]
@@ -136,7 +137,8 @@ func (e *Export) centre(start *Export, seen []value) {
 				continue
 			}
 			mean := math.Round(sum[half] / count[half])
-			if e.shift(kind, half, -mean); kind != board.King { // the two kings' means cancel
+			e.shift(kind, half, -mean)
+			if kind != board.King { // the two kings' means cancel
 				e.values[e.materialIndex(kind)][half] += mean
 			}
 		}

@@ -17,7 +17,8 @@ func randomPositions(count int) (positions []board.Position) {
 	for len(positions) < count {
 		p := board.Start()
 		for ply, moves := 0, p.Moves(); ply < 200 && len(moves) > 0; ply, moves = ply+1, p.Moves() {
-			if p = p.Play(moves[rng.IntN(len(moves))]); ply%10 == 9 {
+			p = p.Play(moves[rng.IntN(len(moves))])
+			if ply%10 == 9 {
 				positions = append(positions, p)
 			}
 		}

@@ -171,7 +171,8 @@ func (r rounded) score(uses []use) (all, tables int, known bool) {
 			return 0, 0, false
 		}
 		worth := u.n * (r.weight(u.index, mg)*u.phase + r.weight(u.index, eg)*(full-u.phase))
-		if all += worth; r.isMaterial(u.index) || r.isTable(u.index) {
+		all += worth
+		if r.isMaterial(u.index) || r.isTable(u.index) {
 			tables += worth
 		}
 	}

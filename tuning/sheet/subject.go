@@ -60,7 +60,8 @@ func LoadSubject(name string) (Subject, error) {
 			}
 		}
 		for i, mg := range term.MG {
-			if values.Values = append(values.Values, eval.Weight{MG: mg, EG: mg}); term.Tapered {
+			values.Values = append(values.Values, eval.Weight{MG: mg, EG: mg})
+			if term.Tapered {
 				values.Values[t.Offset+i].EG = term.EG[i]
 			}
 		}

@@ -51,12 +51,14 @@ func asTables(s source.Sighting, size int) (Array, bool) {
 		if count == phases*kinds {
 			places = [][2]int{{i / kinds, phases}, {i % kinds, kinds}}
 		}
-		if r.placeBy(places); r.kind == 0 {
+		r.placeBy(places)
+		if r.kind == 0 {
 			return a, true
 		}
 		runs = append(runs, r)
 	}
-	if a.runs, a.Why = runs, "by its name"; kindOf(s.Name) == 0 || runs[0].phase != phaseOf(s) {
+	a.runs, a.Why = runs, "by its name"
+	if kindOf(s.Name) == 0 || runs[0].phase != phaseOf(s) {
 		a.Why = "by its place: pawn to king, the middlegame first"
 	}
 	return a, true

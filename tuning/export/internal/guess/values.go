@@ -76,7 +76,8 @@ func inRows(s source.Sighting) (runs []run) {
 	for rest := s.Entries; len(rest) > 0; rest = rest[len(runs[len(runs)-1].entries):] {
 		r := run{entries: rest[:1]}
 		if len(rest) >= men && arePieceValues(rest) {
-			if r.term, r.phase, r.entries = "material", phaseOf(s), rest[:men]; mean(r.entries) < 0 {
+			r.term, r.phase, r.entries = "material", phaseOf(s), rest[:men]
+			if mean(r.entries) < 0 {
 				r.sign = "-"
 			}
 			bySign[r.sign] = append(bySign[r.sign], len(runs))

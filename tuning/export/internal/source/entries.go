@@ -58,11 +58,13 @@ func (t *Table) Entries(form Form) ([]Entry, error) {
 // read sets the table's tree and entries.
 func (t *Table) read(root node, lengths []int, form Form) (err error) {
 	x := expander{File: t.file, Form: form, left: maxNodes}
-	if t.tree = x.copyOf(root); lengths != nil {
+	t.tree = x.copyOf(root)
+	if lengths != nil {
 		x.pair = lastPair(t.tree)
 		x.pad(&t.tree, lengths)
 	}
-	if t.entries = nil; x.left < 0 {
+	t.entries = nil
+	if x.left < 0 {
 		return fmt.Errorf("has more than %d numbers and lists", maxNodes)
 	}
 	return t.flatten(t.tree, 0, form)

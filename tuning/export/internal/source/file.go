@@ -58,7 +58,8 @@ func Parse(path string, content []byte) (*File, error) {
 			}
 		}
 	}
-	if f.lineEnd, f.tabs = "\n", bytes.Contains(f.text, []byte("\n\t")); bytes.Contains(f.text, []byte("\r\n")) {
+	f.lineEnd, f.tabs = "\n", bytes.Contains(f.text, []byte("\n\t"))
+	if bytes.Contains(f.text, []byte("\r\n")) {
 		f.lineEnd = "\r\n"
 	}
 	f.tokens = lex(f.text, dialectOf(path))

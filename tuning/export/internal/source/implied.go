@@ -42,7 +42,8 @@ func (f *File) declaredLengths(first, name, start int, list node) (lengths []int
 		at = start
 	}
 	for ; f.is(at, "[") && len(lengths) < MaxDepth; at = f.after(at) {
-		if lengths = append(lengths, 0); f.after(at) == at+len("[n]") {
+		lengths = append(lengths, 0)
+		if f.after(at) == at+len("[n]") {
 			lengths[len(lengths)-1] = f.length(at + 1)
 		}
 	}
@@ -66,7 +67,8 @@ type expander struct {
 
 // copyOf returns a node with numbers of its own, and with an item for each repetition.
 func (x *expander) copyOf(n node) node {
-	if x.left--; n.number != nil {
+	x.left--
+	if n.number != nil {
 		own := *n.number
 		n.number = &own
 	}
@@ -134,7 +136,8 @@ func (x *expander) pad(n *node, lengths []int) {
 
 // zero returns a missing entry. A pair with no pattern to follow is left as an expression, which cannot be patched.
 func (x *expander) zero(pair bool) node {
-	switch x.left--; {
+	x.left--
+	switch {
 	case !pair:
 		return node{first: made, number: &number{}}
 	case x.pair != nil:

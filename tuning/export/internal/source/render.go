@@ -117,7 +117,8 @@ func (f *File) addMissing(n node) {
 	}
 	first, _ := f.span(n.items[0])
 	_, last := f.span(n.items[len(n.items)-1])
-	if indent = f.deeper(indent); !f.continues(n.open + 1) {
+	indent = f.deeper(indent)
+	if !f.continues(n.open + 1) {
 		indent = f.indentAt(first)
 	}
 	rows, end := f.rows(missing, indent, rowLength), int(f.token(closer).start)
