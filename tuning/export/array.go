@@ -30,8 +30,9 @@ type cell struct {
 	constant int
 	unused   bool // a pawn on its first or last rank
 	label    string
-	id       int // its place among the entries of all arrays
-	more     int // how many of the following weights it stands for too
+	square   board.Square // in a piece's table, seen from the piece's own side
+	id       int          // its place among the entries of all arrays
+	more     int          // how many of the following weights it stands for too
 }
 
 // array is one of the target's variables.
@@ -221,7 +222,7 @@ func (e *Export) tableCells(first, count int, template cell, black bool) (a arra
 				if black {
 					s = s.Relative(board.Black)
 				}
-				c.index, c.label = e.tableIndex(kind, s), fmt.Sprintf("psqt[%v,%v]", kind, s)
+				c.index, c.square, c.label = e.tableIndex(kind, s), s, fmt.Sprintf("psqt[%v,%v]", kind, s)
 				if !canStand(kind, s) {
 					c = cell{unused: true, label: c.label}
 				}
@@ -237,4 +238,17 @@ func (e *Export) tableCells(first, count int, template cell, black bool) (a arra
 		a.shape = []int{count, a.shape[0]}
 	}
 	return a, nil
+}
+
+// holderOf names the array that holds a weight.
+func (e *Export) holderOf(index int) string {
+	if e.isTable(index) {
+		index = e.tableIndex(e.placeOf(index))
+	}
+	for _, a := range e.arrays {
+		if slices.ContainsFunc(a.cells, func(c cell) bool { return c.part != 0 && c.index <= index && index <= c.index+c.more }) {
+			return "the array " + a.name
+		}
+	}
+	return "no array"
 }

@@ -80,7 +80,7 @@ func (e *Export) Changes(to *Export) ([]Change, error) {
 		for _, c := range a.cells {
 			for _, s := range c.slots() {
 				p := c.partOf(s)
-				change := Change{c.label + map[part]string{mg: ".mg", eg: ".eg"}[p], before.number(c, p), after.number(c, p)}
+				change := Change{c.label + map[part]string{mg: ".mg", eg: ".eg"}[p], int(before.number(c, p)), int(after.number(c, p))}
 				if change.Old != change.New && !listed[e.leader[s]] {
 					changes, listed[e.leader[s]] = append(changes, change), true
 				}

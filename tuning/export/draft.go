@@ -8,35 +8,29 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/tuning/export/internal/emit"
-	"github.com/farsight/farsight/tuning/export/internal/guess"
-	"github.com/farsight/farsight/tuning/export/internal/source"
+	"github.com/farsight/farsight/tuning/export/internal/tables"
 )
 
 // Draft returns the text of a profile for an engine's source files. Its comments
 // list the arrays that look like tables, mark each guess, and say whether the
 // files can be read with it.
 func Draft(files ...File) (string, error) {
-	var sightings []source.Sighting
-	var paths []string
-	for _, file := range files {
-		f, err := source.Parse(file.Path, file.Content)
-		if err != nil {
-			return "", err
-		}
-		sightings, paths = append(sightings, f.Survey()...), append(paths, file.Path)
+	parsed, err := parse(files)
+	if err != nil {
+		return "", err
 	}
-	sightings = slices.DeleteFunc(sightings, func(s source.Sighting) bool { return !arrayName.MatchString(s.Name) })
-	g := guess.From(sightings)
+	paths := pathsOf(files)
+	g := tables.Guess(parsed, slices.DeleteFunc(tables.Survey(parsed), func(s tables.Sighting) bool { return !arrayName.MatchString(s.Name) }))
 	if len(g.Arrays) == 0 {
-		return "", fmt.Errorf("%s: nothing looks like piece values or a piece-square table; name the files that hold the engine's evaluation", strings.Join(paths, ", "))
+		return "", fmt.Errorf("%s: nothing looks like piece values or a piece-square table; name the files that hold the engine's evaluation", paths)
 	}
 	body := draftBody(g)
-	return comment("A draft for "+strings.Join(paths, ", ")+". Check each GUESS against the engine's evaluation.") + verdict(body, files) + body, nil
+	return comment("A draft for "+paths+". Check each GUESS against the engine's evaluation.") + verdict(body, files) + body, nil
 }
 
 func comment(text string) string { return "# " + emit.Plain(text) + "\n" }
 
-func draftBody(g guess.Layout) string {
+func draftBody(g tables.Layout) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "version = %d\n", profileVersion)
 	for _, s := range g.Settings {

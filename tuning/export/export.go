@@ -36,6 +36,8 @@ type Export struct {
 
 	// units is the target's units to a centipawn if they are settled, and else 0.
 	units float64
+	// decimals gives, by weight, how many the target has. They are 0 where it has whole numbers.
+	decimals map[int]int
 	// read says that the values stem from the engine's source. Where its entries
 	// differ though the profile gives them one weight, excess has the rest, by cell.
 	read   bool

@@ -4,16 +4,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/tuning/export/internal/tables"
 )
 
 // The signs that a profile is wrong for a file, in pawns.
 const (
-	// A pawn about to promote is worth more than one at home, and a king in the
-	// middlegame is safer at home, by these margins at least.
-	pawnLean = 0.05
-	kingLean = 0.3
 	// A table that lies this far from zero holds its piece's value too.
 	foldedMinor = 1.5
 	foldedKing  = 10
@@ -28,7 +26,7 @@ func mean(arrays []found, chosen func(cell) bool) float64 {
 		for i, c := range f.cells {
 			if c.part != 0 && chosen(c) {
 				for _, v := range f.entries[i].Values {
-					sum, count = sum+float64(c.sign*v), count+1
+					sum, count = sum+float64(c.sign)*v, count+1
 				}
 			}
 		}
@@ -39,8 +37,8 @@ func mean(arrays []found, chosen func(cell) bool) float64 {
 // onRanks chooses a piece's table entries on some ranks, counted from 1.
 func (e *Export) onRanks(kind board.Kind, first, last int) func(cell) bool {
 	return func(c cell) bool {
-		k, s := e.placeOf(c.index)
-		return e.isTable(c.index) && k == kind && s.Rank()+1 >= first && s.Rank()+1 <= last
+		k, _ := e.placeOf(c.index)
+		return e.isTable(c.index) && k == kind && c.square.Rank()+1 >= first && c.square.Rank()+1 <= last
 	}
 }
 
@@ -86,7 +84,7 @@ func (e *Export) inUnitsOf(old []found, p *Patched) (rounded, error) {
 }
 
 // inspect compares the numbers that are about to be replaced with what the profile says they are.
-func (r rounded) inspect(old []found, p *Patched) {
+func (r rounded) inspect(parsed []*tables.File, old []found, p *Patched) {
 	if r.weights == nil {
 		return
 	}
@@ -94,14 +92,15 @@ func (r rounded) inspect(old []found, p *Patched) {
 	if !(pawn > 0) {
 		pawn = r.scale * float64(board.Pawn.Value())
 	}
-	r.inspectOrientation(old, pawn, p)
+	r.inspectOrientation(old, p)
+	r.inspectColours(parsed, old, p)
 	r.inspectMaterial(old, pawn, p)
 	if len(r.excess) > 0 {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%d entries differ from others that the profile gives the same weight, such as their twins "+
 			"on the other wing: scores take the mean, and a refit makes them alike", len(r.excess)))
 	}
 	for _, f := range old {
-		var unused []int
+		var unused []float64
 		for i, c := range f.cells {
 			if c.unused {
 				unused = append(unused, f.entries[i].Values...)
@@ -115,57 +114,40 @@ func (r rounded) inspect(old []found, p *Patched) {
 	}
 }
 
-func (r rounded) inspectOrientation(old []found, pawn float64, p *Patched) {
-	const advice = "%s: %s looks upside down: as the profile reads it, %s; check `first` and `.black`"
-	var kings []string
-	upright, hasTables := false, false
-	for i, f := range old {
-		one := old[i : i+1]
-		lean := func(better, worse func(cell) bool) float64 { return (mean(one, better) - mean(one, worse)) / pawn }
-		pawns := lean(r.onRanks(board.Pawn, 7, 7), r.onRanks(board.Pawn, 2, 2))
-		early := func(chosen func(cell) bool) func(cell) bool {
-			return func(c cell) bool { return (c.part == mg || c.part == whole) && chosen(c) }
+// placesOf names the arrays that have any of the chosen cells, with their places.
+func placesOf(old []found, chosen ...func(cell) bool) string {
+	var places []string
+	for _, f := range old {
+		for _, isChosen := range chosen {
+			if slices.ContainsFunc(f.cells, func(c cell) bool { return c.part != 0 && isChosen(c) }) {
+				places = append(places, f.table.Place()+": "+f.name)
+				break
+			}
 		}
-		king := lean(early(r.onRanks(board.King, 1, 2)), early(r.onRanks(board.King, 7, 8)))
-		if pawns < -pawnLean {
-			p.Doubts = append(p.Doubts, fmt.Sprintf(advice, f.table.Place(), f.name, "pawns are worth less on the seventh rank than on the second"))
-		}
-		if king < -kingLean {
-			kings = append(kings, fmt.Sprintf(advice, f.table.Place(), f.name, "the king would rather stand in the enemy's camp"))
-		}
-		upright = upright || pawns > pawnLean || king > kingLean
-		hasTables = hasTables || slices.ContainsFunc(f.cells, func(c cell) bool { return c.part != 0 && r.isTable(c.index) })
 	}
-	switch {
-	case upright: // tuned tables can be wild where a king seldom goes
-		p.Warnings = append(p.Warnings, kings...)
-	case len(kings) > 0:
-		p.Doubts = append(p.Doubts, kings...)
-	case hasTables && len(p.Doubts) == 0:
-		p.Warnings = append(p.Warnings, "the old tables do not show which way up they are: compare the engine's scores with the check positions")
-	}
+	return strings.Join(places, ", ")
 }
 
 func (r rounded) inspectMaterial(old []found, pawn float64, p *Patched) {
 	doubt := func(format string, args ...any) { p.Doubts = append(p.Doubts, fmt.Sprintf(format, args...)) }
-	table := func(kind board.Kind) float64 { return mean(old, r.onRanks(kind, 1, ranks)) }
-	worth := func(kind board.Kind) float64 {
-		if r.profile.Material == folded {
-			return table(kind)
-		}
-		return mean(old, r.valueOf(kind))
+	table := func(kind board.Kind) func(cell) bool { return r.onRanks(kind, 1, ranks) }
+	worth := r.valueOf
+	if r.profile.Material == folded {
+		worth = table
 	}
 	for _, kinds := range [][2]board.Kind{{board.Pawn, board.Knight}, {board.Knight, board.Rook}, {board.Bishop, board.Rook}, {board.Rook, board.Queen}} {
-		if lesser, greater := worth(kinds[0]), worth(kinds[1]); lesser > greater {
-			doubt("as the profile reads the old numbers, a %v is worth %.0f and a %v %.0f; check the order of the pieces, and `material`",
-				kinds[0], lesser, kinds[1], greater)
+		if lesser, greater := mean(old, worth(kinds[0])), mean(old, worth(kinds[1])); lesser > greater {
+			doubt("%s: as the profile reads the old numbers, a %v is worth %.0f and a %v %.0f; check the order of the pieces, and `material`",
+				placesOf(old, worth(kinds[0]), worth(kinds[1])), kinds[0], lesser, kinds[1], greater)
 			break
 		}
 	}
-	if r.profile.Material != folded && min(table(board.Knight), table(board.Bishop)) > foldedMinor*pawn {
-		doubt("the old tables seem to include the pieces' values; if so, say material = %q", folded)
+	knight, bishop := table(board.Knight), table(board.Bishop)
+	if r.profile.Material != folded && min(mean(old, knight), mean(old, bishop)) > foldedMinor*pawn {
+		doubt("%s: the old tables seem to include the pieces' values; if so, say material = %q", placesOf(old, knight, bishop), folded)
 	}
-	if king := table(board.King); math.Abs(king-float64(r.profile.King)) > foldedKing*pawn {
-		doubt("the king's old table lies around %.0f, and the new one around %d; set `king` to the value that it includes", king, r.profile.King)
+	if king := mean(old, table(board.King)); math.Abs(king-float64(r.profile.King)) > foldedKing*pawn {
+		doubt("%s: the king's old table lies around %.0f, and the new one around %d; set `king` to the value that it includes",
+			placesOf(old, table(board.King)), king, r.profile.King)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 // ReadSources returns an engine's source files as they are.
@@ -16,7 +18,7 @@ func ReadSources(paths []string) (files []File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		content, err := io.ReadAll(io.LimitReader(file, MaxSourceBytes+1))
+		content, err := io.ReadAll(io.LimitReader(file, source.MaxBytes+1))
 		if err = errors.Join(err, file.Close()); err != nil {
 			return nil, err
 		}

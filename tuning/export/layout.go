@@ -133,16 +133,16 @@ func (e *Export) includeMaterial() error {
 
 // checkParts refuses a model that no engine could mean.
 func (e *Export) checkParts() error {
-	for _, t := range e.terms {
+	for _, t := range slices.Backward(e.terms) { // a table's fault shows in its piece's value too
 		for i := t.Offset; i < t.Offset+t.Size; i++ {
 			label := t.Label(i - t.Offset)
 			switch p := e.parts[i]; {
 			case p == mg || p == eg:
-				return fmt.Errorf("%s is held for one phase only; add the other, or list it under zero or unwritten", label)
+				return fmt.Errorf("%s, in %s, is held for one phase only; add the other, or list it under zero or unwritten", label, e.holderOf(i))
 			case p&whole != 0 && p != whole:
-				return fmt.Errorf("%s is held both for the whole game and by phase", label)
+				return fmt.Errorf("%s, in %s, is held both for the whole game and by phase", label, e.holderOf(i))
 			case p == pair && e.profile.switchesBySide() && !e.isTable(i) && !e.isMaterial(i):
-				return fmt.Errorf("%s cannot change by phase when phases is %q", label, e.profile.Phases)
+				return fmt.Errorf("%s, in %s, cannot change by phase when phases is %q", label, e.holderOf(i), e.profile.Phases)
 			}
 		}
 	}

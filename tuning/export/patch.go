@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/farsight/farsight/tuning/export/internal/source"
+	"github.com/farsight/farsight/tuning/export/internal/tables"
 )
-
-// MaxSourceBytes is the size of the largest file that can be patched.
-const MaxSourceBytes = source.MaxBytes
 
 // File is a source file. The extension of its path says how its comments look.
 type File struct {
@@ -37,8 +34,8 @@ var earlierExport = regexp.MustCompile(`(Exported|fitted) by Farsight|(?i:\bchec
 // found is an array as it stands in a file.
 type found struct {
 	*array
-	table   *source.Table
-	entries []source.Entry
+	table   *tables.Table
+	entries []tables.Entry
 }
 
 // Patch returns the files with the numbers of the target's arrays replaced, and
@@ -56,8 +53,9 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Export = r.withDecimalsOf(old, r.scale)
 	r.Export = r.keeping(old, p)
-	r.inspect(old, p)
+	r.inspect(parsed, old, p)
 	for _, f := range old {
 		if err := r.replace(f); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.table.Place(), err)
@@ -71,7 +69,7 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 	for _, f := range parsed {
 		diff := f.Diff()
 		p.Files, p.Diff = append(p.Files, File{f.Path, f.Bytes()}), p.Diff+diff
-		if diff != "" && f.Mentions(earlierExport) {
+		if diff != "" && earlierExport.Match(f.Text) {
 			p.Warnings = append(p.Warnings, f.Path+" holds an earlier export, whose provenance and check scores still describe the old weights; "+
 				"to renew them too, export it again in place of patching it")
 		}
@@ -79,14 +77,29 @@ func (e *Export) Patch(files ...File) (*Patched, error) {
 	return p, nil
 }
 
-// find parses the files, and locates each array in them.
-func (e *Export) find(files []File) (parsed []*source.File, old []found, err error) {
+func pathsOf(files []File) string {
+	var paths []string
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return strings.Join(paths, ", ")
+}
+
+func parse(files []File) (parsed []*tables.File, err error) {
 	for _, file := range files {
-		f, err := source.Parse(file.Path, file.Content)
+		f, err := tables.Parse(file.Path, file.Content)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		parsed = append(parsed, f)
+	}
+	return parsed, nil
+}
+
+// find parses the files, and locates each array in them.
+func (e *Export) find(files []File) (parsed []*tables.File, old []found, err error) {
+	if parsed, err = parse(files); err != nil {
+		return nil, nil, err
 	}
 	var errs []error
 	for i := range e.arrays {
@@ -105,30 +118,30 @@ func firstFew(errs []error) error {
 }
 
 // locate finds an array's one definition, and makes sure that it can take the new values.
-func locate(a *array, pack string, files []*source.File) (found, error) {
-	var tables []*source.Table
+func locate(a *array, pack string, files []*tables.File) (found, error) {
+	var defined []*tables.Table
 	var paths, places []string
 	for _, f := range files {
 		more, err := f.Find(a.name, len(a.cells) == 1)
 		if err != nil {
 			return found{}, err
 		}
-		tables, paths = append(tables, more...), append(paths, f.Path)
+		defined, paths = append(defined, more...), append(paths, f.Path)
 	}
-	tables = source.Likeliest(tables)
-	for _, t := range tables {
+	defined = tables.Likeliest(defined)
+	for _, t := range defined {
 		places = append(places, t.Place())
 	}
 	switch {
-	case len(tables) == 0:
+	case len(defined) == 0:
 		return found{}, fmt.Errorf("%s: no numbers are assigned to %s; check the name in the profile, or patch the file that has it too",
 			strings.Join(paths, ", "), a.name)
-	case a.occurrence > len(tables):
+	case a.occurrence > len(defined):
 		return found{}, fmt.Errorf("%s has no occurrence %d: it is defined at %.300s", a.name, a.occurrence, strings.Join(places, ", "))
-	case a.occurrence == 0 && len(tables) > 1:
+	case a.occurrence == 0 && len(defined) > 1:
 		return found{}, fmt.Errorf("%s is ambiguous: it is defined at %.300s; choose with `occurrence` in the profile", a.name, strings.Join(places, " and "))
 	}
-	f := found{array: a, table: tables[max(a.occurrence-1, 0)]}
+	f := found{array: a, table: defined[max(a.occurrence-1, 0)]}
 	var err error
 	if f.entries, err = f.table.Entries(a.form(pack)); err == nil {
 		err = f.checkSize()
@@ -140,8 +153,8 @@ func locate(a *array, pack string, files []*source.File) (found, error) {
 }
 
 // form says what to look for in the source.
-func (a *array) form(pack string) source.Form {
-	form := source.Form{Count: len(a.cells), Pairs: a.holdsPairs(), Pack: pack, Keys: a.keys}
+func (a *array) form(pack string) tables.Form {
+	form := tables.Form{Count: len(a.cells), Pairs: a.holdsPairs(), Pack: pack, Keys: a.keys}
 	if axis := len(a.shape); axis < len(a.keys) {
 		form.Keys, form.PairKeys = a.keys[:axis], a.keys[axis]
 	}
@@ -151,14 +164,14 @@ func (a *array) form(pack string) source.Form {
 func (f found) checkSize() error {
 	if len(f.entries) != len(f.cells) {
 		hint := ""
-		if i := slices.IndexFunc(f.entries, func(e source.Entry) bool { return e.Values == nil }); i >= 0 {
+		if i := slices.IndexFunc(f.entries, func(e tables.Entry) bool { return e.Values == nil }); i >= 0 {
 			hint = fmt.Sprintf("; one of them is %q, on line %d", f.entries[i].Text, f.entries[i].Line)
 		}
 		return fmt.Errorf("has %d entries, and the profile gives it %d%s", len(f.entries), len(f.cells), hint)
 	}
-	want, count := "a whole number", 1
+	want, count := "a number", 1
 	if f.holdsPairs() {
-		want, count = "a pair of whole numbers", 2
+		want, count = "a pair of numbers", 2
 	}
 	for i, entry := range f.entries {
 		if f.cells[i].part != 0 && len(entry.Values) != count {
@@ -173,7 +186,7 @@ func (r rounded) replace(f found) error {
 	if t := f.table; t.Type != "" {
 		bounds = append(bounds, limits{t.Low, t.High, "its type " + t.Type})
 	}
-	values := make([][]int, len(f.cells))
+	values := make([][]float64, len(f.cells))
 	for i, c := range f.cells {
 		if c.part == 0 {
 			continue

@@ -62,8 +62,7 @@ func TestPatchRefusals(t *testing.T) {
 		"v = {1, 3, 3, 5, 9};\nv = {1, 2};":           "ambiguous: it is defined at a.c:1 and a.c:2",
 		"v = {1, 3, 3, 5, 9, 0}":                      "a.c:1: v has 6 entries, and the profile gives it 5",
 		"v = {1, 3, 3,\n5 -9}":                        `"5 -9", on line 2`,
-		"v = {1, 3, x[3], 5, 9}":                      `"x[3]" on line 1, where material[bishop] wants a whole number`,
-		"v = {1, 3, 3.25, 5, 9}":                      `"3.25"`,
+		"v = {1, 3, x[3], 5, 9}":                      `"x[3]" on line 1, where material[bishop] wants a number`,
 		"v = {P: 1, B: 3, N: 3, R: 5, Q: 9}":          "say what they mean with `keys`",
 		"unsigned char v[] = {30, 90, 90, 150, 250};": "material[queen] is 270, and its type char holds 0 to 255",
 	} {

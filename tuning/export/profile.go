@@ -16,7 +16,7 @@ import (
 	"github.com/farsight/farsight/tuning/export/internal/emit"
 )
 
-// Profile describes an engine's tables. docs/export.md gives its format.
+// Profile describes an engine's tables. docs/own-engine.md gives its format.
 type Profile struct {
 	name, text string
 	formulas   []formula.Term
@@ -192,6 +192,8 @@ func (s *settings) check() error {
 		return fmt.Errorf("phase_steps must lie between 1 and %d", maxSetting)
 	case s.switchesBySide() != (s.Threshold > 0):
 		return fmt.Errorf("a threshold above 0 goes with phases = %q or %q, and with no other", byEnemyPieces, byEnemyMen)
+	case s.Material == fixed && s.Values == nil:
+		return fmt.Errorf("material = %q needs the engine's own five values, pawn to queen, such as values = [100, 300, 300, 500, 900]", fixed)
 	case s.Material == fixed && (!fivePieces(s.Values) || s.Values[0] == 0), s.Material != fixed && s.Values != nil:
 		return fmt.Errorf("five values, pawn to queen, go with material = %q, and with no other", fixed)
 	case !(s.Pawn >= 0 && s.Pawn <= maxSetting && s.Scale >= 0 && s.Scale <= maxSetting && s.King >= 0 && s.King <= maxSetting):

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
@@ -17,12 +16,8 @@ func Read(profile *Profile, files ...File) (*Export, error) {
 	if profile == nil {
 		return nil, errors.New("reading an engine's source takes a profile")
 	}
-	var paths []string
-	for _, f := range files {
-		paths = append(paths, f.Path)
-	}
 	start := eval.Material()
-	start.Provenance = eval.Provenance{Source: fmt.Sprintf("the tables in %s, by the profile %s", strings.Join(paths, ", "), profile.name)}
+	start.Provenance = eval.Provenance{Source: fmt.Sprintf("the tables in %s, by the profile %s", pathsOf(files), profile.name)}
 	e, err := New(start, profile)
 	if err != nil {
 		return nil, err
@@ -32,6 +27,7 @@ func Read(profile *Profile, files ...File) (*Export, error) {
 		return nil, err
 	}
 	e.read, e.units, e.origin = true, e.unitsOf(old), []string{"Read from " + start.Provenance.Source + "."}
+	e = e.withDecimalsOf(old, e.units)
 	numbers := e.numbersIn(old)
 	e.keepPhase(numbers)
 	for s, first := range e.leader {
@@ -44,7 +40,7 @@ func Read(profile *Profile, files ...File) (*Export, error) {
 }
 
 // eachNumber visits the slots of every entry, with the number as the file has it.
-func eachNumber(old []found, visit func(c cell, s slot, n int)) {
+func eachNumber(old []found, visit func(c cell, s slot, n float64)) {
 	for _, f := range old {
 		for i, c := range f.cells {
 			for _, s := range c.slots() {
@@ -57,12 +53,12 @@ func eachNumber(old []found, visit func(c cell, s slot, n int)) {
 // numbersIn returns the files' number for each leading slot, or the mean if they have several.
 func (e *Export) numbersIn(old []found) map[slot]float64 {
 	numbers, counts := map[slot]float64{}, map[slot]float64{}
-	eachNumber(old, func(c cell, s slot, n int) {
-		numbers[e.leader[s]] += float64(c.sign * n)
+	eachNumber(old, func(c cell, s slot, n float64) {
+		numbers[e.leader[s]] += float64(c.sign) * n
 		counts[e.leader[s]]++
 	})
 	for s, count := range counts {
-		numbers[s] = math.Round(numbers[s] / count)
+		numbers[s] = e.round(s.index(), numbers[s]/count)
 	}
 	return numbers
 }
@@ -110,16 +106,16 @@ func (e *Export) foldedValue(kind board.Kind, half int) float64 {
 	for s := first; s < end; s++ {
 		sum += e.values[e.tableIndex(kind, board.Square(s))][half]
 	}
-	return math.Round(sum / float64(end-first))
+	return e.round(e.tableIndex(kind, board.Square(first)), sum/float64(end-first))
 }
 
 // excessOf returns what the files' entries have beyond their weights.
 func (r rounded) excessOf(old []found) map[int]value {
 	excess := map[int]value{}
-	eachNumber(old, func(c cell, s slot, n int) {
+	eachNumber(old, func(c cell, s slot, n float64) {
 		if p := c.partOf(s); n != r.number(c, p) {
 			rest := excess[c.id]
-			rest[p.half()] = float64(n - r.number(c, p))
+			rest[p.half()] = n - r.number(c, p)
 			excess[c.id] = rest
 		}
 	})
@@ -141,8 +137,8 @@ func (e *Export) Weights() (*eval.Weights, error) {
 				v = e.values[e.tableIndex(e.placeOf(i))]
 			}
 			if size := max(math.Abs(v[0]), math.Abs(v[1])); size > eval.MaxWeight {
-				return nil, fmt.Errorf("%w: %s is %.0f centipawns in size, and a weight can be %d; check the profile's `king` and `scale`",
-					ErrValue, t.Label(i-t.Offset), size, eval.MaxWeight)
+				return nil, fmt.Errorf("%w: %s, in %s, is %.0f centipawns in size, and a weight can be %d; check the profile's `king` and `scale`",
+					ErrValue, t.Label(i-t.Offset), e.holderOf(i), size, eval.MaxWeight)
 			}
 			w.Values[i] = eval.Weight{MG: int(math.Round(v[0])), EG: int(math.Round(v[1]))}
 		}

@@ -166,15 +166,16 @@ func (r rounded) checks() (checks []emit.Check) {
 // score adds up the weights that a position uses, and those of material and tables alone.
 func (r rounded) score(uses []use) (all, tables int, known bool) {
 	full := r.profile.fullPhase()
+	var sum, ofTables float64
 	for _, u := range uses {
 		if hidden := r.unwritten[u.index]; hidden&whole != 0 || hidden&mg != 0 && u.phase > 0 || hidden&eg != 0 && u.phase < full {
 			return 0, 0, false
 		}
-		worth := u.n * (r.weight(u.index, mg)*u.phase + r.weight(u.index, eg)*(full-u.phase))
-		all += worth
+		worth := float64(u.n) * (r.weight(u.index, mg)*float64(u.phase) + r.weight(u.index, eg)*float64(full-u.phase))
+		sum += worth
 		if r.isMaterial(u.index) || r.isTable(u.index) {
-			tables += worth
+			ofTables += worth
 		}
 	}
-	return all / full, tables / full, true
+	return int(sum / float64(full)), int(ofTables / float64(full)), true
 }

@@ -92,7 +92,7 @@ func (e *Export) tieCells(a, b cell) error {
 		return nil
 	case a.sign != b.sign || (a.part == pair) != (b.part == pair):
 		return errors.New("it is named twice, but its entries are pairs, or are negated, only once")
-	case e.includesValue(a.index) || e.includesValue(b.index):
+	case !e.inOneTable(a, b) && (e.includesValue(a.index) || e.includesValue(b.index)):
 		return errors.New("one entry cannot serve several weights if it includes a piece's value")
 	}
 	from := a.slots()
@@ -104,6 +104,13 @@ func (e *Export) tieCells(a, b cell) error {
 		}
 	}
 	return nil
+}
+
+// inOneTable reports whether two cells are squares of one piece in one phase, and so include the same value.
+func (e *Export) inOneTable(a, b cell) bool {
+	first, _ := e.placeOf(a.index)
+	second, _ := e.placeOf(b.index)
+	return e.isTable(a.index) && e.isTable(b.index) && first == second && a.part == b.part
 }
 
 func (e *Export) tie(a, b slot) {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/tuning/export/internal/tables"
 )
 
 // rounded is an export in the target's units.
@@ -41,11 +42,38 @@ func (e *Export) Scale() float64 {
 	return r.scale
 }
 
+// withDecimalsOf returns the export with the precision of the files' arrays. One
+// that has fractions gets the decimals that they have, or that a centipawn needs.
+func (e *Export) withDecimalsOf(old []found, scale float64) *Export {
+	e = e.clone()
+	e.decimals = map[int]int{}
+	for _, f := range old {
+		decimals, fractions := tables.Decimals(f.entries)
+		if fractions {
+			decimals = max(decimals, int(math.Round(-math.Log10(scale))))
+		}
+		for _, c := range f.cells {
+			for _, one := range c.members() {
+				if earlier, held := e.decimals[one.index]; !held || decimals < earlier {
+					e.decimals[one.index] = decimals
+				}
+			}
+		}
+	}
+	return e
+}
+
+// round returns the nearest number that the target can hold for a weight.
+func (e *Export) round(index int, number float64) float64 {
+	steps := math.Pow10(e.decimals[index])
+	return math.Round(number*steps)/steps + 0 // never -0
+}
+
 // snap rounds the values to what the target can hold, if its units are settled.
 func (e *Export) snap() {
 	for s := range slot(len(e.kept)) {
 		if e.units != 0 {
-			*e.at(s) = math.Round(*e.at(s)*e.units) / e.units
+			*e.at(s) = e.round(s.index(), *e.at(s)*e.units) / e.units
 		}
 	}
 }
@@ -56,44 +84,46 @@ var ErrValue = errors.New("the weights do not suit the target")
 var errWorthlessPawn = fmt.Errorf("%w: they give a pawn no value, so they cannot be scaled to its pawn", ErrValue)
 
 // weight returns the middlegame, endgame or whole-game value of a weight.
-func (r rounded) weight(index int, p part) int {
+func (r rounded) weight(index int, p part) float64 { return r.round(index, r.exact(index, p)) }
+
+func (r rounded) exact(index int, p part) float64 {
 	v := r.values[index]
 	switch p {
 	case mg:
-		return int(math.Round(r.scale * v[0]))
+		return r.scale * v[0]
 	case eg:
-		return int(math.Round(r.scale * v[1]))
+		return r.scale * v[1]
 	}
-	return int(math.Round(r.scale * v.mean()))
+	return r.scale * v.mean()
 }
 
 // numbers returns what the target holds in a cell: one number, or a pair.
-func (r rounded) numbers(c cell, pairs bool) []int {
+func (r rounded) numbers(c cell, pairs bool) []float64 {
 	if pairs {
-		return []int{r.number(c, mg), r.number(c, eg)}
+		return []float64{r.number(c, mg), r.number(c, eg)}
 	}
-	return []int{r.number(c, c.part)}
+	return []float64{r.number(c, c.part)}
 }
 
-func (r rounded) number(c cell, p part) int {
+func (r rounded) number(c cell, p part) float64 {
 	if c.part == 0 {
-		return c.constant
+		return float64(c.constant)
 	}
 	n := r.weight(c.index, p)
 	if r.isMaterial(c.index) && r.profile.Material == fixed {
-		n = r.profile.Values[c.index-r.material]
+		n = float64(r.profile.Values[c.index-r.material])
 	}
 	if r.isTable(c.index) {
 		switch kind, _ := r.placeOf(c.index); {
 		case kind == board.King:
-			n += r.profile.King
+			n += float64(r.profile.King)
 		case r.profile.Material == folded:
-			n += r.weight(r.materialIndex(kind), p)
+			n += r.round(c.index, r.exact(r.materialIndex(kind), p))
 		case r.profile.Material == fixed:
-			n += r.weight(r.materialIndex(kind), p) - r.profile.Values[kind-board.Pawn]
+			n += r.round(c.index, r.exact(r.materialIndex(kind), p)) - float64(r.profile.Values[kind-board.Pawn])
 		}
 	}
-	return c.sign*n + int(math.Round(r.excess[c.id][p.half()]))
+	return r.round(c.index, float64(c.sign)*n+r.round(c.index, r.excess[c.id][p.half()]))
 }
 
 // limits are the values that an array can hold, and who says so.
@@ -102,10 +132,10 @@ type limits struct {
 	of        string
 }
 
-func (l limits) check(a *array, c cell, numbers []int) error {
+func (l limits) check(a *array, c cell, numbers []float64) error {
 	for _, n := range numbers {
-		if n < l.low || n > l.high {
-			return fmt.Errorf("%w: overflow in %s: %s is %d, and %s holds %d to %d; lower the profile's pawn or scale, or use a wider type",
+		if n < float64(l.low) || n > float64(l.high) {
+			return fmt.Errorf("%w: overflow in %s: %s is %.0f, and %s holds %d to %d; lower the profile's pawn or scale, or use a wider type",
 				ErrValue, a.name, c.label, n, l.of, l.low, l.high)
 		}
 	}

@@ -41,6 +41,8 @@ type Summary struct {
 // the target cannot hold is an error, and then nothing is written. As JSON, an
 // export without a profile is a weights or model file that Farsight can read.
 func (e *Export) Write(w io.Writer, style Style) (Summary, error) {
+	e = e.clone()
+	e.decimals = nil // new source has whole numbers
 	r, err := e.inUnits()
 	if err != nil {
 		return Summary{}, err
@@ -62,7 +64,11 @@ func (e *Export) Write(w io.Writer, style Style) (Summary, error) {
 			if err := bounds.check(&a, c, numbers); err != nil {
 				return Summary{}, err
 			}
-			out.Cells = append(out.Cells, emit.Cell{Label: c.label, Values: numbers})
+			cell := emit.Cell{Label: c.label}
+			for _, n := range numbers {
+				cell.Values = append(cell.Values, int(n))
+			}
+			out.Cells = append(out.Cells, cell)
 		}
 		d.Arrays = append(d.Arrays, out)
 	}

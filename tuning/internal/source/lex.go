@@ -89,7 +89,15 @@ func lexerFor(path string) chroma.Lexer {
 
 // plainText returns Text as ASCII of the same length, with line feeds for line ends.
 func (f *File) plainText() []byte {
-	plain := bytes.ReplaceAll(f.Text, []byte("\\\r\n"), []byte(" \\\n"))
+	plain := bytes.Clone(f.Text)
+	if f.width == 1 && !utf8.Valid(plain) {
+		for i := 1; i < len(plain); i++ {
+			if plain[i] == '\\' && plain[i-1] >= utf8.RuneSelf { // the second byte of a character in Shift-JIS
+				plain[i] = ' '
+			}
+		}
+	}
+	plain = bytes.ReplaceAll(plain, []byte("\\\r\n"), []byte(" \\\n"))
 	plain = bytes.ReplaceAll(plain, []byte("\r\n"), []byte(" \n"))
 	for i, c := range plain {
 		switch {

@@ -1,7 +1,9 @@
-package source
+package tables
 
 import (
 	"slices"
+
+	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 // maxNodes is how many numbers and lists a table may have, with all that it implies.
@@ -10,19 +12,19 @@ const maxNodes = 1 << 18
 // length returns the value of token i, if it is a positive number or the name of one, and else 0.
 func (f *File) length(i int) int {
 	if n, _ := f.numberAt(i); n != nil {
-		return min(max(n.value, 0), maxNodes+1)
+		return int(min(max(n.Value, 0), float64(maxNodes+1)))
 	}
-	name := f.spelling(i)
-	if _, known := f.constants[name]; known || f.token(i).kind != word {
+	name := f.Spelling(i)
+	if _, known := f.constants[name]; known || f.Token(i).Kind != source.Word {
 		return f.constants[name]
 	}
 	f.constants[name] = 0
-	for at := range f.tokens {
-		if !f.is(at, name) {
+	for at := range f.Tokens {
+		if !f.Is(at, name) {
 			continue
 		}
 		start, ok := f.initialiser(at)
-		if n, next := f.numberAt(start); ok && n != nil && (!f.continues(next) || f.is(next, ";", ",", "}", ")")) {
+		if n, next := f.numberAt(start); ok && n != nil && (!f.Continues(next) || f.Is(next, ";", ",", "}", ")")) {
 			f.constants[name] = f.length(start)
 			break
 		}
@@ -34,21 +36,21 @@ func (f *File) length(i int) int {
 // entries: t[2][64] = {, t = [2][64]int{, or array<int, 64> t{. The declaration
 // begins at token first, its name is token name, and its value begins at start.
 func (f *File) declaredLengths(first, name, start int, list node) (lengths []int) {
-	if !list.isList || !f.is(list.open, "{") {
+	if !list.isList || !f.Is(list.open, "{") {
 		return nil
 	}
 	at := name + 1
-	if f.is(start, "[") {
+	if f.Is(start, "[") {
 		at = start
 	}
-	for ; f.is(at, "[") && len(lengths) < MaxDepth; at = f.after(at) {
+	for ; f.Is(at, "[") && len(lengths) < maxDepth; at = f.After(at) {
 		lengths = append(lengths, 0)
-		if f.after(at) == at+len("[n]") {
+		if f.After(at) == at+len("[n]") {
 			lengths[len(lengths)-1] = f.length(at + 1)
 		}
 	}
 	const typeTokens = 6 // array < int , 64 >
-	if lengths == nil && name-typeTokens >= first && f.is(name-typeTokens, "array") && f.is(name-1, ">") {
+	if lengths == nil && name-typeTokens >= first && f.Is(name-typeTokens, "array") && f.Is(name-1, ">") {
 		lengths = []int{f.length(name - 2)}
 	}
 	if !slices.ContainsFunc(lengths, func(n int) bool { return n > 0 }) {
@@ -101,7 +103,7 @@ func (x *expander) pad(n *node, lengths []int) {
 	if !n.isList || slices.ContainsFunc(n.items, func(item node) bool { return item.key != "" }) {
 		return
 	}
-	braced := func(item node) bool { return item.isList && (item.isMade() || x.is(item.open, "{")) }
+	braced := func(item node) bool { return item.isList && (item.isMade() || x.Is(item.open, "{")) }
 	count := lengths[0]
 	switch all := !slices.ContainsFunc(n.items, func(item node) bool { return !braced(item) }); {
 	case len(lengths) > 1 && all:
@@ -125,7 +127,7 @@ func (x *expander) pad(n *node, lengths []int) {
 	}
 	lists := slices.ContainsFunc(n.items, func(item node) bool { return item.isList })
 	pairs := x.Pairs && (lists || count != 2 || x.Count == count && x.Pack != "")
-	if pairs && x.Pack != "" && len(n.items) == 1 && n.items[0].number != nil && n.items[0].number.value == 0 { // {0} clears a table of any type
+	if pairs && x.Pack != "" && len(n.items) == 1 && n.items[0].number != nil && n.items[0].number.Value == 0 { // {0} clears a table of any type
 		zero := &n.items[0]
 		zero.number, zero.isList, zero.pack, zero.items = nil, true, x.Pack, []node{x.zero(false), x.zero(false)}
 	}
@@ -153,11 +155,11 @@ func (x *expander) zero(pair bool) node {
 }
 
 // stands returns the value that a number has in the program.
-func (n *number) stands() int {
+func (n *number) stands() float64 {
 	if n.implied {
 		return 0
 	}
-	return n.value
+	return n.Value
 }
 
 func (n node) changed() bool {

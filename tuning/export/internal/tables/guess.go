@@ -1,6 +1,4 @@
-// Package guess says what the arrays in an engine's source are likely to hold,
-// going by their names, sizes and numbers.
-package guess
+package tables
 
 import (
 	"fmt"
@@ -10,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/tuning/export/internal/source"
 )
 
 // Layout is a guess at a profile.
@@ -24,7 +21,7 @@ type Setting struct{ Key, Value, Why string }
 
 // Array is something that looks like a table.
 type Array struct {
-	source.Sighting
+	Sighting
 	Holds []string // the selectors and constants, in TOML; nil if it is to be left out
 	Why   string
 
@@ -33,18 +30,19 @@ type Array struct {
 
 // run is a stretch of an array with one meaning.
 type run struct {
-	term    string     // "psqt" or "material", or "" for a constant
-	kind    board.Kind // 0 for all five values
-	phase   string     // "", mg, eg or pair
-	sign    string
-	black   bool
-	entries []source.Entry
+	term  string     // "psqt" or "material", or "" for a constant
+	kind  board.Kind // 0 for all five values
+	phase string     // "", mg, eg or pair
+	sign  string
+	// forBlack says that it is Black's copy, and black that it is also upside down.
+	forBlack, black bool
+	entries         []Entry
 }
 
 const mg, eg, pair = ".mg", ".eg", ".pair"
 
-// From guesses at the arrays of all of an engine's files.
-func From(sightings []source.Sighting) (l Layout) {
+// Guess guesses at the arrays of all of an engine's files.
+func Guess(files []*File, sightings []Sighting) (l Layout) {
 	size := boardSize(sightings)
 	for _, s := range sightings {
 		if a, ok := asTables(s, size); ok {
@@ -53,10 +51,16 @@ func From(sightings []source.Sighting) (l Layout) {
 			l.Arrays = append(l.Arrays, a)
 		}
 	}
+	l.dropLoneValues()
+	l.pairColours()
 	l.dropRivals()
-	l.guessBoard(size)
+	l.guessBoard(size, files)
+	if size != squares && l.runs("psqt") != nil {
+		l.set("squares", strconv.Itoa(size), "most tables have so many entries")
+	}
 	l.guessMaterial()
 	l.guessPhases()
+	l.serveBothColours(files)
 	for i, a := range l.Arrays {
 		for _, r := range a.runs {
 			l.Arrays[i].Holds = append(l.Arrays[i].Holds, r.String())
@@ -80,7 +84,7 @@ func (r run) String() string {
 	case r.term != "":
 		return strconv.Quote(r.sign + r.weights() + r.phase)
 	case len(r.entries[0].Values) == 1:
-		return strconv.Itoa(r.entries[0].Values[0])
+		return strconv.Itoa(int(r.entries[0].Values[0]))
 	}
 	return "0"
 }
@@ -120,7 +124,7 @@ func (l *Layout) dropRivals() {
 }
 
 func (r run) clashes(other run) bool {
-	return r.term != "" && r.term == other.term && r.black == other.black && (r.kind == other.kind || r.kind == 0 || other.kind == 0) &&
+	return r.term != "" && r.term == other.term && r.forBlack == other.forBlack && (r.kind == other.kind || r.kind == 0 || other.kind == 0) &&
 		(r.phase == other.phase || r.phase == pair || other.phase == pair)
 }
 
@@ -130,12 +134,20 @@ func (l *Layout) guessPhases() {
 	for _, r := range all {
 		has[r.weights()+r.phase] = true
 	}
+	var unnamed []*run
 	for _, r := range all {
-		for half, other := range map[string]string{mg: eg, eg: mg} {
-			if r.phase == "" && has[r.weights()+other] && !has[r.weights()+half] { // such as king and king_endgame
-				r.phase, has[r.weights()+half] = half, true
-			}
+		if r.phase == "" && has[r.weights()+mg] != has[r.weights()+eg] { // such as king and king_endgame
+			unnamed = append(unnamed, r)
 		}
+	}
+	for _, r := range unnamed {
+		r.phase = mg
+		if has[r.weights()+mg] {
+			r.phase = eg
+		}
+	}
+	for _, r := range unnamed {
+		has[r.weights()+r.phase] = true
 	}
 	var zero []string
 	kingAlone, phased := true, false
@@ -152,7 +164,7 @@ func (l *Layout) guessPhases() {
 		l.set("phases", `"tapered"`, "by 1/1/2/4; if the engine sums its piece values for the phase, give them as phase_values")
 	}
 	if zero != nil {
-		l.set("zero", "["+strings.Join(zero, ", ")+"]", "no array was found for these")
+		l.set("zero", "["+strings.Join(slices.Compact(zero), ", ")+"]", "no array was found for these")
 	}
 }
 
@@ -168,7 +180,7 @@ var (
 	endgameName    = regexp.MustCompile(` (eg\w*|\w*eg|end|ending|endgame|late|e) `)
 )
 
-func phaseOf(s source.Sighting) string {
+func phaseOf(s Sighting) string {
 	switch name := words(s.Name); {
 	case s.Pairs:
 		return pair
@@ -192,11 +204,11 @@ func kindOf(name string) board.Kind {
 }
 
 // mean returns that of the entries' first numbers.
-func mean(entries []source.Entry) float64 {
+func mean(entries []Entry) float64 {
 	var sum, count float64
 	for _, e := range entries {
 		if e.Values != nil {
-			sum, count = sum+float64(e.Values[0]), count+1
+			sum, count = sum+e.Values[0], count+1
 		}
 	}
 	return sum / max(count, 1)

@@ -1,10 +1,12 @@
-package source
+package tables
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 // Sighting is a table or a lone number in a file, under the name by which [File.Find] finds it.
@@ -23,22 +25,9 @@ type Sighting struct {
 const leastTable = 32
 
 // Survey lists all that has a name and holds numbers. A list of tables is split into them.
-func (f *File) Survey() (sightings []Sighting) {
-	for i := 0; i < len(f.tokens); i++ {
-		if !f.isDeclared(i) {
-			continue
-		}
-		name := []string{f.spelling(i)}
-		t, _ := f.tableAt(i, name, false) // what nests too deep is no table
-		if t == nil {
-			if t, _ = f.tableAt(i, name, true); t == nil {
-				continue
-			}
-		}
-		if f.is(t.root.open, "(") && t.root.open == i+1 {
-			t.nameByArguments()
-		}
-		sightings, i = t.split(sightings, nil), max(i, t.root.next-1)
+func Survey(files []*File) (sightings []Sighting) {
+	for _, f := range files {
+		sightings = append(sightings, f.survey()...)
 	}
 	count := map[string]int{}
 	for i, s := range sightings {
@@ -53,23 +42,53 @@ func (f *File) Survey() (sightings []Sighting) {
 	return sightings
 }
 
+// readings lists the ways in which files read a table, such as "[sq^56]" or "flipped()".
+func readings(files []*File, name string) (ways []string) {
+	name, _, _ = strings.Cut(name, ".")
+	for _, f := range files {
+		ways = append(ways, f.readings(name)...)
+	}
+	slices.Sort(ways)
+	return slices.Compact(ways)
+}
+
+func (f *File) survey() (sightings []Sighting) {
+	for i := 0; i < len(f.Tokens); i++ {
+		if !f.isDeclared(i) {
+			continue
+		}
+		name := []string{f.Spelling(i)}
+		t, _ := f.tableAt(i, name, false) // what nests too deep is no table
+		if t == nil {
+			if t, _ = f.tableAt(i, name, true); t == nil {
+				continue
+			}
+		}
+		if f.Is(t.root.open, "(") && t.root.open == i+1 {
+			t.nameByArguments()
+		}
+		sightings, i = t.split(sightings, nil), max(i, t.root.next-1)
+	}
+	return sightings
+}
+
 // isDeclared tells a name from the keywords and the type that go before it.
 func (f *File) isDeclared(i int) bool {
 	next := i + 1
-	for f.is(next, "[") {
-		next = f.after(next)
+	for f.Is(next, "[") {
+		next = f.After(next)
 	}
 	if strings.HasSuffix(f.Path, ".go") { // where the type follows the name
-		return f.token(i).kind == word && !f.is(i, "var", "const")
+		return f.Token(i).Kind == source.Word && !f.Is(i, "var", "const")
 	}
-	return f.token(i).kind == word && (f.token(next).kind != word || f.is(i-1, "define"))
+	return f.Token(i).Kind == source.Word && (f.Token(next).Kind != source.Word || f.Is(i-1, "define"))
 }
 
 // nameByArguments tells a call from others of the same function.
 func (t *Table) nameByArguments() {
 	for _, item := range t.root.items {
-		if !item.isList && t.file.token(item.next-1).kind == word {
-			t.Name += "." + t.file.spelling(item.next-1)
+		if !item.isList && t.file.Token(item.next-1).Kind == source.Word {
+			t.Name += "." + t.file.Spelling(item.next-1)
 		}
 	}
 }
@@ -86,12 +105,12 @@ func (t Table) split(sightings []Sighting, within [][2]int) []Sighting {
 		for i, item := range items {
 			inner := t
 			inner.Name, inner.root, inner.lengths = t.Name+"."+cmp.Or(item.key, strconv.Itoa(i)), item, t.lengths[min(1, len(t.lengths)):]
-			inner.Line = int(t.file.token(item.first).line)
+			inner.Line = int(t.file.Token(item.first).Line)
 			sightings = inner.split(sightings, append(slices.Clip(within), [2]int{i, len(items)}))
 		}
 		return sightings
 	}
-	if i := slices.IndexFunc(items, node.isLong); i >= 0 && t.file.is(t.root.open, "(") {
+	if i := slices.IndexFunc(items, node.isLong); i >= 0 && t.file.Is(t.root.open, "(") {
 		t.root = items[i]
 	}
 	s := Sighting{Name: t.Name, Place: t.Place(), Within: within}
@@ -101,7 +120,7 @@ func (t Table) split(sightings []Sighting, within [][2]int) []Sighting {
 		}
 	}
 	lengths := t.lengths
-	if len(lengths) == 0 || slices.Max(lengths) < leastTable {
+	if len(lengths) == 0 || slices.Max(lengths) < leastTable || t.isHalfBoard() {
 		lengths = nil
 	}
 	if t.read(t.root, lengths, Form{Pairs: true, Keys: [][]string{s.Keys}}) != nil {
@@ -109,4 +128,11 @@ func (t Table) split(sightings []Sighting, within [][2]int) []Sighting {
 	}
 	s.Entries, s.Pairs = t.entries, slices.ContainsFunc(t.entries, func(e Entry) bool { return len(e.Values) == 2 })
 	return append(sightings, s)
+}
+
+// isHalfBoard reports whether a table has eight rows of four, whatever length it is declared with.
+func (t Table) isHalfBoard() bool {
+	const half = squares / 2
+	items := t.root.items
+	return len(items) == half && t.file.Token(items[half-1].first).Line-t.file.Token(items[0].first).Line == ranks-1
 }

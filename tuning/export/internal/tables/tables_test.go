@@ -1,4 +1,4 @@
-package source
+package tables
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/tuning/internal/source"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
@@ -14,7 +15,7 @@ import (
 )
 
 // patch replaces the numbers of the one table called t, in order.
-func patch(t *testing.T, path string, content []byte, pairs bool, keys []string, numbers ...int) *File {
+func patch(t *testing.T, path string, content []byte, pairs bool, keys []string, numbers ...float64) *File {
 	t.Helper()
 	f, err := Parse(path, content)
 	if err != nil {
@@ -28,7 +29,7 @@ func patch(t *testing.T, path string, content []byte, pairs bool, keys []string,
 	if err != nil {
 		t.Fatal(err)
 	}
-	values := make([][]int, len(entries))
+	values := make([][]float64, len(entries))
 	for i, e := range entries {
 		values[i], numbers = numbers[:len(e.Values)], numbers[len(e.Values):]
 	}
@@ -57,6 +58,12 @@ var spellings = []struct{ path, text string }{
 	{"a.ts", "const t: readonly number[] = [@, @, @, @] as const;"},
 	{"a.js", "const t = new Int32Array([@, @, @, @])\nfoo()"},
 	{"a.lua", "--[[ t = {9, 9} ]]\nlocal t = {@, @, -- 9\n@, @}"},
+	{"a.cs", "public static short[] t { get; } = { @, @, @, @ };"},
+	{"a.cs", "static ReadOnlySpan<int> t => [@, @, @, @];"},
+	{"a.cs", "static int[] t { get => new[] { @, @, @, @ }; }"},
+	{"a.nim", "#[ t = [9, 9] ]#\nconst t*: array[4, int16] = [@'i16, @, @, @] # 9"},
+	{"a.nim", "var t* {.global.} = AT[@.Value, @, @, @]"},
+	{"a.rs", "let t = [@ as i16, @, @, @];"},
 	{"a.json", `{"t": [@, @, @, @], "u": [9, 9]}`},
 }
 
@@ -64,13 +71,13 @@ func fill(text string, numbers ...string) string {
 	for _, n := range numbers {
 		text = strings.Replace(text, "@", n, 1)
 	}
-	return text
+	return strings.ReplaceAll(text, "AT", "@")
 }
 
 func TestOnlyTheNumbersChange(t *testing.T) {
 	for _, s := range spellings {
 		count := strings.Count(s.text, "@")
-		f := patch(t, s.path, []byte(fill(s.text, "1", "-20", "3", "0")), false, nil, []int{-100, 5, 3, 42}[:count]...)
+		f := patch(t, s.path, []byte(fill(s.text, "1", "-20", "3", "0")), false, nil, []float64{-100, 5, 3, 42}[:count]...)
 		if got, want := string(f.Bytes()), fill(s.text, "-100", "5", "3", "42"); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
@@ -101,10 +108,10 @@ func TestImpliedEntriesAndArguments(t *testing.T) {
 	for _, c := range []struct {
 		path, name, before, after string
 		form                      Form
-		numbers                   []int
+		numbers                   []float64
 	}{
 		{"a.rs", "t", "const N: usize = 3; let t = vec![0i16; N];", "const N: usize = 3; let t = vec![1i16, 2i16, 3i16];", Form{Count: 3}, nil},
-		{"a.rs", "t", "t = [[S(0, 0); 2]; 2];", "t = [[S(5, 6); 2], [S(0, 0), S(0, 7)]];", Form{Count: 4, Pairs: true}, []int{5, 6, 5, 6, 0, 0, 0, 7}},
+		{"a.rs", "t", "t = [[S(0, 0); 2]; 2];", "t = [[S(5, 6); 2], [S(0, 0), S(0, 7)]];", Form{Count: 4, Pairs: true}, []float64{5, 6, 5, 6, 0, 0, 0, 7}},
 		{"a.rs", "t", "t = [0; 9];\r\n", "t = [\r\n    1, 2, 3, 4, 5, 6, 7, 8,\r\n    9,\r\n];\r\n", Form{Count: 9}, nil},
 		{"a.rs", "t", "let t = [0; 2]; let t = [7, 7];", "let t = [0; 2]; let t = [1, 2];", Form{Count: 2}, nil},
 		{"a.rs", "t.1", "t = [[0; 64], [7, 7]];", "t = [[0; 64], [1, 2]];", Form{Count: 2}, nil},
@@ -113,7 +120,7 @@ func TestImpliedEntriesAndArguments(t *testing.T) {
 		{"a.c", "t", "int t[3][2] = {{9}, {}};", "int t[3][2] = {{1, 2}, {3, 4}, {5, 6}};", Form{Count: 6}, nil},
 		{"a.c", "t", "int t[2][2] = {9, 9, 9};", "int t[2][2] = {1, 2, 3, 4};", Form{Count: 4}, nil},
 		{"a.c", "t", "int t[2][3] = {{9, 9}, {9, 9}};", "int t[2][3] = {{1, 2}, {3, 4}};", Form{Count: 4}, nil},
-		{"a.c", "t", "int t[4] = {9, 9};", "int t[4] = {1, 2};", Form{Count: 4}, []int{1, 2, 0, 0}},
+		{"a.c", "t", "int t[4] = {9, 9};", "int t[4] = {1, 2};", Form{Count: 4}, []float64{1, 2, 0, 0}},
 		{"a.c", "t", "int t[2] = {};", "int t[2] = {S(1, 2), S(3, 4)};", Form{Count: 2, Pairs: true, Pack: "S"}, nil},
 		{"a.c", "t.1", "int t[2][3] = {{0}, { 0 }};", "int t[2][3] = {{0}, { S(1, 2), S(3, 4), S(5, 6) }};", Form{Count: 3, Pairs: true, Pack: "S"}, nil},
 		{"a.cpp", "t", "std::array<int, 3> t{{9}};", "std::array<int, 3> t{{1, 2, 3}};", Form{Count: 3}, nil},
@@ -136,7 +143,7 @@ func TestImpliedEntriesAndArguments(t *testing.T) {
 			continue
 		}
 		if c.numbers == nil {
-			c.numbers = []int{1, 2, 3, 4, 5, 6, 7, 8, 9}
+			c.numbers = []float64{1, 2, 3, 4, 5, 6, 7, 8, 9}
 		}
 		if err := tables[0].Replace(slices.Collect(slices.Chunk(c.numbers, len(entries[0].Values)))); err != nil || string(f.Bytes()) != c.after {
 			t.Errorf("got  %q, %v\nwant %q", f.Bytes(), err, c.after)
@@ -201,7 +208,7 @@ func TestDeclaredTypes(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	if _, err := Parse("a.c", make([]byte, MaxBytes+1)); err == nil {
+	if _, err := Parse("a.c", make([]byte, source.MaxBytes+1)); err == nil {
 		t.Error("a file over the limit was read")
 	}
 	f, _ := Parse("a.c", []byte("t = "+strings.Repeat("{", 5000)+strings.Repeat("}", 5000)))
@@ -223,7 +230,7 @@ func FuzzPatch(f *testing.F) {
 			if err != nil {
 				return nil, nil, nil
 			}
-			file.Survey()
+			Guess(nil, file.survey())
 			tables, _ := file.Find("t", false)
 			if tables = Likeliest(tables); len(tables) != 1 {
 				return nil, nil, nil
@@ -232,19 +239,19 @@ func FuzzPatch(f *testing.F) {
 			return file, tables[0], entries
 		}
 		file, table, entries := read(content)
-		if entries == nil || bytes.IndexByte(content, 0) >= 0 && file.width == 1 {
+		if entries == nil || bytes.IndexByte(content, 0) >= 0 {
 			return
 		}
-		values := make([][]int, len(entries))
+		values := make([][]float64, len(entries))
 		for i, e := range entries {
-			values[i] = []int{7 * i, 100 + i}[:len(e.Values)]
+			values[i] = []float64{float64(7 * i), float64(100 + i)}[:len(e.Values)]
 		}
 		if err := table.Replace(values); err != nil {
 			t.Fatal(err)
 		}
 		file.Diff()
 		_, _, again := read(file.Bytes())
-		if file.width == 1 && !slices.EqualFunc(again, values, func(e Entry, v []int) bool { return slices.Equal(e.Values, v) }) {
+		if !slices.EqualFunc(again, values, func(e Entry, v []float64) bool { return slices.Equal(e.Values, v) }) {
 			t.Errorf("%q became %q", content, file.Bytes())
 		}
 	})

@@ -1,14 +1,11 @@
-package guess
+package tables
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/tuning/export/internal/source"
 )
 
 const (
@@ -21,13 +18,13 @@ var sizes = []int{squares, 128, mailbox, 32}
 
 // otherTable matches the names of tables that hold something else than a piece's worth.
 var otherTable = regexp.MustCompile(` (attacks?|masks?|bits|magics?|shifts?|flip|mirror|castl\w*|passed|passers?|outposts?|` +
-	`mobility|safety|danger|shield|index|offsets?|keys?|dist\w*|moves) `)
+	`mobility|storm|shelter|weak|extra|trapp?\w*|safety|danger|shield|index|offsets?|keys?|dist\w*|moves) `)
 
 // boardSize returns the size that most tables named after a piece have.
-func boardSize(sightings []source.Sighting) int {
+func boardSize(sightings []Sighting) int {
 	votes := map[int]int{}
 	for _, s := range sightings {
-		if (kindOf(s.Name) != 0 || s.Within != nil) && !otherTable.MatchString(words(s.Name)) {
+		if (boardKind(s.Name) != 0 || s.Within != nil) && !otherTable.MatchString(words(s.Name)) {
 			votes[len(s.Entries)]++
 		}
 	}
@@ -35,7 +32,7 @@ func boardSize(sightings []source.Sighting) int {
 }
 
 // asTables reads a sighting as one or more boards, if it has such a size.
-func asTables(s source.Sighting, size int) (Array, bool) {
+func asTables(s Sighting, size int) (Array, bool) {
 	count := len(s.Entries) / size
 	if len(s.Entries)%size != 0 || !slices.Contains([]int{1, phases, kinds, phases * kinds}, count) {
 		return Array{}, false
@@ -46,7 +43,9 @@ func asTables(s source.Sighting, size int) (Array, bool) {
 	}
 	var runs []run
 	for i := range count {
-		r := run{term: "psqt", kind: kindOf(s.Name), phase: phaseOf(s), black: strings.Contains(words(s.Name), " black "), entries: s.Entries[i*size:][:size]}
+		r := run{term: "psqt", kind: boardKind(s.Name), phase: phaseOf(s), entries: s.Entries[i*size:][:size]}
+		r.forBlack = blackName.MatchString(words(s.Name))
+		r.black = r.forBlack
 		places := append(slices.Clip(s.Within), [2]int{i, count})
 		if count == phases*kinds {
 			places = [][2]int{{i / kinds, phases}, {i % kinds, kinds}}
@@ -58,7 +57,7 @@ func asTables(s source.Sighting, size int) (Array, bool) {
 		runs = append(runs, r)
 	}
 	a.runs, a.Why = runs, "by its name"
-	if kindOf(s.Name) == 0 || runs[0].phase != phaseOf(s) {
+	if boardKind(s.Name) == 0 || runs[0].phase != phaseOf(s) {
 		a.Why = "by its place: pawn to king, the middlegame first"
 	}
 	return a, true
@@ -74,40 +73,5 @@ func (r *run) placeBy(places [][2]int) {
 		case length >= kinds && length <= kinds+spare && i >= length-kinds && r.kind == 0:
 			r.kind = board.King - board.Kind(length-1-i)
 		}
-	}
-}
-
-// lean returns how much more a table has in its second row than in its last but one.
-func (r run) lean() float64 {
-	entries := r.entries
-	if len(entries) == mailbox {
-		const margin = 20
-		entries = entries[margin : mailbox-margin]
-	}
-	width := len(entries) / ranks
-	return mean(entries[width:][:width]) - mean(entries[(ranks-2)*width:][:width])
-}
-
-// guessBoard finds which way up the tables are: pawns gain by advancing, and kings are safe at home.
-func (l *Layout) guessBoard(size int) {
-	tables := l.runs("psqt")
-	if tables == nil {
-		return
-	}
-	leans := map[board.Kind]float64{}
-	for _, r := range tables {
-		if !r.black && (r.kind != board.King || r.phase != eg) {
-			leans[r.kind] += r.lean()
-		}
-	}
-	top, why := true, "nothing shows which way up the tables are"
-	if pawn, king := leans[board.Pawn], leans[board.King]; pawn != 0 {
-		top, why = pawn > 0, "pawns then gain by advancing"
-	} else if king != 0 {
-		top, why = king < 0, "the king is then safer at home"
-	}
-	l.set("first", map[bool]string{true: `"a8"`, false: `"a1"`}[top], why+"; say symmetric = true if the engine turns the board round for Black")
-	if size != squares {
-		l.set("squares", strconv.Itoa(size), "most tables have so many entries")
 	}
 }

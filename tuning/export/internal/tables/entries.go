@@ -1,20 +1,29 @@
-package source
+package tables
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Entry is one place in a table.
 type Entry struct {
 	// Values holds a number or a pair, or nothing if the entry is some other expression.
-	Values []int
+	Values []float64
 	Line   int
 	Text   string // the start of it, for messages
 
 	numbers []*number
+}
+
+// value returns the first or second number, or 0 if there is none.
+func (e Entry) value(half int) float64 {
+	if half < len(e.Values) {
+		return e.Values[half]
+	}
+	return 0
 }
 
 // Form is what a table is expected to hold.
@@ -40,7 +49,7 @@ func (t *Table) Entries(form Form) ([]Entry, error) {
 	if err == nil && len(t.lengths) > 0 {
 		err = t.read(t.root, t.lengths, form)
 	}
-	if !t.file.is(t.root.open, "(") || len(t.root.items) < 2 {
+	if !t.file.Is(t.root.open, "(") || len(t.root.items) < 2 {
 		return t.entries, err
 	}
 	var fitting []Table
@@ -53,6 +62,18 @@ func (t *Table) Entries(form Form) ([]Entry, error) {
 		*t, err = fitting[0], nil
 	}
 	return t.entries, err
+}
+
+// Decimals returns how many decimals the entries need, and whether any is written as a fraction.
+func Decimals(entries []Entry) (decimals int, fractions bool) {
+	const most = 6 // beyond which digits are the noise of a printed float
+	for _, e := range entries {
+		for _, n := range e.numbers {
+			_, digits, _ := strings.Cut(strconv.FormatFloat(n.Value, 'f', -1, 64), ".")
+			decimals, fractions = max(decimals, min(len(digits), most)), fractions || n.Fraction
+		}
+	}
+	return decimals, fractions
 }
 
 // read sets the table's tree and entries.
@@ -111,7 +132,7 @@ func (t *Table) inOrder(items []node, keys []string) ([]node, error) {
 	}
 	if len(keys) == 0 {
 		return nil, fmt.Errorf("has keys, such as %.40q on line %d; say what they mean with `keys`, or `inner_keys` within an item, or name one item as NAME.KEY",
-			items[first].key, t.file.token(items[first].first).line)
+			items[first].key, t.file.Token(items[first].first).Line)
 	}
 	var have []string
 	for _, item := range items {
@@ -144,7 +165,7 @@ func (t *Table) inPhaseOrder(pair []node, keys []string) ([]node, error) {
 		return []node{pair[1], pair[0]}, nil
 	default:
 		return nil, fmt.Errorf("has the keys %.40s and %.40s on line %d; give them as the last list of `inner_keys` (or as `keys`, for a lone pair), the middlegame's first",
-			a, b, t.file.token(pair[0].first).line)
+			a, b, t.file.Token(pair[0].first).Line)
 	}
 }
 
@@ -153,9 +174,9 @@ func (t *Table) entry(n node, numbers ...*number) Entry {
 	if n.isMade() {
 		n.first, n.next = t.root.first, t.root.next
 	}
-	first := t.file.token(n.first)
-	end := min(max(first.start, t.file.token(n.next-1).end), first.start+shown)
-	e := Entry{Line: int(first.line), numbers: numbers, Text: strings.Join(strings.Fields(string(t.file.text[first.start:end])), " ")}
+	first := t.file.Token(n.first)
+	end := min(max(first.Start, t.file.Token(n.next-1).End), first.Start+shown)
+	e := Entry{Line: int(first.Line), numbers: numbers, Text: strings.Join(strings.Fields(string(t.file.Text[first.Start:end])), " ")}
 	for _, number := range numbers {
 		e.Values = append(e.Values, number.stands())
 	}

@@ -1,13 +1,14 @@
-package guess
+package tables
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/tuning/export/internal/source"
 )
 
 const (
@@ -16,19 +17,18 @@ const (
 )
 
 var (
-	valueName = regexp.MustCompile(`^ (mg |eg )?(value |val )?(pawn|knight|bishop|rook|queen) (value |val |material )?(mg |eg )?$`)
+	valueName = regexp.MustCompile(`^ (mg |eg )?(value |val )?(pawn|knight|bishop|rook|queen) (value |val |material )?(mg |eg )?$|^ [pnbrq] val(ue)? $`)
 	// searchName matches the names of piece values that only the search uses.
 	searchName = regexp.MustCompile(` (see|mvv|lva|victims?|order\w*|delta|futility|phases?|captures?) `)
 )
 
 // asValues reads a sighting as one piece's value, or as a list with the values of all.
-func asValues(s source.Sighting) (Array, bool) {
-	const leastValue = 50 // a smaller number under a piece's name is its code
+func asValues(s Sighting) (Array, bool) {
 	a := Array{Sighting: s}
 	switch {
 	case len(s.Entries) == 0 || len(s.Entries) > mostValues || otherTable.MatchString(words(s.Name)):
-	case len(s.Entries) == 1 && valueName.MatchString(words(s.Name)) && mean(s.Entries) >= leastValue:
-		a.runs, a.Why = []run{{term: "material", kind: kindOf(s.Name), phase: phaseOf(s)}}, "by its name"
+	case len(s.Entries) == 1 && valueName.MatchString(words(s.Name)):
+		a.runs, a.Why = []run{{term: "material", kind: cmp.Or(kindOf(s.Name), kindOf(s.Name[:1])), phase: phaseOf(s), entries: s.Entries}}, "by its name"
 	case len(s.Keys) == len(s.Entries):
 		a.runs, a.Why = byKeys(s), "by its keys"
 	default:
@@ -43,8 +43,27 @@ func asValues(s source.Sighting) (Array, bool) {
 	return a, true
 }
 
+// dropLoneValues leaves out the small numbers under pieces' names, which are
+// their codes, unless all five stand to each other as values do.
+func (l *Layout) dropLoneValues() {
+	const leastValue = 50
+	isSmall := func(a Array) bool { return len(a.Entries) == 1 && mean(a.Entries) < leastValue }
+	values := make([]Entry, men)
+	for _, a := range l.Arrays {
+		if len(a.Entries) == 1 && a.runs != nil && isValueName(a.Name) {
+			values[a.runs[0].kind-board.Pawn] = a.Entries[0]
+		}
+	}
+	agree := arePieceValues(values)
+	l.Arrays = slices.DeleteFunc(l.Arrays, func(a Array) bool { return isSmall(a) && !(agree && isValueName(a.Name)) })
+}
+
+func isValueName(name string) bool {
+	return strings.Contains(words(name), " val") || strings.Contains(words(name), " material ")
+}
+
 // arePieceValues reports whether five entries stand to each other as pawn to queen do.
-func arePieceValues(entries []source.Entry) bool {
+func arePieceValues(entries []Entry) bool {
 	usual := [men][2]float64{{1, 1}, {2, 7}, {2, 7}, {3.5, 11}, {6, 22}} // the range of each, in pawns
 	for i, bounds := range usual {
 		if worth := mean(entries[i:i+1]) / mean(entries[:1]); !(worth >= bounds[0] && worth <= bounds[1]) {
@@ -54,8 +73,8 @@ func arePieceValues(entries []source.Entry) bool {
 	return true
 }
 
-func byKeys(s source.Sighting) (runs []run) {
-	values := make([]source.Entry, men)
+func byKeys(s Sighting) (runs []run) {
+	values := make([]Entry, men)
 	for i, key := range s.Keys {
 		r := run{entries: s.Entries[i : i+1]}
 		if kind := kindOf(key); kind != 0 && kind != board.King {
@@ -71,7 +90,7 @@ func byKeys(s source.Sighting) (runs []run) {
 
 // inRows finds each five entries that are piece values. If two of one sign
 // differ, they are those of the middlegame and of the endgame.
-func inRows(s source.Sighting) (runs []run) {
+func inRows(s Sighting) (runs []run) {
 	bySign := map[string][]int{}
 	for rest := s.Entries; len(rest) > 0; rest = rest[len(runs[len(runs)-1].entries):] {
 		r := run{entries: rest[:1]}
@@ -94,12 +113,18 @@ func inRows(s source.Sighting) (runs []run) {
 
 // guessMaterial says where the pieces' values are.
 func (l *Layout) guessMaterial() {
-	const leastKnight, leastKing, kingUnit = 150, 2000, 1000
+	const leastKnight, leastKing, kingUnit = 1.5, 20, 10 // in pawns
+	pawn := float64(board.Pawn.Value())
+	for _, r := range l.runs("material") {
+		if worth := mean(r.entries[:1]); r.kind <= board.Pawn && worth > 0 && worth < pawn/2 {
+			pawn = worth
+		}
+	}
 	folded, king := false, 0
 	for _, r := range l.runs("psqt") {
-		folded = folded || r.kind == board.Knight && mean(r.entries) > leastKnight
-		if r.kind == board.King && mean(r.entries) > leastKing {
-			king = int(math.Round(mean(r.entries)/kingUnit)) * kingUnit
+		folded = folded || r.kind == board.Knight && mean(r.entries) > leastKnight*pawn
+		if r.kind == board.King && mean(r.entries) > leastKing*pawn {
+			king = int(math.Round(mean(r.entries)/(kingUnit*pawn)) * kingUnit * pawn)
 		}
 	}
 	switch {
@@ -112,7 +137,7 @@ func (l *Layout) guessMaterial() {
 		}
 	case l.runs("material") == nil:
 		l.set("material", `"fixed"`, "no piece values were found; if another file has them, name it too")
-		l.set("values", "[100, 300, 300, 500, 900]", "put the engine's own here")
+		l.set("# values", "[100, 300, 300, 500, 900]", "put the engine's own here, and remove the first #")
 	}
 	if king != 0 {
 		l.set("king", strconv.Itoa(king), "the king's table lies around it")

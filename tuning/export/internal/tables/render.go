@@ -1,10 +1,12 @@
-package source
+package tables
 
 import (
 	"bytes"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 // rowLength is how many entries are written to a line: a rank of the board.
@@ -12,15 +14,12 @@ const rowLength = 8
 
 // span returns where a node's text begins and ends.
 func (f *File) span(n node) (start, end int) {
-	start = int(f.token(n.first).start)
-	return start, max(start, int(f.token(n.next-1).end))
+	start = int(f.Token(n.first).Start)
+	return start, max(start, int(f.Token(n.next-1).End))
 }
 
-// lineStart returns where the line with a place in the text begins.
-func (f *File) lineStart(at int) int { return bytes.LastIndexAny(f.text[:at], "\r\n") + 1 }
-
 func (f *File) indentAt(at int) string {
-	line := f.text[f.lineStart(at):at]
+	line := f.Text[f.LineStart(at):at]
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
@@ -37,26 +36,26 @@ func (f *File) render(n node, indent string) string {
 	start, end := f.span(n)
 	switch {
 	case n.isMade() && n.number != nil:
-		return strconv.Itoa(n.number.now)
+		return strconv.FormatFloat(n.number.now, 'f', -1, 64) + n.number.addedSuffix
 	case n.pack != "":
 		return n.pack + "(" + f.spellOut(n.items, indent) + ")"
 	case n.isMade():
 		return "{" + f.spellOut(n.missing, indent) + "}"
 	case n.number != nil:
-		return string(f.text[start:n.number.start]) + f.digits(n.number) + string(f.text[n.number.end:end])
+		return string(f.Text[start:n.number.Start]) + f.digits(n.number) + string(f.Text[n.number.End:end])
 	case n.times > 0 && slices.ContainsFunc(n.items, func(item node) bool { return !item.equals(n.items[0]) }):
-		opener := f.token(n.open)
-		return string(f.text[start:opener.end]) + f.spellOut(n.items, indent) + f.spelling(int(opener.closer))
+		opener := f.Token(n.open)
+		return string(f.Text[start:opener.End]) + f.spellOut(n.items, indent) + f.Spelling(int(opener.Closer))
 	case n.times > 0:
 		n.items = n.items[:1]
 	}
 	var text strings.Builder
 	for _, item := range n.items {
 		from, to := f.span(item)
-		text.WriteString(string(f.text[start:from]) + f.render(item, indent))
+		text.WriteString(string(f.Text[start:from]) + f.render(item, indent))
 		start = to
 	}
-	return text.String() + string(f.text[start:end])
+	return text.String() + string(f.Text[start:end])
 }
 
 // equals reports whether two copies of a node have the same new numbers.
@@ -106,24 +105,24 @@ func (f *File) addMissing(n node) {
 	if count == 0 {
 		return
 	}
-	opener := f.token(n.open)
-	closer := int(opener.closer)
+	opener := f.Token(n.open)
+	closer := int(opener.Closer)
 	missing := n.missing[:min(count+(rowLength-(len(n.items)+count)%rowLength)%rowLength, len(n.missing))]
-	indent := f.indentAt(int(opener.start))
-	insert := func(at int, text string) { f.edits = append(f.edits, edit{at, at, text}) }
+	indent := f.indentAt(int(opener.Start))
+	insert := func(at int, text string) { f.edits = append(f.edits, source.Edit{Start: at, End: at, With: text}) }
 	if len(n.items) == 0 {
-		insert(int(opener.end), f.spellOut(missing, indent))
+		insert(int(opener.End), f.spellOut(missing, indent))
 		return
 	}
 	first, _ := f.span(n.items[0])
 	_, last := f.span(n.items[len(n.items)-1])
 	indent = f.deeper(indent)
-	if !f.continues(n.open + 1) {
+	if !f.Continues(n.open + 1) {
 		indent = f.indentAt(first)
 	}
-	rows, end := f.rows(missing, indent, rowLength), int(f.token(closer).start)
-	if f.is(closer-1, ",") && f.lineStart(end)+len(f.indentAt(end)) == end {
-		insert(f.lineStart(end), f.lines(rows, indent))
+	rows, end := f.rows(missing, indent, rowLength), int(f.Token(closer).Start)
+	if f.Is(closer-1, ",") && f.LineStart(end)+len(f.indentAt(end)) == end {
+		insert(f.LineStart(end), f.lines(rows, indent))
 	} else {
 		insert(last, ", "+strings.Join(rows, ","+f.lineEnd+indent))
 	}

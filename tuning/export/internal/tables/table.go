@@ -1,10 +1,12 @@
-package source
+package tables
 
 import (
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 // Table is a place where a name is given a number or a list of numbers.
@@ -46,8 +48,8 @@ func (f *File) Find(name string, single bool) ([]*Table, error) {
 	path := strings.Split(name, ".")
 	spellings := []string{path[0], `"` + path[0] + `"`, "'" + path[0] + "'"}
 	var found []*Table
-	for i := range f.tokens {
-		if !f.is(i, spellings...) {
+	for i := range f.Tokens {
+		if !f.Is(i, spellings...) {
 			continue
 		}
 		t, err := f.tableAt(i, path, single)
@@ -65,31 +67,31 @@ func (f *File) Find(name string, single bool) ([]*Table, error) {
 func (f *File) tableAt(i int, path []string, single bool) (*Table, error) {
 	start, assigned := f.initialiser(i)
 	if !assigned {
-		if start = i + 1; !f.is(start, "(") {
+		if start = i + 1; !f.Is(start, "(") {
 			return nil, nil
 		}
 	}
 	p := parser{File: f}
-	t := &Table{Name: strings.Join(path, "."), Line: int(f.token(i).line), file: f, root: p.value(start, 0)}
+	t := &Table{Name: strings.Join(path, "."), Line: int(f.Token(i).Line), file: f, root: p.value(start, 0)}
 	if p.tooDeep {
-		return nil, fmt.Errorf("%s: %s nests deeper than the limit of %d", t.Place(), t.Name, MaxDepth)
+		return nil, fmt.Errorf("%s: %s nests deeper than the limit of %d", t.Place(), t.Name, maxDepth)
 	}
-	if f.continues(t.root.next) && f.is(t.root.next, "+", "-", "*", "/", "<", "|") {
+	if f.Continues(t.root.next) && f.Is(t.root.next, "+", "-", "*", "/", "<<", "|") {
 		return nil, nil
 	}
 	first := i
-	for first > max(i-maxPrefix, 0) && f.continues(first) && !f.is(first-1, ";") {
+	for first > max(i-maxPrefix, 0) && f.Continues(first) && !f.Is(first-1, ";") {
 		first--
 	}
 	open, _ := f.opening(start)
-	t.Type, t.Low, t.High = f.integerType(first, min(max(start, open), i+maxPrefix))
+	t.Type, t.Low, t.High = f.NarrowType(first, min(max(start, open), i+maxPrefix))
 	t.lengths = f.declaredLengths(first, i, start, t.root)
 	for _, key := range path[1:] {
 		t.root, t.lengths = f.item(t.root, key), t.lengths[min(1, len(t.lengths)):]
 	}
 	t.plain = assigned && t.root.holdsNumbers(single, false)
 	// A call's numbers are a table only in a list, or where a variable is declared with them.
-	listed := assigned || slices.ContainsFunc(t.root.items, func(n node) bool { return n.isList }) || f.token(i-1).kind == word && !f.is(i-1, "return")
+	listed := assigned || slices.ContainsFunc(t.root.items, func(n node) bool { return n.isList }) || f.Token(i-1).Kind == source.Word && !f.Is(i-1, "return")
 	_, others := t.root.census(true)
 	blank := !single && t.root.isList && len(t.lengths) > 0 && others == 0
 	if t.plain || listed && t.root.holdsNumbers(single, true) || blank {
@@ -103,8 +105,8 @@ func (f *File) item(n node, key string) node {
 		return n.items[i]
 	}
 	if i := slices.IndexFunc(n.items, func(item node) bool {
-		return !item.isList && item.number == nil && strings.Trim(f.spelling(item.next-1), `"'`) == key
-	}); i >= 0 && f.is(n.open, "(") {
+		return !item.isList && item.number == nil && strings.Trim(f.Spelling(item.next-1), `"'`) == key
+	}); i >= 0 && f.Is(n.open, "(") {
 		n.items = slices.Concat(n.items[:i], n.items[i+1:])
 		return n
 	}
