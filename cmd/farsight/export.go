@@ -11,19 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/tuning"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/export"
 )
 
 // exportFlags holds the job, and the flags that have no field in it.
 type exportFlags struct {
-	job              export.Job
-	target, language string
-	showProfile      bool
-	refit            refitFlags
+	job                       export.Job
+	weights, target, language string
+	showProfile               bool
+	refit                     refitFlags
 }
 
 func exportCommand() *cobra.Command {
@@ -36,12 +35,14 @@ func exportCommand() *cobra.Command {
 			"  a ready profile:             " + strings.Join(export.Targets(), ", ") + "\n" +
 			"  a profile file; --show-profile prints a ready one to start from.\n" +
 			"--refit fits the target's own model to the files, or to the database's games if none is named.\n" +
-			"With --patch, it starts from the tables that it finds, unless --weights is given.",
+			"With --patch, it starts from the tables that it finds, unless --weights is given.\n" +
+			"A refit that raises the held-out loss is not written.\n" +
+			"--patch needs --weights or --refit, and keeps each file that it changes as FILE.old.",
 		Example: "  farsight export --target pesto --out tables.h\n  farsight export --target sunfish --refit --patch sunfish.py",
 		RunE:    f.execute,
 	}
 	flags, job := cmd.Flags(), &f.job
-	weightsFlag(cmd, &job.Weights, "weights", "default", "the `WEIGHTS`, their stored id, or a model that tune fitted to a trace")
+	weightsFlag(cmd, &f.weights, "weights", "default", "the `WEIGHTS`, their stored id, or a model that tune fitted to a trace")
 	targetFlag(cmd, &f.target, "a language, a ready profile or a profile `FILE` (default: the language of --out, or json)")
 	flags.StringVar(&f.language, "language", "", "the `LANGUAGE` to write a profile's arrays in (default: that of --out, or the profile's)")
 	flags.StringVar(&job.Style.Pack, "pack", "", "write pairs as `NAME`(mg, eg)")
@@ -95,7 +96,7 @@ func (f *exportFlags) settle() error {
 		return err
 	}
 	switch {
-	case job.Weights == "":
+	case f.weights == "":
 		return usagef("--weights is empty")
 	case f.showProfile && job.Profile == nil:
 		return usagef("--show-profile needs a --target that has one, such as pesto; 'farsight weights read FILE...' drafts one for your source")
@@ -118,35 +119,44 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 	if f.showProfile {
 		return f.printProfile(cmd)
 	}
-	if err := f.refit.settle(cmd, &f.job, files); err != nil {
+	job := &f.job
+	if err := f.refit.settle(cmd, job, files); err != nil {
 		return err
 	}
-	stored, err := storedWeights(cmd, f.job.Weights)
-	if f.job.Stored = stored; err != nil {
-		return err
+	switch named := cmd.Flags().Changed("weights"); {
+	case named || len(job.Patch) == 0:
+		weights, err := findSubject(cmd, f.weights)
+		if err != nil {
+			return err
+		}
+		job.Weights = &weights
+	case job.Data == nil:
+		return usagef("--patch replaces the engine's tables, so say with what: --refit fits them to games, and --weights puts others in their place. " +
+			"Another engine's weights mostly play worse; 'farsight improve' keeps only a proved gain")
+	case !cmd.Flags().Changed("ridge"):
+		job.Options.Ridge = export.OwnRidge
 	}
-	result, err := f.job.Run(cmd.Context())
-	if err != nil {
-		return err
+	if ext := filepath.Ext(job.Out); ext != "" && len(job.Patch) == 0 && cmp.Or(f.language, export.Language(f.target), export.LanguageOf(job.Out)) == "" {
+		warnf(cmd, "%s is the extension of no known language, so the file is in %s; --language chooses another", ext, cmp.Or(job.Style.Language, "that of the profile"))
 	}
-	if ext := filepath.Ext(f.job.Out); ext != "" && len(f.job.Patch) == 0 &&
-		cmp.Or(f.language, export.Language(f.target), export.LanguageOf(f.job.Out)) == "" {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("%s is the extension of no known language, so the file is in %s; --language chooses another",
-			ext, cmp.Or(f.job.Style.Language, "that of the profile")))
+	if job.Data == nil || len(files) > 0 {
+		return reportExport(cmd)(job.Run(cmd.Context()))
 	}
-	return reportExport(cmd, result)
+	return withDB(cmd, f.refit.db, store.ReadOnly, func(db *store.DB) error {
+		job.Data.DB = db
+		return reportExport(cmd)(job.Run(cmd.Context()))
+	})
 }
 
-// reportExport keeps standard output for the text, if that went to no file.
-func reportExport(cmd *cobra.Command, result *export.Report) error {
-	for _, warning := range result.Warnings {
-		warnf(cmd, "%s", warning)
+// reportExport is reporter for a job whose text takes standard output, if it went to no file.
+func reportExport(cmd *cobra.Command) func(*export.Report, error) error {
+	return func(result *export.Report, err error) error {
+		if err != nil || result.Source == "" {
+			return reporter(cmd)(result, err)
+		}
+		result.Print(cmd.ErrOrStderr())
+		return printResult(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
 	}
-	if result.Source == "" {
-		return printResult(cmd, result, result.Print)
-	}
-	result.Print(cmd.ErrOrStderr())
-	return printResult(cmd, result, func(w io.Writer) { fmt.Fprint(w, result.Source) })
 }
 
 func (f *exportFlags) printProfile(cmd *cobra.Command) error {
@@ -154,19 +164,8 @@ func (f *exportFlags) printProfile(cmd *cobra.Command) error {
 	if f.job.Out == "" {
 		return printResult(cmd, map[string]string{"profile": text}, func(w io.Writer) { fmt.Fprint(w, text) })
 	}
-	return writeOutput(cmd, f.job.Out, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
+	return atomicfile.WriteDraft(f.job.Out, []byte(text))
 }
-
-const (
-	refitBlend = 0.5
-	// The cut weights were made for another model, so they deserve less trust than in tune.
-	refitRidge = tuning.DefaultRidge / 10
-	// An engine's own tables suit its search and its other terms, which the fit does not see.
-	ownRidge = tuning.DefaultRidge * 10
-)
 
 // refitFlags say what export --refit fits to.
 type refitFlags struct {
@@ -180,9 +179,9 @@ func (f *refitFlags) add(cmd *cobra.Command, job *export.Job) {
 	flags.BoolVar(&f.wanted, "refit", false, "fit the target's own terms again, instead of cutting the others off")
 	dbFlag(cmd, &f.db)
 	f.readSource = sourceFlags(cmd)
-	flags.Float64Var(&job.Options.Blend, "blend", refitBlend, "the search score's `SHARE` of the label")
-	flags.Float64Var(&job.Options.Ridge, "ridge", refitRidge, fmt.Sprintf("the `STRENGTH` of the pull toward the start; toward an engine's own tables it is %g unless given", ownRidge))
-	flags.Float64Var(&job.Options.Holdout, "holdout", 0.1, "the `SHARE` of games held out")
+	flags.Float64Var(&job.Options.Blend, "blend", export.DefaultBlend, "the search score's `SHARE` of the label")
+	flags.Float64Var(&job.Options.Ridge, "ridge", export.CutRidge, fmt.Sprintf("the `STRENGTH` of the pull toward the start; toward an engine's own tables it is %g unless given", export.OwnRidge))
+	flags.Float64Var(&job.Options.Holdout, "holdout", export.DefaultHoldout, "the `SHARE` of games held out")
 	threadsFlag(cmd, &job.Threads)
 }
 
@@ -202,21 +201,6 @@ func (f *refitFlags) settle(cmd *cobra.Command, job *export.Job, files []string)
 	case job.Options.Check() != nil:
 		return usageError{job.Options.Check()}
 	}
-	if len(job.Patch) > 0 && !cmd.Flags().Changed("weights") {
-		if job.Weights = ""; !cmd.Flags().Changed("ridge") {
-			job.Options.Ridge = ownRidge
-		}
-	}
-	job.Feed = func(addExtra func(*board.Position, tuning.Label, float64) error) error {
-		add := func(p *board.Position, label tuning.Label) error { return addExtra(p, label, 0) }
-		load := func(db *store.DB) error {
-			source.DB = db
-			return source.Load(cmd.Context(), &dataset.Loader{Threads: job.Threads, Add: add})
-		}
-		if len(files) > 0 {
-			return load(nil)
-		}
-		return withDB(cmd, f.db, store.ReadOnly, load)
-	}
+	job.Data = &source
 	return err
 }

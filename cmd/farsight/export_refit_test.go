@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/tuning/export"
 )
@@ -43,5 +45,30 @@ func TestExportRefitReachesTheReferenceLoss(t *testing.T) {
 	l := runJSON[export.Losses](t, "export", "--weights", "zero", "--target", "pesto", "--refit", book, "--ridge", "0", "--holdout", "0")
 	if math.Abs(l.CutLoss-0.198289) > 2e-6 || math.Abs(l.RefitLoss-0.082875) > 1e-5 {
 		t.Errorf("got %+v", l)
+	}
+}
+
+// Each game is won by the side that a coin chooses, so a free fit can only learn noise.
+func TestARefitThatRaisesTheHeldOutLossIsNotWritten(t *testing.T) {
+	dir := t.TempDir()
+	source := filepath.Join(dir, "t.h")
+	mustRun(t, "export", "--weights", "material", "--target", "pesto", "--out", source)
+	before := exportedText(t, source)
+	rng := rand.New(rand.NewPCG(1, 2))
+	var book strings.Builder
+	for range 2000 {
+		p := board.Start()
+		for range 6 {
+			moves := p.Moves()
+			p = p.Play(moves[rng.IntN(len(moves))])
+		}
+		fmt.Fprintf(&book, "%s [%d.0]\n", p.FEN(), rng.IntN(2))
+	}
+	args := []string{"export", "--target", "pesto", "--patch", source, "--pov", "white", "--ridge", "0", "--refit"}
+	mustFail(t, exitFailed, "raised the held-out loss", append(args, exportFile(t, dir, "noise.book", book.String()))...)
+	line, _, _ := strings.Cut(book.String(), "\n")
+	mustFail(t, exitFailed, "too few to hold any out", append(args, exportFile(t, dir, "one.book", line))...)
+	if files, _ := filepath.Glob(source + "*"); len(files) != 1 || exportedText(t, source) != before {
+		t.Errorf("%v were written", files)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/farsight/farsight/internal/testkit"
 )
 
 func exportFile(t *testing.T, dir, name, content string) string {
@@ -43,7 +45,7 @@ func TestExportChoosesItsLanguage(t *testing.T) {
 	}
 	mustFail(t, exitUsage, "would overwrite", "export", "--weights", model, "--out", model)
 	mustFail(t, exitUsage, "pesto, sunfish", "export", "--target", "pseto")
-	mustFail(t, exitFailed, "Give one with --target", "export", "--patch", out)
+	mustFail(t, exitFailed, "Give one with --target", "export", "--weights", "default", "--patch", out)
 	mustFail(t, exitDone, "so the file is in json", "export", "--out", filepath.Join(dir, "Tables.cs"))
 	mustRun(t, "export", "--target", "PeSTO")
 	mustFail(t, exitUsage, "go with --patch", "export", "--dry-run")
@@ -83,5 +85,44 @@ func TestPatchingAnEarlierExportWarnsOfItsChecks(t *testing.T) {
 	older := exportFile(t, dir, "older.h", strings.Replace(exportedText(t, ours), "500, 900", "500, 950", 1))
 	if same, foreign, changed := warns(ours), warns(theirs), warns(older); same || foreign || !changed {
 		t.Errorf("warned of an unchanged file: %v, of another's: %v, of a changed export: %v", same, foreign, changed)
+	}
+}
+
+func TestAPatchKeepsTheOldFileAndMustBeAskedFor(t *testing.T) {
+	dir := t.TempDir()
+	const own = "int v[] = {100, 410, 420, 600, 1200};\n"
+	profile, source := exportFile(t, dir, "p.toml", `array = [{name = "v", holds = "material"}]`), exportFile(t, dir, "a.c", own)
+	args := []string{"export", "--target", profile, "--patch", source}
+	mustFail(t, exitUsage, "say with what", args...)
+	mustRun(t, append(args, "--weights", "material", "--dry-run")...)
+	if files, _ := filepath.Glob(source + "*"); len(files) != 1 || exportedText(t, source) != own {
+		t.Fatalf("there are %v already", files)
+	}
+	if err := os.Chmod(source, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got := runJSON[struct{ Backups []string }](t, append(args, "--weights", "material")...)
+	first := exportedText(t, source)
+	mustRun(t, append(args, "--weights", "material")...) // which changes nothing, and keeps nothing
+	mustRun(t, append(args, "--weights", "default", "--out", source)...)
+	if len(got.Backups) != 1 || exportedText(t, got.Backups[0]) != own || exportedText(t, source+".old-2") != first || first == own {
+		t.Errorf("the backups are %v", got.Backups)
+	}
+	if kept, _ := os.Stat(source + ".old"); kept.Mode() != testkit.Must(os.Stat(source)).Mode() {
+		t.Errorf("the copy has the mode %v", kept.Mode())
+	}
+}
+
+func TestADraftReplacesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	source, draft := exportFile(t, dir, "a.c", "int v[] = {100, 410, 420, 600, 1200};\n"), filepath.Join(dir, "mine.toml")
+	mustRun(t, "weights", "read", source, "--out", draft)
+	mustRun(t, "weights", "read", source, "--out", draft) // the same again
+	edited := exportedText(t, draft) + "# mine\n"
+	exportFile(t, dir, "mine.toml", edited)
+	mustFail(t, exitFailed, "a draft replaces no file", "weights", "read", source, "--out", draft)
+	mustFail(t, exitFailed, "a draft replaces no file", "export", "--target", "pesto", "--show-profile", "--out", draft)
+	if exportedText(t, draft) != edited {
+		t.Error("the edited profile is gone")
 	}
 }

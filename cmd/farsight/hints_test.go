@@ -29,7 +29,7 @@ var hintLimits = map[string]string{
 	"match":         "--games 2 --seed 1 --threads 1",
 	"tune --errors": "--last 30 --threads 1",
 	"tune --db":     "--last 30 --threads 1 --prove-time 200ms --prove-nodes 30 --seed 1",
-	"export":        "--last 30 --threads 1",
+	"export":        "--last 30 --holdout 0 --threads 1",
 }
 
 // TestEveryCommandOnThePageRuns follows the page's advice from an empty folder, through a shell.

@@ -31,7 +31,7 @@ const modelsHelp = " A model that tune fitted to a trace will do too."
 // findSubject is findWeights for the commands that also take a model.
 func findSubject(cmd *cobra.Command, name string) (sheet.Subject, error) {
 	if _, isStored := player.StoredID(name); !isStored {
-		return sheet.LoadSubject(name)
+		return sheet.LoadSubject(cmd.Context(), name)
 	}
 	w, err := findWeights(cmd, name)
 	if err != nil {
@@ -47,7 +47,8 @@ func weightsReadCommand() *cobra.Command {
 		Use:   "read SOURCE...",
 		Short: "Turn the tables in an engine's source into a weights file, or draft their profile",
 		Long: "Turn the tables in an engine's source files into a weights file, through the engine's profile.\n" +
-			"Without --target, list the arrays that look like tables, in the draft of a profile with its guesses marked.",
+			"Without --target, list the arrays that look like tables, in the draft of a profile with its guesses marked.\n" +
+			"A draft replaces no file.",
 		Example: "  farsight weights read src/eval.c --out mine.toml\n  farsight weights read src/eval.c --target mine.toml --out mine.json",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -55,7 +56,8 @@ func weightsReadCommand() *cobra.Command {
 	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output)")
 	cmd.Flags().BoolVar(&job.Force, "force", false, "read the tables even if they do not look as the profile says")
 	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
-		if job.Sources = sources; job.Out == "-" {
+		job.Sources = sources
+		if job.Out == "-" {
 			job.Out = ""
 		}
 		if target != "" {
@@ -66,11 +68,7 @@ func weightsReadCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := job.Run()
-		if err != nil {
-			return err
-		}
-		return reportExport(cmd, result)
+		return reportExport(cmd)(job.Run(cmd.Context()))
 	}
 	return cmd
 }

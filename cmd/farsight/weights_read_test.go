@@ -30,7 +30,7 @@ func TestWeightsReadDraftsAProfileAndThenUsesIt(t *testing.T) {
 	dir := t.TempDir()
 	source := exportFile(t, dir, "eval.c", "int worth[] = {0, 90, 310, 320, 500, 950};\n")
 	draft, out := filepath.Join(dir, "mine.toml"), filepath.Join(dir, "mine.json")
-	mustFail(t, exitFailed, "farsight weights read", "export", "--patch", source)
+	mustFail(t, exitFailed, "farsight weights read", "export", "--weights", "default", "--patch", source)
 	mustFail(t, exitUsage, "need a --target", "weights", "read", source, "--out", out)
 	mustFail(t, exitUsage, "would overwrite", "weights", "read", source, "--out", source)
 	mustRun(t, "weights", "read", source, "--out", draft)

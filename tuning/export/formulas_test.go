@@ -40,15 +40,15 @@ func TestAnEnginesOwnTermsAreReadFittedAndPatched(t *testing.T) {
 	}
 	e := testkit.Must(export.Read(testkit.Must(export.LoadProfile(filepath.Join(folder, "profile.toml"))), source("10, 20")))
 	scorer := e.Scorer()
-	fitted, _, err := e.Refit(t.Context(), func(add func(*board.Position, tuning.Label) error) error {
+	fitted, _, err := e.RefitWith(t.Context(), func(add func(*board.Position, tuning.Label, float64) error) error {
 		for _, p := range testkit.Played(15) {
 			if got, want := scorer(&p), engine(&p, 10, 20); got != want {
 				t.Fatalf("%s: %v, and %v in the engine", p.FEN(), got, want)
 			}
-			testkit.Check(t, add(&p, tuning.Label{Result: math.NaN(), Score: engine(&p, 45, 30), HasScore: true}))
+			testkit.Check(t, add(&p, tuning.Label{Result: math.NaN(), Score: engine(&p, 45, 30), HasScore: true}, 0))
 		}
 		return nil
-	}, tuning.Options{}, 1)
+	}, export.Refitting{Threads: 1})
 	testkit.Check(t, err)
 	if got := testkit.Must(fitted.Patch(source("10, 20"))).Files[0].Content; string(got) != string(source("45, 30").Content) {
 		t.Errorf("patched to\n%s", got)

@@ -1,56 +1,46 @@
-// This file is the work of the export command: it loads weights of
-// either kind, fits them again if asked, and writes or patches files. It also
-// reads weights out of an engine's source.
-
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/sheet"
 )
 
+// The defaults of a refit.
+const (
+	DefaultBlend   = 0.5
+	DefaultHoldout = 0.1
+	// CutRidge pulls toward weights that were made for another model, which deserve less trust than in tune.
+	CutRidge = tuning.DefaultRidge / 10
+	// OwnRidge pulls toward an engine's own tables. They suit its search and its other terms, which the fit does not see.
+	OwnRidge = tuning.DefaultRidge * 10
+)
+
 // Job says what to export, and where to.
 type Job struct {
-	Weights string        // "" for the tables in the files to patch
-	Stored  *eval.Weights // those that Weights names, if it is an id
-	Profile *Profile      // nil for every term
+	Weights *sheet.Subject // nil for the tables in the files to patch
+	Profile *Profile       // nil for every term
 	Style   Style
 	Out     string // "" leaves new source in the report, and patches in place
 
-	Feed    ExtraFeed // nil for no refit
+	Data    *dataset.Source // nil for no refit
 	Options tuning.Options
 	Threads int
 
 	Patch         []string
 	DryRun, Force bool
 }
-
-var otherNames = map[string]string{
-	"h": "c", "c++": "cpp", "cc": "cpp", "cxx": "cpp", "hpp": "cpp", "rs": "rust", "py": "python", "js": "javascript", "cjs": "javascript",
-}
-
-// Language returns the language with a name or a file extension, or "".
-func Language(name string) string {
-	name = strings.ToLower(name)
-	if name = cmp.Or(otherNames[name], name); slices.Contains(Languages(), name) {
-		return name
-	}
-	return ""
-}
-
-// LanguageOf returns the language of a file, or "".
-func LanguageOf(path string) string { return Language(strings.TrimPrefix(filepath.Ext(path), ".")) }
 
 // Run does the job. Whatever can be refused is refused before a fit begins.
 func (j *Job) Run(ctx context.Context) (*Report, error) {
@@ -62,95 +52,89 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Written: []string{}, Warnings: []string{}, dryRun: j.DryRun}
-	if j.Feed != nil {
+	r := &Report{Written: []string{}, dryRun: j.DryRun}
+	if j.Data != nil {
 		if err := j.rehearse(e, files); err != nil {
 			return nil, err
 		}
-		if e, err = j.refit(ctx, e, r); err != nil {
+		if e, r.Losses, err = j.refit(ctx, e); err != nil {
 			return nil, err
 		}
 	}
 	if len(j.Patch) > 0 {
-		return r, j.patch(e, r)
+		return r, j.patch(ctx, e, r)
 	}
 	var text strings.Builder
 	if r.Summary, err = e.Write(&text, j.Style); err != nil {
 		return nil, err
 	}
-	return r, r.deliver(j.Out, text.String())
-}
-
-// deliver saves new text, or leaves it in the report if there is no path.
-func (r *Report) deliver(path, text string) error {
-	if path == "" {
-		r.Source = text
-		return nil
-	}
-	return r.save(path, []byte(text))
-}
-
-// refit keeps the scale of tables that were read, and notes what speaks against the result.
-func (j *Job) refit(ctx context.Context, start *Export, r *Report) (*Export, error) {
-	own := j.Weights == ""
-	how := Refitting{Options: j.Options, Threads: j.Threads}
-	how.KeepScale = own
-	e, result, err := start.RefitWith(ctx, j.Feed, how)
-	if err != nil {
-		return nil, err
-	}
-	r.Losses = lossesOf(result, map[bool]string{true: "as read", false: "cut down"}[own])
-	r.Warnings = append(r.Warnings, result.Warnings()...)
-	if w, err := e.Weights(); err != nil {
-		r.Warnings = append(r.Warnings, err.Error())
-	} else {
-		r.Warnings = append(r.Warnings, dataset.PieceWarnings(w.Term("material"))...)
-	}
-	return e, nil
+	return r, r.deliver(j.Out, text.String(), atomicfile.WriteBytes)
 }
 
 func (j *Job) load(files []File) (*Export, error) {
-	if j.Weights == "" {
-		return Read(j.Profile, files...)
-	}
-	if j.Stored != nil {
-		return j.layOut(j.Stored)
-	}
-	w, model, err := sheet.LoadEither(j.Weights)
 	switch {
-	case err != nil:
-		return nil, err
-	case model == nil:
-		return j.layOut(w.Weights)
-	case j.Feed != nil:
-		return nil, fmt.Errorf("%s was fitted to its own engine's terms, so there is nothing to refit", j.Weights)
+	case j.Weights == nil:
+		return Read(j.Profile, files...)
+	case j.Weights.Model != nil && j.Data != nil:
+		return nil, errors.New("a model was fitted to its own engine's terms, so there is nothing to refit")
+	case j.Weights.Model != nil:
+		return FromModel(j.Weights.Model, j.Profile)
 	}
-	return FromModel(model, j.Profile)
-}
-
-// layOut refuses weights that would only give zeros for the profile's formulas.
-func (j *Job) layOut(w *eval.Weights) (*Export, error) {
-	if j.Profile != nil && j.Feed == nil {
+	w := j.Weights.Weights.Weights
+	if j.Profile != nil && j.Data == nil {
 		if with, err := w.With(j.Profile.Formulas()...); err == nil && with.Hash() != w.Hash() {
-			return nil, fmt.Errorf("the weights %s have no values for the formulas in the profile's terms file; add --refit, or fit them with 'farsight tune --with'", j.Weights)
+			return nil, errors.New("the weights have no values for the formulas in the profile's terms file; add --refit, or fit them with 'farsight tune --with'")
 		}
 	}
 	return New(w, j.Profile)
 }
 
+// refit keeps the scale of tables that were read. It refuses a result that the held-out games speak against.
+func (j *Job) refit(ctx context.Context, start *Export) (*Export, *Losses, error) {
+	how := Refitting{Options: j.Options, Threads: j.Threads}
+	how.KeepScale = start.read
+	e, result, err := start.RefitWith(ctx, func(add func(*board.Position, tuning.Label, float64) error) error {
+		return j.Data.Load(ctx, &dataset.Loader{
+			Threads: j.Threads, Add: func(p *board.Position, label tuning.Label) error { return add(p, label, 0) },
+		})
+	}, how)
+	if err != nil {
+		return nil, nil, err
+	}
+	const visible = 1e-6 // as losses are printed
+	switch {
+	case result.HeldOut == 0 && j.Options.Holdout > 0:
+		return nil, nil, fmt.Errorf("nothing was written: %d positions are too few to hold any out and check the refit; give it more games", result.Positions)
+	case result.HeldOut > 0 && result.HoldoutLoss > result.StartHoldoutLoss+visible:
+		return nil, nil, fmt.Errorf("nothing was written: the refit raised the held-out loss from %.6f to %.6f, on %d positions; give it more games, or a larger --ridge",
+			result.StartHoldoutLoss, result.HoldoutLoss, result.HeldOut)
+	}
+	w, err := e.Weights()
+	if err != nil {
+		return nil, nil, err
+	}
+	warn(ctx, result.Warnings(), dataset.PieceWarnings(w.Term("material")))
+	return e, lossesOf(result, start.read), nil
+}
+
+func warn(ctx context.Context, warnings ...[]string) {
+	for _, warning := range slices.Concat(warnings...) {
+		run.ReporterOf(ctx).Warnf("%s", warning)
+	}
+}
+
 // read returns the files to patch, and makes sure that the results can be saved.
-func (j *Job) read() (files []File, err error) {
-	if files, err = ReadSources(j.Patch); err != nil {
-		return nil, err
+func (j *Job) read() ([]File, error) {
+	files, err := ReadSources(j.Patch)
+	if err != nil || j.DryRun {
+		return files, err
 	}
 	outputs := j.Patch
 	if j.Out != "" {
 		outputs = []string{j.Out}
 	}
 	for _, path := range outputs {
-		if !j.DryRun {
-			err = errors.Join(err, atomicfile.Check(path))
-		}
+		err = errors.Join(err, atomicfile.Check(path))
 	}
 	return files, err
 }
@@ -181,7 +165,7 @@ func (j *Job) try(e *Export, files []File) (*Patched, error) {
 }
 
 // patch reads the files afresh, since their author may have saved them during a fit.
-func (j *Job) patch(e *Export, r *Report) error {
+func (j *Job) patch(ctx context.Context, e *Export, r *Report) error {
 	files, err := j.read()
 	if err != nil {
 		return err
@@ -190,26 +174,16 @@ func (j *Job) patch(e *Export, r *Report) error {
 	if err != nil {
 		return err
 	}
-	r.Summary, r.Diff, r.Warnings = p.Summary, &p.Diff, append(append(r.Warnings, p.Doubts...), p.Warnings...)
-	for i, file := range p.Files {
-		if j.Out == "" && slices.Equal(file.Content, files[i].Content) {
-			continue
-		}
-		if err := r.save(cmp.Or(j.Out, file.Path), file.Content); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *Report) save(path string, content []byte) error {
-	if r.dryRun {
+	warn(ctx, p.Doubts, p.Warnings)
+	r.Summary, r.Diff = p.Summary, &p.Diff
+	if j.DryRun {
 		return nil
 	}
-	err := atomicfile.WriteBytes(path, content)
-	if err != nil && len(r.Written) > 0 {
-		return fmt.Errorf("%w; %s had been patched already", err, strings.Join(r.Written, " and "))
+	var changed []File
+	for i, file := range p.Files {
+		if j.Out != "" || !bytes.Equal(file.Content, files[i].Content) {
+			changed = append(changed, File{cmp.Or(j.Out, file.Path), file.Content})
+		}
 	}
-	r.Written = append(r.Written, path)
-	return err
+	return r.replace(changed)
 }

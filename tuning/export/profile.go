@@ -1,12 +1,14 @@
 package export
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,6 +96,23 @@ func Targets() (names []string) {
 
 // Languages lists the forms that an export can be written in.
 func Languages() []string { return emit.Languages() }
+
+var otherNames = map[string]string{
+	"h": "c", "c++": "cpp", "cc": "cpp", "cxx": "cpp", "hpp": "cpp", "rs": "rust", "py": "python", "js": "javascript", "cjs": "javascript",
+}
+
+// Language returns the language with a name or a file extension, or "".
+func Language(name string) string {
+	name = strings.ToLower(name)
+	name = cmp.Or(otherNames[name], name)
+	if slices.Contains(Languages(), name) {
+		return name
+	}
+	return ""
+}
+
+// LanguageOf returns the language of a file, or "".
+func LanguageOf(path string) string { return Language(strings.TrimPrefix(filepath.Ext(path), ".")) }
 
 // LoadProfile returns one of [Targets], or else reads the profile at that path.
 func LoadProfile(nameOrPath string) (*Profile, error) {

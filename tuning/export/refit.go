@@ -12,12 +12,9 @@ import (
 	"github.com/farsight/farsight/tuning"
 )
 
-// Feed passes labelled positions to add, and returns the first error.
-type Feed func(add func(*board.Position, tuning.Label) error) error
-
-// ExtraFeed is a [Feed] that gives each position an extra score, in centipawns
-// for White, which is not fitted: that of the terms that the profile does not name.
-type ExtraFeed func(add func(p *board.Position, label tuning.Label, extra float64) error) error
+// Feed passes labelled positions to add, and returns the first error. Each has an
+// extra score, in centipawns for White, which is not fitted: that of the terms that the profile does not name.
+type Feed func(add func(p *board.Position, label tuning.Label, extra float64) error) error
 
 // Refitting is the settings of a refit. With KeepScale, a lead in material stays
 // worth as much as at the start, since a search's margins depend on it.
@@ -28,17 +25,10 @@ type Refitting struct {
 	Threads int // 0 means all cores
 }
 
-// Refit is [Export.RefitWith] for positions without an extra score.
-func (e *Export) Refit(ctx context.Context, feed Feed, options tuning.Options, threads int) (*Export, *tuning.Result, error) {
-	return e.RefitWith(ctx, func(add func(*board.Position, tuning.Label, float64) error) error {
-		return feed(func(p *board.Position, label tuning.Label) error { return add(p, label, 0) })
-	}, Refitting{Options: options, Threads: threads})
-}
-
 // RefitWith returns the best weights for the target's own model: its terms,
 // phases, ties and symmetry. The fit starts from e, so the result's starting
 // losses are those of the weights as they were read or cut down.
-func (e *Export) RefitWith(ctx context.Context, feed ExtraFeed, how Refitting) (*Export, *tuning.Result, error) {
+func (e *Export) RefitWith(ctx context.Context, feed Feed, how Refitting) (*Export, *tuning.Result, error) {
 	if e.weights == nil || e.isComplete() {
 		return nil, nil, errors.New("a refit needs Farsight's weights and a profile; to fit every term, tune them")
 	}

@@ -35,14 +35,14 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 	for _, target := range []string{"tscp", "packed"} {
 		engine, layout := engines[target], profile(target)
 		truth, _ := arrays(testkit.Must(export.New(tables(2), layout)))
-		feed := func(add func(*board.Position, tuning.Label) error) error {
+		feed := func(add func(*board.Position, tuning.Label, float64) error) error {
 			for i := range positions {
-				testkit.Must(0, add(&positions[i], tuning.Label{Result: expected(engine.score(truth, &positions[i])), Group: int64(i)}))
+				testkit.Must(0, add(&positions[i], tuning.Label{Result: expected(engine.score(truth, &positions[i])), Group: int64(i)}, 0))
 			}
 			return nil
 		}
 		cut := testkit.Must(export.New(eval.Material(), layout))
-		fitted, result, err := cut.Refit(t.Context(), feed, tuning.Options{K: k, Ridge: 1e-6}, 1)
+		fitted, result, err := cut.RefitWith(t.Context(), feed, export.Refitting{Options: tuning.Options{K: k, Ridge: 1e-6}, Threads: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +67,7 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 }
 
 // taught labels positions by a score, and gives each an extra one.
-func taught(score, extra func(*board.Position) float64) export.ExtraFeed {
+func taught(score, extra func(*board.Position) float64) export.Feed {
 	positions := randomPositions(2000)
 	return func(add func(*board.Position, tuning.Label, float64) error) error {
 		for i := range positions {
@@ -86,7 +86,7 @@ func TestRefitOfWhatWasRead(t *testing.T) {
 	perKnight := func(p *board.Position) float64 { return teacher(p) - start.Scorer()(p) }
 	free := tuning.Options{K: 0.5}
 	for name, c := range map[string]struct {
-		feed export.ExtraFeed
+		feed export.Feed
 		how  export.Refitting
 		want string
 	}{

@@ -45,7 +45,7 @@ type axis struct {
 // Sheet describes the given terms.
 func (s Subject) Sheet(terms []eval.Term) Sheet {
 	w := s.Weights
-	sheet := Sheet{Entry: Entry(w.WeightsInfo), K: w.Weights.K, Provenance: w.Weights.Provenance, isModel: s.model != nil}
+	sheet := Sheet{Entry: Entry(w.WeightsInfo), K: w.Weights.K, Provenance: w.Weights.Provenance, isModel: s.Model != nil}
 	for _, t := range terms {
 		shown := term{Name: t.Name, Group: t.Group, Kind: t.Kind.String(), Meaning: t.Meaning, Axes: []axis{}, rows: RowNames(t)}
 		for _, a := range t.Axes {

@@ -21,36 +21,29 @@ import (
 // was fitted to another engine's trace, whose values are then laid out by its own terms.
 type Subject struct {
 	store.Weights
+	Model *tuning.Model // nil for Farsight's weights
+
 	terms     []eval.Term
-	model     *tuning.Model
 	untapered map[string]bool
 }
 
 // Own returns Farsight's weights as a subject.
 func Own(w store.Weights) Subject { return Subject{Weights: w, terms: w.Weights.Terms()} }
 
-// LoadEither returns built-in weights or those of a file, or else the model that the file holds.
-func LoadEither(name string) (store.Weights, *tuning.Model, error) {
-	w, err := player.FindWeights(context.Background(), name, "")
-	if err == nil {
-		return w, nil, nil
-	}
-	model, modelErr := tuning.LoadModel(name)
-	if errors.Is(modelErr, tuning.ErrNotModel) || errors.Is(modelErr, os.ErrNotExist) {
-		return w, nil, err
-	}
-	return w, model, modelErr
-}
-
 // LoadSubject returns built-in weights, or the weights or the model of a file.
-func LoadSubject(name string) (Subject, error) {
-	w, model, err := LoadEither(name)
-	if err != nil {
-		return Subject{}, err
-	} else if model == nil {
+func LoadSubject(ctx context.Context, name string) (Subject, error) {
+	w, weightsErr := player.FindWeights(ctx, name, "")
+	if weightsErr == nil {
 		return Own(w), nil
 	}
-	s := Subject{model: model, untapered: map[string]bool{}}
+	model, err := tuning.LoadModel(name)
+	if errors.Is(err, tuning.ErrNotModel) || errors.Is(err, os.ErrNotExist) {
+		return Subject{}, weightsErr
+	}
+	if err != nil {
+		return Subject{}, err
+	}
+	s := Subject{Model: model, untapered: map[string]bool{}}
 	values := &eval.Weights{K: model.K, Provenance: eval.Provenance{Source: model.Provenance}}
 	for _, term := range model.Terms {
 		t := eval.Term{Name: term.Name, Group: term.Name, Offset: len(values.Values), Size: term.Size(), Axes: make([]eval.Axis, len(term.Shape))}
@@ -74,8 +67,8 @@ func LoadSubject(name string) (Subject, error) {
 
 // WriteFile writes a weights file or a model file.
 func (s Subject) WriteFile(w io.Writer) error {
-	if s.model != nil {
-		return s.model.Write(w)
+	if s.Model != nil {
+		return s.Model.Write(w)
 	}
 	return s.Weights.Weights.Write(w)
 }
@@ -96,7 +89,7 @@ func (s Subject) Select(names []string) ([]eval.Term, error) {
 // Align readies two subjects to be compared, or refuses them if their values do not mean
 // the same. Weights get each other's formulas, at zero.
 func Align(a, b *Subject) error {
-	if a.model != nil || b.model != nil {
+	if a.Model != nil || b.Model != nil {
 		return a.checkModels(*b)
 	}
 	first, second := a.Weights.Weights, b.Weights.Weights
@@ -115,10 +108,10 @@ func Align(a, b *Subject) error {
 }
 
 func (s Subject) checkModels(other Subject) error {
-	if s.model == nil || other.model == nil {
+	if s.Model == nil || other.Model == nil {
 		return fmt.Errorf("%s and %s cannot be compared: one is a model of another engine's terms, and one is Farsight's weights", s.Name, other.Name)
 	}
-	a, b := s.model.Terms, other.model.Terms
+	a, b := s.Model.Terms, other.Model.Terms
 	for i := range max(len(a), len(b)) {
 		if i >= min(len(a), len(b)) || a[i].Name != b[i].Name || a[i].Tapered != b[i].Tapered || !slices.Equal(a[i].Shape, b[i].Shape) {
 			return fmt.Errorf("%s and %s cannot be compared: their term %d differs in name, shape or tapering, or is missing in one", s.Name, other.Name, i+1)

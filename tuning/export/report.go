@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -12,10 +13,10 @@ import (
 type Report struct {
 	Summary
 	*Losses
-	Source   string   `json:"source,omitempty"` // if it went to no file
-	Diff     *string  `json:"diff,omitempty"`
-	Written  []string `json:"written"`
-	Warnings []string `json:"-"`
+	Source  string   `json:"source,omitempty"` // if it went to no file
+	Diff    *string  `json:"diff,omitempty"`
+	Written []string `json:"written"`
+	Backups []string `json:"backups,omitempty"` // the files as they were before a patch
 
 	dryRun, read bool
 }
@@ -37,16 +38,19 @@ type Losses struct {
 
 const unproved = "The refit is unproved: a lower loss can play worse. 'farsight improve' fits, builds and plays your engine, and keeps only a proved gain."
 
-func lossesOf(r *tuning.Result, start string) *Losses {
+func lossesOf(r *tuning.Result, wasRead bool) *Losses {
 	l := &Losses{Positions: r.Positions, HeldOut: r.HeldOut, Parameters: r.Parameters, CutLoss: r.StartLoss, RefitLoss: r.TrainLoss}
-	l.Unproved, l.start = unproved, start
+	l.Unproved, l.start = unproved, "cut down"
+	if wasRead {
+		l.start = "as read"
+	}
 	if r.HeldOut > 0 {
 		l.CutHoldoutLoss, l.RefitHoldoutLoss = &r.StartHoldoutLoss, &r.HoldoutLoss
 	}
 	return l
 }
 
-// Print writes all but the source and the warnings. A patched file has no room
+// Print writes all but the source. A patched file has no room
 // for provenance and check positions, nor has one of weights, so they are printed.
 func (r *Report) Print(w io.Writer) {
 	if r.Diff != nil {
@@ -70,9 +74,45 @@ func (r *Report) Print(w io.Writer) {
 	switch {
 	case r.dryRun:
 		fmt.Fprintln(w, "Dry run: nothing was written.")
+	case len(r.Backups) > 0:
+		fmt.Fprintf(w, "Wrote %s. The old tables are in %s.\n", strings.Join(r.Written, " and "), strings.Join(r.Backups, " and "))
 	case len(r.Written) > 0:
 		fmt.Fprintf(w, "Wrote %s.\n", strings.Join(r.Written, " and "))
 	case r.Diff != nil:
 		fmt.Fprintln(w, "Nothing to change: the tables hold these weights already.")
 	}
+}
+
+// deliver saves new text, or leaves it in the report if there is no path.
+func (r *Report) deliver(path, text string, write func(string, []byte) error) error {
+	if path == "" {
+		r.Source = text
+		return nil
+	}
+	r.Written = append(r.Written, path)
+	return write(path, []byte(text))
+}
+
+// replace keeps a copy of every old file before it replaces any.
+func (r *Report) replace(files []File) error {
+	for _, file := range files {
+		backup, err := atomicfile.KeepOld(file.Path)
+		if err != nil {
+			return fmt.Errorf("%w; nothing was patched, since the old file could not be kept", err)
+		}
+		if backup != "" {
+			r.Backups = append(r.Backups, backup)
+		}
+	}
+	for _, file := range files {
+		err := atomicfile.WriteBytes(file.Path, file.Content)
+		if err != nil && len(r.Written) > 0 {
+			return fmt.Errorf("%w; %s had been patched already, and the old files are %s", err, strings.Join(r.Written, " and "), strings.Join(r.Backups, " and "))
+		}
+		if err != nil {
+			return err
+		}
+		r.Written = append(r.Written, file.Path)
+	}
+	return nil
 }

@@ -1,13 +1,14 @@
 package export
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning/internal/source"
 )
 
@@ -39,44 +40,45 @@ type Reading struct {
 	Force   bool
 }
 
-// Run writes the weights, or the draft of a profile.
-func (j *Reading) Run() (*Report, error) {
+// Run writes the weights, or the draft of a profile. A draft replaces no file.
+func (j *Reading) Run(ctx context.Context) (*Report, error) {
 	files, err := ReadSources(j.Sources)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Summary: Summary{Notes: []string{}, Checks: []Check{}}, Written: []string{}, Warnings: []string{}, read: true}
-	var text string
-	if j.Profile == nil {
-		text, err = Draft(files...)
-		r.Notes = append(r.Notes, "There is no --target, so this is the draft of a profile. Check its guesses, then give it as --target.")
-	} else {
-		text, err = j.weights(files, r)
+	r := &Report{Summary: Summary{Notes: []string{}, Checks: []Check{}}, Written: []string{}, read: true}
+	if j.Profile != nil {
+		return r, j.weights(ctx, files, r)
 	}
+	text, err := Draft(files...)
 	if err != nil {
 		return nil, err
 	}
-	return r, r.deliver(j.Out, text)
+	r.Notes = append(r.Notes, "There is no --target, so this is the draft of a profile. Check its guesses, then give it as --target.")
+	return r, r.deliver(j.Out, text, atomicfile.WriteDraft)
 }
 
-func (j *Reading) weights(files []File, r *Report) (string, error) {
+func (j *Reading) weights(ctx context.Context, files []File, r *Report) error {
 	e, err := Read(j.Profile, files...)
 	if err != nil {
-		return "", err
+		return err
 	}
 	p, err := e.Patch(files...) // which changes nothing, and inspects the tables
 	if err != nil {
-		return "", err
+		return err
 	}
 	if len(p.Doubts) > 0 && !j.Force {
-		return "", doubted(p)
+		return doubted(p)
 	}
-	r.Summary, r.Warnings = p.Summary, append(r.Warnings, slices.Concat(p.Doubts, p.Warnings)...)
+	warn(ctx, p.Doubts, p.Warnings)
+	r.Summary = p.Summary
 	w, err := e.Weights()
 	if err != nil {
-		return "", err
+		return err
 	}
 	var text strings.Builder
-	err = w.Write(&text)
-	return text.String(), err
+	if err := w.Write(&text); err != nil {
+		return err
+	}
+	return r.deliver(j.Out, text.String(), atomicfile.WriteBytes)
 }
