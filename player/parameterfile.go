@@ -240,10 +240,13 @@ var (
 	groupedByCommas = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 )
 
+// asTyped undoes a spreadsheet's minus sign, and the spaces that it puts between thousands.
+var asTyped = strings.NewReplacer("−", "-", "\u00a0", "", "\u202f", "")
+
 func marksIn(rows []parameterRow) (m decimalMarks) {
 	for _, row := range rows {
 		for _, number := range row.numbers {
-			switch text := number.text; {
+			switch text := asTyped.Replace(number.text); {
 			case doubtful.MatchString(text):
 			case groupedByPoints.MatchString(text):
 				m.comma = true
@@ -260,6 +263,7 @@ func marksIn(rows []parameterRow) (m decimalMarks) {
 // parse reads a number. In 2.500 or 2,500, the file's other numbers say what the mark is.
 func (m decimalMarks) parse(text string, separator rune) (float64, error) {
 	const largest = 1e15 // keeps every whole value exact, and every product of two finite
+	text = asTyped.Replace(text)
 	commaIsDecimal := groupedByPoints.MatchString(text) || !groupedByCommas.MatchString(text) && !strings.Contains(text, ".")
 	if doubtful.MatchString(text) {
 		// With nothing to go by, a point is the usual mark. But semicolons come from where the comma is.
