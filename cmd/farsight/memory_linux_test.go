@@ -13,11 +13,11 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
-// withLittleMemory prepares farsight under a limit that leaves it about 250 MiB.
+// withLittleMemory prepares farsight under a limit that leaves it about 130 MiB.
 func withLittleMemory(t *testing.T, folder string, args ...string) *childProcess {
 	p := newProcess(t, asUsual, folder, args...)
 	p.Path = testkit.Program(t, "sh")
-	p.Args = append([]string{"sh", "-c", `ulimit -s 1024 && ulimit -d 600000 && exec "$@"`, "sh"}, p.Args...)
+	p.Args = append([]string{"sh", "-c", `ulimit -s 1024 && ulimit -d 340000 && exec "$@"`, "sh"}, p.Args...)
 	p.Env = append(p.Env, "GOMAXPROCS=2")
 	return p
 }
@@ -32,7 +32,10 @@ func TestWhatDoesNotFitInMemoryIsRefused(t *testing.T) {
 	write("huge.epd", strings.Repeat("7k/8/8/8/8/8/8/K7 w - - bm Kb1;\n", 400_000), 0)
 	write("past.bin", "", 1<<30+16)
 	write("large.bin", "", 1<<29)
+	write("wide.trace", "farsight-trace 1\nphase 24\nterm t[8000]\nterm u[100]\n"+traceOfAll(8000), 0)
 	for command, want := range map[string]string{
+		"tune wide.trace --errors --terms u":                                 "not enough memory for the standard errors of",
+		"tune wide.trace --errors":                                           "not enough memory for a fit of",
 		"match default,hash=100 material,hash=100 --threads 2 --nodes 20000": "not enough memory for the tables of",
 		"match default,threads=1000 material":                                "take a smaller hash or fewer threads",
 		"selfplay --weights default,hash=700":                                "not enough memory for the tables of",
@@ -42,7 +45,7 @@ func TestWhatDoesNotFitInMemoryIsRefused(t *testing.T) {
 	} {
 		withLittleMemory(t, folder, strings.Fields(command)...).start().ends(exitFailed, want)
 	}
-	withLittleMemory(t, folder, "match", "default", "material", "--games", "2", "--nodes", "50").start().succeeds()
+	withLittleMemory(t, folder, "match", "default", "material", "--games", "2", "--nodes", "50", "--threads", "1").start().succeeds()
 
 	engine := withLittleMemory(t, folder, "uci")
 	engine.Stdin = strings.NewReader("setoption name Hash value 700\nsetoption name Threads value 1000\nisready\n")
@@ -54,4 +57,13 @@ func TestTheTablesOfAllEnginesCountTogether(t *testing.T) {
 	engine := testkit.NewFakeEngine(t, `uci) echo "option name Hash type spin default 1 min 1 max 99999999"; echo uciok ;; go*) exit ;;`)
 	side := fmt.Sprintf(`uci:sh "%s",option.Hash=%d`, engine, sysmem.Total()>>20*2/3)
 	launch(t, t.TempDir(), "match", side, side, "--depth", "1").ends(exitFailed, "not enough memory for the hash table of sh")
+}
+
+// traceOfAll returns lines of a trace in which each of so many weights occurs.
+func traceOfAll(weights int) string {
+	var lines strings.Builder
+	for i := range 2 * weights {
+		fmt.Fprintf(&lines, "%d.0 %d t[%d]:1 u[%d]:1\n", i%2, i%25, i/2, i%100)
+	}
+	return lines.String()
 }
