@@ -43,6 +43,9 @@ func (p Player) Build() string {
 	for i := range words {
 		words[i] = content(words[i])
 	}
+	if p.Revision != nil { // a script's modules are named nowhere
+		words = append(words, p.Revision.content)
+	}
 	sum := sha256.Sum256(fmt.Appendln(nil, words, p.HashMB, p.Threads))
 	return fmt.Sprintf("%.8x", sum[:])
 }

@@ -63,6 +63,9 @@ func parse(text string) (p Player, err error) {
 	if isFile(text) {
 		return Player{Source: text}, nil
 	}
+	if IsRevision(text) {
+		return p, errors.New("a revision of git plays only in a match or a tournament, with --engine")
+	}
 	fields, err := splitFields(text)
 	if err != nil {
 		return p, err

@@ -39,6 +39,8 @@ type Player struct {
 
 	// Engine has a Command if the player is another engine.
 	Engine uci.Config
+	// Revision is set if that engine is built from git.
+	Revision *Revision
 
 	// New, if set, makes the player's searcher: one of your own. Name must then tell
 	// it from all others. A searcher that is an io.Closer is closed after use.

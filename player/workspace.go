@@ -83,7 +83,7 @@ func OpenWorkspace(ctx context.Context, recipe Recipe) (*Workspace, error) {
 	for i := range cap(w.idle) {
 		w.idle <- &buildFolder{Workspace: w, root: filepath.Join(temp.path, "copy-"+strconv.Itoa(i+1))}
 	}
-	if err := copySource(ctx, home.real, w.original, append(slices.Clone(recipe.Omit), temp.path)); err != nil {
+	if err := copySource(ctx, home.real, w.original, append(slices.Clone(recipe.Omit), temp.path), nil); err != nil {
 		w.Close()
 		return nil, fmt.Errorf("copying %s: %w", home.real, err)
 	}

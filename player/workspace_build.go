@@ -46,7 +46,7 @@ func (b *buildFolder) build(ctx context.Context, edits Edits, whole bool, kept s
 	defer b.countBuild(time.Now())
 	err := b.update(ctx, edits, whole || b.edits == nil)
 	if err == nil {
-		err = b.compile(ctx)
+		err = b.recipe.compile(ctx, b.home, b.path("."), ".", filepath.Join(b.root, "temp"))
 	}
 	if err == nil {
 		err = b.freeze(ctx, kept)
@@ -138,51 +138,56 @@ func after(t time.Time) time.Time {
 	return later(time.Now(), t.Add(tick))
 }
 
-// compile runs the build. It removes the old program first, which could else pass for the new one.
-func (b *buildFolder) compile(ctx context.Context) error {
-	if b.recipe.Build == "" {
+// compile runs the build in a folder within a copy of home. It removes the old program
+// first, which could else pass for the new one.
+func (recipe Recipe) compile(ctx context.Context, home authorFolder, copied, folder, temp string) error {
+	if recipe.Build == "" {
 		return nil
 	}
-	program, isOwn := b.program()
+	program, isOwn := programIn(copied, home.moveEngine(recipe.Engine, copied))
 	if isOwn && isCompiled(program) {
 		real, _ := filepath.EvalSymlinks(program)
-		if _, ok := within(b.root, real); ok {
+		if _, ok := within(copied, real); ok {
 			os.Remove(real)
 		}
 	}
-	line := b.home.moveCommand(b.recipe.Build, b.path("."))
-	if err := line.run(ctx, b.path("."), filepath.Join(b.root, "temp"), b.recipe.Timeout); err != nil {
+	if err := home.moveCommand(recipe.Build, copied).run(ctx, copied, folder, temp, recipe.Timeout); err != nil {
 		return err
 	}
 	if _, err := exec.LookPath(program); isOwn && err != nil {
-		return &BuildError{Err: fmt.Errorf("it made no program %s; --engine must name what --build makes", b.recipe.Engine.Engine.Command[0])}
+		return &BuildError{Err: fmt.Errorf("it made no program %s; --engine must name what --build makes", recipe.Engine.Engine.Command[0])}
 	}
 	return nil
 }
 
-// program returns the engine's program, and whether that is the copy's own and no interpreter.
-func (b *buildFolder) program() (path string, isOwn bool) {
-	engine := b.home.moveEngine(b.recipe.Engine, b.path(".")).Engine
-	inCopy := func(word string) string {
+// programIn returns an engine's program, and whether that is the copy's own and no interpreter.
+func programIn(copied string, p Player) (path string, isOwn bool) {
+	absolute := func(word string) string {
 		if filepath.IsAbs(word) {
 			return word
 		}
-		return filepath.Join(engine.Dir, word)
+		return filepath.Join(p.Engine.Dir, word)
 	}
-	program := engine.Command[0]
-	_, isInside := within(b.root, inCopy(program))
-	hasScript := slices.ContainsFunc(engine.Command[1:], func(word string) bool { return isFile(inCopy(word)) })
-	return inCopy(program), isInside && filepath.Base(program) != program && !hasScript
+	program := p.Engine.Command[0]
+	_, isInside := within(copied, absolute(program))
+	hasScript := slices.ContainsFunc(p.Engine.Command[1:], func(word string) bool { return isFile(absolute(word)) })
+	return absolute(program), isInside && filepath.Base(program) != program && !hasScript
 }
 
-func isCompiled(path string) bool {
+func isCompiled(path string) bool { return bytes.IndexByte(headOf(path), 0) >= 0 }
+
+// headOf returns the first bytes of a regular file.
+func headOf(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 64))
-	return bytes.IndexByte(head, 0) >= 0
+	head, _ := io.ReadAll(io.LimitReader(file, 256))
+	return head
 }
 
 // freeze keeps the copy as it is now in a new folder. Only what has changed takes room and time.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,17 +59,18 @@ func (e *BuildError) Unwrap() error { return e.Err }
 // errBuildHangs is the cause of a BuildError whose build had to be killed.
 var errBuildHangs = errors.New("it did not end")
 
-// run runs the line in a folder. Its temporary files go to temp, since a compiler
-// that is killed leaves them behind.
-func (c BuildCommand) run(ctx context.Context, folder, temp string, timeout time.Duration) error {
+// run runs the line in a folder within a copy. Its temporary files go to temp, since a
+// compiler that is killed leaves them behind.
+func (c BuildCommand) run(ctx context.Context, copied, folder, temp string, timeout time.Duration) error {
 	timeout = cmp.Or(timeout, defaultBuildTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var output outputTail
 	cmd := process.Shell(string(c))
-	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, &output, &output
-	// Python takes a file for unchanged if it has the same size in the same second.
-	cmd.Env = append(withoutRepository(cmd.Environ()), "TMPDIR="+temp, "TMP="+temp, "PYTHONDONTWRITEBYTECODE=1")
+	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(copied, folder), &output, &output
+	cmd.Env = append(withoutRepository(cmd.Environ()), "TMPDIR="+temp, "TMP="+temp,
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(copied), // a repository around the copy is not the engine's
+		"PYTHONDONTWRITEBYTECODE=1")                     // which passes for current if the size and the second are the same
 	err := process.Run(limited, cmd)
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()

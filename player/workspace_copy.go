@@ -101,32 +101,34 @@ func (c *copier) copyLink(ctx context.Context, from, to string) error {
 	}
 	_, holdsSource := within(target, c.copied[0][0])
 	_, holdsCopy := within(target, to)
-	if holdsSource || holdsCopy || isLargerThan(target, maxLinkedBytes) {
+	if holdsSource || holdsCopy || sizeOf(target, maxLinkedBytes) > maxLinkedBytes {
 		run.ReporterOf(ctx).Warnf("%s leads to %s, which is too much to copy, so the engine is built and run without it", from, target)
 		return nil
 	}
 	return c.copyTree(ctx, target, to)
 }
 
-func isLargerThan(folder string, bytes int64) bool {
+// sizeOf returns the room that a folder takes. It stops counting beyond a bound.
+func sizeOf(folder string, bound int64) (bytes int64) {
 	const perEntry = 4096
 	filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil {
-			bytes -= max(info.Size(), perEntry)
+			bytes += max(info.Size(), perEntry)
 		}
-		if bytes < 0 {
+		if bytes > bound {
 			return fs.SkipAll
 		}
 		return nil
 	})
-	return bytes < 0
+	return bytes
 }
 
 // copySource copies an author's folder, without the given files and what would lead back to it.
-func copySource(ctx context.Context, from, to string, omit []string) error {
+// IsUnwanted, if set, leaves out more.
+func copySource(ctx context.Context, from, to string, omit []string, isUnwanted func(path string) bool) error {
 	var omitted []fs.FileInfo
 	for _, path := range omit {
 		if info, err := os.Stat(path); err == nil {
@@ -137,7 +139,7 @@ func copySource(ctx context.Context, from, to string, omit []string) error {
 	c := copier{
 		omit: func(path string, info fs.FileInfo) bool {
 			isOmitted := slices.ContainsFunc(omitted, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
-			return path != from && (isOmitted || isTiedToItsPlace(path, info))
+			return path != from && (isOmitted || isUnwanted != nil && isUnwanted(path) || isTiedToItsPlace(path, info))
 		},
 		file: func(from, to string, info fs.FileInfo) error {
 			size += info.Size()
