@@ -38,14 +38,27 @@ func writeFiles(t *testing.T, folder string, files map[string]string) string {
 	return folder
 }
 
-// stateOf describes all that a folder holds, with the times of its files.
-func stateOf(folder string) (state string) {
-	filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
-		text, _ := os.ReadFile(path)
-		state += fmt.Sprintf("%s %v %s\n", path, testkit.Must(entry.Info()).ModTime(), digestOf(string(text)))
-		return nil
-	})
-	return state
+// watch returns a function that fails the test if anything in a folder has been written since.
+func watch(t *testing.T, folder string) (check func()) {
+	state := func() (lines []string) {
+		filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
+			text, _ := os.ReadFile(path)
+			modified := testkit.Must(entry.Info()).ModTime()
+			if strings.HasPrefix(entry.Name(), "sharedindex.") { // which git touches whenever it reads it
+				modified = time.Time{}
+			}
+			lines = append(lines, fmt.Sprintln(path, modified, digestOf(string(text))))
+			return nil
+		})
+		return lines
+	}
+	before := state()
+	return func() {
+		t.Helper()
+		if written := slices.DeleteFunc(state(), func(line string) bool { return slices.Contains(before, line) }); len(written) > 0 {
+			t.Errorf("written: %s", written)
+		}
+	}
 }
 
 func engineOf(command ...string) Player { return Player{Engine: uci.Config{Command: command}} }
@@ -150,7 +163,7 @@ func TestNothingOutsideTheCopyIsWritten(t *testing.T) {
 		"engine/own.h": "->" + home + "/real/own.h", "engine/out": "->" + home + "/real", "engine/loop": "->loop",
 		"engine/cmake/CMakeCache.txt": home,
 	})
-	before := stateOf(all)
+	defer watch(t, all)()
 	w := openWorkspace(t, Recipe{
 		Folder: home, Omit: []string{home + "/f.db"}, Engine: engineOf("sh", home+"/run"),
 		Build: BuildCommand("test ! -e f.db -a ! -e .git -a ! -e up -a ! -e cmake/CMakeCache.txt && printf 1 > mine && printf 4 > out/built && " +
@@ -163,9 +176,6 @@ func TestNothingOutsideTheCopyIsWritten(t *testing.T) {
 	}
 	if _, err := w.Build(t.Context(), Edits{"../secret": []byte("x")}); err == nil || !strings.Contains(err.Error(), "lies outside") {
 		t.Errorf("an edit outside the folder gives %v", err)
-	}
-	if after := stateOf(all); after != before {
-		t.Errorf("before:\n%safter:\n%s", before, after)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,13 +27,18 @@ A side is a weights file, default, material, zero or uci:COMMAND, followed by an
   weights    quiescence=false  null-move=false  off=pruning  algo=
   engines    option.NAME=VALUE  timeout=  dir=
 A side's own limit replaces that of the match. With no limit at all, each move gets 3000 nodes, or
-the same time for both sides if one is another engine. With --pgn or --db, the same command resumes.`,
+the same time for both sides if one is another engine. With --pgn or --db, the same command resumes.
+
+In an engine's repository, git:REVISION is a side too, and git: stands for the files as they are now.
+Each is built in a copy, by --build, and run as --engine. The result ends with lines for a commit message.`,
 		Example: `  farsight match weights.json default --sprt 0,15
+  farsight match git: git:HEAD --build make --engine ./mine --sprt 0,5
   farsight match default "uci:stockfish,option.Skill Level=3" --tc 5+0.05 --games 100 --pgn games.pgn`,
 		Args: cobra.ExactArgs(2),
 	}
 	flags := addMatchFlags(cmd, defaultMatchGames, "the most games to play")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer flags.close()
 		if err := flags.read(cmd, args); err != nil {
 			return err
 		}
@@ -61,6 +67,8 @@ type matchFlags struct {
 	test                match.SPRT
 	adjudicate          bool
 	winScore, drawScore int
+	build               *buildFlags
+	releaseBuilds       func()
 }
 
 func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *matchFlags {
@@ -69,6 +77,7 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	intFlag(cmd, &f.Games, "games", 0, 1, maxMatchGames,
 		fmt.Sprintf("%s (default %d, or %d with --sprt)", gamesUsage, usualGames, defaultSPRTGames))
 	matchLimitFlags(cmd)
+	f.build = addBuildFlags(cmd)
 	fileFlag(cmd, &f.book, "openings", "", bookUsage+" (default: random moves, screened for balance)")
 	seedOfRunFlag(cmd, &f.Seed)
 	threadsFlag(cmd, &f.Threads)
@@ -98,13 +107,23 @@ func (f *matchFlags) read(cmd *cobra.Command, players []string) (err error) {
 	if err := cmp.Or(f.readRules(cmd), f.readTest(cmd)); err != nil {
 		return err
 	}
-	if f.Players, err = readPlayers(cmd, players); err != nil {
+	if f.Players, err = f.readPlayers(cmd, players); err != nil {
 		return err
 	}
 	if f.Book, err = loadBook(cmd, f.book); err != nil {
 		return err
 	}
+	recipe := player.Recipe{Build: f.build.command, Copies: f.Threads, Omit: []string{f.PGN}}
+	if f.releaseBuilds, err = player.BuildRevisions(cmd.Context(), recipe, f.Players); err != nil {
+		return err
+	}
 	return f.SettleLimits(cmd.Context())
+}
+
+func (f *matchFlags) close() {
+	if f.releaseBuilds != nil {
+		f.releaseBuilds()
+	}
 }
 
 func (f *matchFlags) readRules(cmd *cobra.Command) error {
@@ -163,13 +182,16 @@ func (f *matchFlags) parseTest() error {
 }
 
 // readPlayers parses players, and gives the limit of the flags to those without their own.
-func readPlayers(cmd *cobra.Command, texts []string) (players []player.Player, err error) {
+func (f *matchFlags) readPlayers(cmd *cobra.Command, texts []string) (players []player.Player, err error) {
 	var shared player.Player
 	if err := applyFlags(cmd, &shared, "nodes", "depth", "movetime", "tc"); err != nil {
 		return nil, err
 	}
+	if f.build.areGiven() && !slices.ContainsFunc(texts, player.IsRevision) {
+		return nil, usagef("--build and --engine are for players such as git: and git:HEAD")
+	}
 	for _, text := range texts {
-		spec, err := parsePlayer(cmd, text)
+		spec, err := f.build.parsePlayer(cmd, text)
 		if err != nil {
 			return nil, err
 		}

@@ -21,9 +21,11 @@ func tournamentCommand() *cobra.Command {
 		Long: `Let every two players play a match, and fit one rating for each to all the games together.
 
 Players and limits are those of 'farsight match'. With --pgn or --db, the same command takes the tournament
-up where it stopped, and a higher --games makes it longer. With --sprt, each pairing stops at its own verdict.`,
+up where it stopped, and a higher --games makes it longer. With --sprt, each pairing stops at its own verdict.
+Of revisions of git, it also says what each gained over the one before, and names those that lost strength.`,
 		Example: `  farsight tournament default material default,quiescence=false --nodes 500 --games 40 --anchor material=1000
-  farsight tournament uci:./mine uci:glaurung uci:ethereal-chess --gauntlet --tc 10+0.1 --pgn games.pgn`,
+  farsight tournament uci:./mine uci:glaurung uci:ethereal-chess --gauntlet --tc 10+0.1 --pgn games.pgn
+  farsight tournament git:HEAD~3 git:HEAD~2 git:HEAD~1 git:HEAD --build make --engine ./mine`,
 		Args: cobra.RangeArgs(2, maxPlayers),
 	}
 	var f tournamentFlags
@@ -33,6 +35,7 @@ up where it stopped, and a higher --games makes it longer. With --sprt, each pai
 	cmd.Flags().StringArrayVar(&f.anchors, "anchor", nil, "fix the scale by a `PLAYER=ELO`; several fix their mean (default: the mean of all is 0)")
 	f.matchFlags = addMatchFlags(cmd, defaultPairingGames, "the most games for each pairing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer f.close()
 		if err := f.read(cmd, args); err != nil {
 			return err
 		}

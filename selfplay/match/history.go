@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/player"
 )

@@ -55,6 +55,7 @@ func (plan Plan) PlayMatch(ctx context.Context) (summary Summary, err error) {
 	err = plan.play(ctx, store.MatchRun, func(t *Tournament, info RunInfo) (any, error) {
 		summary = Summary{Outcome: t.outcome(0), RunInfo: info}
 		summary.A, summary.B = newSideSummary(t.Players[0], t.Result(0).A), newSideSummary(t.Players[1], t.Result(0).B)
+		summary.CommitLines = summary.commitLines(t.Players[0], t.Players[1])
 		return summary, nil
 	})
 	return summary, err

@@ -20,6 +20,7 @@ func (s TournamentSummary) Print(w io.Writer) {
 		fmt.Fprintln(w)
 		s.testTable().Write(w, "")
 	}
+	printHistory(w, s.History)
 	for _, line := range s.Standings {
 		line.printFor(w, report.Printable(line.Name))
 	}

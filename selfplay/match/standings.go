@@ -15,6 +15,7 @@ type TournamentSummary struct {
 	Standings []Standing       `json:"standings"` // best first
 	Pairings  []MeetingSummary `json:"pairings"`
 	Games     int              `json:"games"`
+	History   []Change         `json:"history,omitempty"` // of revisions of git
 	RunInfo
 }
 
@@ -77,6 +78,7 @@ func summariseTournament(t *Tournament, anchors []Anchor, reporter *run.Reporter
 		return s, err
 	}
 	s.Standings = rank(standings, ratings, anchors)
+	s.History = history(t.Players, ratings)
 	if len(ratings.Swept) > 0 {
 		reporter.Warnf("%s", report.Printable(sweepWarning(t, ratings.Swept)))
 	}

@@ -18,6 +18,8 @@ type Summary struct {
 	B SideSummary `json:"b"`
 	Outcome
 	RunInfo
+	// CommitLines is the result for a commit message, if a side is a revision of git.
+	CommitLines string `json:"commit_lines,omitempty"`
 }
 
 // Outcome is what the games of one pairing show, for A.
@@ -88,8 +90,7 @@ func (s Summary) Print(w io.Writer) {
 	fmt.Fprintf(w, "Pairs   %v with 0, ½, 1, 1½ and 2 points\n", s.Pentanomial)
 	s.printElo(w)
 	if t := s.SPRT; t != nil {
-		verdict := map[Verdict]string{Undecided: "undecided", AcceptH0: "H0 accepted", AcceptH1: "H1 accepted"}
-		fmt.Fprintf(w, "SPRT    %s: LLR %.2f (%.2f, %.2f) for [%g, %g] in %s Elo\n", verdict[t.Verdict], *s.LLR, t.Lower, t.Upper, t.Elo0, t.Elo1, t.Model)
+		fmt.Fprintf(w, "SPRT    %s\n", s.testText())
 		if t.Model == Logistic {
 			fmt.Fprintln(w, "        The bounds of OpenBench and fastchess are normalised; for those, give --sprt-model normalised.")
 		}
@@ -97,6 +98,14 @@ func (s Summary) Print(w io.Writer) {
 	for _, side := range []SideSummary{s.A, s.B} {
 		side.printFor(w, side.Name)
 	}
+	if s.CommitLines != "" {
+		fmt.Fprintf(w, "\nFor the commit message:\n\n%s", s.CommitLines)
+	}
+}
+
+func (o Outcome) testText() string {
+	t, verdicts := o.SPRT, map[Verdict]string{Undecided: "undecided", AcceptH0: "H0 accepted", AcceptH1: "H1 accepted"}
+	return fmt.Sprintf("%s: LLR %.2f (%.2f, %.2f) for [%g, %g] in %s Elo", verdicts[t.Verdict], *o.LLR, t.Lower, t.Upper, t.Elo0, t.Elo1, t.Model)
 }
 
 func (s Summary) printElo(w io.Writer) {

@@ -21,7 +21,7 @@ var threeQuarters = Result{Wins: 50, Draws: 20, Losses: 10, Pentanomial: Pentano
 
 func summaryOf(result Result, test *SPRT) Summary {
 	t := Tournament{Players: []player.Player{{Name: "new"}, {Name: "old"}}, Pairings: Gauntlet(2), SPRT: test, results: []Result{result}}
-	return Summary{newSideSummary(t.Players[0], result.A), newSideSummary(t.Players[1], result.B), t.outcome(0), RunInfo{Seconds: 1.5}}
+	return Summary{newSideSummary(t.Players[0], result.A), newSideSummary(t.Players[1], result.B), t.outcome(0), RunInfo{Seconds: 1.5}, ""}
 }
 
 func TestSummaryGivesTheFiguresOfAResult(t *testing.T) {
