@@ -281,3 +281,25 @@ func TestLinks(t *testing.T) {
 		}
 	}
 }
+
+// Comments, help texts, templates and scripts cite pages too.
+func TestPagesThatTheSourceCitesExist(t *testing.T) {
+	root, citation := os.DirFS(checkout), regexp.MustCompile(`\bdocs/[\w-]+\.md\b`)
+	sources := []string{"", ".go", ".c", ".h", ".js", ".html", ".sql", ".toml"}
+	testkit.Check(t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", "node_modules", "dist", "testdata"}, entry.Name()):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || path == "farsight" || !slices.Contains(sources, filepath.Ext(path)):
+			return nil
+		}
+		for _, cited := range citation.FindAllString(readPage(t, filepath.Join(checkout, path)), -1) {
+			if _, err := fs.Stat(root, cited); err != nil {
+				t.Errorf("%s cites %s, which does not exist", path, cited)
+			}
+		}
+		return nil
+	}))
+}
