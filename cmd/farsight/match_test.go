@@ -121,7 +121,8 @@ func TestMatchMistakes(t *testing.T) {
 	}
 	mustFail(t, exitUsage, "nodez", "match", "zero,nodez=1", "zero")
 	mustFail(t, exitFailed, "nil.json", "match", "zero", "nil.json")
-	mustFail(t, exitFailed, "side B: engine no-such-engine cannot be started", "match", "zero", "uci:no-such-engine")
+	mustFail(t, exitFailed, "side B: engine no-such-engine cannot be started", "match", "zero", "uci:no-such-engine", "--nodes", "1")
+	mustFail(t, exitFailed, "engine no-such-engine cannot be started", "match", "zero", "uci:no-such-engine")
 	notes := filepath.Join(t.TempDir(), "notes.txt")
 	if err := os.WriteFile(notes, []byte("mine"), 0o644); err != nil {
 		t.Fatal(err)
