@@ -2,9 +2,7 @@ package spsa
 
 import (
 	"bytes"
-	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -38,12 +36,7 @@ func (l Lines) Values() map[string]float64 {
 func (l Lines) WriteDraft(path string) error {
 	var text bytes.Buffer
 	_ = l.Write(&text) // a buffer takes anything
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if old, _ := os.ReadFile(path); !bytes.Equal(bytes.TrimSpace(old), text.Bytes()) {
-			return fmt.Errorf("%s exists, and a draft replaces no file; name another, or delete it", path)
-		}
-	}
-	return atomicfile.WriteBytes(path, text.Bytes())
+	return atomicfile.WriteDraft(path, text.Bytes())
 }
 
 // write gives a result its files.
