@@ -164,30 +164,39 @@ func (p *Position) readCounters(clock, number string) error {
 
 // FEN returns the position in all six fields. It names an en passant square
 // only if the capture is legal, and the rooks' files only if [Position.IsChess960].
-func (p *Position) FEN() string {
-	return p.EPD() + " " + strconv.Itoa(int(p.halfMoveClock)) + " " + strconv.Itoa(int(p.moveNumber))
-}
+func (p *Position) FEN() string { return string(p.AppendFEN(make([]byte, 0, usualFENBytes))) }
 
 // EPD returns the first four fields of the FEN, without the move counters.
-func (p *Position) EPD() string {
-	text := make([]byte, 0, 96)
+func (p *Position) EPD() string { return string(p.AppendEPD(make([]byte, 0, usualFENBytes))) }
+
+const usualFENBytes = 96
+
+// AppendFEN appends what [Position.FEN] returns.
+func (p *Position) AppendFEN(text []byte) []byte {
+	text = strconv.AppendUint(append(p.AppendEPD(text), ' '), uint64(p.halfMoveClock), 10)
+	return strconv.AppendUint(append(text, ' '), uint64(p.moveNumber), 10)
+}
+
+// AppendEPD appends what [Position.EPD] returns.
+func (p *Position) AppendEPD(text []byte) []byte {
 	for rank := 7; rank >= 0; rank-- {
-		for file := range 8 {
-			switch piece := p.At(NewSquare(file, rank)); {
-			case piece != NoPiece:
-				text = append(text, pieceLetters[piece])
-			case file > 0 && isRank(text[len(text)-1]):
-				text[len(text)-1]++
-			default:
-				text = append(text, '1')
+		next := 0 // the first file that is not written yet
+		for files := p.Occupied() >> (8 * rank) & Rank1; files != 0; files &= files - 1 {
+			file := files.First().File()
+			if file > next {
+				text = append(text, byte('0'+file-next))
 			}
+			text, next = append(text, pieceLetters[p.At(NewSquare(file, rank))]), file+1
+		}
+		if next < 8 {
+			text = append(text, byte('8'-next))
 		}
 		text = append(text, '/')
 	}
 	text = append(text[:len(text)-1], ' ', "wb"[p.turn], ' ')
 	text = p.appendCastlingField(text)
 	if p.enPassant == 0 {
-		return string(append(text, " -"...))
+		return append(text, " -"...)
 	}
-	return string(text) + " " + p.enPassant.String()
+	return append(append(text, ' '), p.enPassant.String()...)
 }

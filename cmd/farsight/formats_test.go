@@ -154,6 +154,25 @@ func TestVersion2Database(t *testing.T) {
 	}
 }
 
+func TestCommandsThatOnlyReadLeaveAnOldDatabaseAsItIs(t *testing.T) {
+	for _, dump := range []string{version1 + "database.sql", "testdata/v2/training.sql"} {
+		path := restoredDatabase(t, dump)
+		before := readPage(t, path)
+		for _, command := range []string{"status", "status --json", "dump", "dump --format epd", "horizon list", "horizon list --json", "horizon show 1"} {
+			if out := mustRun(t, append(strings.Fields(command), "--db", path)...); out == "" || readPage(t, path) != before {
+				t.Fatalf("%s of %s printed %q, or changed the file", command, dump, out)
+			}
+		}
+		if files := testkit.Must(filepath.Glob(path + "*")); len(files) != 1 {
+			t.Errorf("reading left %v", files)
+		}
+		got := runJSON[struct{ Warnings []string }](t, "import", "--db", path, pgnSamples+"draw.pgn")
+		if len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], "a copy of the old database is kept as") {
+			t.Errorf("writing to %s warned %q", dump, got.Warnings)
+		}
+	}
+}
+
 // A change to a released schema file would leave old databases behind.
 func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 	schema := func(path string) (text string) {
@@ -167,7 +186,7 @@ func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 		return strings.Join(strings.Fields(regexp.MustCompile(`--.*`).ReplaceAllString(text, "")), " ")
 	}
 	fresh := strings.Split(schema(filepath.Join(t.TempDir(), "new.db")), ";")
-	for _, dump := range []string{version1 + "database.sql", "testdata/v2/database.sql"} {
+	for _, dump := range []string{version1 + "database.sql", "testdata/v2/database.sql", "testdata/v2/training.sql"} {
 		old := strings.Split(schema(restoredDatabase(t, dump)), ";")
 		for _, statement := range slices.Concat(old, fresh) {
 			if slices.Contains(old, statement) != slices.Contains(fresh, statement) {

@@ -79,7 +79,8 @@ func TestCorpusSuites(t *testing.T) {
 		count := 0
 		for record, err := range positions.Records(file, name) {
 			best, movesErr := record.Moves("bm")
-			if count++; err != nil || len(best) == 0 || !strings.HasSuffix(record.Text("id"), fmt.Sprint(count)) {
+			count++
+			if err != nil || len(best) == 0 || !strings.HasSuffix(record.Text("id"), fmt.Sprint(count)) {
 				t.Errorf("%s:%d: %q, %v, %v", name, record.Line, record.Operations, err, movesErr)
 			}
 		}
@@ -110,7 +111,8 @@ func TestRecordsOfOldSuites(t *testing.T) {
 	const line = "4k3/8/8/8/8/8/8/R3K3 w Q - id \"R\xe9ti\"; bm Ra8\x00\r\n"
 	count := 0
 	for record, err := range positions.Records(strings.NewReader(line+"\ufeff"+strings.Replace(line, "\xe9", "é", 1)+"\x1a"), "f") {
-		if count++; err != nil || record.Text("id") != "Réti" || record.Text("bm") != "Ra8" {
+		count++
+		if err != nil || record.Text("id") != "Réti" || record.Text("bm") != "Ra8" {
 			t.Errorf("got %q, %v", record.Operations, err)
 		}
 	}

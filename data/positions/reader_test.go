@@ -200,7 +200,8 @@ func TestLongColumnsAreToldByTheirValues(t *testing.T) {
 		{"fen,eval,label", "$W,310,1\n$B,-650,0\n", "1:+3.10 0:-6.50"},
 	} {
 		got := read(t, c.header+"\n"+strings.Repeat(fill(c.lines), 30))
-		if got.examples = got.examples[:2]; got.String() != c.want {
+		got.examples = got.examples[:2]
+		if got.String() != c.want {
 			t.Errorf("%s with %q: %v (%s), want %s", c.header, c.lines, got, got.description, c.want)
 		}
 	}

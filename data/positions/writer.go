@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 
@@ -22,7 +21,7 @@ func NewWriter(w io.Writer, format Format) (*Writer, error) {
 	if !slices.Contains(Formats(), format) {
 		return nil, fmt.Errorf("the format is %q, want one of %v", format, Formats())
 	}
-	writer := &Writer{bufio.NewWriter(w), format}
+	writer := &Writer{bufio.NewWriterSize(w, chunkSize), format}
 	if format == CSV || format == TSV {
 		// These two have no customary point of view, so the names state it.
 		fmt.Fprintf(writer.w, "fen%cwhite_score%[1]cwhite_result\n", format.delimiter())
@@ -52,7 +51,7 @@ func (w *Writer) Write(e Example) error {
 	case EPD:
 		out = append(appendEPD(out, &e), '\n')
 	default:
-		out = append(w.appendLabels(append(out, e.Position.FEN()...), &e), '\n')
+		out = append(w.appendLabels(e.Position.AppendFEN(out), &e), '\n')
 	}
 	_, err := w.w.Write(out)
 	return err
@@ -82,18 +81,27 @@ func (w *Writer) appendLabels(out []byte, e *Example) []byte {
 
 func appendEPD(out []byte, e *Example) []byte {
 	p := &e.Position
-	out = append(append(out, p.EPD()...), ` c9 "`...)
+	out = append(p.AppendEPD(out), ` c9 "`...)
 	out = append(appendResult(out, e.Result), `";`...)
 	if e.Score != eval.NoScore {
-		out = fmt.Appendf(out, " ce %d;", ceOf(e.Score.ForWhite(p.Turn())))
+		out = appendOperation(out, " ce ", ceOf(e.Score.ForWhite(p.Turn())))
 	}
-	return fmt.Appendf(out, " fmvn %d; hmvc %d;", p.MoveNumber(), p.HalfMoveClock())
+	return appendOperation(appendOperation(out, " fmvn ", p.MoveNumber()), " hmvc ", p.HalfMoveClock())
 }
 
-// appendPoints writes a number that always has a point, as other tuners expect.
+func appendOperation(out []byte, code string, operand int) []byte {
+	return append(strconv.AppendInt(append(out, code...), int64(operand), 10), ';')
+}
+
+// appendPoints writes a number from 0 to 1 that always has a point, as other tuners expect.
 func appendPoints(out []byte, points float64) []byte {
-	if points == math.Trunc(points) {
-		return strconv.AppendFloat(out, math.Abs(points), 'f', 1, 64)
+	switch points {
+	case 0:
+		return append(out, "0.0"...)
+	case 0.5:
+		return append(out, "0.5"...)
+	case 1:
+		return append(out, "1.0"...)
 	}
 	return strconv.AppendFloat(out, points, 'f', -1, 64)
 }

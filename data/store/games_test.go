@@ -107,7 +107,8 @@ func TestReadingStopsAtLaterGamesAndOnCancel(t *testing.T) {
 	seen := 0
 	for _, err := range db.Games(t.Context(), Filter{}) {
 		check(t, err)
-		if seen++; seen == 1 {
+		seen++
+		if seen == 1 {
 			check(t, addGames(db, sampleGame(pageGames)))
 		}
 	}

@@ -200,6 +200,9 @@ func unpackTags(text string) (tags []data.Tag, err error) {
 	if text == "" {
 		return nil, nil
 	}
+	if tags, ok := splitPlainTags(text); ok {
+		return tags, nil
+	}
 	errTags := errors.New("its tags are not a JSON object of strings")
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if token, _ := decoder.Token(); token != json.Delim('{') {
@@ -217,6 +220,26 @@ func unpackTags(text string) (tags []data.Tag, err error) {
 		}
 		tags = append(tags, tag)
 	}
+}
+
+// splitPlainTags reads what [packTags] writes when nothing needs an escape, far more quickly than a decoder.
+func splitPlainTags(text string) (tags []data.Tag, ok bool) {
+	const quotesPerTag = 4
+	if text[0] != '{' || strings.Contains(text, `\`) {
+		return nil, false
+	}
+	tags = make([]data.Tag, 0, strings.Count(text, `"`)/quotesPerTag)
+	for opening := `{"`; text != "}"; opening = `,"` {
+		rest, opened := strings.CutPrefix(text, opening)
+		name, rest, _ := strings.Cut(rest, `"`)
+		rest, named := strings.CutPrefix(rest, `:"`)
+		value, rest, closed := strings.Cut(rest, `"`)
+		if !opened || !named || !closed {
+			return nil, false
+		}
+		tags, text = append(tags, data.Tag{Name: name, Value: value}), rest
+	}
+	return tags, true
 }
 
 // contentDigest identifies a game by what a PGN file says of it, given its scores. Databases

@@ -97,11 +97,29 @@ func TestReadOnlyFolderAndFile(t *testing.T) {
 		check(t, os.Chmod(target, 0o755))
 	}
 
+	// A reader that began when nobody was writing follows an owner who then does.
+	check(t, os.Chmod(folder, 0o555))
+	early := openAt(t, path, ReadOnly)
+	for i, stays := range []bool{false, true} {
+		readGames(t, early, Filter{})
+		check(t, os.Chmod(folder, 0o755))
+		owner := openAt(t, path, ReadWrite)
+		check(t, addGames(owner, sampleGame(11+i)))
+		if !stays {
+			check(t, owner.Close())
+		}
+		check(t, os.Chmod(folder, 0o555))
+		if games := readGames(t, early, Filter{}); len(games) != 11+i {
+			t.Errorf("it read %d games, want %d", len(games), 11+i)
+		}
+	}
+	check(t, os.Chmod(folder, 0o755))
+
 	// A reader without write access still sees what is only in the log.
 	check(t, addGames(openAt(t, path, ReadWrite), sampleGame(10)))
 	check(t, os.Chmod(folder, 0o555))
 	defer os.Chmod(folder, 0o755)
-	if games := readGames(t, openAt(t, path, ReadOnly), Filter{}); len(games) != 11 {
+	if games := readGames(t, openAt(t, path, ReadOnly), Filter{}); len(games) != 13 {
 		t.Errorf("%d games were read beside a live writer", len(games))
 	}
 }

@@ -38,8 +38,18 @@ func (s stamp) hasLog() bool { return s[1] != [2]int64{} || s[2] != [2]int64{} }
 
 // newReader connects for reading only, and changes nothing in the file.
 func (db *DB) newReader(ctx context.Context) (*reader, error) {
-	// Even readers ask for write access if they can have it, because only then
-	// does SQLite remove its -wal and -shm files afterwards.
+	// The last connection with write access moves a log into the file. One that an
+	// older Farsight has left behind stays as it is.
+	if fileSize(db.path+"-wal") > 0 {
+		r, err := db.connectReader(ctx, errReadOnlyFile)
+		if err == nil && r.shadowed != nil {
+			return r, nil
+		} else if err == nil {
+			r.close()
+		}
+	}
+	// Otherwise even readers ask for write access if they can have it, because only
+	// then does SQLite remove its -wal and -shm files afterwards.
 	r, err := db.connectReader(ctx, checkWritable(db.path))
 	if errors.Is(plainError(err), errDiskFull) { // with write access it makes an index of the log
 		return db.connectReader(ctx, errDiskFull)

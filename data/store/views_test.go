@@ -100,7 +100,8 @@ func TestViews(t *testing.T) {
 	}
 	allSAN := ""
 	for i := range want {
-		if allSAN += want[i].SAN + " "; !reflect.DeepEqual(got[i], want[i]) {
+		allSAN += want[i].SAN + " "
+		if !reflect.DeepEqual(got[i], want[i]) {
 			t.Fatalf("got %s, want %s", testkit.Must(json.Marshal(got[i])), testkit.Must(json.Marshal(want[i])))
 		}
 	}

@@ -141,9 +141,7 @@ func (job Import) storeRun(ctx context.Context, db *store.DB, batches <-chan bat
 			errs = append(errs, im.file(ctx, index, batches))
 		}
 	}
-	if err := im.writer.Close(); im.storeErr == nil {
-		im.storeErr = err
-	}
+	im.storeErr = cmp.Or(im.storeErr, im.writer.Close())
 	im.total.Games, im.total.Duplicates = im.writer.Counts()
 	im.total.Corrected = im.writer.Corrected()
 	switch {
