@@ -10,12 +10,14 @@ type SPSAStep struct {
 	Number  int
 	Result  float64 // of the first player; the column is lead
 	Seconds float64 // of the run, when the step ended
+	Pairs   int     // of games, whose sum Result is; at least 1
 }
 
-// SaveSPSAStep stores a step durably.
+// SaveSPSAStep stores a step durably. One that has grown replaces what was stored of it.
 func (db *DB) SaveSPSAStep(ctx context.Context, run int64, s SPSAStep) error {
 	return db.update(ctx, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO spsa_steps (run, step, lead, seconds) VALUES (?, ?, ?, ?)`, run, s.Number, s.Result, s.Seconds)
+		_, err := tx.Exec(`INSERT OR REPLACE INTO spsa_steps (run, step, lead, seconds, pairs) VALUES (?, ?, ?, ?, ?)`,
+			run, s.Number, s.Result, s.Seconds, max(s.Pairs, 1))
 		return err
 	})
 }
@@ -23,10 +25,10 @@ func (db *DB) SaveSPSAStep(ctx context.Context, run int64, s SPSAStep) error {
 // SPSASteps returns the steps of a run, in order.
 func (db *DB) SPSASteps(ctx context.Context, run int64) ([]SPSAStep, error) {
 	scan := func(row scanner) (s SPSAStep, err error) {
-		err = row.Scan(&s.Number, &s.Result, &s.Seconds)
+		err = row.Scan(&s.Number, &s.Result, &s.Seconds, &s.Pairs)
 		return s, err
 	}
-	return queryAll(ctx, db, scan, `SELECT step, lead, seconds FROM spsa_steps WHERE run = ? ORDER BY step`, run)
+	return queryAll(ctx, db, scan, `SELECT step, lead, seconds, pairs FROM spsa_steps WHERE run = ? ORDER BY step`, run)
 }
 
 // SPSAPoint is where one parameter stood after a round of steps. Round 0 is the start.
