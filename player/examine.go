@@ -199,17 +199,19 @@ type timing struct {
 func timingOf(ctx context.Context, e *uci.Examination) (timing, error) {
 	const grain = 10 * time.Millisecond
 	for _, asked := range []time.Duration{4 * grain, 25 * grain, time.Second} {
-		conduct, err := e.Conduct(ctx, search.Limit{Time: asked})
-		if err != nil || conduct > uci.FallsShort {
+		effort, err := e.Measure(ctx, search.Limit{Time: asked})
+		if err != nil || effort.Time == 0 {
 			return timing{}, err
 		}
-		if conduct == uci.FallsShort {
+		if effort.Time < asked/5 {
 			continue
 		}
-		effort, err := e.Measure(ctx, search.Limit{Time: asked})
+		if err := e.Keeps(ctx, search.Limit{Time: asked}); err != nil {
+			return timing{}, ctx.Err()
+		}
 		t := timing{kept: true, reserve: max(0, asked-effort.Time).Round(grain)}
 		t.late = (effort.Time + t.reserve - asked).Abs()
-		return t, err
+		return t, nil
 	}
 	return timing{}, nil
 }
@@ -227,7 +229,7 @@ func (p Player) withoutMoveTime(ctx context.Context, moveTime time.Duration) (Pl
 	}
 	if nodes := int64(roundToTwoDigits(speed * moveTime.Seconds())); least > 0 && nodes >= least {
 		p.Limit.Nodes = nodes
-		if conduct, err := e.Conduct(ctx, p.Limit); err != nil || conduct == uci.Keeps {
+		if found, err := e.Conduct(ctx, p.Limit); err != nil || found.Conduct == uci.Keeps {
 			return p, err
 		}
 		p.Limit.Nodes = 0

@@ -69,11 +69,13 @@ type Client struct {
 	process       *engineProcess
 	examination   *Examination
 	scores        Scores
-	lenient       bool     // an engine past its time is left to stop by itself, as an examination needs
-	lines         int      // the MultiPV that searches have asked for
-	chess960      notation // the engine's UCI_Chess960
-	always960     notation // it began so, and stays so
-	err           error    // set when the process has been ended
+	lenient       bool         // an engine past its time is left to stop by itself
+	needsStop     bool         // the engine keeps to a movetime only if it is told to stop
+	kept          search.Limit // the last that the examination accepted
+	lines         int          // the MultiPV that searches have asked for
+	chess960      notation     // the engine's UCI_Chess960
+	always960     notation     // it began so, and stays so
+	err           error        // set when the process has been ended
 }
 
 // Start runs an engine, sets its options and waits until it is ready. The
@@ -112,10 +114,18 @@ func (c *Client) Name() string { return cmp.Or(c.name, c.program) }
 
 // Keeps is [Examination.Keeps] of the client's examination. Without one, it accepts any limit.
 func (c *Client) Keeps(ctx context.Context, limit search.Limit) error {
-	if c.examination == nil {
+	limit.Clock = search.Clock{}
+	if c.examination == nil || limit == c.kept {
 		return nil
 	}
-	return c.examination.Keeps(ctx, limit)
+	err := c.examination.Keeps(ctx, limit)
+	if err == nil && limit.Time > 0 {
+		c.needsStop, err = examine(ctx, c.examination, (*sitting).needsStop)
+	}
+	if err == nil {
+		c.kept = limit
+	}
+	return err
 }
 
 // Reset tells the engine that a new game begins. If the engine fails at that,

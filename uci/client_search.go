@@ -16,12 +16,6 @@ import (
 )
 
 const (
-	// A node limit is sent with a time that is ample for it, because an engine
-	// that does not know "go nodes" would move at once, or never.
-	nodeTimeBase = 2 * time.Second
-	timePerNode  = 200 * time.Microsecond
-	maxTimedNode = 5e9 // keeps the milliseconds within 32 bits
-
 	// silenceGrowth is how many times longer than the search so far an engine
 	// may go without news, since each iteration outlasts all before it.
 	silenceGrowth = 4
@@ -98,6 +92,7 @@ func (c *Client) searchOnce(ctx context.Context, game *board.Game, request searc
 		request.Limit = search.Limit{Depth: 1}
 		if s.request.Limit != request.Limit {
 			again, err := c.searchOnce(context.WithoutCancel(ctx), game, request)
+			again.stopped = s.stopped
 			again.found.Nodes += s.nodes
 			again.found.Time = time.Since(s.began)
 			again.askedTwice = true
@@ -199,14 +194,16 @@ func (s *remoteSearch) patience() time.Duration {
 	r, elapsed := &s.request, time.Since(s.began)
 	left := r.Clock.Left[s.position.Turn()]
 	switch {
-	case s.client.lenient && r.Nodes == 0 && (r.Time > 0 || left > 0):
+	case s.client.lenient && (r.Time > 0 || left > 0):
 		return forever
+	case r.Time > 0 && s.client.needsStop:
+		return r.Time - elapsed
 	case r.Time > 0:
 		return r.Time + min(s.client.timeout, r.Time) - elapsed
 	case left > 0:
 		return left - elapsed
 	case r.Nodes > 0:
-		return min(nodeTime(r.Nodes)-elapsed, s.client.timeout+silenceGrowth*elapsed)
+		return s.client.timeout + silenceGrowth*elapsed
 	case r.Depth > 0:
 		return min(s.client.timeout+silenceGrowth*elapsed, s.depthPatience()-elapsed)
 	}
@@ -250,8 +247,10 @@ func (s *remoteSearch) hear(in info) error {
 	return nil
 }
 
-func nodeTime(nodes int64) time.Duration {
-	return nodeTimeBase + time.Duration(min(nodes, maxTimedNode))*timePerNode
+// Commands returns the "position" and "go" with which a client asks for a search.
+func Commands(game *board.Game, limit search.Limit) []string {
+	n := notation(new(game.Start()).IsChess960())
+	return []string{formatPosition(game, n), formatGo(search.Request{Limit: hardened(limit)}, game.Position().Turn(), n)}
 }
 
 func formatPosition(game *board.Game, n notation) string {
@@ -266,8 +265,7 @@ func formatPosition(game *board.Game, n notation) string {
 func formatGo(r search.Request, mover board.Color, n notation) string {
 	milliseconds := func(d time.Duration) int64 { return max(1, d.Milliseconds()) }
 	var bounds []byte
-	clock, clocked := r.Clock, r.Clock.Left[mover] > 0
-	if clocked {
+	if clock := r.Clock; clock.Left[mover] > 0 {
 		bounds = fmt.Appendf(bounds, " wtime %d btime %d winc %d binc %d",
 			milliseconds(clock.Left[board.White]), milliseconds(clock.Left[board.Black]),
 			clock.Increment[board.White].Milliseconds(), clock.Increment[board.Black].Milliseconds())
@@ -280,9 +278,6 @@ func formatGo(r search.Request, mover board.Color, n notation) string {
 	}
 	if r.Nodes > 0 {
 		bounds = fmt.Appendf(bounds, " nodes %d", r.Nodes)
-		if r.Time == 0 && !clocked {
-			r.Time = nodeTime(r.Nodes)
-		}
 	}
 	if r.Time > 0 {
 		bounds = fmt.Appendf(bounds, " movetime %d", milliseconds(r.Time))

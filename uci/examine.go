@@ -15,6 +15,8 @@ import (
 const (
 	// patience is how long past its time, if it has one, an examined search may run.
 	patience = time.Second
+	// nodesPatience is the same under a limit of nodes.
+	nodesPatience = 2 * time.Second
 	// firstPlyPatience is the same for depth 1, which a virtual machine may spend warming up.
 	firstPlyPatience = 4 * time.Second
 	// sampleTime is the time after which a sample takes no further position.
@@ -99,10 +101,11 @@ func (e *Examination) Deterministic(ctx context.Context) (bool, error) {
 // sitting is one call's use of an examination. It starts the engine if it must.
 type sitting struct {
 	*Examination
-	ctx    context.Context
-	client *Client
-	err    error // the context's, or of a start; answers since are not to be remembered
-	silent bool  // the engine has stalled, which is slow to find out again
+	ctx     context.Context
+	client  *Client
+	err     error // the context's, or of a start; answers since are not to be remembered
+	unaided bool  // the engine is not told to stop when its time is up
+	silent  bool  // the engine has stalled, which is slow to find out again
 }
 
 func examine[T any](ctx context.Context, e *Examination, ask func(*sitting) T) (T, error) {
@@ -133,20 +136,39 @@ type trial struct {
 	Effort
 	move       board.Move
 	score      rawScore
-	cut        bool // it did not stop by itself
+	cut        bool // it outlasted our patience
+	stopped    bool // it was told to stop, for that or for passing its limit
 	askedTwice bool
+	sample     int // the index of a position that shows it
 	err        error
 }
 
 // try searches a position as a new game.
 func (s *sitting) try(p board.Position, limit search.Limit) trial {
+	return s.tryWith(p, limit, limit.Time > 0 && !s.unaided && s.needsStop())
+}
+
+// needsStop reports whether the engine searches on past a movetime until it is told to
+// stop. Load can make it seem so, at no harm: it is then told when its time is up.
+func (s *sitting) needsStop() bool {
+	return remember(s, "needs stop", func() bool {
+		for _, fen := range samplePositions[:2] {
+			if !s.tryWith(mustParse(fen), search.Limit{Time: shortMoveTime}, false).stopped {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (s *sitting) tryWith(p board.Position, limit search.Limit, stop bool) trial {
 	if s.err == nil && (s.client == nil || s.client.err != nil) {
 		s.client, s.err = Start(s.ctx, s.config)
 	}
 	if s.err != nil {
 		return trial{err: s.err}
 	}
-	s.client.lenient = true
+	s.client.lenient, s.client.needsStop = s.unaided, stop
 	s.client.Reset()
 	if s.client.err != nil {
 		return trial{err: s.client.err}
@@ -155,7 +177,7 @@ func (s *sitting) try(p board.Position, limit search.Limit) trial {
 	if limit.Depth == 1 {
 		wait = firstPlyPatience
 	} else if limit.Nodes > 0 {
-		wait = nodeTimeBase
+		wait = nodesPatience
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, wait)
 	defer cancel()
@@ -167,22 +189,23 @@ func (s *sitting) try(p board.Position, limit search.Limit) trial {
 	}
 	return trial{
 		Effort: Effort{Depth: cmp.Or(r.lines.depth, r.deepest), Nodes: r.found.Nodes, Time: r.found.Time},
-		move:   r.found.Move, score: r.score, cut: ctx.Err() != nil, askedTwice: r.askedTwice,
+		move:   r.found.Move, score: r.score, cut: ctx.Err() != nil, stopped: r.stopped, askedTwice: r.askedTwice,
 	}
 }
 
 // sample tries a limit on a few positions, and returns the medians. It has an error
 // only if the engine failed twice or stalled, since few engines never fail.
 func (s *sitting) sample(limit search.Limit) trial {
-	return remember(s, limit, func() trial {
+	return remember(s, s.question("sample", limit), func() trial {
 		var trials []trial
 		var spent time.Duration
 		failures := 0
-		for _, fen := range samplePositions {
-			t := s.try(mustParse(fen), limit)
+		for i := range samplePositions {
+			t := s.try(samplePosition(i, limit), limit)
 			if t.err != nil {
 				failures++
 				if failures > 1 || errors.Is(t.err, ErrSilent) {
+					t.sample = i
 					return t
 				}
 				continue
@@ -203,6 +226,26 @@ func (s *sitting) sample(limit search.Limit) trial {
 			askedTwice: slices.ContainsFunc(trials, func(t trial) bool { return t.askedTwice }),
 		}
 	})
+}
+
+// limitQuestion is a question about a limit.
+type limitQuestion struct {
+	name    string
+	limit   search.Limit
+	unaided bool
+}
+
+func (s *sitting) question(name string, limit search.Limit) limitQuestion {
+	return limitQuestion{name, limit, s.unaided && limit.Depth == 0 && limit.Nodes == 0}
+}
+
+// samplePosition gives the move, under a clock, to the side with less time.
+func samplePosition(i int, limit search.Limit) board.Position {
+	p := mustParse(samplePositions[i])
+	if left := limit.Clock.Left; left[p.Turn()] > left[p.Turn().Other()] {
+		return p.Flip()
+	}
+	return p
 }
 
 // median takes the lower of two middle values, since load only ever adds time.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/search"
 )
 
@@ -44,15 +45,33 @@ var (
 	probeTimes  = []time.Duration{shortMoveTime, 250 * time.Millisecond, time.Second}
 )
 
-// Conduct tells what the engine does with a limit, or with the worst part of one that has
-// several. A clock is taken as White's, and tried as it is.
-func (e *Examination) Conduct(ctx context.Context, limit search.Limit) (Conduct, error) {
-	return examine(ctx, e, func(s *sitting) (worst Conduct) {
+// Finding is what an engine did with a limit, and how to see it again.
+type Finding struct {
+	Conduct Conduct
+	// Position and Limit are of a search that showed it. The limit may be smaller than was asked about.
+	Position board.Position
+	Limit    search.Limit
+	// Detail tells what happened, unless the engine kept to the limit. Err is set if it failed.
+	Detail string
+	Err    error
+}
+
+// Conduct tells what the engine does by itself with a depth, nodes, a movetime or a clock,
+// or with the worst of them if the limit has several. A clock is tried for the side with less time.
+func (e *Examination) Conduct(ctx context.Context, limit search.Limit) (Finding, error) {
+	return examine(ctx, e, func(s *sitting) (worst Finding) {
+		s.unaided = true
+		var tried []search.Limit
 		for _, part := range parts(limit) {
-			worst = max(worst, s.conduct(part))
+			tried = append(tried, s.decisive(part))
 		}
-		if limit.Clock.Left[0] > 0 {
-			worst = max(worst, s.judge(search.Limit{Clock: limit.Clock}))
+		if limit.Clock != (search.Clock{}) {
+			tried = append(tried, search.Limit{Clock: limit.Clock})
+		}
+		for _, probe := range tried {
+			if conduct, t := s.judge(probe), s.sample(probe); conduct >= worst.Conduct {
+				worst = Finding{conduct, samplePosition(t.sample, probe), probe, t.describe(probe, conduct), t.err}
+			}
 		}
 		return worst
 	})
@@ -60,12 +79,13 @@ func (e *Examination) Conduct(ctx context.Context, limit search.Limit) (Conduct,
 
 // Keeps returns [ErrIgnoresLimit], with a limit that would do, if a search under this one
 // would mislead. An engine that stops early or fails whatever its limit is not refused,
-// since no other limit would serve better. Nor is a clock, which is the engine's to spend.
+// since no other limit would serve better. Nor is a clock, which is the engine's to spend,
+// nor a movetime to which a [Client] can hold the engine by telling it to stop.
 func (e *Examination) Keeps(ctx context.Context, limit search.Limit) error {
 	refusal, err := examine(ctx, e, func(s *sitting) error {
 		for _, part := range parts(limit) {
 			if misdeed := s.misdeed(part); misdeed != "" {
-				return fmt.Errorf("engine %s %w, %s: %s; %s", e.config.Command[0], ErrIgnoresLimit, limitText(part), misdeed, s.advice())
+				return fmt.Errorf("engine %s %w, %s: %s; %s", strings.Join(e.config.Command, " "), ErrIgnoresLimit, limitText(part), misdeed, s.advice())
 			}
 		}
 		return nil
@@ -129,7 +149,10 @@ func probes(part search.Limit) (all []search.Limit) {
 // decisive returns the probe that settles a part: the first that is kept, or the last worth trying.
 func (s *sitting) decisive(part search.Limit) (probe search.Limit) {
 	for _, probe = range probes(part) {
-		if conduct := s.judge(probe); conduct == Keeps || conduct == Fails || s.sample(probe).cut {
+		conduct, t := s.judge(probe), s.sample(probe)
+		// An engine that searches the same whatever it is asked comes near one probe by chance.
+		isRough := probe.Nodes > 0 && t.Nodes > 0 && t.Nodes < probe.Nodes*9/10
+		if conduct == Keeps && !isRough || conduct == Fails || t.cut {
 			break
 		}
 	}
@@ -140,8 +163,7 @@ func (s *sitting) conduct(part search.Limit) Conduct { return s.judge(s.decisive
 
 // judge tells the conduct under just this limit.
 func (s *sitting) judge(limit search.Limit) Conduct {
-	type question struct{ search.Limit }
-	return remember(s, question{limit}, func() Conduct {
+	return remember(s, s.question("conduct", limit), func() Conduct {
 		t := s.sample(limit)
 		switch {
 		case t.err != nil:
@@ -189,7 +211,7 @@ func judgeNodes(nodes int64, t trial) Conduct {
 func (s *sitting) judgeTime(limit search.Limit, t trial) Conduct {
 	const usualMoves, retries = 30, 2
 	due, most := limit.Time, 2*limit.Time+timeSlack
-	if left := limit.Clock.Left[0]; left > 0 {
+	if left := min(limit.Clock.Left[board.White], limit.Clock.Left[board.Black]); left > 0 {
 		due, most = left/usualMoves, left+timeSlack
 	}
 	if t.Time < due/shortShare {
@@ -202,7 +224,7 @@ func (s *sitting) judgeTime(limit search.Limit, t trial) Conduct {
 		if i == retries || i > 0 && t.cut {
 			return Overruns
 		}
-		t = s.try(mustParse(samplePositions[i]), limit)
+		t = s.try(samplePosition(i, limit), limit)
 	}
 	return Keeps
 }
@@ -225,13 +247,8 @@ func slowdown() float64 {
 func (s *sitting) misdeed(part search.Limit) string {
 	probe := s.decisive(part)
 	conduct, t := s.judge(probe), s.sample(probe)
-	switch {
-	case conduct == Overruns:
-		return fmt.Sprintf("at %s it went on %s", limitText(probe), t.reach(probe))
-	case conduct == FallsShort && s.canDoMore(probe, t):
-		return fmt.Sprintf("at %s it got only %s", limitText(probe), t.reach(probe))
-	case conduct == Fails && s.worksOtherwise(probe):
-		return fmt.Sprintf("at %s it failed (%v)", limitText(probe), t.err)
+	if conduct == Overruns || conduct == FallsShort && s.canDoMore(probe, t) || conduct == Fails && s.worksOtherwise(probe) {
+		return t.describe(probe, conduct)
 	}
 	return ""
 }
@@ -283,15 +300,23 @@ func (s *sitting) advice() string {
 	return "it keeps to " + strings.Join(kept, " and ")
 }
 
-// reach says how far a search went, in the limit's own measure.
-func (t trial) reach(limit search.Limit) string {
-	switch {
-	case limit.Depth > 0 && t.Depth > 0:
-		return fmt.Sprint("to depth ", t.Depth)
-	case limit.Nodes > 0 && t.Nodes > 0:
-		return fmt.Sprintf("to %d nodes", t.Nodes)
+// describe says how far a search went, in the limit's own measure.
+func (t trial) describe(limit search.Limit, conduct Conduct) string {
+	reach := t.Time.Round(100 * time.Microsecond).String()
+	if limit.Depth > 0 && t.Depth > 0 {
+		reach = fmt.Sprint("depth ", t.Depth)
+	} else if limit.Nodes > 0 && t.Nodes > 0 {
+		reach = fmt.Sprint(t.Nodes, " nodes")
 	}
-	return fmt.Sprint("to ", t.Time.Round(100*time.Microsecond))
+	switch conduct {
+	case FallsShort:
+		return fmt.Sprintf("at %s it stopped at %s", limitText(limit), reach)
+	case Overruns:
+		return fmt.Sprintf("at %s it went on to %s", limitText(limit), reach)
+	case Fails:
+		return fmt.Sprintf("at %s it failed (%v)", limitText(limit), t.err)
+	}
+	return ""
 }
 
 // limitText writes a part of a limit as a player's text has it.
@@ -301,6 +326,8 @@ func limitText(part search.Limit) string {
 		return fmt.Sprint("depth=", part.Depth)
 	case part.Nodes > 0:
 		return fmt.Sprint("nodes=", part.Nodes)
+	case part.Time == 0:
+		return fmt.Sprint(min(part.Clock.Left[board.White], part.Clock.Left[board.Black]), " on its clock")
 	}
 	return fmt.Sprint("movetime=", part.Time)
 }
