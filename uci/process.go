@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -17,8 +18,8 @@ import (
 const (
 	// exitGrace is how long a process that is on its way out may take.
 	exitGrace = 500 * time.Millisecond
-	// stderrTail is how many of an engine's last bytes an error quotes.
-	stderrTail = 200
+	// stderrTail is how many of an engine's last bytes are kept, and stderrQuote how many an error quotes.
+	stderrTail, stderrQuote = 8 << 10, 200
 	// lineBuffer lets an engine print in bursts without waiting for us.
 	lineBuffer = 64
 )
@@ -124,11 +125,18 @@ func (p *engineProcess) end(grace time.Duration) {
 	}
 }
 
+// causePattern finds the line on which a program says why it ends. Rust needs two.
+var causePattern = regexp.MustCompile(`(?m)^.*(panicked at.*:\n|panic: |panicked at|Assertion|Exception|Error: |fatal error).*$`)
+
 // lastWords describes how an ended process went.
 func (p *engineProcess) lastWords() string {
 	words := p.cmd.ProcessState.String()
-	if text := strings.TrimSpace(string(p.stderr)); text != "" {
-		words += fmt.Sprintf(", after printing %q", text)
+	text := strings.TrimSpace(string(p.stderr))
+	if cause := causePattern.FindString(text); cause != "" { // it stands before any stack trace
+		text = cause[:min(len(cause), stderrQuote)]
+	}
+	if text != "" {
+		words += fmt.Sprintf(", after printing %q", text[max(0, len(text)-stderrQuote):])
 	}
 	return words
 }

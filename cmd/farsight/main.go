@@ -32,7 +32,7 @@ var groups = []struct {
 	title    string
 	commands []func() *cobra.Command
 }{
-	{"Improve your own engine", []func() *cobra.Command{improveCommand, matchCommand, tournamentCommand, spsaCommand, exportCommand, suiteCommand}},
+	{"Improve your own engine", []func() *cobra.Command{improveCommand, matchCommand, tournamentCommand, spsaCommand, exportCommand, checkCommand, suiteCommand}},
 	{"Train and tune an evaluation", []func() *cobra.Command{trainCommand, tuneCommand, selfplayCommand, weightsCommand, termsCommand, evalCommand, workerCommand}},
 	{"Study the horizon effect", []func() *cobra.Command{horizonCommand, serveCommand, searchCommand, labCommand, treeCommand, reachCommand}},
 	{"Games and the database", []func() *cobra.Command{statusCommand, importCommand, dumpCommand}},

@@ -1,5 +1,3 @@
-// This file gives tests UCI engines that misbehave to order.
-
 package testkit
 
 import (
