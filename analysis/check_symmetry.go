@@ -1,13 +1,13 @@
 package analysis
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/run"
+	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/uci"
 )
 
@@ -20,7 +20,8 @@ const (
 
 // checkSymmetry compares depth 1 in positions and in their mirror images. The order of moves
 // differs between the two, and with it what a search prunes. So a difference counts only
-// where there is nothing to capture, and if it outlasts small changes of the position.
+// where there is nothing to capture and both searches give the same line, and if it outlasts
+// small changes of the position.
 func (c *checker) checkSymmetry() {
 	const timeShare = 0.6
 	if c.shallow.Depth == 0 || c.result.Engine != nil && !c.result.Engine.GivesScores {
@@ -32,7 +33,7 @@ func (c *checker) checkSymmetry() {
 	c.randomGames(2, func(game *board.Game) bool {
 		if p := mustParse(game.Position().EPD()); isStill(&p) {
 			tried++
-			if c.bias(p) != 0 && c.reportAsymmetry(p) {
+			if bias := c.compare(p, false).bias; bias != 0 && c.isSystematic(p, bias) && c.reportAsymmetry(p, bias) {
 				return false
 			}
 		}
@@ -49,39 +50,55 @@ func isStill(p *board.Position) bool {
 	return len(passed.AppendTactical(nil)) == 0
 }
 
-// stillScore returns the mover's score, unless the engine's line has more in it than a static score.
-func (c *checker) stillScore(p board.Position) (eval.Score, bool) {
-	game := board.NewGame(p)
+// stillSearch searches to depth 1, and reports whether the score is the static one at the end of a quiet line.
+func (c *checker) stillSearch(p board.Position) (search.Result, bool) {
 	if c.failures >= mostFailures {
-		return 0, false
+		return search.Result{}, false
 	}
+	game := board.NewGame(p)
 	found, err := c.search(game, c.shallow)
 	if err != nil {
 		c.addFailure(game, c.shallow, err)
 	}
 	if err != nil || c.err != nil || found.Score == eval.NoScore || found.Score.IsMate() {
-		return 0, false
+		return found, false
 	}
+	found.PV = slices.Clone(found.PV)
 	for _, m := range found.PV {
 		if !p.IsQuiet(m) || p.GivesCheck(m) {
-			return 0, false
+			return found, false
 		}
 		p = p.Play(m)
 	}
-	return found.Score, true
+	return found, true
 }
 
-// bias returns by how much the engine likes a position better for White than its mirror image for Black.
-func (c *checker) bias(p board.Position) int {
-	score, ok := c.stillScore(p)
-	if !ok {
-		return 0
+// comparison holds the mover's scores in a position and in its mirror image.
+type comparison struct {
+	score, mirrored eval.Score
+	// valid says that both searches gave the same line, so that both scores are of the same position.
+	valid bool
+	// bias is by how much the engine favours White; 0 unless it is valid and more than rounding.
+	bias int
+}
+
+// compare searches a position and its mirror image, each in a new process if so asked.
+func (c *checker) compare(p board.Position, afresh bool) comparison {
+	var found [2]search.Result
+	for i, q := range []board.Position{p, p.Flip()} {
+		if afresh {
+			c.close()
+		}
+		var ok bool
+		if found[i], ok = c.stillSearch(q); !ok {
+			return comparison{}
+		}
 	}
-	mirrored, ok := c.stillScore(p.Flip())
-	if difference := int(score - mirrored); ok && max(difference, -difference) > roundingNoise {
-		return difference * p.Turn().Sign()
+	result := comparison{score: found[0].Score, mirrored: found[1].Score, valid: slices.EqualFunc(found[0].PV, found[1].PV, mirrors)}
+	if difference := int(result.score - result.mirrored); result.valid && max(difference, -difference) > roundingNoise {
+		result.bias = difference * p.Turn().Sign()
 	}
-	return 0
+	return result
 }
 
 // isSystematic reports whether a bias of the same sign is found around a position.
@@ -95,12 +112,12 @@ func (c *checker) isSystematic(p board.Position, bias int) bool {
 			continue
 		}
 		seen = append(seen, next.Hash())
-		if c.bias(next)*bias > 0 {
+		if near := c.compare(next, false); near.bias*bias > 0 {
 			agreeing++
-		} else {
+		} else if near.valid {
 			others++
 		}
-		if agreeing == leastAgreeing || others > neighbours-leastAgreeing {
+		if agreeing == leastAgreeing || others > neighbours-leastAgreeing || len(seen) > 4*neighbours {
 			break
 		}
 	}
@@ -119,29 +136,17 @@ func afterQuietMoves(p board.Position, rng *rand.Rand) (board.Position, bool) {
 	return mustParse(p.EPD()), isStill(&p) && len(p.Moves()) > 1
 }
 
-// reportAsymmetry adds a fault if the bias of a position is one, and reports whether it is.
-func (c *checker) reportAsymmetry(p board.Position) bool {
-	bias := c.bias(p)
-	if !c.isSystematic(p, bias) {
-		return false
-	}
+// reportAsymmetry adds a fault if a new process shows the bias too, and reports whether it does.
+func (c *checker) reportAsymmetry(p board.Position, bias int) bool {
 	smallest := c.shrink(board.NewGame(p), func(game *board.Game) bool {
-		return isStill(game.Position()) && c.bias(*game.Position())*bias > 0
+		return isStill(game.Position()) && c.compare(*game.Position(), false).bias*bias > 0
 	})
 	for _, p := range []board.Position{*smallest.Position(), p} {
-		var scores [2]eval.Score
-		var transcript []string
-		sound := true
-		for i, q := range []board.Position{p, p.Flip()} {
-			c.close() // so that the transcript alone shows it
-			score, ok := c.stillScore(q)
-			scores[i], sound = score, sound && ok
-			transcript = slices.Concat(transcript, []string{"ucinewgame"}, uci.Commands(board.NewGame(q), c.shallow))
-		}
-		if sound && int(scores[0]-scores[1])*p.Turn().Sign()*bias > 0 {
-			c.result.Faults = append(c.result.Faults, Fault{Asymmetry, fmt.Sprintf(
-				"it scores %d for %v here, but %d for %v with the colours swapped, and favours the same colour in the positions around it",
-				int(scores[0]), p.Turn(), int(scores[1]), p.Turn().Other()), p.FEN(), transcript})
+		if found := c.compare(p, true); found.bias*bias > 0 {
+			c.add(Asymmetry, board.NewGame(p), c.shallow, "it scores %d for %v here, but %d for %v after the same move with the colours swapped",
+				int(found.score), p.Turn(), int(found.mirrored), p.Turn().Other())
+			fault := &c.result.Faults[len(c.result.Faults)-1]
+			fault.Transcript = slices.Concat(fault.Transcript, []string{"ucinewgame"}, uci.Commands(board.NewGame(p.Flip()), c.shallow))
 			return true
 		}
 	}

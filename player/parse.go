@@ -64,7 +64,7 @@ func parse(text string) (p Player, err error) {
 		return Player{Source: text}, nil
 	}
 	if IsRevision(text) {
-		return p, errors.New("a revision of git plays only in a match or a tournament, with --engine")
+		return p, errors.New("a revision of git plays only in match, tournament and check, with --engine")
 	}
 	fields, err := splitFields(text)
 	if err != nil {

@@ -47,6 +47,8 @@ type Config struct {
 	// Examination, if set, makes the client correct the engine's scores, drop those that
 	// cannot be corrected, and refuse a limit that the engine ignores.
 	Examination *Examination
+	// Log, if set, gets the traffic.
+	Log *Log
 }
 
 // hashMB returns the size of the table that the options ask for, or 0.
@@ -92,7 +94,7 @@ func Start(ctx context.Context, config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; each thread runs engines of its own, so take a smaller hash or fewer threads", err)
 	}
-	if c.process, err = startProcess(config.Command, config.Dir); err != nil {
+	if c.process, err = startProcess(config.Command, config.Dir, config.Log.forProcess()); err != nil {
 		freeHash()
 		return nil, fmt.Errorf("engine %s %w: %w", c.program, ErrMissing, err)
 	}
@@ -163,6 +165,7 @@ func (c *Client) fail(err error) error {
 		c.process.end(0)
 	}
 	c.err = fmt.Errorf("engine %s: %w", c.program, err)
+	c.process.log.write("!", err.Error())
 	return c.err
 }
 

@@ -43,7 +43,7 @@ type Examination struct {
 
 // NewExamination prepares to examine an engine. It starts nothing.
 func NewExamination(config Config) *Examination {
-	config.Examination = nil
+	config.Examination, config.Log = nil, nil
 	return &Examination{config: config, answers: map[any]any{}}
 }
 

@@ -30,12 +30,13 @@ type engineProcess struct {
 	kill          func() // ends it, with anything that it started
 	ended         func() // is called when it has ended
 	stdin, stdout *os.File
+	log           *Log
 	lines         chan string   // closed at the end of the output
 	exited        chan struct{} // closed when the process has been waited for
 	stderr        tail          // to be read only after exited
 }
 
-func startProcess(command []string, dir string) (*engineProcess, error) {
+func startProcess(command []string, dir string, log *Log) (*engineProcess, error) {
 	program := command[0]
 	if dir != "" && !filepath.IsAbs(program) && filepath.Base(program) != program {
 		program, _ = filepath.Abs(filepath.Join(dir, program))
@@ -46,6 +47,7 @@ func startProcess(command []string, dir string) (*engineProcess, error) {
 	}
 	p := &engineProcess{
 		cmd:    exec.Command(path, command[1:]...),
+		log:    log,
 		lines:  make(chan string, lineBuffer),
 		exited: make(chan struct{}),
 	}
@@ -97,12 +99,14 @@ func (p *engineProcess) read() {
 		if err != nil && err != errLongLine {
 			return
 		}
+		p.log.write("<", line)
 		p.lines <- line
 	}
 }
 
 // send writes a line. The timeout covers an engine that has ceased to read.
 func (p *engineProcess) send(line string, timeout time.Duration) error {
+	p.log.write(">", line)
 	if p.stdin.SetWriteDeadline(time.Now().Add(timeout)) != nil { // the pipes of Windows take none
 		defer time.AfterFunc(timeout, p.kill).Stop()
 	}

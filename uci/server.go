@@ -131,7 +131,7 @@ func (s *server) dispatch(ctx context.Context, command, rest string) (known bool
 	case "ucinewgame":
 		s.settings.resets++
 	case "position":
-		s.game, err = s.parsePosition(strings.Fields(rest))
+		s.game, err = parseGame(strings.Fields(rest), s.parseStart)
 	case "go":
 		s.startJob(ctx, strings.Fields(rest))
 	case "ponderhit":
@@ -157,32 +157,6 @@ func (s *server) introduce() {
 		s.out.println(d.String())
 	}
 	s.out.println("uciok")
-}
-
-// parsePosition reads the words after "position".
-func (s *server) parsePosition(words []string) (*board.Game, error) {
-	var moves []string
-	if i := slices.Index(words, "moves"); i >= 0 {
-		words, moves = words[:i], words[i+1:]
-	}
-	start := board.Start()
-	if len(words) > 0 && words[0] == "fen" {
-		var err error
-		if start, err = s.parseStart(words[1:]); err != nil {
-			return nil, fmt.Errorf("position: %w", err)
-		}
-	} else if !slices.Equal(words, []string{"startpos"}) {
-		return nil, errors.New(`position: want "startpos" or "fen FEN", and then any "moves MOVE..."`)
-	}
-	game := board.NewGame(start)
-	for i, text := range moves {
-		m, err := game.Position().ParseMove(text)
-		if err != nil {
-			return nil, fmt.Errorf("position: move %d, %.20q: %w", i+1, text, err)
-		}
-		game.Play(m)
-	}
-	return game, nil
 }
 
 // output writes whole lines for several goroutines.

@@ -82,6 +82,7 @@ func addMatchFlags(cmd *cobra.Command, usualGames int, gamesUsage string) *match
 	seedOfRunFlag(cmd, &f.Seed)
 	threadsFlag(cmd, &f.Threads)
 	outputFlag(cmd, &f.PGN, "pgn", "", "add the games to this `FILE`")
+	outputFlag(cmd, &f.Log, "log", "", "add all UCI traffic to this `FILE`")
 	databaseFlag(cmd, &f.DatabasePath, "", "record the "+cmd.Name()+" and its games in this database `FILE`")
 
 	flags.StringVar(&f.bounds, "sprt", "", "stop once an SPRT decides between `ELO0,ELO1`, which are logistic Elo unless --sprt-model says otherwise")
@@ -113,7 +114,7 @@ func (f *matchFlags) read(cmd *cobra.Command, players []string) (err error) {
 	if f.Book, err = loadBook(cmd, f.book); err != nil {
 		return err
 	}
-	recipe := player.Recipe{Build: f.build.command, Copies: f.Threads, Omit: []string{f.PGN}}
+	recipe := player.Recipe{Build: f.build.command, Copies: f.Threads, Omit: []string{f.PGN, f.Log}}
 	if f.releaseBuilds, err = player.BuildRevisions(cmd.Context(), recipe, f.Players); err != nil {
 		return err
 	}
@@ -138,6 +139,8 @@ func (f *matchFlags) readRules(cmd *cobra.Command) error {
 	switch {
 	case rules.TimeMargin < 0:
 		return usagef("--time-margin is negative")
+	case f.Log == "-":
+		return usagef("--log needs a file, since the result goes to standard output")
 	case f.PGN == "-":
 		return usagef("--pgn needs a file, since the result goes to standard output")
 	}

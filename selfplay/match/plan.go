@@ -35,6 +35,8 @@ type Plan struct {
 	Seed *uint64
 
 	PGN, DatabasePath string
+	// Log is a file to which all that is said to other engines, and by them, is added.
+	Log string
 
 	identity *settings // nil until the limits are settled
 }
@@ -73,11 +75,16 @@ func (plan Plan) PlayTournament(ctx context.Context) (summary TournamentSummary,
 }
 
 // play plays the games that the plan's files lack. What summarise returns becomes the state of the run.
-func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*Tournament, RunInfo) (any, error)) error {
+func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*Tournament, RunInfo) (any, error)) (err error) {
 	if err := plan.SettleLimits(ctx); err != nil {
 		return err
 	}
 	t := plan.tournament()
+	log, closeLog, err := openLog(plan.Log, t.Players)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeLog()) }()
 	kept, err := openRecord(ctx, plan, kind, t)
 	if err != nil {
 		return err
@@ -86,7 +93,9 @@ func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*
 	t.Opening = selfplay.Openings{Book: plan.Book, Seed: kept.mark.seed}.At
 	t.OnGame = func(game Game) error {
 		if side := game.Faulty(); side >= 0 {
-			reporter.Notef("game %d: %s by %s: %v", game.Index+1, game.Ending, t.playersOf(game.Index)[side].Label(), game.Stats.Fault)
+			note := faultNote(game, t.playersOf(game.Index)[side])
+			reporter.Notef("%s", note)
+			log.Notef("%s", note)
 		}
 		played++
 		reporter.Progress(float64(played)/float64(t.Length()-kept.earlier), "%s", t.progress(kept.earlier+played))
