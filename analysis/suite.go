@@ -1,6 +1,3 @@
-// This file runs EPD test suites: positions with best moves or a mate (bm) to
-// find, and moves to avoid (am).
-
 package analysis
 
 import (
@@ -27,8 +24,8 @@ import (
 	"github.com/farsight/farsight/search"
 )
 
-// Problem is one position of a suite.
-type Problem struct {
+// testPosition is a problem of an EPD suite: best moves or a mate (bm) to find, and moves to avoid (am).
+type testPosition struct {
 	ID          string // from the file, or else made from the line
 	Line        int
 	Position    board.Position
@@ -36,18 +33,18 @@ type Problem struct {
 	Mate        int // in so many moves, negative if the mover is mated, or 0
 }
 
-// Accepts reports whether a move is among the best, if any are given, and is
+// accepts reports whether a move is among the best, if any are given, and is
 // none to avoid, and whether the mover's score shows any mate that is asked for.
-func (p *Problem) Accepts(m board.Move, score eval.Score) bool {
+func (p *testPosition) accepts(m board.Move, score eval.Score) bool {
 	if found := score.MateMoves(); p.Mate != 0 && (found*p.Mate <= 0 || found*found > p.Mate*p.Mate) {
 		return false
 	}
 	return (len(p.Best) == 0 || slices.Contains(p.Best, m)) && !slices.Contains(p.Avoid, m)
 }
 
-// ReadSuite returns a file's problems, and the reasons why other lines are none. It
+// readSuite returns a file's problems, and the reasons why other lines are none. It
 // is an error if there is no problem at all.
-func ReadSuite(r io.Reader, name string) (problems []Problem, skipped []error, err error) {
+func readSuite(r io.Reader, name string) (problems []testPosition, skipped []error, err error) {
 	const bytesPerProblem = 1 << 10 // for the list as it grows, and later for the attempt and its report
 	for record, err := range positions.Records(r, name) {
 		if lines := len(problems) + len(skipped); lines%10_000 == 0 {
@@ -74,8 +71,8 @@ func ReadSuite(r io.Reader, name string) (problems []Problem, skipped []error, e
 	return nil, nil, fmt.Errorf("%s holds no positions; want lines of EPD with bm or am", name)
 }
 
-func problemOf(record *positions.Record) (p Problem, err error) {
-	p = Problem{ID: cmp.Or(record.Text("id"), fmt.Sprint("line ", record.Line)), Line: record.Line, Position: record.Position}
+func problemOf(record *positions.Record) (p testPosition, err error) {
+	p = testPosition{ID: cmp.Or(record.Text("id"), fmt.Sprint("line ", record.Line)), Line: record.Line, Position: record.Position}
 	p.Mate = takeMate(record)
 	if p.Best, err = record.Moves("bm"); err != nil {
 		return p, err
@@ -94,10 +91,11 @@ func takeMate(record *positions.Record) (moves int) {
 		if op := &record.Operations[i]; strings.EqualFold(op.Code, "bm") {
 			op.Operands = slices.DeleteFunc(op.Operands, func(word string) bool {
 				number, isMate := strings.CutPrefix(word, "#")
-				if isMate = isMate && mateIn(number) != 0; isMate {
-					moves = mateIn(number)
+				if !isMate || mateIn(number) == 0 {
+					return false
 				}
-				return isMate
+				moves = mateIn(number)
+				return true
 			})
 		}
 	}
@@ -112,9 +110,9 @@ func mateIn(number string) int {
 	return int(moves)
 }
 
-// Attempt is what a player made of a problem.
-type Attempt struct {
-	*Problem
+// attempt is what a player made of a problem.
+type attempt struct {
+	*testPosition
 	Move   board.Move
 	Score  eval.Score // for White
 	Depth  int
@@ -122,44 +120,43 @@ type Attempt struct {
 	Solved bool
 }
 
-// RunSuite gives the problems to a player, several at a time, each in a fresh state.
+// runSuite gives the problems to a player, several at a time, each in a fresh state.
 // Done is told of each attempt, by one goroutine at a time. The attempts come
 // back in the order of the problems; with an error, those that were finished do.
-func RunSuite(ctx context.Context, problems []Problem, spec player.Player, threads int, done func(Attempt)) ([]Attempt, error) {
-	attempts, searchers := make([]Attempt, len(problems)), make([]search.Searcher, pool.Size(threads))
-	defer player.Close(searchers...)
+func runSuite(ctx context.Context, problems []testPosition, who player.Player, threads int, done func(attempt)) ([]attempt, error) {
+	attempts := make([]attempt, len(problems))
+	var searchers player.Pool
+	defer searchers.Close()
 	var reporting sync.Mutex
-	err := pool.Each(ctx, threads, pool.Numbers(len(problems)), func(ctx context.Context, thread, i int) (err error) {
-		if searchers[thread] == nil {
-			if searchers[thread], err = spec.Start(ctx); err != nil {
+	err := pool.Each(ctx, threads, pool.Numbers(len(problems)), func(ctx context.Context, _, i int) error {
+		return searchers.Use(ctx, who, func(searcher *player.Searcher) (err error) {
+			if attempts[i], err = try(ctx, searcher, who.Limit, &problems[i]); err != nil {
 				return err
 			}
-		}
-		if attempts[i], err = attempt(ctx, searchers[thread], spec.Limit, &problems[i]); err == nil {
 			reporting.Lock()
 			defer reporting.Unlock()
 			done(attempts[i])
-		}
-		return err
+			return nil
+		})
 	})
-	return slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Problem == nil }), err
+	return slices.DeleteFunc(attempts, func(a attempt) bool { return a.testPosition == nil }), err
 }
 
-func attempt(ctx context.Context, searcher search.Searcher, limit search.Limit, p *Problem) (Attempt, error) {
+func try(ctx context.Context, searcher search.Searcher, limit search.Limit, p *testPosition) (attempt, error) {
 	searcher.Reset()
 	found, err := searcher.Search(ctx, board.NewGame(p.Position), search.Request{Limit: limit})
 	if ctx.Err() != nil {
-		return Attempt{}, ctx.Err() // a search that was cut short says nothing of the player
+		return attempt{}, ctx.Err() // a search that was cut short says nothing of the player
 	}
 	if err != nil {
-		return Attempt{}, fmt.Errorf("%s: %w", report.Printable(p.ID), err)
+		return attempt{}, fmt.Errorf("%s: %w", report.Printable(p.ID), err)
 	}
-	return Attempt{p, found.Move, found.Score.ForWhite(p.Position.Turn()), found.Depth, found.Nodes, p.Accepts(found.Move, found.Score)}, nil
+	return attempt{p, found.Move, found.Score.ForWhite(p.Position.Turn()), found.Depth, found.Nodes, p.accepts(found.Move, found.Score)}, nil
 }
 
-// WriteMisses prints a table of the problems that were not solved, if there are any.
-func WriteMisses(w io.Writer, attempts []Attempt) {
-	if !slices.ContainsFunc(attempts, func(a Attempt) bool { return !a.Solved }) {
+// writeMisses prints a table of the problems that were not solved, if there are any.
+func writeMisses(w io.Writer, attempts []attempt) {
+	if !slices.ContainsFunc(attempts, func(a attempt) bool { return !a.Solved }) {
 		return
 	}
 	table := report.NewTable("<missed", "<wanted", "<played", "for White", "depth")
@@ -173,7 +170,7 @@ func WriteMisses(w io.Writer, attempts []Attempt) {
 }
 
 // wanted says what solves the problem, such as "Rb6, Rg5+, not Rd6".
-func (p *Problem) wanted() string {
+func (p *testPosition) wanted() string {
 	var moves []string
 	for _, m := range p.Best {
 		moves = append(moves, p.Position.SAN(m))
@@ -189,18 +186,19 @@ func (p *Problem) wanted() string {
 
 // SuiteResult is how a player did on a file.
 type SuiteResult struct {
-	Solved    int        `json:"solved"`
-	Total     int        `json:"total"`
-	Skipped   int        `json:"skipped"`
-	Nodes     int64      `json:"nodes"`
-	Seconds   float64    `json:"seconds"`
-	Positions []position `json:"positions"`
+	Solved    int             `json:"solved"`
+	Total     int             `json:"total"`
+	Skipped   int             `json:"skipped"`
+	Nodes     int64           `json:"nodes"`
+	Seconds   float64         `json:"seconds"`
+	Positions []SuitePosition `json:"positions"`
 
 	player   string
-	attempts []Attempt
+	attempts []attempt
 }
 
-type position struct {
+// SuitePosition is what a player made of one position of a suite.
+type SuitePosition struct {
 	ID     string     `json:"id"`
 	Line   int        `json:"line"`
 	Solved bool       `json:"solved"`
@@ -211,32 +209,35 @@ type position struct {
 }
 
 // Solve reads a suite, warns of the first lines that are no problems, and runs it.
-func Solve(ctx context.Context, file io.Reader, name string, spec player.Player, threads int, meter *run.Reporter) (r SuiteResult, err error) {
+func Solve(ctx context.Context, file io.Reader, name string, who player.Player, threads int) (r SuiteResult, err error) {
 	const mostWarnings = 10
-	problems, skipped, err := ReadSuite(file, name)
+	reporter := run.ReporterOf(ctx)
+	problems, skipped, err := readSuite(file, name)
 	if err != nil {
 		return r, err
 	}
 	for _, reason := range skipped[:min(len(skipped), mostWarnings)] {
-		meter.Notef("%v; line skipped", reason)
+		reporter.Warnf("%v; line skipped", reason)
 	}
 	began := time.Now()
-	r.attempts, err = RunSuite(ctx, problems, spec, threads, func(a Attempt) {
-		if r.Total, r.Nodes = r.Total+1, r.Nodes+a.Nodes; a.Solved {
+	r.attempts, err = runSuite(ctx, problems, who, threads, func(a attempt) {
+		r.Total++
+		r.Nodes += a.Nodes
+		if a.Solved {
 			r.Solved++
 		}
-		meter.Progress(float64(r.Total)/float64(len(problems)), "solved %d of %d", r.Solved, r.Total)
+		reporter.Progress(float64(r.Total)/float64(len(problems)), "solved %d of %d", r.Solved, r.Total)
 	})
-	r.Skipped, r.Seconds, r.player = len(skipped), time.Since(began).Seconds(), spec.Label()
+	r.Skipped, r.Seconds, r.player = len(skipped), time.Since(began).Seconds(), who.Label()
 	for _, a := range r.attempts {
-		r.Positions = append(r.Positions, position{a.ID, a.Line, a.Solved, a.Move, report.NewScore(a.Score), a.Depth, a.Nodes})
+		r.Positions = append(r.Positions, SuitePosition{a.ID, a.Line, a.Solved, a.Move, report.NewScore(a.Score), a.Depth, a.Nodes})
 	}
 	return r, err
 }
 
 // Print writes the misses and the count.
 func (r SuiteResult) Print(w io.Writer) {
-	WriteMisses(w, r.attempts)
+	writeMisses(w, r.attempts)
 	fmt.Fprintf(w, "Solved %d of %d with %s, in %.1f s\n", r.Solved, r.Total, r.player, r.Seconds)
 	if r.Skipped > 0 {
 		fmt.Fprintf(w, "Lines skipped: %d\n", r.Skipped)

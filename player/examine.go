@@ -26,7 +26,7 @@ var examinations sync.Map
 // Examination returns what is known of another engine, or nil for any other player. There is
 // one for each build. Options that differ only in their numbers, as in an SPSA run, share it.
 func (p Player) Examination() *uci.Examination {
-	if !p.IsUCI() || p.New != nil {
+	if !p.IsUCI() {
 		return nil
 	}
 	if p.Engine.Examination != nil {
@@ -77,14 +77,14 @@ func scaleFault(scores uci.Scores) string {
 // to the limit, it gets one of about the same effort that it keeps to. A depth is
 // preferred to a time, since no load disturbs it.
 func (p Player) OrKeptLimit(ctx context.Context, limit search.Limit) (Player, error) {
-	e := p.Examination()
-	if p.HasLimit() || e == nil {
+	if p.HasLimit() || !p.IsUCI() || limit == (search.Limit{}) {
 		return p.OrLimit(limit), nil
 	}
+	e := p.Examination()
 	p.Limit = limit
 	refusal := e.Keeps(ctx, limit)
 	if !errors.Is(refusal, uci.ErrIgnoresLimit) {
-		return p, refusal
+		return p, ctx.Err() // an engine that cannot start says so when it is used
 	}
 	speed, err := e.NodesPerSecond(ctx)
 	if err != nil {

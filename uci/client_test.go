@@ -51,6 +51,8 @@ func TestFailuresAreToldApart(t *testing.T) {
 		{"ignores go", ``, ErrSilent, "does not answer"},
 		{"hangs in a child", `go*) sleep 99 & echo $! >> "$0.pids"; wait ;;`, ErrSilent, "does not answer"},
 		{"only chatters", `go*) while :; do echo info depth 1; sleep 0.02; done ;;`, ErrSilent, "does not answer"},
+		{"counts nodes for ever", `go*) n=0; while :; do n=$((n+1)); echo info depth 1 nodes $n; sleep 0.02; done ;;`, ErrSilent, "stalled"},
+		{"panics", `go*) printf 'panic: no king\n%0300d' 0 >&2; exit 2 ;;`, ErrDied, `"panic: no king"`},
 		{"moves illegally", `go*) echo bestmove e2e5 ;;`, ErrIllegalMove, `"e2e5"`},
 		{"gives no move", `go*) echo "bestmove (none)" ;;`, ErrIllegalMove, "(none)"},
 	}
@@ -129,6 +131,16 @@ func TestResults(t *testing.T) {
 		"a bound after an exact score": {`go*) ` + exact +
 			`echo "info depth 3 score cp 90 lowerbound nodes 70 pv d2d4 d7d5"; echo bestmove d2d4 ;;`,
 			"+0.90 [d2d4 d7d5] depth 3 nodes 70"},
+		"a bound of the same move": {`go*) ` + exact + `echo "info depth 3 score cp 90 lowerbound pv e2e4"; echo bestmove e2e4 ;;`,
+			"+0.20 [e2e4 e7e5] depth 2 nodes 50"},
+		"a line of another move last": {`go*) ` + exact + `echo "info depth 2 score cp -300 pv f2f3"; echo bestmove e2e4 ;;`,
+			"+0.20 [e2e4 e7e5] depth 2 nodes 50"},
+		"the move of a second line": {`go*) ` + exact + `echo "info depth 2 multipv 2 score cp 5 pv a2a3 a7a6"; echo bestmove a2a3 ;;`,
+			"+0.05 [a2a3 a7a6] depth 2 nodes 50"},
+		"a move without a line": {`go*) ` + exact + `echo bestmove a2a3 ;;`, "none [a2a3] depth 2 nodes 50"},
+		"a fraction":            {`go*) echo info depth 1 score cp 25.0 nodes 9.0 pv e2e4; echo bestmove e2e4 ;;`, "+0.25 [e2e4] depth 1 nodes 9"},
+		"no move within the limit": {`"go depth 1") ` + exact + `echo bestmove e2e4 ;; go*) echo info nodes 1000; echo "bestmove (none)" ;;`,
+			"+0.20 [e2e4 e7e5] depth 2 nodes 1050"},
 		"only a bound": {`go*) echo "info depth 1 score cp -7 upperbound"; echo bestmove a2a3 ;;`,
 			"-0.07 [a2a3] depth 1 nodes 0"},
 		"a second line": {`go*) ` + exact + `echo "info depth 2 multipv 2 score cp 5 pv a2a3"; echo bestmove e2e4 ;;`,
@@ -147,6 +159,58 @@ func TestResults(t *testing.T) {
 		if err != nil || got != test.want || r.Move != r.PV[0] {
 			t.Errorf("%s: got %s, %v; want %s", name, got, err, test.want)
 		}
+	}
+}
+
+func TestProgressGetsTheLastLinesOfEachDepth(t *testing.T) {
+	for first := range 2 { // engines count their lines from 0 or from 1
+		c := start(t, testkit.NewFakeEngine(t, fmt.Sprintf(`go*)
+			echo info depth 1 multipv %[1]d score cp 1 pv a2a3; echo info depth 1 multipv %[1]d score cp 9 pv e2e4
+			echo info depth 1 multipv %[2]d score cp 1 pv a2a3
+			echo info depth 2 multipv %[1]d score cp 2 pv e2e4; echo info depth 2 multipv %[1]d score cp 7 pv d2d4
+			echo info depth 2 multipv %[2]d score cp 2 pv e2e4
+			echo bestmove d2d4 ;;`, first, first+1)).Command())
+		var got []string
+		request := search.Request{Limit: shallow.Limit, Lines: 2, Progress: func(r search.Result) {
+			got = append(got, fmt.Sprint(r.Depth, r.Line, r.Move, int(r.Score)))
+		}}
+		r, err := c.Search(t.Context(), board.NewGame(board.Start()), request)
+		if want := []string{"1 1 e2e4 9", "1 2 a2a3 1", "2 1 d2d4 7", "2 2 e2e4 2"}; err != nil || !slices.Equal(got, want) || r.Score != 7 {
+			t.Errorf("from %d: got %q, %+v, %v", first, got, r, err)
+		}
+	}
+}
+
+func TestOddDeclarations(t *testing.T) {
+	tests := map[string]struct {
+		cases   string
+		options []Option
+		want    string
+	}{
+		"choices named as keywords": {`uci) echo option name Mode type combo default max var min var max var default; echo uciok ;;`,
+			[]Option{{"Mode", "MIN"}, {"Mode", "Max"}, {"Mode", "Default"}}, "value min\nsetoption name Mode value max\nsetoption name Mode value default\n"},
+		"an early uciok": {`uci) echo id name Eager; echo uciok; echo option name Hash type spin default 1 min 1 max 9; echo uciok ;;`,
+			[]Option{{"Hash", "4"}}, "setoption name Hash value 4\n"},
+		"many threads by default": {`uci) echo option name Threads type spin default 8 min 1 max 8; echo uciok ;;`,
+			nil, "uci\nsetoption name Threads value 1\nisready"},
+		"threads that are asked for": {`uci) echo option name Threads type spin default 8 min 1 max 8; echo uciok ;;`,
+			[]Option{{"threads", "2"}}, "uci\nsetoption name Threads value 2\nisready"},
+	}
+	for name, test := range tests {
+		engine := testkit.NewFakeEngine(t, test.cases)
+		start(t, engine.Command(), test.options...)
+		if !strings.Contains(engine.Heard(), test.want) {
+			t.Errorf("%s: it heard %q", name, engine.Heard())
+		}
+	}
+}
+
+func TestAnEngineMayEchoMoreOptionsThanPipesHold(t *testing.T) {
+	engine := testkit.NewFakeEngine(t, `uci) echo option name Text type string default; echo uciok ;; setoption*) echo "info string $line" ;;`)
+	options := slices.Repeat([]Option{{"Text", strings.Repeat("x", 1000)}}, 300)
+	start(t, engine.Command(), options...)
+	if got := strings.Count(engine.Heard(), "setoption"); got != len(options) {
+		t.Errorf("it heard %d options", got)
 	}
 }
 
@@ -199,7 +263,7 @@ func TestRealEngines(t *testing.T) {
 			}
 
 			opening := gameAt(t, board.StartFEN, "e4", "e5")
-			if r := ask(opening, search.Request{Limit: search.Limit{Nodes: 3000}}); r.Nodes < 2000 {
+			if r := ask(opening, search.Request{Limit: search.Limit{Nodes: 3000}}); r.Nodes < 2000 && name != "ethereal-chess" { // which knows no nodes
 				t.Errorf("3,000 nodes: %+v", r)
 			}
 			gift := search.Request{Limit: search.Limit{Depth: 5}, Moves: parseLine(*opening.Position(), []string{"Ba6"})}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval"
 )
 
 // Serve runs Farsight as an engine until "quit", the end of the input or the end
@@ -22,9 +23,17 @@ import (
 //
 // A read of in that is under way when Serve returns is left to finish by itself.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options ...Option) error {
+	return ServeWeights(ctx, in, out, defaultWeights, eval.Default(), options...)
+}
+
+// ServeWeights is [Serve] with weights that the caller has loaded. The option Weights
+// has their name as its default, and gives them again when it is set to that.
+func ServeWeights(ctx context.Context, in io.Reader, out io.Writer, name string, weights *eval.Weights, options ...Option) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{out: &output{w: out, failed: cancel}, settings: defaultSettings(), game: board.NewGame(board.Start())}
+	s.settings.firstName, s.settings.firstWeights = name, weights
+	s.settings.weights, s.settings.engine.Weights = name, weights
 	for _, option := range options {
 		if err := s.settings.set(option); err != nil {
 			return err

@@ -119,9 +119,10 @@ func TestLichessBotPlaysWithTheDocumentedOptions(t *testing.T) {
 		for _, step := range script {
 			command, answer, waits := strings.Cut(step, "|")
 			if words := strings.Fields(command); words[0] == "position" {
-				game = testkit.Must(new(server).parsePosition(words[1:]))
+				game = testkit.Must(ParseGame(strings.Join(words[1:], " ")))
 			}
-			if unsent = append(unsent, command); waits {
+			unsent = append(unsent, command)
+			if waits {
 				go fmt.Fprintln(commands, strings.Join(unsent, "\n"))
 				unsent = nil
 				awaitAnswer(t, scanner, answer, game)

@@ -45,7 +45,8 @@ func (s *server) startJob(ctx context.Context, words []string) {
 	var previous chan struct{}
 	if len(s.jobs) > 0 {
 		last := s.jobs[len(s.jobs)-1]
-		if previous = last.done; last.waits {
+		previous = last.done
+		if last.waits {
 			last.stop()
 		}
 	}

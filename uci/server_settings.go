@@ -29,6 +29,9 @@ type settings struct {
 	// unadjusted is what that name gave, if there are adjustments. Their map is never changed, as copies share it.
 	unadjusted  *eval.Weights
 	adjustments eval.Adjustments
+	// The weights that the session began with may have a name that is no file, such as a stored id.
+	firstName    string
+	firstWeights *eval.Weights
 
 	lines    int
 	showWDL  bool
@@ -129,7 +132,9 @@ func (s *settings) loadWeights(name string) error {
 		name = defaultWeights
 	}
 	weights, err := eval.Load(name)
-	if err != nil {
+	if err != nil && name == s.firstName {
+		weights = s.firstWeights
+	} else if err != nil {
 		return fmt.Errorf("option Weights: %w", err)
 	}
 	s.weights = name
@@ -156,7 +161,8 @@ func (c *engineCache) use(s settings) *search.Engine {
 
 // prepare does all that would otherwise delay the next search.
 func (c *engineCache) prepare(s settings) {
-	if c.update(s); !c.mapped && !c.used {
+	c.update(s)
+	if !c.mapped && !c.used {
 		c.reset()
 	}
 }

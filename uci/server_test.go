@@ -132,11 +132,11 @@ func FuzzCommands(f *testing.F) {
 	f.Add("fen 4k3/8/8/8/8/8/8/3QK3 w - - moves d1d8", "depth 99999999999 movetime")
 	f.Fuzz(func(t *testing.T, position, limits string) {
 		s := server{settings: settings{chess960: true}}
-		game, err := s.parsePosition(strings.Fields(position))
+		game, err := parseGame(strings.Fields(position), s.parseStart)
 		if err != nil {
 			return
 		}
-		if again, err := s.parsePosition(strings.Fields(formatPosition(game, false))[1:]); err != nil || *again.Position() != *game.Position() {
+		if again, err := ParseGame(FormatGame(game)); err != nil || *again.Position() != *game.Position() {
 			t.Errorf("%s does not read back: %v", formatPosition(game, false), err)
 		}
 		p := game.Position()

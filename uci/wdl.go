@@ -1,7 +1,3 @@
-// This file holds what games have shown about the shipped engine: what its
-// scores mean as chances, and how strong a short search is. scripts/calibrate plays
-// those games again and writes the two files here.
-
 package uci
 
 import (
@@ -18,6 +14,7 @@ import (
 var wdlFile []byte
 
 // ShippedWDL returns the model that was fitted to the default weights' own games.
+// internal/bench/calibrate fits it again, and rates the shipped ladder too.
 var ShippedWDL = shipped[WDL](wdlFile)
 
 func shipped[T any](file []byte) func() *T {

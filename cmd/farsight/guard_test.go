@@ -30,6 +30,8 @@ var outputCases = map[string][]string{
 	"improve --patch":      {"improve --target input", "improve --openings input"},
 	"lab --csv":            {"lab input", "lab --weights input"},
 	"lab --plot":           {"lab input"},
+	"match --log":          {"match zero zero --openings input", "match zero uci:./input"},
+	"tournament --log":     {"tournament zero zero --openings input"},
 	"match --pgn":          {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
 	"tournament --pgn":     {"tournament zero zero --openings input", "tournament zero zero input,depth=1"},
 	"spsa --out":           {"spsa input", "spsa default --openings input", "spsa default --set input", "spsa uci:./input --draft"},
@@ -45,7 +47,7 @@ var outputCases = map[string][]string{
 
 // notOutputs are the flags that take text and write no file that it names.
 const notOutputs = `addr algo allow-host anchor by db draw fen file format from heuristic k language move movetime nats nats-ca
-	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee rungs sprt sprt-model standard
+	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee replay rungs sprt sprt-model standard
 	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set with`
 
 func TestEveryFlagThatTakesTextIsGuardedOrKnownToWriteNothing(t *testing.T) {

@@ -60,8 +60,10 @@ func playerFlags(cmd *cobra.Command, fallback search.Limit) func() (player.Playe
 				return spec, usagef("--off: %w", err)
 			}
 		}
-		err = applyFlags(cmd, &spec, "algo", "depth", "nodes", "quiescence")
-		return spec.OrLimit(fallback), err
+		if err := applyFlags(cmd, &spec, "algo", "depth", "nodes", "quiescence"); err != nil {
+			return spec, err
+		}
+		return spec.OrKeptLimit(cmd.Context(), fallback)
 	}
 }
 
@@ -70,8 +72,11 @@ func timedPlayerFlags(cmd *cobra.Command, fallback search.Limit, usage string) f
 	read, moveTime := playerFlags(cmd, search.Limit{}), timeFlag(cmd, "time", 0, usage)
 	return func() (player.Player, error) {
 		spec, err := read()
+		if err != nil {
+			return spec, err
+		}
 		spec.Limit.Time = cmp.Or(*moveTime, spec.Limit.Time)
-		return spec.OrLimit(fallback), err
+		return spec.OrKeptLimit(cmd.Context(), fallback)
 	}
 }
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/analysis"
@@ -29,11 +27,7 @@ func searchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		progress := io.Discard
-		if !wantsJSON(cmd) {
-			progress = cmd.ErrOrStderr()
-		}
-		return reporter(cmd)(analysis.Search(cmd.Context(), spec, p, progress))
+		return reporter(cmd)(analysis.Search(cmd.Context(), spec, p, !wantsJSON(cmd)))
 	}
 	return cmd
 }

@@ -36,7 +36,7 @@ Each thread takes positions of its own.`, suiteNodes),
 			return err
 		}
 		defer file.Close()
-		result, err := analysis.Solve(cmd.Context(), file, textfile.Name(args[0]), spec, threads, newMeter(cmd))
+		result, err := analysis.Solve(cmd.Context(), file, textfile.Name(args[0]), spec, threads)
 		if result.Total == 0 {
 			return err
 		}

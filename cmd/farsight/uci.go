@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"strconv"
 
@@ -29,28 +28,19 @@ func uciCommand() *cobra.Command {
 	tunable := cmd.Flags().Bool("tunable", tunableBuild == "true", "announce the search's parameters, tempo.* and factor.* as options, for a tuner")
 	params := fileFlag(cmd, new(string), "params", "", "a `FILE` of values for the search's parameters")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if stored, err := storedWeights(cmd, *weights); err != nil {
+		loaded, err := loadWeights(cmd, *weights)
+		if err != nil {
 			return err
-		} else if stored != nil { // the option takes a path
-			file, err := os.CreateTemp("", "weights-*.json")
-			if err != nil {
-				return err
-			}
-			defer os.Remove(file.Name())
-			if err := errors.Join(stored.Write(file), file.Close()); err != nil {
-				return err
-			}
-			*weights = file.Name()
 		}
 		options, err := parameterOptions(*params)
 		if err != nil {
 			return err
 		}
-		options = append(options, uci.Option{Name: "Weights", Value: *weights}, uci.Option{Name: "Tunable", Value: strconv.FormatBool(*tunable)})
+		options = append(options, uci.Option{Name: "Tunable", Value: strconv.FormatBool(*tunable)})
 		if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(in.Fd())) {
 			notef(cmd, "Farsight is waiting for UCI commands. Type 'quit' to leave; 'farsight --help' lists what else it does.")
 		}
-		return uci.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), options...)
+		return uci.ServeWeights(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), *weights, loaded, options...)
 	}
 	return cmd
 }
