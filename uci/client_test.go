@@ -162,6 +162,15 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestMateZeroIsForTheSideThatMates(t *testing.T) {
+	p := gameAt(t, "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -").Position()
+	for line, want := range map[string]eval.Score{"pv a1a8": eval.Mate - 1, "pv a1a7": 2 - eval.Mate, "": eval.NoScore} {
+		if got := parseInfo("score mate 0 "+line).result(p, trustedScores).Score; got != want {
+			t.Errorf("%q: got %v, want %v", line, got, want)
+		}
+	}
+}
+
 func TestProgressGetsTheLastLinesOfEachDepth(t *testing.T) {
 	for first := range 2 { // engines count their lines from 0 or from 1
 		c := start(t, testkit.NewFakeEngine(t, fmt.Sprintf(`go*)

@@ -79,6 +79,15 @@ func (in info) result(p *board.Position, scores Scores) search.Result {
 	if len(r.PV) > 0 {
 		r.Move = r.PV[0]
 	}
+	if r.Score == -eval.Mate { // there is a move, so "mate 0" is a mate in one, rounded down, for either side
+		r.Score = eval.NoScore
+		if len(r.PV) > 0 {
+			r.Score = mateScore(-1)
+			if next := p.Play(r.Move); next.InCheck() && len(next.Moves()) == 0 {
+				r.Score = mateScore(1)
+			}
+		}
+	}
 	return r
 }
 
