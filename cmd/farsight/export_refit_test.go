@@ -58,7 +58,7 @@ func TestARefitThatRaisesTheHeldOutLossIsNotWritten(t *testing.T) {
 	var book strings.Builder
 	for range 2000 {
 		p := board.Start()
-		for range 6 {
+		for range 3 {
 			moves := p.Moves()
 			p = p.Play(moves[rng.IntN(len(moves))])
 		}
