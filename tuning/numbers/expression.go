@@ -28,6 +28,7 @@ type node struct {
 	op          string // an operator, keyword or opening bracket, or an atom's spelling
 	first, next int    // its first token, and the one after its last
 	parts, body []*node
+	number      *source.Literal
 	// end is the separator that follows it, or "".
 	end string
 	// declares marks an assignment that is a #define, and isWord an atom that is a word.
@@ -118,7 +119,7 @@ func (p *parser) expression(least int) *node {
 	depth := p.depth
 	defer func() { p.depth = depth }()
 	left := p.operand()
-	if p.Is(p.at-1, ";") || p.Is(p.at-1, "}") && !p.Continues(p.at) || p.indented && left.body != nil { // a statement has ended
+	if p.Is(p.at-1, ";") || p.Is(p.at-1, "}") && !p.Continues(p.at) || left.shape == control && (p.indented || left.body == nil) { // a statement has ended
 		return left
 	}
 	for level := p.level(); level >= least && p.descend(); level = p.level() {
@@ -184,7 +185,11 @@ func (p *parser) piece(before []*node) *node {
 	}
 	if l, ok := p.Literal(first); ok && (len(before) == 0 || t.Kind == source.Numeral) {
 		p.at = l.Next
-		return &node{shape: literal, first: first, next: p.at}
+		return &node{shape: literal, first: first, next: p.at, number: &l}
+	}
+	if l, ok := p.Literal(first + 1); ok && len(before) == 0 && s == "(" && l.Next == int(t.Closer) && l.Next < p.limit {
+		p.at = l.Next + 1 // "(-5)" is read as 5 was, before it became negative
+		return &node{shape: literal, first: first, next: p.at, number: &l}
 	}
 	closer := int(t.Closer)
 	if s == "<" && len(before) > 0 {
@@ -197,7 +202,7 @@ func (p *parser) piece(before []*node) *node {
 		p.at = n.next
 		return n
 	case t.Kind != source.Symbol, joints[s], s == "!" && len(before) > 0 && p.Token(first+1).Closer > 0,
-		s == "*" && p.Language == "Nim" && p.Is(first+1, "=", ":", ","): // it exports a name
+		s == "*" && p.Language == "Nim" && p.Is(first+1, "=", ":", ",", "{"): // it exports a name
 		p.at++
 		return &node{shape: atom, op: s, first: first, next: p.at, isWord: t.Kind == source.Word}
 	}

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/farsight/farsight/tuning/internal/source"
 )
 
 var (
@@ -86,6 +84,18 @@ func (w *walker) subject(nodes ...*node) string {
 	return ""
 }
 
+// caseName returns a name for the branch that has some labels.
+func (w *walker) caseName(labels ...*node) string {
+	switch name := w.subject(labels...); {
+	case name == "_" || len(labels) == 0:
+		return "otherwise"
+	case name == "":
+		return "case " + w.spell(labels[:1])
+	default:
+		return name
+	}
+}
+
 // spell returns the text of a name with its indexes, without "this" or quotes.
 func (w *walker) spell(pieces []*node) string {
 	if len(pieces) > 2 && (pieces[0].op == "this" || pieces[0].op == "self") {
@@ -103,34 +113,19 @@ func (w *walker) spell(pieces []*node) string {
 // blanked returns the start of a statement, with "#" for each number and its sign.
 func (w *walker) blanked(n *node) string {
 	const most = 60
-	var words []string
-	var add func(n *node, at int) int
-	// add appends the tokens from at to the end of n's last literal, and returns the next.
-	add = func(n *node, at int) int {
-		if n.shape == literal {
-			for ; at < n.first && len(words) < most; at++ {
-				words = append(words, w.Spelling(at))
-			}
-			words = append(words, "#")
-			return n.next
-		}
-		for i := 0; i < len(n.parts) && len(words) < most; i++ {
-			at = add(n.parts[i], at)
-		}
-		return at
-	}
 	end := n.next
 	if len(n.body) > 0 {
 		end = n.body[0].first
 	}
-	for at := add(n, n.first); at < end && len(words) < most; at++ {
-		if w.Token(at).Kind == source.Numeral {
-			words = append(words, "#")
+	var words []string
+	for at := n.first; at < end && len(words) < most; at++ {
+		if next, isLiteral := w.literalEnds[at]; isLiteral {
+			words, at = append(words, "#"), next-1
 		} else {
 			words = append(words, w.Spelling(at))
 		}
 	}
-	return strings.Join(words[:min(len(words), most)], " ")
+	return strings.Join(words, " ")
 }
 
 // makeNamesUnique numbers the names that repeat within a file, and puts its

@@ -121,6 +121,9 @@ type site struct {
 	list     int
 	indexed  bool // its target is one place of a table, as in "bonus[3] = 20"
 	blank    bool // it is 0, and so is all of its list
+	starts   bool // it is all that its variable holds at first
+	// fractionSuffix is the "f" that it needs if it becomes a fraction.
+	fractionSuffix string
 	// place is its index in Set.Numbers, or -1 if it lies outside the chosen lines.
 	place int
 }

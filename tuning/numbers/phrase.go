@@ -14,6 +14,7 @@ var (
 	// incidentals are functions whose arguments have no part in a score.
 	incidentals = regexp.MustCompile(`(?i)^(\w*assert\w*|[sfn]*print[fl]?n?|write(line|ln)?|format|echo|log(ger)?_\w+|panic|exit|mem(set|cpy|move|cmp)|[mc]alloc|sizeof|alignas)$`)
 	sizers      = regexp.MustCompile(`^(make|newSeq|resize|reserve|with_capacity|fill|Array|(Int|Uint|Float)[0-9]+Array)$`)
+	phaseKeys   = regexp.MustCompile(`(?i)^\W*([me]g?|o)\W*$|mg|eg|mid|end|open`)
 	ranges      = setOf("range countup countdown")
 	limiters    = regexp.MustCompile(`(?i)^_*f?(min|max|clamp)(i|f|int|[0-9]+)?$`)
 )
@@ -168,7 +169,7 @@ func (w *walker) call(callee []*node, arguments *node, s setting) {
 		}
 	case len(items) > 1 && !slices.ContainsFunc(items, func(n *node) bool { return !holdsLiteral(n) }):
 		if s.target.text == "" {
-			s.partner = cmp.Or(s.partner, w.subject(callee[0]))
+			s.partner = cmp.Or(s.partner, name)
 		}
 		w.list(arguments, s, true)
 	case len(items) == 1 && (s.target.text != "" || items[0].shape != literal):
@@ -214,7 +215,8 @@ func (w *walker) list(n *node, s setting, typed bool) {
 		return
 	}
 	s.list = cmp.Or(s.list, n.first)
-	if len(items) == 1 && items[0].shape == group { // brackets around brackets make no axis
+	doubled := w.Language == "C++" && w.Token(n.first).End == w.Token(n.first+1).Start // as std::array needs
+	if len(items) == 1 && items[0].shape == group && (n.op == "(" || doubled) {
 		w.value(items[0], s)
 		return
 	}
@@ -224,7 +226,7 @@ func (w *walker) list(n *node, s setting, typed bool) {
 			keys[i], values[i] = item.parts[0], item.parts[1]
 		}
 	}
-	pair := len(items) == 2 && values[0].shape == literal && values[1].shape == literal
+	pair := len(items) == 2 && values[0].shape == literal && values[1].shape == literal && (keys[1] == nil || phaseKeys.MatchString(w.key(keys[1])))
 	for i, value := range values {
 		inner := s
 		switch {

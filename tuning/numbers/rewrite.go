@@ -40,7 +40,7 @@ func (l listing) edits(values []float64) (edits []source.Edit) {
 			value = s.Round(values[s.place])
 		}
 		changed = changed || value != s.Value
-		cells = append(cells, source.Cell{Edit: l.edit(s.literal, value), Line: s.Line})
+		cells = append(cells, source.Cell{Edit: l.edit(s, value), Line: s.Line})
 		if s.list != 0 && i+1 < len(l.sites) && l.sites[i+1].list == s.list {
 			continue
 		}
@@ -54,8 +54,12 @@ func (l listing) edits(values []float64) (edits []source.Edit) {
 
 // edit puts a number that becomes negative in brackets where its sign would
 // join the symbol before it, as in "a-5", or bind too loosely, as in "5.max(x)".
-func (l listing) edit(number source.Literal, value float64) source.Edit {
+func (l listing) edit(s *site, value float64) source.Edit {
+	number := s.literal
 	edit := source.Edit{Start: number.Start, End: number.End, With: l.Spell(number, value)}
+	if value != math.Trunc(value) {
+		edit.With += s.fractionSuffix
+	}
 	if value >= 0 || number.Value < 0 {
 		return edit
 	}

@@ -75,6 +75,12 @@ func (p *parser) item() *node {
 	if p.peek() == "#" {
 		return p.directive()
 	}
+	if p.peek() == "[" && p.Language == "C#" && !p.bracketed && p.Token(p.After(first)).Kind == source.Word { // an attribute
+		n := &node{shape: directive, first: first, next: p.After(first)}
+		p.at++
+		n.parts = p.items(n.next, true)
+		return n
+	}
 	n := p.expression(assigning)
 	if s := p.peek(); s == "," || s == ";" {
 		n.end = s

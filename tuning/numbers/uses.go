@@ -54,7 +54,7 @@ func (u *uses) judge(s *site) {
 	switch {
 	case u.members[s.variable] && (math.Abs(s.Value) < leastEnumWeight || reason != ""):
 		reason = Enum
-	case u.changed[s.variable] && s.blank:
+	case u.changed[s.variable] && s.blank && s.starts:
 		reason = Counter
 	}
 	s.Structure = cmp.Or(s.Structure, reason)
