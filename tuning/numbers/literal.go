@@ -74,6 +74,12 @@ func decimalsFor(written int, size float64) int {
 	return max(min(max(written, fewest-whole), most-whole), 1)
 }
 
+// A list that maps squares has at least half a board, and may mark the places off it.
+const (
+	shortestMap = 32
+	offBoard    = -1
+)
+
 // judgeLists adds what only the whole of each list shows.
 func judgeLists(sites []*site) {
 	lists := map[int][]*site{}
@@ -90,7 +96,7 @@ func judgeLists(sites []*site) {
 		switch {
 		case blank && first.Function != "" && (first.variable.name == "" || first.variable.function != ""):
 			reason = Counter
-		case isPermutation(list):
+		case isPermutation(list) || len(list) >= shortestMap && !slices.ContainsFunc(list, func(s *site) bool { return s.Value != offBoard }):
 			reason = Index
 		}
 		for _, s := range list {
@@ -102,7 +108,6 @@ func judgeLists(sites []*site) {
 
 // isPermutation reports whether a long list has each number from 0 once, as one that maps squares does.
 func isPermutation(list []*site) bool {
-	const shortest = 32
 	seen := map[float64]bool{}
 	for _, s := range list {
 		if s.Value < 0 || s.Value >= float64(len(list)) || s.literal.Fraction {
@@ -110,7 +115,7 @@ func isPermutation(list []*site) bool {
 		}
 		seen[s.Value] = true
 	}
-	return len(seen) == len(list) && len(list) >= shortest
+	return len(seen) == len(list) && len(list) >= shortestMap
 }
 
 // shareDecimals gives a table that is mostly fractions one precision, even where it has a plain 0.

@@ -312,3 +312,15 @@ func TestAWeightThatCameToOneIsStillOffered(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMapOfSquaresIsNoTableOfWeights(t *testing.T) {
+	var flip, x88 string
+	for s := range 64 {
+		flip, x88 = flip+fmt.Sprint(s^56, ","), x88+"A1, -1,"
+	}
+	for list, want := range map[string]int{flip: 0, x88: 0, flip + "0": 65} {
+		if got := len(offered(find("a.c", "int t[] = {"+list+"};"))); got != want {
+			t.Errorf("%.30s: %d are offered, want %d", list, got, want)
+		}
+	}
+}
