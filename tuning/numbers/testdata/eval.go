@@ -6,9 +6,9 @@ const (
 )
 
 var (
-	tempo      = 101 // 99
-	pair       = Score{102, 103}
-	open int16 = 104
+	tempo       = 101 // 99
+	pair        = Score{102, 103}
+	open  int16 = 104
 )
 
 var passed = [1][3]int{
