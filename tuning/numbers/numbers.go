@@ -81,6 +81,7 @@ const (
 	LoopBound  Reason = "loop bound"
 	Enum       Reason = "enum"
 	Threshold  Reason = "threshold"
+	Offset     Reason = "offset"     // taken from a count before that is weighed, as in 4 * (moves - 7)
 	Counter    Reason = "counter"    // a 0 or 1 that starts, steps or signs a sum
 	Directive  Reason = "directive"  // for the compiler
 	Incidental Reason = "incidental" // for output, an assertion or memory

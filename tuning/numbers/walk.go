@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode"
 
 	"github.com/farsight/farsight/tuning/internal/source"
 )
@@ -286,8 +287,12 @@ func (w *walker) sum(n *node, s setting) {
 		if i == 1 && n.op == "-" {
 			inner.use ^= Added | Subtracted
 		}
-		if other := w.subject(n.parts[1-i]); inProduct && part.shape == literal && other != "" { // 4 * (moves - 7)
-			inner.partner = other + " offset"
+		if other := w.subject(n.parts[1-i]); inProduct && part.shape == literal && other != "" {
+			inner.partner = other + " term"
+			if i == 1 && n.op == "-" && unicode.IsLower(rune(other[0])) { // a constant's name has a capital
+				inner = inner.because(Offset)
+				inner.partner = other
+			}
 		}
 		w.value(part, inner)
 	}

@@ -40,7 +40,7 @@ int eval_pawns(const Board *b, int side) // isn't 95; {
     switch (b->kind) {
     case 3: score += popcount(b->reach & 0xFF00) * 124; break;
     case ROOK:
-        *b->eg += 125 * (b->moves-126) / 127;
+        *b->eg += 125 * (b->moves - 7) * (b->reach+126) / 127;
     }
     if (score > Margin) printf("%d", score * 94);
     score += passed_bonus[side][mirror[b->rank + up]] + KnightMobOpening * b->moves + KnightValue;
