@@ -151,5 +151,5 @@ func (e *Export) isTable(index int) bool {
 }
 
 func (e *Export) isMaterial(index int) bool {
-	return e.weights != nil && index >= e.material && index < e.material+men
+	return e.weights != nil && index >= e.material && index < e.material+valuedKinds
 }

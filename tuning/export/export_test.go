@@ -67,26 +67,26 @@ func arrays(e *export.Export) (map[string][]int, []export.Check) {
 	return flat, file.Checks
 }
 
-// man is a piece as an engine sees it: kind 0 to 5, and rank 0 to 7 from its own side.
-type man struct{ kind, file, rank, sign int }
+// placed is a piece as an engine sees it: kind 0 to 5, and rank 0 to 7 from its own side.
+type placed struct{ kind, file, rank, sign int }
 
-func menOf(p *board.Position) (men []man) {
+func piecesOf(p *board.Position) (pieces []placed) {
 	for s := range board.Square(64) {
 		if piece := p.At(s); piece != board.NoPiece {
-			men = append(men, man{int(piece.Kind() - board.Pawn), s.File(), s.Relative(piece.Color()).Rank(), piece.Color().Sign()})
+			pieces = append(pieces, placed{int(piece.Kind() - board.Pawn), s.File(), s.Relative(piece.Color()).Rank(), piece.Color().Sign()})
 		}
 	}
-	return men
+	return pieces
 }
 
 // engine gives a piece's worth for its owner in the middlegame and the endgame, from exported arrays.
-type engine func(a map[string][]int, m man, all []man) (mg, eg int)
+type engine func(a map[string][]int, m placed, all []placed) (mg, eg int)
 
 func (worth engine) score(a map[string][]int, p *board.Position) int {
 	var mg, eg, phase int
-	men := menOf(p)
-	for _, m := range men {
-		early, late := worth(a, m, men)
+	pieces := piecesOf(p)
+	for _, m := range pieces {
+		early, late := worth(a, m, pieces)
 		mg, eg, phase = mg+m.sign*early, eg+m.sign*late, phase+[]int{0, 1, 1, 2, 4, 0}[m.kind]
 	}
 	phase = min(phase, 24)
@@ -99,21 +99,21 @@ var pieceNames = []string{"pawn", "knight", "bishop", "rook", "queen", "king"}
 
 // engines are written from each target's description, and share no code with the package.
 var engines = map[string]engine{
-	"pesto": func(a map[string][]int, m man, _ []man) (int, int) {
+	"pesto": func(a map[string][]int, m placed, _ []placed) (int, int) {
 		at := (7-m.rank)*8 + m.file
 		return a["mg_value"][m.kind] + a["mg_"+pieceNames[m.kind]+"_table"][at], a["eg_value"][m.kind] + a["eg_"+pieceNames[m.kind]+"_table"][at]
 	},
-	"packed": func(a map[string][]int, m man, _ []man) (int, int) {
+	"packed": func(a map[string][]int, m placed, _ []placed) (int, int) {
 		at := 2 * (m.kind*64 + m.rank*8 + m.file)
 		return a["piece_value"][2*m.kind] + a["psqt"][at], a["piece_value"][2*m.kind+1] + a["psqt"][at+1]
 	},
-	"sunfish": func(a map[string][]int, m man, _ []man) (int, int) {
+	"sunfish": func(a map[string][]int, m placed, _ []placed) (int, int) {
 		if m.sign < 0 {
 			m.file = 7 - m.file
 		}
 		return both(a["piece"][m.kind] + a["pst"][m.kind*64+(7-m.rank)*8+m.file])
 	},
-	"tscp": func(a map[string][]int, m man, all []man) (int, int) {
+	"tscp": func(a map[string][]int, m placed, all []placed) (int, int) {
 		name, enemy := pieceNames[m.kind]+"_pcsq", 0
 		for _, other := range all {
 			if other.sign != m.sign {
@@ -133,14 +133,14 @@ var engines = map[string]engine{
 	 king = 20000
 	 scale = 2.5
 	 squares = 120
-	 array = [{name = "t", holds = "psqt"}]`: func(a map[string][]int, m man, _ []man) (int, int) {
+	 array = [{name = "t", holds = "psqt"}]`: func(a map[string][]int, m placed, _ []placed) (int, int) {
 		return both(a["t"][m.kind*120+(9-m.rank)*10+8-m.file])
 	},
 	`first = "a1"
 	 squares = 32
 	 material = "fixed"
 	 values = [200, 600, 650, 1000, 1900]
-	 array = [{name = "t", holds = ["psqt.mg", "psqt.eg"], shape = [2, 6, 8, 4]}]`: func(a map[string][]int, m man, _ []man) (int, int) {
+	 array = [{name = "t", holds = ["psqt.mg", "psqt.eg"], shape = [2, 6, 8, 4]}]`: func(a map[string][]int, m placed, _ []placed) (int, int) {
 		at, value := m.kind*32+m.rank*4+min(m.file, 7-m.file), []int{200, 600, 650, 1000, 1900, 0}[m.kind]
 		return value + a["t"][at], value + a["t"][192+at]
 	},
@@ -148,7 +148,7 @@ var engines = map[string]engine{
 	 squares = 128
 	 pawn_ranks = 6
 	 array = [{name = "v", holds = ["material", 0, "-material", 0]}, {name = "w", holds = "psqt[pawn]"},
-	          {name = "b", holds = "-psqt[pawn].black"}]`: func(a map[string][]int, m man, _ []man) (int, int) {
+	          {name = "b", holds = "-psqt[pawn].black"}]`: func(a map[string][]int, m placed, _ []placed) (int, int) {
 		switch {
 		case m.kind > 0:
 			return both(m.sign * a["v"][m.kind+3-3*m.sign])

@@ -29,12 +29,12 @@ func TestAnEnginesOwnTermsAreReadFittedAndPatched(t *testing.T) {
 	}
 	engine := func(p *board.Position, seventh, eighth int) (score float64) {
 		for s := range board.Square(64) {
-			man := p.At(s)
-			worth := []int{0, 100, 300, 300, 500, 900, 0}[man.Kind()]
-			if man.Kind() == board.Rook {
-				worth += map[int]int{6: seventh, 7: eighth}[s.Relative(man.Color()).Rank()]
+			placed := p.At(s)
+			worth := []int{0, 100, 300, 300, 500, 900, 0}[placed.Kind()]
+			if placed.Kind() == board.Rook {
+				worth += map[int]int{6: seventh, 7: eighth}[s.Relative(placed.Color()).Rank()]
 			}
-			score += float64(worth * man.Color().Sign())
+			score += float64(worth * placed.Color().Sign())
 		}
 		return score
 	}

@@ -62,10 +62,10 @@ type arraySettings struct {
 
 // The values of "phases" and of "material".
 const (
-	tapered       = "tapered"
-	byQueens      = "queens"
-	byEnemyPieces = "enemy-pieces"
-	byEnemyMen    = "enemy-material"
+	tapered         = "tapered"
+	byQueens        = "queens"
+	byEnemyPieces   = "enemy-pieces"
+	byEnemyMaterial = "enemy-material"
 
 	apart  = "apart"
 	folded = "folded"
@@ -190,13 +190,13 @@ func (s *settings) check() error {
 		oneOf("language", s.Language, Languages()...),
 		oneOf("squares", s.Squares, halfBoard, squares, mailbox, x88),
 		oneOf("pawn_ranks", s.PawnRanks, ranks-2, ranks),
-		oneOf("phases", s.Phases, tapered, byQueens, byEnemyPieces, byEnemyMen),
+		oneOf("phases", s.Phases, tapered, byQueens, byEnemyPieces, byEnemyMaterial),
 		oneOf("material", s.Material, apart, folded, fixed))
 	if s.First != "" {
 		err = errors.Join(err, oneOf("first", s.First, corners...))
 	}
 	fivePieces := func(values []int) bool {
-		return len(values) == men && slices.Min(values) >= 0 && slices.Max(values) > 0 && slices.Max(values) <= maxSetting
+		return len(values) == valuedKinds && slices.Min(values) >= 0 && slices.Max(values) > 0 && slices.Max(values) <= maxSetting
 	}
 	switch {
 	case err != nil:
@@ -210,7 +210,7 @@ func (s *settings) check() error {
 	case s.PhaseSteps < 0 || s.PhaseSteps > maxSetting:
 		return fmt.Errorf("phase_steps must lie between 1 and %d", maxSetting)
 	case s.switchesBySide() != (s.Threshold > 0):
-		return fmt.Errorf("a threshold above 0 goes with phases = %q or %q, and with no other", byEnemyPieces, byEnemyMen)
+		return fmt.Errorf("a threshold above 0 goes with phases = %q or %q, and with no other", byEnemyPieces, byEnemyMaterial)
 	case s.Material == fixed && s.Values == nil:
 		return fmt.Errorf("material = %q needs the engine's own five values, pawn to queen, such as values = [100, 300, 300, 500, 900]", fixed)
 	case s.Material == fixed && (!fivePieces(s.Values) || s.Values[0] == 0), s.Material != fixed && s.Values != nil:
@@ -235,4 +235,6 @@ func (s *settings) check() error {
 }
 
 // switchesBySide reports whether one side can be in the endgame while the other is not.
-func (s *settings) switchesBySide() bool { return s.Phases == byEnemyPieces || s.Phases == byEnemyMen }
+func (s *settings) switchesBySide() bool {
+	return s.Phases == byEnemyPieces || s.Phases == byEnemyMaterial
+}

@@ -97,7 +97,7 @@ func (s *settings) phaseLimits() (low, high int) {
 	if s.PhaseRange != nil {
 		return s.PhaseRange[0], s.PhaseRange[1]
 	}
-	for i, n := range [men]int{16, 4, 4, 4, 2} {
+	for i, n := range [valuedKinds]int{16, 4, 4, 4, 2} {
 		high += n * s.PhaseValues[i]
 	}
 	return 0, high
@@ -118,7 +118,7 @@ func (s *settings) phase(p *board.Position, side board.Color) int {
 		middlegame = p.Pieces(board.White, board.Queen) != 0 && p.Pieces(board.Black, board.Queen) != 0
 	default:
 		for kind := board.Pawn; kind <= board.Queen; kind++ {
-			if kind != board.Pawn || s.Phases == byEnemyMen {
+			if kind != board.Pawn || s.Phases == byEnemyMaterial {
 				sum += kind.Value() * p.Pieces(side.Other(), kind).Count()
 			}
 		}

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	ranks   = 8
-	files   = 8
-	squares = ranks * files
-	men     = 5 // the kinds of piece that have a value
+	ranks       = 8
+	files       = 8
+	squares     = ranks * files
+	valuedKinds = 5 // the kinds of piece that have a value
 
 	// The other sizes that a table can have.
 	halfBoard = 32

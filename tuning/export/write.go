@@ -143,12 +143,12 @@ func (s *settings) phaseRule() string {
 		return "Endgame values apply once either side has no queen."
 	case byEnemyPieces:
 		return fmt.Sprintf(counted, "pieces without pawns", s.Threshold)
-	case byEnemyMen:
+	case byEnemyMaterial:
 		return fmt.Sprintf(counted, "pieces and pawns", s.Threshold)
 	}
 	if s.PhaseRange != nil || s.PhaseSteps != 0 {
 		low, high := s.phaseLimits()
-		return fmt.Sprintf("Score = (mg * phase + eg * (%d - phase)) / %[1]d. The phase goes from 0 to %[1]d as the men, pawn to queen counted as %v, go from %d to %d.",
+		return fmt.Sprintf("Score = (mg * phase + eg * (%d - phase)) / %[1]d. The phase goes from 0 to %[1]d as the pieces, pawn to queen counted as %v, go from %d to %d.",
 			s.fullPhase(), s.PhaseValues, low, high)
 	}
 	return fmt.Sprintf("Score = (mg * phase + eg * (%d - phase)) / %[1]d. The phase counts pawn to queen as %v, up to %[1]d.", s.fullPhase(), s.PhaseValues)

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	men        = 5
-	mostValues = 32 // entries in a list of piece values: two sides and two phases, with padding
+	valuedKinds = 5
+	mostValues  = 32 // entries in a list of piece values: two sides and two phases, with padding
 )
 
 var (
@@ -48,7 +48,7 @@ func asValues(s Sighting) (Array, bool) {
 func (l *Layout) dropLoneValues() {
 	const leastValue = 50
 	isSmall := func(a Array) bool { return len(a.Entries) == 1 && mean(a.Entries) < leastValue }
-	values := make([]Entry, men)
+	values := make([]Entry, valuedKinds)
 	for _, a := range l.Arrays {
 		if len(a.Entries) == 1 && a.runs != nil && isValueName(a.Name) {
 			values[a.runs[0].kind-board.Pawn] = a.Entries[0]
@@ -64,7 +64,7 @@ func isValueName(name string) bool {
 
 // arePieceValues reports whether five entries stand to each other as pawn to queen do.
 func arePieceValues(entries []Entry) bool {
-	usual := [men][2]float64{{1, 1}, {2, 7}, {2, 7}, {3.5, 11}, {6, 22}} // the range of each, in pawns
+	usual := [valuedKinds][2]float64{{1, 1}, {2, 7}, {2, 7}, {3.5, 11}, {6, 22}} // the range of each, in pawns
 	for i, bounds := range usual {
 		if worth := mean(entries[i:i+1]) / mean(entries[:1]); !(worth >= bounds[0] && worth <= bounds[1]) {
 			return false
@@ -74,7 +74,7 @@ func arePieceValues(entries []Entry) bool {
 }
 
 func byKeys(s Sighting) (runs []run) {
-	values := make([]Entry, men)
+	values := make([]Entry, valuedKinds)
 	for i, key := range s.Keys {
 		r := run{entries: s.Entries[i : i+1]}
 		if kind := kindOf(key); kind != 0 && kind != board.King {
@@ -94,8 +94,8 @@ func inRows(s Sighting) (runs []run) {
 	bySign := map[string][]int{}
 	for rest := s.Entries; len(rest) > 0; rest = rest[len(runs[len(runs)-1].entries):] {
 		r := run{entries: rest[:1]}
-		if len(rest) >= men && arePieceValues(rest) {
-			r.term, r.phase, r.entries = "material", phaseOf(s), rest[:men]
+		if len(rest) >= valuedKinds && arePieceValues(rest) {
+			r.term, r.phase, r.entries = "material", phaseOf(s), rest[:valuedKinds]
 			if mean(r.entries) < 0 {
 				r.sign = "-"
 			}
