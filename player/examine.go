@@ -15,10 +15,6 @@ import (
 	"github.com/farsight/farsight/uci"
 )
 
-// evenTimes are the default times for a move against another engine. The first
-// that is long beside every engine's lateness is taken.
-var evenTimes = []time.Duration{20 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 200 * time.Millisecond}
-
 // examinations holds a *uci.Examination for each build. What one learns is a fact
 // about a program, so the whole process shares it.
 var examinations sync.Map
@@ -149,90 +145,4 @@ func roundToTwoDigits(x float64) float64 {
 	}
 	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
 	return math.Round(x/unit) * unit
-}
-
-// WithEvenLimits gives a limit to those players that have none, so that they can be compared.
-// If none of them is another engine, that is ownLimit. Otherwise a node of one is not a node
-// of another, so each gets a limit that it keeps to and that takes the same time.
-func WithEvenLimits(ctx context.Context, ownLimit search.Limit, players ...Player) ([]Player, error) {
-	players = slices.Clone(players)
-	timings := map[int]timing{}
-	var latest time.Duration
-	for i, p := range players {
-		if e := p.Examination(); e != nil && !p.HasLimit() {
-			t, err := timingOf(ctx, e)
-			if err != nil {
-				return nil, err
-			}
-			timings[i], latest = t, max(latest, t.late)
-		}
-	}
-	const lateShare = 6
-	moveTime := evenTimes[len(evenTimes)-1]
-	if i := slices.IndexFunc(evenTimes, func(d time.Duration) bool { return d >= lateShare*latest }); i >= 0 {
-		moveTime = evenTimes[i]
-	}
-	for i, p := range players {
-		t, isEngine := timings[i]
-		switch {
-		case len(timings) == 0:
-			players[i] = p.OrLimit(ownLimit)
-		case !isEngine || t.kept:
-			players[i] = p.OrLimit(search.Limit{Time: moveTime + t.reserve})
-		default:
-			var err error
-			if players[i], err = p.withoutMoveTime(ctx, moveTime); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return players, nil
-}
-
-// timing is what an engine does with a movetime.
-type timing struct {
-	kept    bool
-	reserve time.Duration // what it holds back
-	late    time.Duration // by how much it misses the rest, either way
-}
-
-func timingOf(ctx context.Context, e *uci.Examination) (timing, error) {
-	const grain = 10 * time.Millisecond
-	for _, asked := range []time.Duration{4 * grain, 25 * grain, time.Second} {
-		effort, err := e.Measure(ctx, search.Limit{Time: asked})
-		if err != nil || effort.Time == 0 {
-			return timing{}, err
-		}
-		if effort.Time < asked/5 {
-			continue
-		}
-		if err := e.Keeps(ctx, search.Limit{Time: asked}); err != nil {
-			return timing{}, ctx.Err()
-		}
-		t := timing{kept: true, reserve: max(0, asked-effort.Time).Round(grain)}
-		t.late = (effort.Time + t.reserve - asked).Abs()
-		return t, nil
-	}
-	return timing{}, nil
-}
-
-// withoutMoveTime limits an engine that does not keep to a movetime so that it takes about that long.
-func (p Player) withoutMoveTime(ctx context.Context, moveTime time.Duration) (Player, error) {
-	e := p.Examination()
-	least, err := e.LeastNodes(ctx)
-	if err != nil {
-		return p, err
-	}
-	speed, err := e.NodesPerSecond(ctx)
-	if err != nil {
-		return p, err
-	}
-	if nodes := int64(roundToTwoDigits(speed * moveTime.Seconds())); least > 0 && nodes >= least {
-		p.Limit.Nodes = nodes
-		if found, err := e.Conduct(ctx, p.Limit); err != nil || found.Conduct == uci.Keeps {
-			return p, err
-		}
-		p.Limit.Nodes = 0
-	}
-	return p.OrKeptLimit(ctx, search.Limit{Time: moveTime})
 }

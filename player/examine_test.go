@@ -62,8 +62,33 @@ func TestEvenLimits(t *testing.T) {
 		t.Errorf("where only our own lacks a limit: %s and %s", got[0].LimitText(), got[1].LimitText())
 	}
 	got = testkit.Must(WithEvenLimits(t.Context(), nodes, own, toy("ignores-nodes")))
-	if got[0].Limit != (search.Limit{Time: got[0].Limit.Time}) || got[0].Limit.Time < 20*time.Millisecond || got[1].Limit != got[0].Limit {
+	if got[0].Limit != (search.Limit{Time: got[0].Limit.Time}) || got[0].Limit.Time < evenTimes[0] || got[1].Limit != got[0].Limit {
 		t.Errorf("with an engine: %s and %s", got[0].LimitText(), got[1].LimitText())
+	}
+}
+
+func TestTimesAreEvenedOutWithoutFavouringOneOfTwoThatAreAlike(t *testing.T) {
+	// Each player has its least and its most lateness in milliseconds.
+	for name, test := range map[string]struct {
+		lateness [][2]time.Duration
+		want     []time.Duration
+	}{
+		"punctual":                     {[][2]time.Duration{{0, 0}, {0, 1}}, []time.Duration{20, 20}},
+		"one seldom looks":             {[][2]time.Duration{{0, 0}, {1, 8}}, []time.Duration{50, 50}},
+		"one holds back half a second": {[][2]time.Duration{{0, 0}, {-500, -499}}, []time.Duration{20, 520}},
+		"two builds of that one":       {[][2]time.Duration{{-488, -487}, {-500, -499}}, []time.Duration{600, 600}},
+		"two with an overhead":         {[][2]time.Duration{{-10, -9}, {-9, -8}}, []time.Duration{30, 30}},
+	} {
+		var timings []timing
+		for i, late := range test.lateness {
+			timings = append(timings, timing{player: i, least: late[0] * time.Millisecond, most: late[1] * time.Millisecond})
+		}
+		moveTime := evenOut(timings)
+		for _, timing := range timings {
+			if got, want := moveTime+timing.reserve, test.want[timing.player]*time.Millisecond; got != want {
+				t.Errorf("%s: player %d gets %v, want %v", name, timing.player, got, want)
+			}
+		}
 	}
 }
 
