@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,11 @@ func (f *buildFlags) readEngine(needer string) (player.Player, error) {
 	}
 	return engine, nil
 }
+
+var lineRange = regexp.MustCompile(`:[0-9]+(-[0-9]+)?$`)
+
+// patchedFile returns the file that FILE or FILE:FROM-TO names, for the guard.
+func patchedFile(argument string) []string { return []string{lineRange.ReplaceAllString(argument, "")} }
 
 // parsePlayer reads a player that may be a revision of git.
 func (f *buildFlags) parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {

@@ -65,3 +65,19 @@ func TestRevisionsNeedTheirFlags(t *testing.T) {
 	launch(t, t.TempDir(), "match", "git:", "git:HEAD").ends(exitUsage, "git: needs --engine")
 	launch(t, t.TempDir(), "match", "default", "material", "--build", "make").ends(exitUsage, "are for players such as git:")
 }
+
+func TestSPSAOnASourceNeedsItsFlags(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	mustWork(t, os.WriteFile(filepath.Join(folder, "s.c"), []byte("int NullMargin = 90;\n"), 0o644))
+	for command, want := range map[string]string{
+		"spsa --patch s.c --only NullMargin":                             "--patch needs --engine",
+		"spsa --patch s.c --engine ./mine":                               "needs the names of the constants",
+		"spsa default --patch s.c":                                       "name it with --engine",
+		"spsa default --build make":                                      "need --patch",
+		"spsa --patch s.c:1 --only NullMargin --engine ./mine --out s.c": "would overwrite s.c",
+	} {
+		launch(t, folder, strings.Fields(command)...).ends(exitUsage, want)
+	}
+	wantPhrases(t, launch(t, folder, "spsa", "--patch", "s.c", "--draft").succeeds().stdout.String(), "NullMargin, int, 90, 0, 900,")
+}

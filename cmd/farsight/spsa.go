@@ -11,21 +11,30 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
+	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/spsa"
 )
 
 func spsaCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "spsa PLAYER",
-		Short: "Tune search parameters, weights or any engine's options by play or by blunders",
+		Use:   "spsa [PLAYER]",
+		Short: "Tune search parameters, weights, or any engine's options or constants, by play",
 		Long: "Each step moves all parameters in random directions, and compares that player with its opposite: by a\n" +
 			"pair of games, or by the moves that they choose in refereed positions. A last match decides whether the\n" +
-			"change is kept. With no limit, each move gets 3000 nodes. Ctrl-C saves, and the same command resumes.",
+			"change is kept. With no limit, each move gets 3000 nodes. Ctrl-C saves, and the same command resumes.\n\n" +
+			"With --patch in place of a player, it tunes the constants that --only names in an engine's source. Each step builds\n" +
+			"two copies of the current folder. Values that pass the last match are written into the source, and the old file is kept.",
 		Example: `  farsight spsa default --only 'futility_*,tempo.*' --out tuned.txt
   farsight spsa uci:./engine --draft --out params.txt
-  farsight spsa uci:./engine --params params.txt --tc 2+0.02 --time 8h --out tuned.txt`,
-		Args: cobra.ExactArgs(1),
+  farsight spsa uci:./engine --params params.txt --tc 2+0.02 --time 8h --out tuned.txt
+  farsight spsa --patch src/search.c --only 'Futility*,NullMargin' --build make --engine ./mine`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("patch") && len(args) == 0 {
+				return nil
+			}
+			return cobra.ExactArgs(1)(cmd, args)
+		},
 	}
 	var config spsa.Config
 	var dbPath, bookPath, referee, setPath string
@@ -34,6 +43,11 @@ func spsaCommand() *cobra.Command {
 	flags.SortFlags = false
 	fileFlag(cmd, &config.ParametersFile, "params", "", "a `FILE` of OpenBench's lines (name, type, value, min, max, c_end, r_end) or its digest, Fishtest's lines, or weather-factory's JSON (default: drafted)")
 	flags.StringSliceVar(&config.Only, "only", nil, "tune only the parameters with these `NAMES`, in which * stands for any text")
+	var source spsa.Source
+	flags.StringArrayVar(&source.Patch, "patch", nil, "tune constants in this source `FILE`, or in FILE:FROM-TO; it can be repeated")
+	markPaths(cmd, "patch", patchedFile)
+	build := addBuildFlags(cmd)
+	flags.BoolVar(&source.DryRun, "dry-run", false, "with --patch, show the difference in place of writing it")
 	draft := flags.Bool("draft", false, "write the lines of the player's parameters, as OpenBench takes them, and tune nothing; it replaces no file")
 	flags.StringVar((*string)(&config.Objective), "objective", string(spsa.Games), "`HOW` a step compares: games or blunders")
 	flags.StringVar((*string)(&config.Optimiser), "optimiser", string(spsa.Model), "`HOW` steps are used: model fits a curve to them all; classic is OpenBench's SPSA")
@@ -56,8 +70,22 @@ func spsaCommand() *cobra.Command {
 		if flags.Changed("proof-games") {
 			config.ProofGames = &proofGames
 		}
-		if config.Player, err = parsePlayer(cmd, args[0]); err != nil {
+		isPatch := len(source.Patch) > 0
+		switch {
+		case isPatch && len(args) > 0:
+			return usagef("with --patch the player is the engine that gets built, so name it with --engine")
+		case !isPatch && (build.areGiven() || source.DryRun):
+			return usagef("--build, --engine and --dry-run need --patch")
+		case !isPatch:
+			config.Player, err = parsePlayer(cmd, args[0])
+		case !*draft:
+			config.Player, err = build.readEngine("--patch")
+		}
+		if err != nil {
 			return err
+		}
+		if isPatch {
+			source.Build, source.Omit, config.Source = build.command, atomicfile.DatabaseFiles(dbPath), &source
 		}
 		if err := applyFlags(cmd, &config.Player, "nodes", "depth", "movetime", "tc"); err != nil {
 			return err
@@ -112,7 +140,13 @@ func writeDraft(cmd *cobra.Command, config spsa.Config) error {
 	case config.WeightsOut != "":
 		return usagef("--draft tunes nothing, so it writes no weights")
 	}
-	parameters, err := spsa.Draft(cmd.Context(), config.Player, config.Only...)
+	var parameters []player.Parameter
+	var err error
+	if config.Source != nil {
+		parameters, err = config.Source.Draft(config.Only...)
+	} else {
+		parameters, err = spsa.Draft(cmd.Context(), config.Player, config.Only...)
+	}
 	if err != nil {
 		return err
 	}

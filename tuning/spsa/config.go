@@ -42,6 +42,8 @@ type Config struct {
 	DB *store.DB
 	// Player is who is tuned, under its own limit, or else DefaultNodes.
 	Player player.Player
+	// Source, if set, has the constants to tune.
+	Source *Source
 	// Parameters are tuned from their values, but for those that are held. If there are none,
 	// they are read from ParametersFile, or else are those of [Draft].
 	Parameters     []player.Parameter
@@ -80,6 +82,9 @@ type Config struct {
 
 	given  []player.Parameter // all of them, tuned or not
 	stored settings
+	// constants and workspace are those of a Source.
+	constants *constants
+	workspace *player.Workspace
 }
 
 // settings are what makes two runs the same, for resuming.
@@ -96,7 +101,8 @@ type settings struct {
 	OwnProof bool   `json:"own_proof,omitempty"`
 	Openings string `json:"openings,omitempty"` // the hash of the book
 	Referee  string `json:"referee,omitempty"`
-	Set      string `json:"set,omitempty"` // the hash of its positions
+	Set      string `json:"set,omitempty"`    // the hash of its positions
+	Source   string `json:"source,omitempty"` // a digest of the files with the constants, and of the build command
 }
 
 // prepare fills in the defaults, and refuses what cannot work.
@@ -123,8 +129,19 @@ func (c *Config) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	c.stored = c.settings()
+	if c.Source != nil {
+		if err := c.openWorkspace(ctx); err != nil {
+			return err
+		}
+	}
+	hadLimit := c.Player.HasLimit()
 	if c.Player, err = withLimit(ctx, c.Player); err != nil {
 		return err
+	}
+	if c.Source != nil && !hadLimit {
+		if err := c.shortenMoves(ctx); err != nil {
+			return err
+		}
 	}
 	if c.Objective == Blunders {
 		referee, limit := c.referee()
@@ -148,6 +165,13 @@ func (c *Config) prepare(ctx context.Context) (err error) {
 // chooseParameters leaves in Parameters those to tune, and gives the player the values of all.
 func (c *Config) chooseParameters(ctx context.Context) (err error) {
 	c.given = c.Parameters
+	if c.Source != nil {
+		c.constants, c.Parameters, err = c.findConstants()
+		if len(c.given) == 0 {
+			c.given = c.Parameters
+		}
+		return err
+	}
 	switch {
 	case len(c.given) > 0:
 	case c.ParametersFile != "":
@@ -212,6 +236,10 @@ func (c Config) Check() error {
 		return errors.New("a referee and a refereed set are for the objective blunders")
 	case c.Objective == Blunders && (c.Player.TimeControl.Base > 0 || limit.Nodes == 0 && limit.SoftNodes == 0 && limit.Time == 0):
 		return errors.New("the objective blunders needs a limit of nodes or movetime: single positions have no clock, and at a fixed depth thinking longer would be a gain")
+	case c.Source != nil && c.Objective != Games:
+		return errors.New("constants in a source are tuned by games")
+	case c.Source != nil && len(c.Only) == 0 && len(c.Parameters) == 0 && c.ParametersFile == "":
+		return errors.New("--patch needs the names of the constants, as in --only 'Futility*,NullMargin'; --draft lists them")
 	case c.WeightsOut != "" && c.Player.IsUCI():
 		return errors.New("--weights-out is for Farsight's own weights; --out has an engine's options")
 	case c.Workers != nil && (c.Player.IsUCI() || c.Referee != nil && c.Referee.IsUCI()):
@@ -258,6 +286,9 @@ func (c Config) settings() settings {
 	s := settings{Player: c.Player.ID(), Build: c.Player.Build(), Objective: c.Objective, Optimiser: c.Optimiser, Time: c.Time, Games: c.Games, OwnProof: c.Time > 0 && c.ProofGames != nil}
 	for _, p := range c.Parameters {
 		s.Parameters = append(s.Parameters, p.String())
+	}
+	if c.Source != nil { // whatever the author has built does not play
+		s.Build, s.Source = "", c.constants.digest+" "+c.Source.Build.String()
 	}
 	if c.Book != nil {
 		s.Openings = c.Book.Hash()

@@ -86,6 +86,7 @@ func (l *Local) closeJudge() error {
 // fault is the failure of a player: it died, stalled or moved illegally.
 type fault struct {
 	player player.Player
+	side   int // in a pair of games
 	err    error
 }
 
@@ -100,7 +101,7 @@ func (l *Local) playGames(ctx context.Context, p Pair) (wins int, err error) {
 			if game.Stats.Fault == nil || game.Ending == data.TimeForfeit { // parameters can cause that, and should be blamed for it
 				return nil
 			}
-			return &fault{p.Players[game.Faulty()], game.Stats.Fault}
+			return &fault{p.Players[game.Faulty()], game.Faulty(), game.Stats.Fault}
 		},
 	})
 	return result.Wins - result.Losses, err
@@ -164,7 +165,7 @@ func (l *Local) choose(ctx context.Context, who player.Player, positions []board
 		return nil
 	})
 	if err != nil {
-		return nil, cmp.Or[error](ctx.Err(), &fault{who, err})
+		return nil, cmp.Or[error](ctx.Err(), &fault{player: who, err: err})
 	}
 	return moves, nil
 }

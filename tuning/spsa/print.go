@@ -24,12 +24,29 @@ func (r *Result) Print(w io.Writer) {
 		fmt.Fprintf(w, "In %d held-out positions, the tuned values gain %+.1f ± %.1f points of expected score in 1,000 moves; blunders cured: %d, caused: %d.\n",
 			h.Positions, h.Gain, h.GainError, h.Cured, h.Caused)
 	}
+	if p := r.Patch; p != nil {
+		fmt.Fprintf(w, "The steps had %s. %s took %.0f%% of the time.\n", report.Counted(PairGames*p.Pairs, "game"), report.Counted(p.Builds, "build"), 100*p.BuildShare)
+	}
 	fmt.Fprintln(w, r.verdict())
-	if r.Out != "" {
+	if r.Patch != nil {
+		r.Patch.print(w)
+	}
+	if r.Out != "" && r.Patch != nil {
+		fmt.Fprintf(w, "The final values are in %s.\n", r.Out)
+	} else if r.Out != "" {
 		fmt.Fprintf(w, "The final values are in %s; a player takes them with params=FILE.\n", r.Out)
 	}
 	if r.WeightsOut != "" {
 		fmt.Fprintf(w, "The weights are in %s.\n", r.WeightsOut)
+	}
+}
+
+func (p *Patch) print(w io.Writer) {
+	for i, file := range p.Written {
+		fmt.Fprintf(w, "%s is patched, and its old text is in %s.\n", file, p.Backups[i])
+	}
+	if len(p.Written) == 0 && p.Diff != "" {
+		fmt.Fprintf(w, "Your source is unchanged. These are the tuned values, for \"git apply\" or \"patch -p1\":\n\n%s", p.Diff)
 	}
 }
 

@@ -24,7 +24,8 @@ type Result struct {
 	HeldOut *HeldOut `json:"held_out"`
 	// Proof is nil if none was asked for, no value has changed, or the run was interrupted.
 	Proof *match.Proof `json:"proof"`
-	// Parameters have the values that passed the gate, and Player plays with them.
+	// Parameters have the values that passed the gate, and Player plays with them, unless
+	// they are of a source.
 	Parameters []player.Parameter `json:"-"`
 	Player     player.Player      `json:"-"`
 	// Values has those values by name.
@@ -32,6 +33,8 @@ type Result struct {
 	// Out and WeightsOut are the files that were written.
 	Out        string `json:"out,omitempty"`
 	WeightsOut string `json:"weights_out,omitempty"`
+	// Patch is nil but for a run with a [Source].
+	*Patch
 
 	interrupted bool
 }
@@ -73,7 +76,7 @@ func (r *tuningRun) prove(ctx context.Context) error {
 	if gate.Games == 0 || slices.Equal(r.toward(1), r.Parameters) {
 		return nil
 	}
-	candidate := func(share float64) (player.Player, error) { return r.Player.With(r.toward(share)...) }
+	candidate := func(share float64) (player.Player, error) { return r.playerAt(ctx, r.toward(share)) }
 	proof, _, err := gate.Prove(ctx, r.Player, candidate, r.openings())
 	if err == nil {
 		r.proof = &proof
@@ -96,6 +99,10 @@ func (r *tuningRun) result(ctx context.Context) (res *Result, err error) {
 		res.Parameters = r.Parameters
 	}
 	res.Values = Lines(res.Parameters).Values()
+	if r.Source != nil {
+		res.Patch = r.unwrittenPatch()
+		return res, nil
+	}
 	res.Player, err = r.Player.With(res.Parameters...)
 	return res, err
 }
@@ -104,7 +111,10 @@ func (r *tuningRun) paths(ctx context.Context) (paths []Path, err error) {
 	stored, err := r.DB.SPSAPaths(ctx, r.run.ID)
 	for i, p := range r.toward(1) {
 		b := r.tuner.posteriors[i]
-		path := Path{Name: p.Name, Start: b.Value, Tuned: p.Value, Low: rounded(p, b.low), High: rounded(p, b.high), State: b.state(r.tuner.values[i], r.tuner.steps)}
+		path := Path{Name: p.Name, Start: r.Parameters[i].Value, Tuned: p.Value, Low: rounded(p, b.low), High: rounded(p, b.high), State: b.state(r.tuner.values[i], r.tuner.steps)}
+		if r.Source != nil {
+			path.Low, path.High = r.taken(i, b.low), r.taken(i, b.high)
+		}
 		if i < len(stored) {
 			for _, point := range stored[i] {
 				path.Values = append(path.Values, point.Value)

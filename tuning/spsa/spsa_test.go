@@ -29,6 +29,9 @@ import (
 // TestMain makes the test's own program an engine if asked. While a file is there, it dies
 // in its fourth game, and from then on in its first.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == "built" {
+		os.Exit(one(serveBuilt() != nil))
+	}
 	if len(os.Args) != 3 || os.Args[1] != "engine" {
 		os.Exit(m.Run())
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/sys/pool"
 
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
@@ -20,7 +21,12 @@ func (r *tuningRun) recall(ctx context.Context) error {
 	paths, pathsErr := r.DB.SPSAPaths(ctx, r.run.ID)
 	seconds := 0.0
 	for _, step := range steps {
-		r.results[step.Number], seconds = step.Result, max(seconds, step.Seconds)
+		r.results[step.Number], seconds = trial{step.Number, step.Result, step.Pairs}, max(seconds, step.Seconds)
+	}
+	r.recalled = len(r.results)
+	r.pairsBegun.Store(int64(r.pairs()))
+	if r.Source != nil && len(paths) == 0 { // the first build is a part of the time
+		seconds = time.Since(r.started).Seconds()
 	}
 	if len(paths) > 0 {
 		for _, point := range paths[0] {
@@ -42,11 +48,25 @@ func (r *tuningRun) share(steps int, seconds float64) (share float64) {
 	if r.Time == 0 {
 		return share
 	}
-	allowed := r.Time.Seconds()
+	return max(share, seconds/r.tuningTime().Seconds())
+}
+
+func (r *tuningRun) tuningTime() time.Duration {
 	if r.ProofGames == nil {
-		allowed *= 1 - closingShare
+		return time.Duration((1 - closingShare) * float64(r.Time))
 	}
-	return max(share, seconds/allowed)
+	return r.Time
+}
+
+// pairs counts those of all stored steps.
+func (r *tuningRun) pairs() (pairs int) {
+	if r.Source == nil {
+		return len(r.results)
+	}
+	for _, trial := range r.results {
+		pairs += trial.pairs
+	}
+	return pairs
 }
 
 func (r *tuningRun) mostSteps() int { return cmp.Or((r.Games+1)/PairGames, math.MaxInt) }
@@ -58,7 +78,10 @@ func (r *tuningRun) tune(ctx context.Context) error {
 		return err
 	}
 	for round, first := 1, 0; first < r.mostSteps(); round++ {
-		end := min(first+roundSize(first), r.mostSteps())
+		end, err := r.roundEnd(ctx, round, first)
+		if err != nil {
+			return err
+		}
 		seconds, isStored := r.rounds[round]
 		if !isStored {
 			if err := r.play(ctx, first, end); err != nil {
@@ -67,12 +90,13 @@ func (r *tuningRun) tune(ctx context.Context) error {
 			seconds = r.seconds()
 		}
 		var trials []trial
+		pairs := r.tuner.steps
 		for step := first; step < end; step++ {
-			if result, isDone := r.results[step]; isDone {
-				trials = append(trials, trial{step, result})
+			if trial, isDone := r.results[step]; isDone {
+				trials, pairs = append(trials, trial), pairs+trial.pairs
 			}
 		}
-		share := r.share(end, seconds)
+		share := r.share(max(end, pairs), seconds)
 		r.tuner.learn(trials, share)
 		if err := r.saveRound(ctx, round, seconds); err != nil || share >= 1 && end < r.mostSteps() || len(trials) < end-first {
 			return err
@@ -80,6 +104,29 @@ func (r *tuningRun) tune(ctx context.Context) error {
 		first = end
 	}
 	return nil
+}
+
+// leastBatchRound is the fewest steps in a round of a source's.
+const leastBatchRound = 2
+
+// batchRoundSize is roundSize for the steps of a source. They are long, so a round has as few
+// as keep the threads busy, until there have been many.
+func batchRoundSize(first, threads int) int {
+	turn := max(threads, leastBatchRound)
+	return turn * max(first/(stepsPerRoundStep*turn), 1)
+}
+
+// roundEnd returns the step before which a round ends.
+func (r *tuningRun) roundEnd(ctx context.Context, round, first int) (int, error) {
+	if r.Source == nil {
+		return min(first+roundSize(first), r.mostSteps()), nil
+	}
+	ends := &r.run.State.RoundEnds
+	if round <= len(*ends) {
+		return (*ends)[round-1], nil
+	}
+	*ends = append(*ends, first+batchRoundSize(first, pool.Size(r.Threads)))
+	return (*ends)[round-1], r.run.Save(ctx)
 }
 
 // play takes the steps of a round that are not stored, for as long as there is time. The
@@ -90,6 +137,9 @@ func (r *tuningRun) play(ctx context.Context, first, end int) error {
 		if _, isDone := r.results[step]; !isDone {
 			lacking = append(lacking, step)
 		}
+	}
+	if r.Source != nil {
+		return r.playBatches(ctx, lacking)
 	}
 	var failure error
 	pairs := func(yield func(Pair) bool) {
@@ -103,7 +153,7 @@ func (r *tuningRun) play(ctx context.Context, first, end int) error {
 			}
 		}
 	}
-	err := r.runner.RunPairs(ctx, pairs, func(step int, o Outcome) error { return r.keep(ctx, step, o) })
+	err := r.runner.RunPairs(ctx, pairs, func(step int, o Outcome) error { return r.keep(ctx, trial{step, resultOf(o), 1}) })
 	return cmp.Or(err, failure)
 }
 
@@ -143,8 +193,36 @@ func (r *tuningRun) toward(share float64) []player.Parameter {
 		if r.isIdle(p) {
 			return p.Value
 		}
-		return rounded(p, p.Value+share*(r.tuner.values[i]-p.Value))
+		start := r.tuner.posteriors[i].Value
+		return r.taken(i, start+share*(r.tuner.values[i]-start))
 	})
+}
+
+// scaled returns the parameters as the tuner works on them.
+func (c *Config) scaled() []player.Parameter {
+	parameters := slices.Clone(c.Parameters)
+	if c.Source != nil {
+		for i, s := range c.constants.scales {
+			parameters[i] = s.apply(parameters[i])
+		}
+	}
+	return parameters
+}
+
+// unscaled returns a parameter's value for one of the tuner's.
+func (c *Config) unscaled(parameter int, value float64) float64 {
+	if c.Source == nil {
+		return value
+	}
+	return c.constants.scales[parameter].from(value)
+}
+
+// taken is unscaled, rounded as the player takes it.
+func (c *Config) taken(parameter int, value float64) float64 {
+	if c.Source == nil {
+		return rounded(c.Parameters[parameter], value)
+	}
+	return c.constants.round(parameter, c.unscaled(parameter, value))
 }
 
 // rounded drops the digits that lie far below a parameter's step.
@@ -160,15 +238,15 @@ func rounded(p player.Parameter, value float64) float64 {
 	return min(max(math.Round(value*scale)/scale, p.Min), p.Max) + 0
 }
 
-func (r *tuningRun) keep(ctx context.Context, step int, o Outcome) error {
-	result, seconds := resultOf(o), r.seconds()
-	if err := r.DB.SaveSPSAStep(ctx, r.run.ID, store.SPSAStep{Number: step, Result: result, Seconds: seconds}); err != nil {
+func (r *tuningRun) keep(ctx context.Context, t trial) error {
+	seconds := r.seconds()
+	if err := r.DB.SaveSPSAStep(ctx, r.run.ID, store.SPSAStep{Number: t.step, Result: t.result, Seconds: seconds, Pairs: t.pairs}); err != nil {
 		return err
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.results[step] = result
-	r.reporter.Progress(r.share(len(r.results), seconds), "Tuning: %d steps", len(r.results))
+	r.results[t.step] = t
+	r.reporter.Progress(r.share(r.pairs(), seconds), "Tuning: %d steps", len(r.results))
 	return nil
 }
 
@@ -182,12 +260,13 @@ func (r *tuningRun) saveRound(ctx context.Context, round int, seconds float64) e
 	for i, b := range r.tuner.posteriors {
 		value := r.tuner.values[i]
 		points = append(points, store.SPSAPoint{
-			Round: round, Steps: r.tuner.steps, Seconds: seconds, Name: b.Name, Value: value, Low: b.low, High: b.high, State: string(b.state(value, r.tuner.steps)),
+			Round: round, Steps: r.tuner.steps, Seconds: seconds, Name: b.Name,
+			Value: r.unscaled(i, value), Low: r.unscaled(i, b.low), High: r.unscaled(i, b.high), State: string(b.state(value, r.tuner.steps)),
 		})
 	}
 	if time.Since(r.lastShown) >= showEvery {
 		r.lastShown = time.Now()
-		r.reporter.Notef("After %d steps: %s", r.tuner.steps, r.movers())
+		r.reporter.Notef("After %d steps: %s", len(r.results), r.movers())
 	}
 	return r.DB.SaveSPSAPoints(ctx, r.run.ID, points)
 }

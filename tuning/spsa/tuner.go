@@ -29,7 +29,7 @@ type tuner struct {
 
 	values     []float64
 	posteriors []*posterior
-	steps      int
+	steps      int     // each pair of a step counts as one
 	share      float64 // of the run that is done, for Classic's schedule
 	// squares and weight give the mean square of the results.
 	squares, weight float64
@@ -131,10 +131,11 @@ func (t *tuner) radius(b *posterior) (radius float64) {
 	return radius
 }
 
-// A trial is a step that is done.
+// A trial is a step that is done. It has several pairs of games if its players are costly to make.
 type trial struct {
 	step   int
-	result float64 // of the first player
+	result float64 // of the first player, summed
+	pairs  int
 }
 
 // Evidence counts by this power of its step's number: early steps were taken where the other
@@ -146,8 +147,13 @@ func (t *tuner) learn(trials []trial, share float64) {
 	if len(trials) == 0 {
 		return
 	}
-	kept := math.Pow(float64(t.steps)/float64(t.steps+len(trials)), memoryPower)
-	t.squares, t.weight = kept*t.squares, kept*t.weight+float64(len(trials))
+	pairs := 0
+	for _, trial := range trials {
+		pairs += trial.pairs
+	}
+	kept := math.Pow(float64(t.steps)/float64(t.steps+pairs), memoryPower)
+	// The pairs of a step share the other parameters' probes. Their sums show that as more noise.
+	t.squares, t.weight = kept*t.squares, kept*t.weight+float64(pairs)
 	for _, trial := range trials {
 		t.squares += trial.result * trial.result
 	}
@@ -165,7 +171,7 @@ func (t *tuner) learn(trials []trial, share float64) {
 			t.values[i] = b.best
 		}
 	}
-	t.steps, t.share = t.steps+len(trials), min(share, 1)
+	t.steps, t.share = t.steps+pairs, min(share, 1)
 }
 
 // contrasts sums the results, in units of the noise, for each parameter and each pair of its values.
@@ -177,7 +183,7 @@ func (t *tuner) contrasts(trials []trial, noise float64) [][]contrast {
 			if at < 0 {
 				at, all[i] = len(all[i]), append(all[i], contrast{low: p.low, high: p.high})
 			}
-			all[i][at].steps++
+			all[i][at].steps += trial.pairs
 			all[i][at].result += p.sign * trial.result / noise
 		}
 	}

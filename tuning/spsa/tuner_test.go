@@ -20,7 +20,7 @@ func simulate(optimiser Optimiser, parameters []player.Parameter, loss func(i in
 			for i, p := range t.probes(step) {
 				elo += loss(i, p.valueOf(1)) - loss(i, p.valueOf(0))
 			}
-			trials = append(trials, trial{step, 2*math.Tanh(elo/(2*eloPerWin)) + noise*random.NormFloat64()})
+			trials = append(trials, trial{step, 2*math.Tanh(elo/(2*eloPerWin)) + noise*random.NormFloat64(), 1})
 		}
 		t.learn(trials, float64(t.steps+len(trials))/float64(steps))
 	}
@@ -95,8 +95,8 @@ func TestClassicEndsAtTheGivenStepAndRate(t *testing.T) {
 	tuner := newTuner(madeUp(1), Classic, 1, true)
 	tuner.share = 1
 	p := tuner.probes(0)[0]
-	tuner.learn([]trial{{0, 2}}, 1)
+	tuner.learn([]trial{{0, 2, 1}}, 1)
 	if want := 100 + p.sign*2*0.002*10; p.low != 90 || p.high != 110 || math.Abs(tuner.values[0]-want) > 1e-9 {
-		t.Errorf("the probe %+v results to %v, want %v", p, tuner.values[0], want)
+		t.Errorf("the probe %+v leads to %v, want %v", p, tuner.values[0], want)
 	}
 }
