@@ -36,10 +36,10 @@ func (f *buildFlags) readEngine(needer string) (player.Player, error) {
 	return engine, nil
 }
 
-var lineRange = regexp.MustCompile(`:[0-9]+(-[0-9]+)?$`)
-
 // patchedFile returns the file that FILE or FILE:FROM-TO names, for the guard.
-func patchedFile(argument string) []string { return []string{lineRange.ReplaceAllString(argument, "")} }
+func patchedFile(argument string) []string {
+	return []string{regexp.MustCompile(`:[0-9]+(-[0-9]+)?$`).ReplaceAllString(argument, "")}
+}
 
 // parsePlayer reads a player that may be a revision of git.
 func (f *buildFlags) parsePlayer(cmd *cobra.Command, text string) (player.Player, error) {

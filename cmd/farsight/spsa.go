@@ -46,6 +46,7 @@ func spsaCommand() *cobra.Command {
 	var source spsa.Source
 	flags.StringArrayVar(&source.Patch, "patch", nil, "tune constants in this source `FILE`, or in FILE:FROM-TO; it can be repeated")
 	markPaths(cmd, "patch", patchedFile)
+	markOutput(cmd, "patch")
 	build := addBuildFlags(cmd)
 	flags.BoolVar(&source.DryRun, "dry-run", false, "with --patch, show the difference in place of writing it")
 	draft := flags.Bool("draft", false, "write the lines of the player's parameters, as OpenBench takes them, and tune nothing; it replaces no file")

@@ -246,7 +246,11 @@ func (r *tuningRun) keep(ctx context.Context, t trial) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.results[t.step] = t
-	r.reporter.Progress(r.share(r.pairs(), seconds), "Tuning: %d steps", len(r.results))
+	done := report.Counted(len(r.results), "step")
+	if r.Source != nil {
+		done += " with " + report.Counted(PairGames*r.pairs(), "game")
+	}
+	r.reporter.Progress(r.share(r.pairs(), seconds), "Tuning: %s", done)
 	return nil
 }
 
