@@ -269,7 +269,8 @@ func TestNoCopyStaysAfterAKill(t *testing.T) {
 	killed.Process.Kill()
 	killed.Wait()
 	awaitEnd(t, child)
-	if counts = append(counts, countAfterAnotherRun()); !slices.Equal(counts, []int{1, 0}) {
+	counts = append(counts, countAfterAnotherRun())
+	if !slices.Equal(counts, []int{1, 0}) {
 		t.Errorf("%d folders while the run lives, and %d afterwards", counts[0], counts[1])
 	}
 }

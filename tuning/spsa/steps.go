@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/sys/pool"
 
 	"github.com/farsight/farsight/player"

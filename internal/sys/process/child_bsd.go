@@ -4,5 +4,5 @@ package process
 
 import "syscall"
 
-// dieWithParent can do nothing here. A child still sees the end of its input.
+// dieWithParent can do nothing here. The watcher of its group ends the child.
 func dieWithParent(*syscall.SysProcAttr) {}

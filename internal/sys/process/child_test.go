@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	case "wrapper":
 		actor("engine").Start()
 	case "runner":
-		process.Start(actor("engine"))
+		process.Start(actor("wrapper"))
 	case "engine":
 		fmt.Println("ready")
 	}
@@ -51,26 +51,26 @@ func endsAll(t *testing.T, part string, start func(*exec.Cmd) (stop func(), err 
 	cmd := actor(part)
 	cmd.Stdout = theirs
 	stop, err := start(cmd)
-	if theirs.Close(); err != nil {
+	theirs.Close()
+	if err != nil {
 		t.Fatal(err)
 	}
 	line, err := bufio.NewReader(output).ReadString('\n')
-	if stop(); line != "ready\n" {
+	stop()
+	if line != "ready\n" {
 		t.Fatalf("read %q, %v", line, err)
 	}
 	cmd.Wait()
 	watchdog := time.AfterFunc(time.Minute, func() { output.Close() })
-	if io.Copy(io.Discard, output); !watchdog.Stop() {
+	io.Copy(io.Discard, output)
+	if !watchdog.Stop() {
 		t.Error("the engine lives on")
 	}
 }
 
 func TestKillEndsAWrappersChildren(t *testing.T) { endsAll(t, "wrapper", process.Start) }
 
-func TestAChildDiesWithItsKilledParent(t *testing.T) {
-	if runtime.GOOS != "linux" && runtime.GOOS != "windows" {
-		t.Skip("this system cannot do it")
-	}
+func TestAWrappersChildrenDieWithOurKilledProcess(t *testing.T) {
 	endsAll(t, "runner", func(cmd *exec.Cmd) (func(), error) { return func() { cmd.Process.Kill() }, cmd.Start() })
 }
 

@@ -1,6 +1,3 @@
-// This file makes up for what a Unix shell and its signals do for a
-// command, and Windows does not.
-
 package process
 
 import (

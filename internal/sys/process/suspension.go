@@ -1,6 +1,3 @@
-// This file tells whether the process was stopped, as by Ctrl-Z, and
-// continued. Clocks run on meanwhile, so a deadline that passed is nobody's fault.
-
 package process
 
 import (
@@ -12,7 +9,9 @@ import (
 // signalDelay is how long the news of continuing may trail a timer that ran out.
 const signalDelay = 100 * time.Millisecond
 
-// A Mark is a moment: the number of suspensions before it.
+// An Instant tells whether the process has since been stopped, as by Ctrl-Z, and continued.
+// Clocks run on meanwhile, so a deadline that passed is nobody's fault. It is the number
+// of suspensions before it.
 type Instant int
 
 // seen is of the whole process, as signals are.
@@ -38,7 +37,7 @@ func Now() Instant {
 	return seen.count
 }
 
-// Passed reports whether the process is known to have been suspended since the mark.
+// Passed reports whether the process is known to have been suspended since the instant.
 func (m Instant) Passed() bool { return Now() != m }
 
 // Excuses is Passed for a caller that is about to lay blame. It waits a little to be sure.
