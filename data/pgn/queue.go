@@ -57,6 +57,9 @@ func (r *Reader) next() reading {
 	for r.needsMore() {
 		next := r.readGame()
 		if r.src.keeps {
+			if next.err == nil && r.draft.layout.start < r.src.spilled {
+				next = reading{err: &GameError{File: r.name, Line: r.draft.line, Err: errLongGame}}
+			}
 			next.text = r.draft.cutText(next.err == nil)
 			next.bytes += len(next.text.text)
 		}

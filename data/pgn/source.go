@@ -46,10 +46,29 @@ type source struct {
 	// If keeps is set, kept holds the text from the end of the last game to that of the window.
 	keeps bool
 	kept  []byte
+	// If overflow is set, it has taken the first spilled bytes of that text.
+	overflow io.Writer
+	spilled  int
 }
 
 // offset returns how much of the kept text has been consumed.
-func (s *source) offset() int { return len(s.kept) - len(s.rest) }
+func (s *source) offset() int { return s.spilled + len(s.kept) - len(s.rest) }
+
+// maxKept is the most text of one game that is sure to be kept whole.
+const maxKept = 8 << 20
+
+// spill hands the start of a long kept text to the overflow.
+func (s *source) spill() {
+	excess := len(s.kept) - len(s.rest) - maxKept
+	if s.overflow == nil || excess < maxKept {
+		return
+	}
+	if _, err := s.overflow.Write(s.kept[:excess]); err != nil {
+		s.err = err
+	}
+	s.kept = s.kept[:copy(s.kept, s.kept[excess:])]
+	s.spilled += excess
+}
 
 // extend reads more text into the window, and reports whether there was any.
 func (s *source) extend() bool {
@@ -66,6 +85,7 @@ func (s *source) extend() bool {
 	s.rest += more
 	if s.keeps {
 		s.kept = append(s.kept, more...)
+		s.spill()
 	}
 	return n > 0
 }

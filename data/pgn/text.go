@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -40,20 +39,37 @@ func (r *Reader) ReadText() (*Text, error) {
 	return next.text, next.err
 }
 
+// SetOverflow bounds the memory of [Reader.ReadText], before its first call. Where a text runs on
+// for more than 16 MiB, its start is written to w at once, and the Text has only the rest. A game
+// that is cut in this way is skipped. Scores are then taken for White's, so that no game is read ahead.
+func (r *Reader) SetOverflow(w io.Writer) {
+	r.src.overflow = w
+	r.SetView(true)
+}
+
+var errLongGame = fmt.Errorf("the game is longer than the limit of %d MiB", maxKept>>20)
+
 // cutText takes what has been consumed out of the kept text.
 func (d *draft) cutText(isGame bool) *Text {
-	end := d.src.offset()
+	spilled := d.src.spilled
+	end := d.src.offset() - spilled
 	t := &Text{text: string(d.src.kept[:end])}
-	d.src.kept = d.src.kept[end:]
-	if isGame {
-		t.layout = new(d.layout)
-		t.layout.hasTags, t.layout.hasResult = len(d.tagNames) > 0, d.terminated && !d.layout.resultJoined
+	d.src.kept, d.src.spilled = d.src.kept[end:], 0
+	if !isGame {
+		return t
+	}
+	t.layout = new(d.layout)
+	t.layout.hasTags, t.layout.hasResult = len(d.tagNames) > 0, d.terminated && !d.layout.resultJoined
+	t.layout.start -= spilled
+	t.layout.movetext -= spilled
+	for i, at := range t.layout.moves {
+		t.layout.moves[i] = span{at.start - spilled, at.end - spilled}
 	}
 	return t
 }
 
 // Write writes the text as UTF-8, with notes as [WriteAnnotated] takes them. They follow
-// the game's own comments, and one whose comment is there already is left out. So that other
+// the game's own comments. So that other
 // programs can read the game, it gets the tags or the result that it lacks, and moves in SAN.
 func (t *Text) Write(w io.Writer, notes map[int]Note) error {
 	if t.layout == nil {
@@ -67,7 +83,7 @@ func (t *Text) Write(w io.Writer, notes map[int]Note) error {
 		e.header(&t.Game)
 	}
 	e.copyTo(t.layout.movetext)
-	if comment := notes[-1].Comment; !holds(t.text, comment) {
+	if comment := notes[-1].Comment; comment != "" {
 		e.comment(comment)
 		e.endLine()
 	}
@@ -82,11 +98,6 @@ func (t *Text) Write(w io.Writer, notes map[int]Note) error {
 	}
 	_, err := w.Write(e.page.text)
 	return err
-}
-
-// holds reports whether a text has a comment, however its lines are broken.
-func holds(text, comment string) bool {
-	return comment == "" || strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(braces.Replace(comment)), " "))
 }
 
 // An editor copies a text onto a page, and adds to it on the way.
@@ -108,8 +119,6 @@ func (e *editor) endLine() {
 	}
 }
 
-var blunderMark = regexp.MustCompile(`\?\?|\$4\b`)
-
 func (e *editor) move(p *board.Position, ply int, note Note) error {
 	text, moves := e.Text.text, e.layout.moves
 	at, next, isLast := moves[ply], len(text), ply == len(moves)-1
@@ -123,15 +132,13 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 	} else {
 		e.page.text, e.done = append(e.page.text, san+word[len(strings.TrimRight(word, "!?")):]...), at.end
 	}
-	if note.Comment != "" && holds(text[at.end:next], note.Comment) || note.Comment == "" && len(note.Glyphs)+len(note.Variations) == 0 {
+	if note.Comment == "" && len(note.Glyphs)+len(note.Variations) == 0 {
 		return nil
 	}
-	rest, marks, lineOpen := skipRemarks(text[at.end:next])
+	rest, lineOpen := skipRemarks(text[at.end:next])
 	remarks := next - len(rest)
 	for _, glyph := range note.Glyphs {
-		if glyph != Blunder || !blunderMark.MatchString(word+marks) {
-			e.word("$" + strconv.Itoa(int(glyph)))
-		}
+		e.word("$" + strconv.Itoa(int(glyph)))
 	}
 	e.copyTo(remarks)
 	e.page.text = bytes.TrimRight(e.page.text, " ")
@@ -147,9 +154,9 @@ func (e *editor) move(p *board.Position, ply int, note Note) error {
 	return err
 }
 
-// skipRemarks returns what follows the comments, glyphs and signs at the start of a text, all
-// of those but the comments, and whether the last is a comment that runs to the end of its line.
-func skipRemarks(text string) (rest, marks string, lineOpen bool) {
+// skipRemarks returns what follows the comments, glyphs and signs at the start of a text,
+// and whether the last is a comment that runs to the end of its line.
+func skipRemarks(text string) (rest string, lineOpen bool) {
 	s := sourceOf(text)
 	s.breaks = 0 // it follows a move
 	for s.next() {
@@ -159,10 +166,9 @@ func skipRemarks(text string) (rest, marks string, lineOpen bool) {
 		case t.kind == commentToken:
 			lineOpen = rest[0] == ';'
 		case t.kind == glyphToken, t.kind == wordToken && isRemark(t.text):
-			marks += " " + t.text
 		default:
-			return rest, marks, lineOpen
+			return rest, lineOpen
 		}
 	}
-	return "", marks, lineOpen
+	return "", lineOpen
 }

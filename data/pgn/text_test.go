@@ -2,6 +2,7 @@ package pgn
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -14,16 +15,25 @@ import (
 	"github.com/farsight/farsight/internal/testkit"
 )
 
+var tester = Signature{
+	Comment: regexp.MustCompile(`Summary\.|Bad \(\w+\)\.`), WithMark: regexp.MustCompile(`really`), Variation: regexp.MustCompile(`^Mine$`),
+}
+
 // annotated writes a file again, with the same note on some plies of each game.
 func annotated(t *testing.T, file string, plies ...int) string {
 	var out strings.Builder
 	for r := NewReader(strings.NewReader(file), "test"); ; {
 		text, err := r.ReadText()
+		text.RemoveNotes(tester)
 		notes := map[int]Note{}
 		for ply, p := range text.Game.Positions() {
 			if slices.Contains(plies, ply) {
 				notes[-1] = Note{Comment: "Summary."}
-				notes[ply] = Note{[]Glyph{Blunder}, "Bad {really}.", []Variation{{Moves: p.Moves()[:1]}}}
+				note := Note{nil, "Bad {too}.", []Variation{{Moves: p.Moves()[:1], Comment: "Mine"}}}
+				if !text.IsMarked(ply) {
+					note.Glyphs, note.Comment = []Glyph{Blunder}, "Bad {really}."
+				}
+				notes[ply] = note
 			}
 		}
 		testkit.Check(t, text.Write(&out, notes))
@@ -55,17 +65,57 @@ The end.
 		t.Errorf("without notes it became\n%s", got)
 	}
 	got := annotated(t, file, 0, 1, 2, 3)
-	flat := regexp.MustCompile(`\(\d\.+ (Na3|Nh3|[a-h][3-6]|N[a-h][3-6]|Ne\d)\)`).ReplaceAllString(strings.Join(strings.Fields(got), " "), "(line)")
+	flat := regexp.MustCompile(`\(\d\.+ (Na3|Nh3|[a-h][3-6]|N[a-h][3-6]|Ne\d) \{Mine\}\)`).ReplaceAllString(strings.Join(strings.Fields(got), " "), "(line)")
 	for _, want := range []string{
-		`[Odd "kept"] {Before} {Summary.} 1. e4!? $4 $14 {mine (with brackets)} {Bad (really).} (line) (1. d4 {deep} (1. b4 b6)) 1... e5 $4 ; to the end {Bad (really).}`,
+		`[Odd "kept"] {Before} {Summary.} 1. e4!? $14 {mine (with brackets)} {Bad (too).} (line) (1. d4 {deep} (1. b4 b6)) 1... e5 $4 ; to the end {Bad (really).}`,
 		`2. Nf3 $4 {Bad (really).} (line) 2... Nc6?? {Bad`, `[Event "Broken"] 1. e4 e4 0-1 [Event "B"] {Summary.} 1. d4 $4`, "* The end.",
 	} {
 		if !strings.Contains(flat, want) {
 			t.Errorf("no %s in\n%s", want, flat)
 		}
 	}
-	if again := annotated(t, got, 0, 1, 2, 3); again != got {
+	if again := annotated(t, got, 0, 1, 2, 3); squeeze(again) != squeeze(got) {
 		t.Errorf("the same notes were added twice:\n%s", again)
+	}
+	if bare := annotated(t, got); squeeze(bare) != squeeze(file) {
+		t.Errorf("without the notes it is\n%s", bare)
+	}
+}
+
+func TestNotesAreRemovedAfterAnEditorHasSavedThem(t *testing.T) {
+	for saved, want := range map[string]string{
+		"e4?? {Hm. Bad\n(really). Yes.} (1. d4 {Mine}) 1... e5 *":           "e4 {Hm. Yes.} 1... e5 *",
+		"e4? {Bad (too).} (1. d4 {Mine}) (1. c4 {Own} c5 {Mine}) 1... e5 *": "e4? (1. c4 {Own} c5 {Mine}) 1... e5 *",
+		"e4 $4 {Own} (1. d4 {Mine}) 1... e5 *":                              "e4 $4 {Own} (1. d4 {Mine}) 1... e5 *",
+		"e4 $4 ;own\n{Bad (really).} 1... e5 $4{Bad (really).}2. d4 *":      "e4 ;own 1... e5 2. d4 *",
+	} {
+		if got := annotated(t, "[Event \"A\"]\n\n1. "+saved); !strings.HasSuffix(squeeze(got), "1. "+want) {
+			t.Errorf("%s became\n%s", saved, got)
+		}
+	}
+}
+
+func TestALongTextOverflowsInOrder(t *testing.T) {
+	const game = "[Event \"A\"]\n\n1. e4 e5 *\n\n"
+	filler := strings.Repeat("x", 2*maxKept+4*blockSize)
+	file := game + "[Event \"B\"]\n\n1. d4 {" + filler + "} *\n\n" + filler + "\n\n" + game
+	var out strings.Builder
+	r := NewReader(strings.NewReader(file), "test")
+	r.SetOverflow(&out)
+	var moves []int
+	for {
+		text, err := r.ReadText()
+		moves = append(moves, len(text.Game.Moves))
+		if len(text.text) > 2*maxKept+maxText {
+			t.Errorf("%d bytes were kept", len(text.text))
+		}
+		testkit.Check(t, text.Write(&out, nil))
+		if err == io.EOF {
+			break
+		}
+	}
+	if out.String() != file || !slices.Equal(moves, []int{2, 0, 2, 0}) {
+		t.Errorf("%d bytes became %d, with games of %v moves", len(file), out.Len(), moves)
 	}
 }
 
