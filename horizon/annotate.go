@@ -1,128 +1,80 @@
-// This file is the work of horizon review: it annotates the blunders of whole games.
-
 package horizon
 
 import (
-	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
-
 	"github.com/farsight/farsight/internal/report"
 )
 
 // shownPlies is how much of a line is written. Its tail is barely searched.
 const shownPlies = 10
 
-// ReviewedGame is the review of one game.
-type ReviewedGame struct {
-	// Number counts the games of the file from 1, with those that were left alone.
-	Number int `json:"number"`
-	// A side that was not reviewed is nil.
-	White  *ReviewedSide `json:"white"`
-	Black  *ReviewedSide `json:"black"`
-	Result string        `json:"result"`
-}
-
-// ReviewedSide sums up one player's moves.
-type ReviewedSide struct {
-	Name string `json:"name"`
-	// Moves counts those that were judged.
-	Moves    int `json:"moves"`
-	Blunders int `json:"blunders"`
-	// MeanLoss is the expected score that a move gave up on average.
-	MeanLoss float64           `json:"mean_loss"`
-	Motifs   map[Motif]int     `json:"motifs"`
-	Findings []ReviewedBlunder `json:"findings"`
-}
-
-// ReviewedBlunder is one marked move. Its lines are in SAN, with move numbers.
-type ReviewedBlunder struct {
-	Ply        int     `json:"ply"`
-	FEN        string  `json:"fen"`
-	Move       string  `json:"move"` // as in UCI
-	SAN        string  `json:"san"`
-	Loss       float64 `json:"loss"`
-	Motif      Motif   `json:"motif"`
-	Reason     string  `json:"reason"`
-	Refutation string  `json:"refutation"`
-	Better     string  `json:"better"`
-}
-
-// Annotate reviews some sides of a game, and returns the notes to write it with.
-func Annotate(ctx context.Context, reviewer *Reviewer, g *data.Game, sides ...board.Color) (*ReviewedGame, map[int]pgn.Note, error) {
-	findings, err := reviewer.Review(ctx, g, sides...)
-	if err != nil {
-		return nil, nil, err
-	}
-	var bySide [2]*ReviewedSide
-	for _, c := range sides {
-		bySide[c] = &ReviewedSide{Name: [2]string{g.White, g.Black}[c], Motifs: map[Motif]int{}, Findings: []ReviewedBlunder{}}
-	}
-	notes, by := map[int]pgn.Note{}, ""
-	for ply, f := range findings {
-		if f == nil {
-			continue
-		}
-		by = ", refereed by " + f.Referee
-		bySide[f.Position.Turn()].add(ply, f)
-		if f.Blunder() {
-			notes[ply] = noteOn(f)
-		}
-	}
-	var summary []string
-	for _, c := range sides {
-		summary = append(summary, fmt.Sprintf("%v made %s.", c, bySide[c].summary()))
-	}
-	notes[-1] = pgn.Note{Comment: "Farsight's review" + by + ": " + strings.Join(summary, " ")}
-	return &ReviewedGame{White: bySide[board.White], Black: bySide[board.Black], Result: g.Result.String()}, notes, nil
-}
-
 func shown(c Choice) []board.Move { return c.Line[:min(len(c.Line), shownPlies)] }
 
-func (s *ReviewedSide) add(ply int, f *Finding) {
-	s.Moves++
-	s.MeanLoss += (f.Loss - s.MeanLoss) / float64(s.Moves)
-	if !f.Blunder() {
-		return
-	}
-	p, move := &f.Position, f.Played.Move
-	after := p.Play(move)
-	s.Blunders++
-	s.Motifs[f.Motif]++
-	s.Findings = append(s.Findings, ReviewedBlunder{ply, p.FEN(), move.String(), p.SAN(move), f.Loss, f.Motif, f.Reason, after.LineSAN(shown(f.Played)[1:]), p.LineSAN(shown(f.Best))})
+// signature matches the notes that are written below. One that begins "Farsight adds" left the game's own mark alone.
+var signature = pgn.Signature{
+	Comment: regexp.MustCompile(`Farsight's review(, refereed by .*?)?: ((White|Black) made .*? of a point a move\. ?){1,2}|` +
+		`Farsight( adds)?: (Blunder|Mistake|Inaccuracy)\b.*?It gives up \d+% of a point\.`),
+	WithMark:  regexp.MustCompile(`Farsight: (Blunder|Mistake|Inaccuracy)\b`),
+	Variation: regexp.MustCompile(`^Farsight: (Better|Refutation): [-+#0-9.]+$`),
 }
 
-func (s *ReviewedSide) motifs() string {
-	var parts []string
-	for _, motif := range Motifs() {
-		if n := s.Motifs[motif]; n > 0 {
-			parts = append(parts, fmt.Sprint(motif, " ", n))
+// unsignedNotes matches those that earlier versions left in users' files, which did not name their author.
+var unsignedNotes = pgn.Signature{
+	Comment:   regexp.MustCompile(`Blunder: [a-z-]+\. .*?It gives up \d+% of a point\.`),
+	WithMark:  regexp.MustCompile(`Blunder: `),
+	Variation: regexp.MustCompile(`^(Better|Refutation): [-+#0-9.]+$`),
+}
+
+// annotate returns the notes on the moves of those sides that the review of a game has.
+func annotate(text *pgn.Text, game *ReviewedGame, moves []ReviewedMove, referee string) map[int]pgn.Note {
+	sides := game.sides()
+	summary := fmt.Sprintf("Farsight's review, refereed by %s:", referee)
+	for c, side := range sides {
+		if side != nil {
+			summary += fmt.Sprintf(" %v made %s.", board.Color(c), side.summary())
 		}
 	}
-	return strings.Join(parts, ", ")
+	notes := map[int]pgn.Note{-1: {Comment: summary}}
+	for i := range moves {
+		if m := &moves[i]; m.Grade != "" && sides[m.Position.Turn()] != nil {
+			notes[m.Ply] = noteOn(m, text.IsMarked(m.Ply))
+		}
+	}
+	return notes
 }
 
-func (s *ReviewedSide) summary() string {
-	text := report.Counted(s.Blunders, "blunder") + " in " + report.Counted(s.Moves, "judged move")
-	if s.Blunders > 0 {
-		text += " (" + s.motifs() + ")"
+func (t *ReviewTotals) summary() string {
+	inaccuracies := fmt.Sprint(t.Grades.Inaccuracies, " inaccuracies")
+	if t.Grades.Inaccuracies == 1 {
+		inaccuracies = "1 inaccuracy"
 	}
-	return fmt.Sprintf("%s, and gave up %.1f%% of a point a move", text, 100*s.MeanLoss)
+	text := fmt.Sprintf("%s, %s and %s in %s", report.Counted(t.Grades.Blunders, "blunder"), report.Counted(t.Grades.Mistakes, "mistake"),
+		inaccuracies, report.Counted(t.Moves, "judged move"))
+	if t.Accuracy != nil {
+		text += fmt.Sprintf(", for an accuracy of %.0f%%", *t.Accuracy)
+	}
+	return fmt.Sprintf("%s, and gave up %.1f%% of a point a move", text, 100*t.MeanLoss)
 }
 
 // noteOn has its scores only in variations, where no reader takes them for the game's own.
-func noteOn(f *Finding) pgn.Note {
-	note := pgn.Note{
-		Glyphs:     []pgn.Glyph{pgn.Blunder},
-		Comment:    fmt.Sprintf("Blunder: %s. %s It gives up %.0f%% of a point.", f.Motif, f.Reason, 100*f.Loss),
-		Variations: []pgn.Variation{{Moves: shown(f.Best), Comment: fmt.Sprint("Better: ", f.ForWhite(f.Best.Score))}},
+func noteOn(m *ReviewedMove, isMarked bool) pgn.Note {
+	note, author := pgn.Note{Glyphs: []pgn.Glyph{m.Grade.glyph()}}, "Farsight"
+	if isMarked {
+		note.Glyphs, author = nil, "Farsight adds"
 	}
-	if len(f.Played.Line) > 1 {
-		note.Variations = append(note.Variations, pgn.Variation{Moves: shown(f.Played), Comment: fmt.Sprint("Refutation: ", f.ForWhite(f.Played.Score))})
+	grade := strings.ToUpper(string(m.Grade[:1])) + string(m.Grade[1:])
+	if m.Motif != MotifOther {
+		grade += fmt.Sprintf(" (%s)", m.Motif)
+	}
+	note.Comment = fmt.Sprintf("%s: %s. %s It gives up %.0f%% of a point.", author, grade, m.Reason, 100*m.Loss)
+	note.Variations = []pgn.Variation{{Moves: shown(m.Best), Comment: fmt.Sprint("Farsight: Better: ", m.ForWhite(m.Best.Score))}}
+	if len(m.Played.Line) > 1 && m.Motif != MotifOther {
+		note.Variations = append(note.Variations, pgn.Variation{Moves: shown(m.Played), Comment: fmt.Sprint("Farsight: Refutation: ", m.ForWhite(m.Played.Score))})
 	}
 	return note
 }

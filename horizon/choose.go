@@ -26,7 +26,7 @@ func ParseRange(text string, orMore bool) (*store.Range, error) {
 	return &store.Range{Low: low, High: high}, nil
 }
 
-// ParseMaterial reads a pattern of men such as KR*vKR*, in either case.
+// ParseMaterial reads a pattern of pieces such as KR*vKR*, in either case.
 func ParseMaterial(text string) (string, error) {
 	pattern := strings.ReplaceAll(strings.ToUpper(text), "V", "v")
 	if text == "" || strings.Trim(pattern, "KQRBNPv*?") != "" {

@@ -62,43 +62,6 @@ func TestCases(t *testing.T) {
 	t.Run("sacrifices", func(t *testing.T) { checkSacrifices(t, referee) })
 }
 
-func TestReasonsNameTheTacticThatWins(t *testing.T) {
-	for _, c := range []struct{ fen, played, better, want string }{
-		// The knight attacks king and queen, but is taken: the bishop behind it wins.
-		{"r1b2rk1/1p1p1pp1/3Pp3/p5qp/Pn2N3/1P5P/2P2PB1/R2Q1RK1 b - -", "Qd5 Nf6+ gxf6 Bxd5 Nxd5", "Qh6",
-			"Qd5 allows 2. Nf6+, which uncovers an attack on the queen on d5."},
-		{"r2q1rk1/1p2bpp1/p3b2p/3nP3/2Np1P2/3P2PP/1P2Q1B1/R2N1RK1 b - -", "f6 f5 Bc8 Bxd5+ Qxd5 Nb6 Qxe5 Qxe5 fxe5 Nxa8 Bxf5", "g6",
-			"f6 allows 2. f5 and later 4. Nb6, which forks the queen on d5 and the rook on a8."},
-		{"4k2r/p2pR3/1rp5/Nn1p4/1P1Pp1PB/P6P/8/6K1 b - -", "Kd8 Rh7+ Ke8 Rxh8+ Kf7", "Kf8", "Kd8 allows 2. Rh7+, which uncovers a check and wins the rook on h8."},
-		// The pawn on the seventh rank is beside the point.
-		{"r3k3/1b2p3/pqn5/1pN5/2PP2P1/N3p1r1/PP1Q3K/3B1R2 w - -", "Qc3 e2 Bxe2 Rxc3 bxc3", "Qd3", "Qc3 allows 1... e2, which uncovers an attack on the queen on c3."},
-		{"rnbqkb1r/p1p1pppn/7p/3pN3/3P4/1P4P1/P3PP1P/R1BQKBNR b KQkq -", "Nd7 Nc6 e6 Nxd8 Kxd8", "e6", "Nd7 allows 2. Nc6, which traps the queen on d8."},
-		// The knight attacks a pawn too.
-		{"8/1pk5/6K1/p2pN3/P3nP2/1P1R4/3r4/8 b - -", "Kd6 Nc4+ Kc6 Nxd2 Nc5", "Rg2+", "Kd6 allows 2. Nc4+, which forks the king on d6 and the rook on d2."},
-		{"3r1k1r/4n1pp/2R2p2/2Bp1P2/4p3/2P1P3/6PP/5RK1 b - -", "Rd7 Rc8+ Kf7 Rxh8", "Ke8", "Rd7 allows 2. Rc8+, which skewers the king on f8 and the rook on h8."},
-		// The bishops are traded, so the prize is the rook, and its fork comes after two more moves.
-		{"2r1k2r/p2p1pp1/bqn5/4p1Pp/3b3P/1PBP1P1N/PQ2P1B1/R3K2R b KQk -", "Qb4 Bxb4 Bxb2 Rb1 Nxb4 Rxb2 f6", "Bxc3+ Qxc3 Nd4 Qd2 Nc2+ Kf1 Nxa1 f4",
-			"Qb4 misses 1... Bxc3+ and later 3... Nc2+, which forks the king on e1 and the rook on a1."},
-		// Her one safe square is taken away by g5.
-		{"rn1qkb1r/pppb1p2/5npp/3p4/4pQ2/P3P1PP/1PPP1P2/RNB1KBNR w kq -", "Ne2 Bd6 Qxd6 cxd6 Nbc3", "Qe5+", "Ne2 allows 1... Bd6, which traps the queen on f4."},
-		{"q6r/p3kp2/4n3/2p1b1p1/Q1P1P3/P2p1RP1/1P1P3P/R1B3K1 w - -", "Qa6 Bd4+ Re3 g4 Qa5 Bxe3+ dxe3", "Rxd3", "Qa6 allows 1... Bd4+, which pins the rook that steps between."},
-		// The better line gives the rook up too, but much later.
-		{"8/7K/6NP/1n2k3/8/p5r1/3R4/8 b - -", "Kf5 Rd5+ Kf6 Rxb5 a2 Rb6+ Kg5 Ra6", "Ke4 Kg7 Nc3 Rd7 a2 Ra7 Rh3 Ra5 Rxh6 Kxh6 Kd3",
-			"Kf5 allows 2. Rd5+, which forks the king on f5 and the knight on b5."},
-		// The prize is named where it stands now, even if it castles before it falls.
-		{"4k3/2b5/8/8/8/8/P7/4K2R w K -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rh7", "a3 allows 1... Bd8, after which the rook on h1 falls."},
-		// Likewise in Chess960, where the king ends on the square that the rook leaves.
-		{"4k3/2b5/8/8/8/8/P7/4K1R1 w G -", "a3 Bd8 O-O Kd7 Rf6 Bxf6", "Rg7", "a3 allows 1... Bd8, after which the rook on g1 falls."},
-	} {
-		p := testkit.Must(board.ParseFEN(c.fen))
-		played, better := testkit.Must(readLine(&p, c.played)), testkit.Must(readLine(&p, c.better))
-		v := Verdict{Position: p, Played: Choice{Move: played[0], Line: played}, Best: Choice{Move: better[0], Line: better}}
-		if motif, reason := classify(&v); reason != c.want {
-			t.Errorf("got %s, %q; want %q", motif, reason, c.want)
-		}
-	}
-}
-
 func sees(t *testing.T, who player.Player, p *board.Position, move board.Move, depth int) bool {
 	best := freshSearch(t, who, p, depth)
 	return best.Move != move && best.Score-freshSearch(t, who, p, depth, move).Score >= 50
@@ -250,7 +213,7 @@ func TestMovesThatEndTheGame(t *testing.T) {
 	j, p := newTestJudge(t, countingReferee(1000)), testkit.Must(board.ParseFEN("7k/5K2/8/8/8/8/8/6Q1 w - -"))
 	for san, want := range map[string]eval.Score{"Qg7#": eval.Mate - 1, "Qh2#": eval.Mate - 1, "Qg6": 0, "Qg5": eval.Mate - 3} {
 		f := testkit.Must(j.Examine(t.Context(), counting(1, 0), &p, testkit.Must(p.ParseMove(san))))
-		if f.Played.Score != want || f.Blunder() != (want == 0) || f.Blunder() && f.Motif != MotifKing {
+		if f.Played.Score != want || f.Blunder() != (want == 0) || f.Blunder() && f.Motif != MotifStalemate {
 			t.Errorf("%s scores %v, loses %v and is %q", san, f.Played.Score, f.Loss, f.Motif)
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
+	"time"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
@@ -81,12 +83,7 @@ func (j *Judge) verdictAbove(ctx context.Context, p *board.Position, move board.
 	if err != nil || v.Loss < loss || v.Loss >= max(plainLoss, 3*loss) {
 		return v, err
 	}
-	limit.Nodes *= secondLookFactor
-	limit.SoftNodes *= secondLookFactor
-	limit.Time *= secondLookFactor
-	if limit.Depth > 0 {
-		limit.Depth += secondLookPlies
-	}
+	limit = scaled(limit, secondLookFactor, secondLookPlies)
 	played, err := j.scoreMove(ctx, p, move, limit)
 	if err != nil {
 		return Verdict{}, err
@@ -118,20 +115,40 @@ func (j *Judge) expected(s eval.Score) float64 { return s.Expected(j.referee.K) 
 // held to one move.
 func (j *Judge) scoreMove(ctx context.Context, p *board.Position, move board.Move, limit search.Limit) (Choice, error) {
 	game := board.NewGame(*p, move)
-	_, ending := game.Outcome()
-	switch ending {
-	case "":
-	case board.Checkmate:
-		return Choice{move, eval.Mate - 1, []board.Move{move}, 1}, nil
-	default:
-		return Choice{move, 0, []board.Move{move}, 1}, nil
+	if choice, isOver := ending(game, move); isOver {
+		return choice, nil
 	}
 	reply, err := j.look(ctx, game.Position(), limit)
+	return precede(move, reply), err
+}
+
+// ending scores the last move of a game, if that has ended it.
+func ending(game *board.Game, move board.Move) (choice Choice, isOver bool) {
+	_, how := game.Outcome()
+	choice = Choice{Move: move, Line: []board.Move{move}, Depth: 1}
+	if how == board.Checkmate {
+		choice.Score = eval.Mate - 1
+	}
+	return choice, how != ""
+}
+
+// precede scores a move by the best reply to it.
+func precede(move board.Move, reply Choice) Choice {
 	score := -reply.Score
 	if score.IsMate() { // one ply further off
 		score -= max(-1, min(score, 1))
 	}
-	return Choice{move, score, append([]board.Move{move}, reply.Line...), reply.Depth + 1}, err
+	return Choice{move, score, append([]board.Move{move}, reply.Line...), reply.Depth + 1}
+}
+
+// scaled returns a limit with a factor times the nodes or the time, and some plies more depth.
+func scaled(limit search.Limit, factor float64, plies int) search.Limit {
+	times := func(n int64) int64 { return int64(math.Ceil(factor * float64(n))) }
+	limit.Nodes, limit.SoftNodes, limit.Time = times(limit.Nodes), times(limit.SoftNodes), time.Duration(times(int64(limit.Time)))
+	if limit.Depth > 0 {
+		limit.Depth = max(limit.Depth+plies, 1)
+	}
+	return limit
 }
 
 // look returns the referee's search of a position, from its set or its cache if it can.

@@ -41,11 +41,11 @@ func kingAttack(l *line) string {
 	return ""
 }
 
-// costlyMate describes how the man taken by the move with the index prize is given up against a threat of mate.
+// costlyMate describes how the piece taken by the move with the index prize is given up against a threat of mate.
 func costlyMate(l *line, prize int) string {
 	for i := prize - 2; i >= max(prize-4, l.first); i -= 2 {
 		if after := &l.positions[i+1]; !after.InCheck() && !l.positions[i].InCheck() && canReach(new(after.Play(board.NoMove)), matedAfterCheck) {
-			return fmt.Sprintf("a mating attack, in which %s threatens mate and wins %s", l.san(i), man(after, l.victim(prize, i+1)))
+			return fmt.Sprintf("a mating attack, in which %s threatens mate and wins %s", l.san(i), describePiece(after, l.victim(prize, i+1)))
 		}
 	}
 	return ""
@@ -66,7 +66,7 @@ func canReach(p *board.Position, is func(*board.Position) bool) bool {
 
 func mated(p *board.Position) bool { return p.InCheck() && len(p.Moves()) == 0 }
 
-// backRankCheck reports whether the mover's king is checked along its first rank, where its own men shut it in.
+// backRankCheck reports whether the mover's king is checked along its first rank, where its own pieces shut it in.
 func backRankCheck(p *board.Position) bool {
 	us, king := p.Turn(), p.King(p.Turn())
 	checkers := p.Attackers(king, p.Occupied()) & p.ByColor(us.Other())

@@ -43,6 +43,11 @@ func (l *line) san(i int) string { return l.positions[i].LineSAN(l.moves[i : i+1
 
 func (l *line) tactical(i int) bool { return i < len(l.moves) && !l.positions[i].IsQuiet(l.moves[i]) }
 
+// isRetaken reports whether the next move captures the piece that makes the move with an index.
+func (l *line) isRetaken(i int) bool {
+	return i >= 0 && i+1 < len(l.moves) && l.moves[i+1].To() == arrival(l.moves[i]) && l.tactical(i+1)
+}
+
 func material(p *board.Position, c board.Color) (balance int) {
 	for k := board.Pawn; k < board.King; k++ {
 		balance += k.Value() * (p.Pieces(c, k).Count() - p.Pieces(c.Other(), k).Count())
@@ -86,7 +91,7 @@ func (l *line) paidAt(base int) int {
 	return paid
 }
 
-// origin returns where the man on a square after n plies stood at an earlier ply.
+// origin returns where the piece on a square after n plies stood at an earlier ply.
 func (l *line) origin(s board.Square, n, earlier int) board.Square {
 	for _, m := range slices.Backward(l.moves[earlier:n]) {
 		if arrival(m) == s {
@@ -98,7 +103,7 @@ func (l *line) origin(s board.Square, n, earlier int) board.Square {
 	return s
 }
 
-// arrival returns where the man that moves ends up, which for castling in Chess960
+// arrival returns where the piece that moves ends up, which for castling in Chess960
 // is not the move's destination.
 func arrival(m board.Move) board.Square {
 	kingTo, _, _ := m.CastlingSquares()
@@ -108,7 +113,7 @@ func arrival(m board.Move) board.Square {
 	return m.To()
 }
 
-// victim returns where the man that the move with the index taker captures stood at an earlier ply.
+// victim returns where the piece that the move with the index taker captures stood at an earlier ply.
 func (l *line) victim(taker, earlier int) board.Square {
 	m := l.moves[taker]
 	target := m.To()
@@ -118,7 +123,7 @@ func (l *line) victim(taker, earlier int) board.Square {
 	return l.origin(target, taker, earlier)
 }
 
-// fall returns the index of the move that takes the man who starts on a square, or -1.
+// fall returns the index of the move that takes the piece that starts on a square, or -1.
 func (l *line) fall(s board.Square) int {
 	for i, m := range l.moves {
 		switch _, rookFrom, rookTo := m.CastlingSquares(); {
@@ -152,7 +157,7 @@ func (l *line) captures() int {
 	return min(n, len(l.moves))
 }
 
-// spoils returns the indexes of the winner's captures that are no part of a trade of like men,
+// spoils returns the indexes of the winner's captures that are no part of a trade of like pieces,
 // the most profitable first. If regained, what the loser takes with its first move is no part of one.
 func (l *line) spoils(regained bool) []int {
 	value := func(i int) int { return l.positions[i].Captured(l.moves[i]).Value() }
@@ -211,6 +216,19 @@ func exchangeGain(p *board.Position, m board.Move) (gain int) {
 func bestCapture(p *board.Position) (best board.Move, most int) {
 	for _, m := range p.AppendTactical(nil) {
 		if gain := exchangeGain(p, m); gain > most {
+			best, most = m, gain
+		}
+	}
+	return best, most
+}
+
+// bestCaptureOn returns the capture on a square that wins most by static exchange, even if that is nothing.
+func bestCaptureOn(p *board.Position, s board.Square) (best board.Move, most int) {
+	for _, m := range p.AppendTactical(nil) {
+		if m.To() != s {
+			continue
+		}
+		if gain := exchangeGain(p, m); best == board.NoMove || gain > most {
 			best, most = m, gain
 		}
 	}

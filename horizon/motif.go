@@ -13,28 +13,33 @@ type Motif string
 
 // The motifs.
 const (
-	MotifDelay     Motif = "delay"             // checks or gifts that only push a loss out of sight
-	MotifBackRank  Motif = "back-rank"         // mate, or its threat, on the king's own rank
-	MotifKing      Motif = "king"              // any other mate or mating attack
-	MotifPromotion Motif = "promotion"         // a pawn queens, or costs a piece
-	MotifExchange  Motif = "exchange"          // an immediate capture or recapture
-	MotifFork      Motif = "fork"              // one man attacks two
-	MotifPin       Motif = "pin"               // a man shields a greater one
-	MotifSkewer    Motif = "skewer"            // a man must step aside from a lesser one
-	MotifDiscovery Motif = "discovered-attack" // a move opens another piece's line
-	MotifTrap      Motif = "trap"              // a piece has no safe square
-	MotifThreat    Motif = "threat"            // material falls to threats that have no name
-	MotifHaste     Motif = "haste"             // cashing in what would have kept
-	MotifOther     Motif = "other"
+	MotifDelay      Motif = "delay"             // checks or gifts that only push a loss out of sight
+	MotifBackRank   Motif = "back-rank"         // mate, or its threat, on the king's own rank
+	MotifKing       Motif = "king"              // any other mate or mating attack
+	MotifPromotion  Motif = "promotion"         // a pawn queens, or costs a piece
+	MotifHanging    Motif = "hanging-piece"     // a piece that nothing guards is taken at once
+	MotifExchange   Motif = "exchange"          // any other capture or recapture that wins at once, with no device
+	MotifFork       Motif = "fork"              // one piece attacks two
+	MotifPin        Motif = "pin"               // a piece shields a greater one
+	MotifSkewer     Motif = "skewer"            // a piece must step aside from a lesser one
+	MotifDiscovery  Motif = "discovered-attack" // a move opens another piece's line
+	MotifTrap       Motif = "trap"              // a piece has no safe square
+	MotifDeflection Motif = "deflection"        // a guard is drawn away or captured
+	MotifThreat     Motif = "threat"            // material falls to threats that have no name
+	MotifHaste      Motif = "haste"             // cashing in what would have kept
+	MotifStalemate  Motif = "stalemate"
+	MotifRepetition Motif = "repetition" // with perpetual check
+	MotifFiftyMoves Motif = "fifty-moves"
+	MotifOther      Motif = "other"
 )
 
 // motifRules is the version of the rules that name a motif. A scan applies them to the findings of older ones.
-const motifRules = 0
+const motifRules = 1
 
 // Motifs returns all motifs.
 func Motifs() []Motif {
-	return []Motif{MotifDelay, MotifBackRank, MotifKing, MotifPromotion, MotifExchange, MotifFork, MotifPin,
-		MotifSkewer, MotifDiscovery, MotifTrap, MotifThreat, MotifHaste, MotifOther}
+	return []Motif{MotifDelay, MotifBackRank, MotifKing, MotifPromotion, MotifHanging, MotifExchange, MotifFork, MotifPin,
+		MotifSkewer, MotifDiscovery, MotifTrap, MotifDeflection, MotifThreat, MotifHaste, MotifStalemate, MotifRepetition, MotifFiftyMoves, MotifOther}
 }
 
 // Missed reports whether the fault of a blunder is a chance that it passes up,
@@ -64,6 +69,9 @@ func classify(v *Verdict) (Motif, string) {
 	p := &v.Position
 	mover, name := p.Turn(), p.SAN(v.Played.Move)
 	played, better, held := newLine(p, v.Played.Line, mover), newLine(p, v.Best.Line, mover.Other()), newLine(p, v.Best.Line, mover)
+	if r := drawing(p, v.Played.Line); r.what != "" && v.Played.Score == 0 {
+		return r.motif, fmt.Sprintf("%s allows %s.", name, r.what)
+	}
 	if what := delayed(played, held); what != "" {
 		return MotifDelay, fmt.Sprintf("%s only puts off %s: that pushes the loss beyond the horizon, and adds to it.", name, what)
 	}
@@ -88,6 +96,7 @@ func classify(v *Verdict) (Motif, string) {
 		{misses, forgoes && missed > pawn, winning(better, gain)},
 		{allows, held.opening(piece) == nil, winning(played.opening(piece), 0)},
 		{allows, true, pressing(played, held)},
+		{misses, v.Best.Score == 0 && v.Played.Score < 0, saving(better)},
 		{misses, forgoes, winning(better, gain)},
 		{misses, true, pressing(better, newLine(p, v.Played.Line, mover.Other()))},
 		{allows, held.opening(pawn) == nil, winning(played.opening(pawn), 0)},
@@ -121,10 +130,16 @@ func winning(l *line, base int) reading {
 		return reading{}
 	}
 	whole := l
-	if l = l.until(l.paidAt(base)); l.promotion() >= 0 {
-		return reading{MotifPromotion, "the promotion " + l.san(l.promotion())}
+	l = l.until(l.paidAt(base))
+	spoils, promotion := l.spoils(base < 0), l.promotion()
+	if len(spoils) > 0 && (promotion < 0 || spoils[0] < promotion) {
+		if r := tactic(l, spoils[0]); r.what != "" {
+			return r
+		}
 	}
-	spoils := l.spoils(base < 0)
+	if promotion >= 0 {
+		return reading{MotifPromotion, "the promotion " + l.san(promotion)}
+	}
 	if len(spoils) == 0 {
 		return reading{}
 	}
@@ -132,14 +147,17 @@ func winning(l *line, base int) reading {
 	if what := weakBackRank(l); what != "" {
 		return reading{MotifBackRank, what}
 	}
+	if what := deflection(l, prize); what != "" {
+		return reading{MotifDeflection, what}
+	}
+	if what := hanging(l); what != "" && prize == l.first {
+		return reading{MotifHanging, what}
+	}
 	if run := l.captures(); prize < run && l.lost(run) > base {
 		return reading{MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(l.first), worth(l.lost(run), base))}
 	}
 	if prize == l.first && l.finalLoss() > base && kingAttack(l) == "" { // other trades come between
-		return reading{MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(prize), man(&l.positions[prize], l.victim(prize, prize)))}
-	}
-	if motif, what := tactic(l, spoils); what != "" {
-		return reading{motif, what}
+		return reading{MotifExchange, fmt.Sprintf("the capture %s, which wins %s", l.san(prize), describePiece(&l.positions[prize], l.victim(prize, prize)))}
 	}
 	for _, r := range []reading{{MotifPromotion, costlyPawn(l, prize)}, {MotifKing, costlyMate(l, prize)}, {MotifKing, kingAttack(l)}, {MotifPromotion, runningPawn(l, whole)}} {
 		if r.what != "" {
@@ -147,6 +165,15 @@ func winning(l *line, base int) reading {
 		}
 	}
 	return reading{MotifThreat, threat(l, prize)}
+}
+
+// saving reads a line in which the winner forces a draw: by stalemate, or by checking for ever.
+func saving(l *line) reading {
+	r := drawing(&l.positions[0], l.moves)
+	if r.motif != MotifStalemate && (r.motif != MotifRepetition || !l.positions[1].InCheck()) {
+		return reading{}
+	}
+	return reading{r.motif, fmt.Sprintf("%s, starting with %s", r.what, l.san(0))}
 }
 
 // pressing reads a line that wins nothing yet. The other is that of the other move, with the same loser.
@@ -194,13 +221,13 @@ func delayed(played, better *line) string {
 	}
 	if victim, gain := standingThreat(played, afterReply); gain > 0 && victim != move.From() &&
 		(gift && (check || gain > played.lost(afterReply)) || played.fall(victim) >= afterReply) {
-		return "the threat to " + man(p, victim)
+		return "the threat to " + describePiece(p, victim)
 	}
 	if spoils := better.spoils(false); len(spoils) > 0 && better.finalLoss() > 0 && !threatensMate(p) {
 		prize := spoils[0]
 		victim := better.origin(better.moves[prize].To(), prize, 0)
 		if victim != move.From() && p.At(victim).Kind() > board.Pawn && played.fall(victim) > max(prize, 1) {
-			return "the loss of " + man(p, victim)
+			return "the loss of " + describePiece(p, victim)
 		}
 	}
 	return ""
@@ -230,11 +257,11 @@ func hasty(played, better *line) string {
 		return fmt.Sprintf("after %s the pawn still queens, on better terms", better.san(0))
 	}
 	if later := better.fall(move.To()); p.At(move.To()) != board.NoPiece && later > 0 && later <= forcedPlies/2 {
-		return fmt.Sprintf("%s cannot get away, and after %s it falls to %s on better terms", man(p, move.To()), better.san(0), better.san(later))
+		return fmt.Sprintf("%s cannot get away, and after %s it falls to %s on better terms", describePiece(p, move.To()), better.san(0), better.san(later))
 	}
 	return ""
 }
 
-func man(p *board.Position, s board.Square) string {
+func describePiece(p *board.Position, s board.Square) string {
 	return fmt.Sprintf("the %v on %v", p.At(s).Kind(), s)
 }

@@ -81,7 +81,7 @@ func All(ctx context.Context, db *store.DB, filter store.FindingFilter) iter.Seq
 	}
 }
 
-// Material lists the men on the board, such as "KRPPvKRP", with White's first.
+// Material lists the pieces on the board, such as "KRPPvKRP", with White's first.
 func (v *Verdict) Material() string {
 	var sides [2]string
 	for _, c := range []board.Color{board.White, board.Black} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -65,6 +66,9 @@ func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTota
 	err = s.run(limited)
 	if ctx.Err() == nil && limited.Err() != nil && errors.Is(err, context.DeadlineExceeded) {
 		err = nil
+	}
+	if err == nil {
+		s.totals.Engines, err = playedEngines(ctx, db, slices.Sorted(maps.Keys(s.standInRuns)))
 	}
 	s.totals.Seconds = time.Since(s.began).Seconds()
 	return s.totals, err
@@ -177,9 +181,10 @@ type scan struct {
 	name  string // under which the finished games are marked
 	began time.Time
 
-	mutex  sync.Mutex
-	totals ScanTotals
-	byText map[string]*player.Player
+	mutex       sync.Mutex
+	totals      ScanTotals
+	byText      map[string]*player.Player
+	standInRuns map[int64]bool
 }
 
 func newScan(db *store.DB, config ScanConfig, judge *Judge) *scan {
@@ -190,9 +195,9 @@ func newScan(db *store.DB, config ScanConfig, judge *Judge) *scan {
 		subject = settingsID(*config.Subject) + config.Subject.Build()
 	}
 	return &scan{
-		ScanConfig: config, db: db, judge: judge, began: time.Now(), byText: map[string]*player.Player{},
+		ScanConfig: config, db: db, judge: judge, began: time.Now(), byText: map[string]*player.Player{}, standInRuns: map[int64]bool{},
 		name:   digest(subject, settingsID(referee.Player)+referee.Build(), referee.K, config.MinLoss, config.Unfiltered),
-		totals: ScanTotals{Classes: map[Class]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}},
+		totals: ScanTotals{Classes: map[Class]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}, Engines: []PlayedEngine{}},
 	}
 }
 
@@ -268,6 +273,9 @@ func (s *scan) subjectOf(ctx context.Context, game *store.Game) (subject player.
 		known, err = s.PlayerOf(ctx, game)
 	}
 	if known == nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.standInRuns[game.Run] = true
 		return standIn(), true, err
 	}
 	return named(*known), false, err

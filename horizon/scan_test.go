@@ -207,3 +207,17 @@ func TestADamagedFindingDoesNotFailAListing(t *testing.T) {
 		t.Errorf("got %d", len(records))
 	}
 }
+
+func TestAScanGivesStoredFindingsTheirNewMotif(t *testing.T) {
+	db, connection := withRuns(t, store.SelfplayRun)
+	e := smallExperiment(db, counting(1, search.Quiescence))
+	e.SumOnly = true
+	testkit.Must(e.Run(t.Context(), db))
+	before := testkit.Must(List(t.Context(), db, store.FindingFilter{}))
+	testkit.Must(connection.Exec(`UPDATE findings SET motif = 'haste', reason = 'Old.', motif_rules = 0`))
+	config := ScanConfig{Referee: countingReferee(10), Games: store.Filter{Run: 2}}
+	first, second := testkit.Must(Scan(t.Context(), db, config)), testkit.Must(Scan(t.Context(), db, config))
+	if after := testkit.Must(List(t.Context(), db, store.FindingFilter{})); first.Renamed != len(before) || len(before) == 0 || second.Renamed != 0 || !reflect.DeepEqual(before, after) {
+		t.Errorf("of %d findings, %d and then %d were renamed", len(before), first.Renamed, second.Renamed)
+	}
+}

@@ -31,6 +31,8 @@ type ScanTotals struct {
 	Causes  map[Cause]int `json:"causes"`
 	// StandIns counts the findings in the games of unknown players, for whom a subject stood in.
 	StandIns int `json:"stand_ins"`
+	// Engines are those other engines whose self-play was scanned with the stand-in.
+	Engines []PlayedEngine `json:"engines"`
 	// Updated counts the stale findings whose subject was asked again.
 	Updated int `json:"updated"`
 	// Stale counts those that stay stale, by what they lack, such as "the subject old.json,depth=2".
@@ -88,8 +90,15 @@ func (t *ScanTotals) Print(w io.Writer) {
 	fmt.Fprintf(w, "\nNew findings: %d", t.Findings)
 	if t.Findings == 0 {
 		fmt.Fprintln(w)
-		return
+	} else {
+		t.printFindings(w)
 	}
+	for _, engine := range t.Engines {
+		engine.print(w)
+	}
+}
+
+func (t *ScanTotals) printFindings(w io.Writer) {
 	fmt.Fprintf(w, ". The subject is fooled in %d. Mistakes that it does not make afresh: %d.\n", t.Fooled, t.Findings-t.Fooled)
 	if t.Sampled > 0 {
 		fmt.Fprintf(w, "The games judged in full have %s:\n%sby motif: %s\n", report.Counted(t.Sampled, "finding"), indent, counts(Motifs(), t.Motifs))

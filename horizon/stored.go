@@ -3,6 +3,8 @@ package horizon
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 )
@@ -94,4 +97,42 @@ func weightsID(ctx context.Context, db *store.DB, name string, weights *eval.Wei
 		return known[i].ID, nil
 	}
 	return db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: name}, Weights: weights})
+}
+
+// PlayedEngine is another engine that played a run of self-play. A scan never starts it unasked,
+// since a database may come from anywhere.
+type PlayedEngine struct {
+	Run    int64  `json:"run"`
+	Player string `json:"player"`
+	// Command scans the run with the engine as its subject. It is "" unless the engine's files are as they were.
+	Command string `json:"command"`
+}
+
+// playedEngines returns the engines of those runs that another engine played. It reads their files, and starts none.
+func playedEngines(ctx context.Context, db *store.DB, runs []int64) ([]PlayedEngine, error) {
+	engines := []PlayedEngine{}
+	for _, id := range runs {
+		run, err := db.Run(ctx, id)
+		if err != nil {
+			return engines, err
+		}
+		text, build := selfplay.EngineOf(run)
+		if text == "" {
+			continue
+		}
+		engine := PlayedEngine{Run: id, Player: text}
+		if p, err := player.Parse(text); err == nil && p.IsUCI() && p.Build() == build {
+			engine.Command = report.ShellCommand("horizon", "scan", "--db", db.Name(), "--run", fmt.Sprint(id), "--weights", text)
+		}
+		engines = append(engines, engine)
+	}
+	return engines, nil
+}
+
+func (e PlayedEngine) print(w io.Writer) {
+	if e.Command == "" {
+		fmt.Fprintf(w, "Run %d was played by %s, which is gone or may have changed. --weights uci:ENGINE makes an engine the subject.\n", e.Run, report.Printable(e.Player))
+		return
+	}
+	fmt.Fprintf(w, "The engine that played run %d is still there, unchanged. --weights makes it the subject, in place of the stand-in:\n%s%s\n", e.Run, indent, report.Printable(e.Command))
 }

@@ -36,7 +36,7 @@ func runningPawn(l, whole *line) string {
 	return ""
 }
 
-// costlyPawn describes how the man taken by the move with the index prize is given up for a pawn that is about to queen.
+// costlyPawn describes how the piece taken by the move with the index prize is given up for a pawn that is about to queen.
 func costlyPawn(l *line, prize int) string {
 	if prize <= l.first {
 		return ""
@@ -45,7 +45,7 @@ func costlyPawn(l *line, prize int) string {
 	if m.To() != l.moves[prize].To() || p.At(m.To()).Kind() != board.Pawn || m.To().Relative(l.loser.Other()).Rank() != seventhRank {
 		return ""
 	}
-	return fmt.Sprintf("%s, after which a pawn on the seventh rank costs %s", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
+	return fmt.Sprintf("%s, after which a pawn on the seventh rank costs %s", l.san(l.first), describePiece(&l.positions[l.first], l.victim(prize, l.first)))
 }
 
 // passed reports whether no enemy pawn can stop the pawn on s.
@@ -60,187 +60,69 @@ func passed(p *board.Position, s board.Square) bool {
 	return true
 }
 
-// tactic names the device that wins one of the spoils. The first is the prize. Checks,
-// captures and a few quiet moves can lead up to it.
-func tactic(l *line, spoils []int) (Motif, string) {
-	const reach, lead = 4, 6 // the most plies from a device to its capture, and from the first move to a device
-	prize := spoils[0]
-	for i := l.first; i < prize && i <= l.first+lead; i += 2 {
-		opening := l.san(i)
-		if i > l.first {
-			opening = l.san(l.first) + " and later " + opening
-		}
-		takers := spoils
-		if next := i + 2; i == l.first && next < prize && l.tactical(next) && exchangeGain(&l.positions[next], l.moves[next]) > 0 {
-			takers = append(slices.Clip(spoils), next) // it wins there, whatever both sides take afterwards
-		}
-		for _, taker := range takers {
-			isPawn := l.positions[taker].Captured(l.moves[taker]) == board.Pawn
-			if taker <= i || isPawn && (taker != prize || i > l.first) {
-				continue
-			}
-			kind, what := device(l, i, l.victim(taker, i+1))
-			if lasts := taker == prize && (i == l.first || kind == MotifPin); what != "" && (taker <= i+reach || lasts) {
-				return kind, fmt.Sprintf("%s, which %s", opening, what)
-			}
-		}
-		after := &l.positions[i+1]
-		if !after.InCheck() && threatensMate(after) {
-			break // what is given up against mate is no tactic
-		}
-		// Another man may be given up to free the queen.
-		for queens := after.Pieces(l.loser, board.Queen) & board.Attacks(after.At(arrival(l.moves[i])), arrival(l.moves[i]), after.Occupied()); queens != 0; queens &= queens - 1 {
-			if prize <= i+reach && l.moves[i+1].To() != l.moves[i].To() && trapped(after, queens.First()) {
-				return MotifTrap, fmt.Sprintf("%s, which traps %s", opening, man(after, queens.First()))
-			}
-		}
-	}
-	if prize > l.first {
-		if what := uncovered(l); what != "" {
-			return MotifDiscovery, fmt.Sprintf("%s, which %s", l.san(l.first), what)
-		}
-	}
-	return MotifOther, ""
-}
-
-// uncovered describes a first move that opens a line onto a greater piece, which must
-// run and leave something else to be taken.
-func uncovered(l *line) string {
-	p, m := &l.positions[l.first+1], l.moves[l.first]
-	for targets := p.ByColor(l.loser) &^ p.ByKind(board.Pawn); targets != 0; targets &= targets - 1 {
-		target := targets.First()
-		if slider, ok := unmasked(p, m, target); ok && p.At(target).Kind().Value() > p.At(slider).Kind().Value() && l.moves[l.first+1].From() == target {
-			return "uncovers an attack on " + man(p, target)
-		}
-	}
-	return ""
-}
-
-// unmasked returns the piece that has come to attack a square because m, the last move, left its line.
-func unmasked(p *board.Position, m board.Move, target board.Square) (board.Square, bool) {
-	for sliders := p.Attackers(target, p.Occupied()) & p.ByColor(p.Turn().Other()) &^ arrival(m).Bitboard(); sliders != 0; sliders &= sliders - 1 {
-		if board.Between(sliders.First(), target).Has(m.From()) {
-			return sliders.First(), true
-		}
-	}
-	return 0, false
-}
-
-// threat describes how the man taken by the move with the index prize falls to threats that have no name.
+// threat describes how the piece taken by the move with the index prize falls to threats that have no name.
 func threat(l *line, prize int) string {
 	if prize-l.first > forcedPlies || prize-l.first > forcedPlies/2 && l.positions[prize].Captured(l.moves[prize]) == board.Pawn {
 		return ""
 	}
-	return fmt.Sprintf("%s, after which %s falls", l.san(l.first), man(&l.positions[l.first], l.victim(prize, l.first)))
+	return fmt.Sprintf("%s, after which %s falls", l.san(l.first), describePiece(&l.positions[l.first], l.victim(prize, l.first)))
 }
 
-// ambush names what the first reply does to the piece that has just moved. A line
-// can end before a pinned or trapped piece is collected.
-func ambush(l *line) reading {
-	const afterReply = 2
-	if len(l.moves) < afterReply {
-		return reading{}
+// deflection describes how the guard of the piece that the move with the index prize takes is
+// captured first, or drawn away by a check or a sacrifice.
+func deflection(l *line, prize int) string {
+	i := prize - 2
+	if i < l.first || l.isRetaken(prize) {
+		return ""
 	}
-	p, victim, reply := &l.positions[afterReply], arrival(l.moves[0]), l.moves[1]
-	if kind := p.At(victim).Kind(); reply.To() == victim || kind <= board.Pawn || kind == board.King {
-		return reading{}
+	before, after, target := &l.positions[i], &l.positions[i+1], l.moves[prize].To()
+	if before.At(target) != l.positions[prize].At(target) || before.At(target) == board.NoPiece {
+		return ""
 	}
-	if motif, what := device(l, 1, victim); motif == MotifPin || motif == MotifTrap || what != "" && l.fall(l.moves[0].From()) > 0 {
-		return reading{motif, fmt.Sprintf("%s, which %s", l.san(1), what)}
+	guards, reply := before.Attackers(target, before.Occupied())&before.ByColor(l.loser), l.moves[i+1]
+	switch {
+	case guards.Has(l.moves[i].To()):
+		return fmt.Sprintf("%s, which removes the guard of %s", l.leadingTo(i), describePiece(before, target))
+	case guards.Has(reply.From()) && (after.InCheck() || l.isRetaken(i)):
+		return fmt.Sprintf("%s, which draws %s away from %s", l.leadingTo(i), describePiece(before, reply.From()), describePiece(before, target))
+	}
+	return ""
+}
+
+// hanging describes a first move that takes a piece which nothing guards, unless that has just taken something.
+func hanging(l *line) string {
+	p, m := &l.positions[l.first], l.moves[l.first]
+	if p.Captured(m) <= board.Pawn || l.isRetaken(l.first-1) && l.tactical(l.first-1) {
+		return ""
+	}
+	if recapture, _ := bestCaptureOn(&l.positions[l.first+1], m.To()); recapture != board.NoMove {
+		return ""
+	}
+	return fmt.Sprintf("%s, which takes %s, left hanging", l.san(l.first), describePiece(p, m.To()))
+}
+
+// drawing describes how a line comes to a draw, if it does. A repetition is seen as soon as a position comes again.
+func drawing(p *board.Position, moves []board.Move) reading {
+	game, checks := board.NewGame(*p), [2]int{}
+	for i, m := range moves {
+		game.Play(m)
+		now := game.Position()
+		checks[i%2]++
+		if !now.InCheck() {
+			checks[i%2] = 0
+		}
+		_, ending := game.Outcome()
+		repeats := slices.Contains(game.Hashes(), now.Hash())
+		switch {
+		case ending == board.Stalemate:
+			return reading{MotifStalemate, "stalemate"}
+		case ending == board.FiftyMoves:
+			return reading{MotifFiftyMoves, "a draw by the fifty-move rule"}
+		case repeats && max(checks[0], checks[1]) > 1:
+			return reading{MotifRepetition, "a draw by perpetual check"}
+		case repeats:
+			return reading{MotifRepetition, "a draw by repetition"}
+		}
 	}
 	return reading{}
-}
-
-// device says what the move with an index does to the victim, if it has a name.
-func device(l *line, i int, victim board.Square) (Motif, string) {
-	p, m, to := &l.positions[i+1], l.moves[i], arrival(l.moves[i])
-	piece, occupied := p.At(to), p.Occupied()
-	attacks := board.Attacks(piece, to, occupied) & p.ByColor(p.Turn())
-	attackers := p.Attackers(victim, occupied) & p.ByColor(piece.Color())
-	// A piece that some other man takes at once has forked and pinned nothing.
-	if next := i + 1; next < len(l.moves) && l.moves[next].To() == to && l.moves[next].From() != victim {
-		attacks, attackers = 0, attackers&^to.Bitboard()
-	}
-	if _, checks := unmasked(p, m, p.King(p.Turn())); checks {
-		return MotifDiscovery, "uncovers a check and wins " + man(p, victim)
-	}
-	if _, uncovers := unmasked(p, m, victim); uncovers && !attacks.Has(victim) {
-		return MotifDiscovery, "uncovers an attack on " + man(p, victim)
-	}
-	for kind := board.King; kind >= min(p.At(victim).Kind(), board.Knight); kind-- { // the greatest other man is named
-		for others := attacks & p.ByKind(kind) &^ victim.Bitboard(); others != 0; others &= others - 1 {
-			switch other := others.First(); {
-			case attacks.Has(victim) && vulnerable(p, other, piece.Kind()) && vulnerable(p, victim, piece.Kind()):
-				return MotifFork, fmt.Sprintf("forks %s and %s", man(p, other), man(p, victim))
-			case behind(p, to, other).Has(victim) && kind >= p.At(victim).Kind() && vulnerable(p, other, piece.Kind()) &&
-				(p.At(victim).Kind() > board.Pawn || i+1 < len(l.moves) && l.moves[i+1].From() == other):
-				return MotifSkewer, fmt.Sprintf("skewers %s and %s", man(p, other), man(p, victim))
-			}
-		}
-	}
-	if next := i + 1; p.InCheck() && next < len(l.moves) && l.moves[next].From() == victim && p.At(victim).Kind() > board.Pawn &&
-		board.Between(to, p.King(p.Turn())).Has(l.moves[next].To()) && l.fall(l.origin(victim, next, 0)) > next {
-		return MotifPin, fmt.Sprintf("pins the %v that steps between", p.At(victim).Kind())
-	}
-	for sliders := attackers; sliders != 0; sliders &= sliders - 1 {
-		shielded := behind(p, sliders.First(), victim) & p.ByColor(p.Turn())
-		if shielded != 0 && p.At(shielded.First()).Kind() > max(p.At(victim).Kind(), p.At(sliders.First()).Kind()) {
-			if sliders.First() == to {
-				return MotifPin, fmt.Sprintf("pins %s to %s", man(p, victim), man(p, shielded.First()))
-			} else if attacks.Has(victim) {
-				return MotifPin, fmt.Sprintf("attacks %s, pinned to %s", man(p, victim), man(p, shielded.First()))
-			}
-		}
-	}
-	if before := &l.positions[i]; trapped(p, victim) && (attacks.Has(victim) || before.InCheck() && i == l.first || !before.InCheck() && !trapped(new(before.Play(board.NoMove)), victim)) {
-		return MotifTrap, "traps " + man(p, victim)
-	}
-	if attacks.Has(victim) && p.At(victim).Kind().Value() > max(piece.Kind().Value(), board.Pawn.Value()) && hunted(p, victim) {
-		return MotifTrap, "traps " + man(p, victim)
-	}
-	return MotifOther, ""
-}
-
-// vulnerable reports whether an attack by a kind of piece on the man on s is a threat.
-func vulnerable(p *board.Position, s board.Square, by board.Kind) bool {
-	kind := p.At(s).Kind()
-	return kind == board.King || kind.Value() > by.Value() && by != board.King || p.Attackers(s, p.Occupied())&p.ByColor(p.At(s).Color()) == 0
-}
-
-// behind returns the man that the piece on from would attack if front were empty.
-func behind(p *board.Position, from, front board.Square) board.Bitboard {
-	piece, occupied := p.At(from), p.Occupied()
-	return board.Attacks(piece, from, occupied&^front.Bitboard()) &^ board.Attacks(piece, from, occupied) & occupied
-}
-
-// trapped reports whether every move of the mover's piece on s loses material. One with no move must be attacked.
-func trapped(p *board.Position, s board.Square) bool {
-	if p.InCheck() || p.At(s).Kind() == board.Pawn {
-		return false
-	}
-	moves := 0
-	for _, m := range p.Moves() {
-		if m.From() != s {
-			continue
-		}
-		moves++
-		if p.SEE(m, 0) {
-			return false
-		}
-	}
-	return moves > 0 || p.Attackers(s, p.Occupied())&p.ByColor(p.Turn().Other()) != 0
-}
-
-// hunted reports whether the mover's piece on s is trapped by one more move, wherever it flees.
-func hunted(p *board.Position, s board.Square) bool {
-	return !p.InCheck() && !slices.ContainsFunc(p.Moves(), func(flight board.Move) bool {
-		if flight.From() != s || !p.SEE(flight, 0) {
-			return false
-		}
-		fled := p.Play(flight)
-		return !slices.ContainsFunc(fled.Moves(), func(m board.Move) bool {
-			next := fled.Play(m)
-			return board.Attacks(next.At(arrival(m)), arrival(m), next.Occupied()).Has(flight.To()) && fled.SEE(m, 0) && trapped(&next, flight.To())
-		})
-	})
 }

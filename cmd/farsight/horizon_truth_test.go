@@ -158,3 +158,24 @@ func TestAFindingWaitsForItsSubjectAndItsReferee(t *testing.T) {
 		t.Errorf("of %d findings, the scan did %+v", found, got)
 	}
 }
+
+func TestAScanOfAnEnginesSelfPlaySaysHowToStudyIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	script := "echo started >> starts\nexec " + testkit.Program(t, "glaurung") + "\n"
+	mustWork(t, os.WriteFile("engine.sh", []byte(script), 0o666))
+	mustRun(t, "selfplay", "--weights", "uci:sh engine.sh,hash=4,depth=2", "--games", "1", "--seed", "1", "--threads", "1")
+	mustWork(t, os.Remove("starts"))
+	scan := func(nodes string) horizon.PlayedEngine {
+		return runJSON[horizon.ScanTotals](t, "horizon", "scan", "--referee", "material,nodes="+nodes, "--node-cap", "100", "--min-loss", "1").Engines[0]
+	}
+	if got := scan("20"); !strings.Contains(got.Command, "horizon scan --db farsight.db --run 1 --weights") || !strings.Contains(got.Command, "uci:sh engine.sh,hash=4,depth=2") {
+		t.Errorf("got %+v", got)
+	}
+	mustWork(t, os.WriteFile("engine.sh", []byte("# rebuilt\n"+script), 0o666))
+	if got := scan("21"); got.Command != "" {
+		t.Errorf("a changed engine gave %+v", got)
+	}
+	if _, err := os.Stat("starts"); err == nil {
+		t.Error("a scan started the stored command")
+	}
+}

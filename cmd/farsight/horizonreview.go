@@ -7,20 +7,19 @@ import (
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/horizon"
-
-	"github.com/farsight/farsight/internal/sys/textfile"
 )
 
 func horizonReviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review FILE",
-		Short: "Annotate the blunders of whole games, as PGN",
-		Long: "Copy a PGN file with each blunder marked, named and refuted, and a summary for each side. The games' own\n" +
-			"tags, comments and variations are kept. The PGN goes to standard output, unless --out or --json is given.",
+		Short: "Mark the mistakes of whole games, as PGN, and give each side an accuracy",
+		Long: "Copy a PGN file with ?!, ? and ?? at Lichess's thresholds. Each marked move is named and refuted, and each side gets\n" +
+			"an accuracy. The games' own tags, marks, comments and variations are kept, and the notes of an earlier review are\n" +
+			"replaced. The PGN goes to standard output; with --out or --json, the totals by game, player and clock are printed.",
 		Example: "  farsight horizon review games.pgn --player Carlsen --out reviewed.pgn",
 		Args:    cobra.ExactArgs(1),
 	}
-	var job horizon.ReviewJob
+	var job horizon.FileReview
 	var out string
 	outputFlag(cmd, &out, "out", "", "write the games to a `FILE`, and print the summaries")
 	cmd.Flags().StringVar(&job.Player, "player", "", "review only the moves of players whose name contains `TEXT`")
@@ -35,16 +34,11 @@ func horizonReviewCommand() *cobra.Command {
 		if job.Referee, err = readReferee(); err != nil {
 			return err
 		}
-		in, err := textfile.OpenBytes(args[0], cmd.InOrStdin())
-		if err != nil {
-			return err
-		}
-		defer in.Close()
 		run := func(cache *store.DB) error {
 			var result *horizon.ReviewReport
 			job.Referee.Cache = cache
 			write := func(w io.Writer) (err error) {
-				result, err = job.Run(cmd.Context(), in, textfile.Name(args[0]), w)
+				result, err = job.RunPath(cmd.Context(), args[0], cmd.InOrStdin(), w)
 				return err
 			}
 			switch {

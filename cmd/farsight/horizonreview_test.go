@@ -34,8 +34,8 @@ func TestReviewMarksBlundersAndKeepsTheRest(t *testing.T) {
 		t.Fatalf("got %+v, with %+v", r, black)
 	}
 	text := string(testkit.Must(os.ReadFile("reviewed.pgn")))
-	wantPhrases(t, strings.Join(strings.Fields(text), " "), `[Round "7.2"]`, "Black made 1 blunder in 3 judged moves (king 1)", "{early}", "(2. Nf3)",
-		"Nf6 $4 {oh dear} {Blunder: king. Nf6 allows mate by 4. Qxf7#.", "{Better: ", "(3... Nf6 4. Qxf7# {Refutation: #1})", `[Event "Broken"] 1. e5 *`)
+	wantPhrases(t, strings.Join(strings.Fields(text), " "), `[Round "7.2"]`, "Black made 1 blunder, 0 mistakes and 0 inaccuracies in 3 judged moves, for an accuracy of", "{early}", "(2. Nf3)",
+		"Nf6 $4 {oh dear} {Farsight: Blunder (king). Nf6 allows mate by 4. Qxf7#.", "{Farsight: Better: ", "(3... Nf6 4. Qxf7# {Farsight: Refutation: #1})", `[Event "Broken"] 1. e5 *`)
 	before, after := testkit.Must(pgn.NewReader(strings.NewReader(scholarsMate), "").Read()), testkit.Must(pgn.NewReader(strings.NewReader(text), "").Read())
 	if !reflect.DeepEqual(before, after) || mustRun(t, args...) != text {
 		t.Errorf("%+v became %+v, or standard output differs", before, after)

@@ -63,6 +63,9 @@ func Open(ctx context.Context, path string, mode Mode) (*DB, error) {
 	return open(ctx, path, mode, schemaFiles, lockPatience)
 }
 
+// Name returns the path of the database as it was given.
+func (db *DB) Name() string { return db.name }
+
 func open(ctx context.Context, path string, mode Mode, schema fs.FS, patience time.Duration) (*DB, error) {
 	if errNoDriver != nil {
 		return nil, errNoDriver

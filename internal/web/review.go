@@ -42,7 +42,7 @@ func (s *Server) reviewGame(w http.ResponseWriter, r *http.Request) error {
 	defer cancel()
 
 	var annotated strings.Builder
-	job := horizon.ReviewJob{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
+	job := horizon.FileReview{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
 	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return refuse(http.StatusServiceUnavailable, "This took more than %v. Download the PGN, and run 'farsight horizon review game.pgn' instead.", maxReviewTime)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
@@ -18,11 +17,11 @@ const reviewedGame = `[White "Ann"] [Black "Bo"] [Result "1/2-1/2"] [FEN "3r2k1/
 
 // aGameIsReviewed asks the default referee itself for what the page should show.
 func aGameIsReviewed(t tab) {
-	game, reviewer := testkit.Must(pgn.NewReader(strings.NewReader(reviewedGame), "game").Read()), horizon.NewReviewer(horizon.Referee{}, 1)
-	defer reviewer.Close()
-	findings := testkit.Must(reviewer.Review(t.Context(), &game, board.White, board.Black))
+	game, judge := testkit.Must(pgn.NewReader(strings.NewReader(reviewedGame), "game").Read()), horizon.NewJudge(horizon.Referee{})
+	defer judge.Close()
+	findings := testkit.Must(judge.Review(t.Context(), &game))
 	black, white := findings[0], findings[1]
-	row := func(move string, f *horizon.Finding) string {
+	row := func(move string, f horizon.ReviewedMove) string {
 		return fmt.Sprintf("%s?? %s loses %.2f", move, f.Motif, f.Loss)
 	}
 
@@ -38,8 +37,8 @@ func aGameIsReviewed(t tab) {
 	t.wantTexts("#moves [aria-current]", []string{"h3??"})
 	annotated := t.linked("#download")
 	for _, part := range []string{
-		`[White "Ann"]`, "Rd2 $4 {<b>Active</b> Blunder: " + string(black.Motif), black.Reason, "(30... g6)", white.Reason,
-		"(" + black.Position.LineSAN(black.Played.Line) + " {Refutation: #", "(" + white.Position.LineSAN(white.Best.Line) + " {Better: #", "h6 1/2-1/2",
+		`[White "Ann"]`, "Rd2 $4 {<b>Active</b> Farsight: Blunder (" + string(black.Motif), black.Reason, "(30... g6)", white.Reason,
+		"(" + black.Position.LineSAN(black.Played.Line) + " {Farsight: Refutation: #", "(" + white.Position.LineSAN(white.Best.Line) + " {Farsight: Better: #", "h6 1/2-1/2",
 	} {
 		if !strings.Contains(strings.Join(strings.Fields(annotated), " "), part) {
 			t.Errorf("no %q in\n%s", part, annotated)

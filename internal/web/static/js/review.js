@@ -79,6 +79,6 @@ export class Review {
       button(() => this.#session.load({ moves: movesOf(this.#game), ply: ply + 1 }), `${this.#game.main.steps[ply].number} ${san}??`), " ",
       html("span", { class: "tag kind" }, motif), " ", html("small", {}, `loses ${loss.toFixed(2)}`)));
     const count = `${findings.length} ${findings.length === 1 ? "blunder" : "blunders"} in ${moves} ${moves === 1 ? "move" : "moves"}`;
-    return html("div", {}, html("p", { title: "Forced moves and repetitions are not judged" }, html("b", {}, colour), ` ${count}`), html("ul", {}, ...rows));
+    return html("div", {}, html("p", { title: "Forced moves are not judged" }, html("b", {}, colour), ` ${count}`), html("ul", {}, ...rows));
   }
 }
