@@ -28,13 +28,19 @@ func (n notation) moves(keyword string, moves []board.Move) string {
 	if len(moves) == 0 {
 		return ""
 	}
-	var text strings.Builder
-	text.WriteString(" " + keyword)
+	text := append(make([]byte, 0, len(keyword)+1+len(" e7e8q")*len(moves)), " "+keyword...)
 	for _, m := range moves {
-		text.WriteByte(' ')
-		text.WriteString(n.move(m))
+		text = append(text, ' ')
+		if m.IsCastling() || m.Promotion() != board.NoKind || m == board.NoMove {
+			text = append(text, n.move(m)...)
+			continue
+		}
+		// A whole game is written for each of its moves, so the usual case makes no string.
+		for _, s := range [...]board.Square{m.From(), m.To()} {
+			text = append(text, 'a'+byte(s.File()), '1'+byte(s.Rank()))
+		}
 	}
-	return text.String()
+	return string(text)
 }
 
 // parseStart reads the fields of a FEN from a GUI. One that has not asked for

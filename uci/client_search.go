@@ -136,15 +136,14 @@ func (s *remoteSearch) begin(game *board.Game) error {
 		}
 		c.lines = lines
 	}
-	if err := c.send(formatPosition(game, c.chess960)); err != nil {
+	// One write wakes the engine once. What it prints before "readyok" is not of this search.
+	if err := c.send(formatPosition(game, c.chess960), "isready", formatGo(s.request, s.position.Turn(), c.chess960)); err != nil {
 		return err
 	}
 	// No context here: even a cancelled search owes its caller a move.
-	if err := c.synchronise(context.Background()); err != nil {
-		return err
-	}
+	err := c.await(context.Background(), "isready", "readyok")
 	s.began = time.Now()
-	return c.send(formatGo(s.request, s.position.Turn(), c.chess960))
+	return err
 }
 
 // listen follows the engine's output and returns the text of its move.
