@@ -29,7 +29,7 @@ func gameOf(text string) *data.Game {
 func openWithGames(t *testing.T) *store.DB {
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "games.db"), store.Create))
 	t.Cleanup(func() { db.Close() })
-	run, writer := testkit.Must(db.BeginRun(t.Context(), store.ImportRun, 0, nil, store.ResumeNever)), db.NewWriter()
+	run, writer := testkit.Must(db.AddRun(t.Context(), store.ImportRun, 0, nil)), db.NewWriter()
 	for _, text := range []string{"e4 e5 Qh5 Nc6 Qxe5+ Nxe5", "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#", "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#"} {
 		if err := writer.Import(run.ID, gameOf(text)); err != nil {
 			t.Fatal(err)
@@ -94,7 +94,7 @@ func TestScanResumesAndStoresNothingTwice(t *testing.T) {
 
 func TestScanBeginsWithTheSteepestFall(t *testing.T) {
 	db := openWithGames(t)
-	run, writer := testkit.Must(db.BeginRun(t.Context(), store.SelfplayRun, 0, nil, store.ResumeNever)), db.NewWriter()
+	run, writer := testkit.Must(db.AddRun(t.Context(), store.SelfplayRun, 0, nil)), db.NewWriter()
 	for i, after := range []eval.Score{-200, -800, -400} {
 		game := gameOf("e4 e5 Qh5 Nc6 Qxe5+ Nxe5")
 		game.Scores = []eval.Score{0, 0, 0, after, 0, after}

@@ -24,7 +24,7 @@ import (
 func withGames(t *testing.T, games int) *store.DB {
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "games.db"), store.Create))
 	t.Cleanup(func() { db.Close() })
-	run, writer := testkit.Must(db.BeginRun(t.Context(), store.SelfplayRun, 0, nil, store.ResumeNever)), db.NewWriter()
+	run, writer := testkit.Must(db.AddRun(t.Context(), store.SelfplayRun, 0, nil)), db.NewWriter()
 	config := selfplay.NewConfig(player.Player{Weights: eval.Default(), Limit: search.Limit{Depth: 1}, HashMB: 1}, selfplay.Openings{Seed: 1})
 	config.Threads = 1
 	testkit.Check(t, selfplay.Run(t.Context(), config, pool.Numbers(games), func(index int, game data.Game, _ int64) error {
