@@ -36,8 +36,6 @@ var (
 	Slip = Collapse{Before: 1, First: 1, Last: 4, Loss: 0.035}
 	// Plunge is so steep that a scan looks there first.
 	Plunge = Collapse{First: 1, Last: 2, Loss: 0.15}
-	// Regret is a blunder's worth by the mover's own next search.
-	Regret = Collapse{First: 2, Last: 2, Loss: 0.10}
 )
 
 // At measures the fall around a ply, with k for the scale of the game's scores.

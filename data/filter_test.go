@@ -22,19 +22,19 @@ func TestOnlyAGameThatWasPlayedOutTells(t *testing.T) {
 func TestEachCollapseLooksAtItsOwnPlies(t *testing.T) {
 	const none = eval.NoScore
 	for _, c := range []struct {
-		scores               []eval.Score // the move in question is Black's, the second
-		slip, plunge, regret bool
+		scores       []eval.Score // the move in question is Black's, the second
+		slip, plunge bool
 	}{
-		{[]eval.Score{0, 0, 0, 300}, true, true, true},
-		{[]eval.Score{0, 0, 0, -300}, false, false, false},
-		{[]eval.Score{0, 0, 300, 0}, true, true, false},
-		{[]eval.Score{0, 0, 0, 80}, true, false, true},
-		{[]eval.Score{-300, 0, 0, 0}, true, false, false},
-		{[]eval.Score{0, 0, 0, 0, 0, 300}, true, false, false},
-		{[]eval.Score{0, 0, 0, 0, 0, 0, 300}, false, false, false},
-		{[]eval.Score{none, none, 300, 300}, false, false, false},
+		{[]eval.Score{0, 0, 0, 300}, true, true},
+		{[]eval.Score{0, 0, 0, -300}, false, false},
+		{[]eval.Score{0, 0, 300, 0}, true, true},
+		{[]eval.Score{0, 0, 0, 80}, true, false},
+		{[]eval.Score{-300, 0, 0, 0}, true, false},
+		{[]eval.Score{0, 0, 0, 0, 0, 300}, true, false},
+		{[]eval.Score{0, 0, 0, 0, 0, 0, 300}, false, false},
+		{[]eval.Score{none, none, 300, 300}, false, false},
 	} {
-		for collapse, want := range map[Collapse]bool{Slip: c.slip, Plunge: c.plunge, Regret: c.regret} {
+		for collapse, want := range map[Collapse]bool{Slip: c.slip, Plunge: c.plunge} {
 			if fall, got := collapse.At(&Game{Start: board.Start(), Scores: c.scores}, 1, eval.DefaultK); got != want {
 				t.Errorf("%+v in %v: a fall of %.2f, want %v", collapse, c.scores, fall, want)
 			}

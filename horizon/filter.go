@@ -13,18 +13,6 @@ import (
 // A glance is the referee's first look with a fraction of the effort.
 const glanceDivisor, glancePlies = 10, 4
 
-// Collapses returns the plies of a game after which the mover's own score soon
-// falls: the likely blunders. It searches nothing, so it finds none in a game
-// without scores, and it misses a chance that neither player noticed.
-func Collapses(g *data.Game) (plies []int) {
-	for ply := g.Opening; ply < len(g.Moves); ply++ {
-		if _, slips := data.Slip.At(g, ply, ownK); slips {
-			plies = append(plies, ply)
-		}
-	}
-	return plies
-}
-
 // A plunge is a move that is soon followed by a great fall of its own score.
 type plunge struct {
 	game int64

@@ -122,22 +122,6 @@ func TestIntervalsHoldWhenBlundersCluster(t *testing.T) {
 	}
 }
 
-func TestCollapses(t *testing.T) {
-	g := randomGames(1, 16)[0]
-	g.Scores = make([]eval.Score, 16)
-	for ply := 10; ply < 16; ply++ {
-		g.Scores[ply] = 400
-	}
-	plies := Collapses(g)
-	if !slices.Contains(plies, 9) || slices.ContainsFunc(plies, func(ply int) bool { return ply%2 == 0 || ply > 9 }) {
-		t.Errorf("Black's score falls after ply 9, but got %v", plies)
-	}
-	g.Scores = nil
-	if Collapses(g) != nil {
-		t.Error("a game without scores collapsed")
-	}
-}
-
 func TestCalibrateUndoesAChangeOfScale(t *testing.T) {
 	standard, doubled := countingReferee(300), countingReferee(300)
 	for i := range doubled.Weights.Values {

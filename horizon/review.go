@@ -31,7 +31,7 @@ type ReviewedMove struct {
 //
 // Unlike [Judge.Verdict] it goes through the game backwards with one searcher, which so knows
 // what came of each move, and it minds repetitions. Each position gets two fifths of the referee's
-// nodes. Only where that would mark a move are both its positions searched again, with twice the nodes.
+// nodes. Only where that would mark a move are its two positions searched again, with twice the nodes.
 func (j *Judge) Review(ctx context.Context, g *data.Game) (moves []ReviewedMove, err error) {
 	if g.Opening >= len(g.Moves) {
 		return nil, nil
@@ -136,6 +136,12 @@ func (j *Judge) decodeVerdicts(g *data.Game, value []byte) (verdicts []Verdict) 
 	return verdicts
 }
 
+// A review's searches get so many times the referee's nodes or time, or so many more plies.
+const (
+	quickFactor, quickPlies       = 0.4, -2
+	thoroughFactor, thoroughPlies = 2, 1
+)
+
 // A reviewer searches the positions of one game, and forgets nothing in between.
 type reviewer struct {
 	*Judge
@@ -143,7 +149,6 @@ type reviewer struct {
 }
 
 func (r reviewer) verdicts(ctx context.Context, g *data.Game) ([]Verdict, error) {
-	quick, thorough := scaled(r.referee.Limit, 0.4, -2), scaled(r.referee.Limit, 2, 1)
 	verdicts := make([]Verdict, len(g.Moves)-g.Opening)
 	after := g.Until(len(g.Moves))
 	reply, err := r.best(ctx, after, r.referee.Limit)
@@ -152,12 +157,7 @@ func (r reviewer) verdicts(ctx context.Context, g *data.Game) ([]Verdict, error)
 	}
 	for ply := len(g.Moves) - 1; ply >= g.Opening; ply-- {
 		before := g.Until(ply)
-		v, err := r.judge(ctx, before, after, reply, quick)
-		if err == nil && lichessScale(r.referee.K).grade(v.Best.Score, v.Played.Score) != "" {
-			if reply, err = r.best(ctx, after, thorough); err == nil {
-				v, err = r.judge(ctx, before, after, reply, thorough)
-			}
-		}
+		v, err := r.judge(ctx, before, after, reply)
 		if err != nil {
 			return nil, err
 		}
@@ -167,20 +167,33 @@ func (r reviewer) verdicts(ctx context.Context, g *data.Game) ([]Verdict, error)
 }
 
 // judge returns the verdict on the move between two states of a game, given the best reply to it.
-func (r reviewer) judge(ctx context.Context, before, after *board.Game, reply Choice, limit search.Limit) (Verdict, error) {
+// A move is marked only if it still deserves that after each of the two thorough searches.
+func (r reviewer) judge(ctx context.Context, before, after *board.Game, reply Choice) (Verdict, error) {
+	quick, thorough := scaled(r.referee.Limit, quickFactor, quickPlies), scaled(r.referee.Limit, thoroughFactor, thoroughPlies)
 	p, move := before.Position(), after.Moves()[len(before.Moves())]
-	played, isOver := ending(after, move)
-	if !isOver {
-		played = precede(move, reply)
+	played := func() Choice {
+		if choice, isOver := ending(after, move); isOver {
+			return choice
+		}
+		return precede(move, reply)
 	}
 	if len(p.Moves()) == 1 {
-		return r.verdict(p, played, played), nil
+		return r.verdict(p, played(), played()), nil
 	}
-	best, err := r.best(ctx, before, limit)
+	best, err := r.best(ctx, before, quick)
+	isDoubted := func() bool {
+		return err == nil && best.Move != move && lichessScale(r.referee.K).grade(best.Score, played().Score) != ""
+	}
+	if isDoubted() {
+		reply, err = r.best(ctx, after, thorough)
+	}
+	if isDoubted() {
+		best, err = r.best(ctx, before, thorough)
+	}
 	if best.Move == move {
-		played = best
+		return r.verdict(p, best, best), err
 	}
-	return r.verdict(p, played, best), err
+	return r.verdict(p, played(), best), err
 }
 
 // best searches the game's position, unless it has no move. A move that repeats a position

@@ -137,7 +137,10 @@ func (j Job) Run(ctx context.Context, db *store.DB) (_ *Report, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Label(), Positions: trial.size(), Needed: trial.needed(), Techniques: []Technique{}}
+	r := &Report{Subject: j.Subject.Label(), Referee: j.Referee.Label(), Positions: trial.size(), Techniques: []Technique{}}
+	if r.Needed, err = j.needed(ctx, trial); err != nil {
+		return nil, err
+	}
 	if err := trial.rank(ctx, r, show); err != nil {
 		return nil, err
 	}
@@ -211,19 +214,32 @@ func (j Job) appraise(ctx context.Context, db *store.DB, judge *horizon.Judge, s
 	return t, err
 }
 
-// needed returns nil if the trial has enough evidence. It leaves some room, since the pace varies.
-func (t *trial) needed() *Evidence {
-	const room = 1.25
+// needed returns nil if the trial has enough evidence. It times the referee afresh, since the trial
+// may have had its searches from the cache, and leaves some room, since the pace varies.
+func (j Job) needed(ctx context.Context, t *trial) (_ *Evidence, err error) {
+	const room, timedSites = 1.25, 50
 	games := map[int]bool{}
 	for i := range t.sites {
 		games[t.sites[i].Game] = true
 	}
 	if t.size() >= enoughPositions && len(games) >= enoughGames {
-		return nil
+		return nil, nil
 	}
-	growth := room * enoughPositions / float64(t.size())
-	return &Evidence{
-		Positions: int(math.Ceil(growth*float64(len(t.sites))/1000)) * 1000,
-		Seconds:   math.Ceil(growth * t.spent.Seconds() / judgingShare), Games: enoughGames,
+	j.Referee.Cache = nil
+	judge := horizon.NewJudge(j.Referee)
+	defer func() { err = cmp.Or(err, judge.Close()) }()
+	var began time.Time
+	timed := t.sites[:min(len(t.sites), 1+timedSites)]
+	for _, site := range timed {
+		if _, err := dataset.Appraise(ctx, judge, site); err != nil {
+			return nil, err
+		}
+		if began.IsZero() { // the first also starts the referee
+			began = time.Now()
+		}
 	}
+	fresh := time.Since(began).Seconds() / float64(len(timed)-1) / float64(pool.Size(j.Threads))
+	perSite := max(fresh, t.spent.Seconds()/float64(len(t.sites)))
+	sites := room * enoughPositions * float64(len(t.sites)) / float64(t.size())
+	return &Evidence{Positions: int(math.Ceil(sites/1000)) * 1000, Seconds: math.Ceil(sites * perSite / judgingShare), Games: enoughGames}, nil
 }

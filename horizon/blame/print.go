@@ -32,6 +32,9 @@ func (r *Report) Shortfall() string {
 	if r.Needed == nil {
 		return ""
 	}
+	if r.Positions >= enoughPositions {
+		return fmt.Sprintf("It takes positions from %d games or more to call a group right; 'farsight selfplay' adds games.", r.Needed.Games)
+	}
 	return fmt.Sprintf("It takes %d quiet positions from %d games or more to call a group right, and there were %d: give --time %v and --positions %d at the least.",
 		enoughPositions, r.Needed.Games, r.Positions, time.Duration(r.Needed.Seconds)*time.Second, r.Needed.Positions)
 }
