@@ -161,15 +161,12 @@ func (c *checker) isOverdue() bool {
 
 // search searches as a new game. The error is the engine's fault; any other is kept in c.err.
 func (c *checker) search(game *board.Game, limit search.Limit) (search.Result, error) {
-	const patience = 2 * time.Second
 	c.start()
 	if c.err != nil {
 		return search.Result{}, nil
 	}
 	c.searcher.Reset()
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
-	defer cancel()
-	return c.searchOn(ctx, game, limit)
+	return c.searchOn(c.ctx, game, limit)
 }
 
 func (c *checker) start() {

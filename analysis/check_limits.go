@@ -69,7 +69,7 @@ func (c *checker) checkScores(e *uci.Examination) {
 	var scores uci.Scores
 	scores, c.err = e.Scores(c.ctx)
 	c.result.Engine = &EngineFacts{GivesScores: scores.Usable()}
-	p, limit := mustParse(uci.ScoresFEN), search.Limit{Depth: 2}
+	p, limit := mustParse(uci.ScoresFEN), c.shallow
 	if scores.Given && scores.Unit != 1 {
 		c.add(ScoreScale, board.NewGame(p), limit, "it scores an extra knight as %.5g; UCI asks for centipawns, which would be about 300", scores.Knight)
 	}
@@ -127,7 +127,10 @@ func (c *checker) checkMates() {
 		{"6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1", 1},
 		{"3r4/8/8/8/8/1k6/7P/K7 w - - 0 1", -1},
 	}
-	limit := c.deeper(4)
+	limit := c.deeper(2)
+	if limit.Depth == 2 { // these positions are quick, and some engines need the ply to see a mate
+		limit.Depth++
+	}
 	for _, mate := range mates {
 		game := board.NewGame(mustParse(mate.fen))
 		found, err := c.search(game, limit)
@@ -147,10 +150,19 @@ func (c *checker) checkMates() {
 	}
 }
 
-// deeper returns a limit of about that depth, which the engine keeps to.
+// deeper returns a limit that the engine keeps to: that depth, or less if it would be slow.
 func (c *checker) deeper(depth int) search.Limit {
+	const slow = 100 * time.Millisecond
 	if c.shallow.Depth == 0 || c.has(IgnoresDepth) {
 		return c.shallow
+	}
+	if e := c.player.Examination(); e != nil {
+		for next := 2; next <= depth; next++ {
+			limit := search.Limit{Depth: next}
+			if effort, _ := e.Measure(c.ctx, limit); effort.Time == 0 || effort.Time > slow || e.Keeps(c.ctx, limit) != nil {
+				return search.Limit{Depth: next - 1}
+			}
+		}
 	}
 	return search.Limit{Depth: depth}
 }

@@ -139,7 +139,8 @@ func (c *checker) checkLongGame() {
 	}
 }
 
-// longGame shuffles pieces, and moves a pawn often enough that no rule ends the game.
+// longGame shuffles pieces, and moves a pawn often enough that no rule ends the game. It leaves
+// few captures, which could keep a sound engine in quiescence for seconds.
 func longGame(plies int) *board.Game {
 	const pawnEvery = 70
 	rng := rand.New(rand.NewPCG(1, 1))
@@ -149,12 +150,21 @@ func longGame(plies int) *board.Game {
 		moves := p.Moves()
 		rng.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
 		wantsPawn := p.HalfMoveClock() >= pawnEvery || len(game.Moves()) < 4
-		i := slices.IndexFunc(moves, func(m board.Move) bool {
+		moves = slices.DeleteFunc(moves, func(m board.Move) bool {
 			next := p.Play(m)
-			return p.IsQuiet(m) && !m.IsCastling() && (p.At(m.From()).Kind() == board.Pawn) == wantsPawn &&
-				!next.InCheck() && !slices.Contains(game.Hashes(), next.Hash())
+			return !p.IsQuiet(m) || next.InCheck() || slices.Contains(game.Hashes(), next.Hash())
 		})
-		game.Play(moves[max(i, 0)])
+		cost := func(m board.Move) int {
+			const wrongPiece = 100
+			next := p.Play(m)
+			passed := next.Play(board.NoMove)
+			captures := len(next.AppendTactical(nil)) + len(passed.AppendTactical(nil))
+			if (p.At(m.From()).Kind() == board.Pawn) != wantsPawn {
+				return wrongPiece + captures
+			}
+			return captures
+		}
+		game.Play(slices.MinFunc(moves, func(a, b board.Move) int { return cost(a) - cost(b) }))
 	}
 	return game
 }

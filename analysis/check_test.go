@@ -89,7 +89,15 @@ func TestSoundEnginesHaveNoFaults(t *testing.T) {
 	for name, p := range map[string]player.Player{"toy": toy(), "own": testkit.Must(player.Parse("default,hash=1"))} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			result := testkit.Must(Check(t.Context(), p, CheckOptions{Positions: 100}))
+			c := newChecker(t.Context(), p, CheckOptions{Positions: 100})
+			defer c.close()
+			if os.Getenv("FARSIGHT_LONG") != "" {
+				c.checkExamination()
+			}
+			for _, stage := range []func(){c.checkMates, c.checkHardPositions, c.checkLongGame, c.checkSymmetry, c.checkRandomGames} {
+				stage()
+			}
+			result := testkit.Must(c.finish())
 			if len(result.Faults) > 0 || result.Searches < 300 {
 				t.Errorf("got %+v", result)
 			}
@@ -118,6 +126,9 @@ func TestTheFixedGamesGoOn(t *testing.T) {
 		game.Play(m)
 		if result, ending := game.Outcome(); result != board.Unfinished {
 			t.Fatalf("%s after %d plies", ending, len(game.Moves()))
+		}
+		if p := game.Position(); len(p.AppendTactical(nil)) > 2 {
+			t.Fatalf("%s is wild", p.FEN())
 		}
 	}
 }

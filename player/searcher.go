@@ -31,7 +31,8 @@ func (p *Player) setAlgo(name string) error {
 	if !slices.Contains(Algos(), name) {
 		return fmt.Errorf("no search is called %q; choose from %s", name, strings.Join(Algos(), ", "))
 	}
-	if p.Algo = name; name == OwnAlgo {
+	p.Algo = name
+	if name == OwnAlgo {
 		p.Algo = ""
 	}
 	return nil

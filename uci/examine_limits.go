@@ -148,8 +148,19 @@ func probes(part search.Limit) (all []search.Limit) {
 
 // decisive returns the probe that settles a part: the first that is kept, or the last worth trying.
 func (s *sitting) decisive(part search.Limit) (probe search.Limit) {
+	var kept search.Limit
 	for _, probe = range probes(part) {
 		conduct, t := s.judge(probe), s.sample(probe)
+		isSlow := t.cut || errors.Is(t.err, ErrSilent)
+		if isSlow && kept != (search.Limit{}) {
+			return kept
+		}
+		if isSlow && conduct != Keeps && probe.Depth > 0 && t.Depth <= probe.Depth+depthOverrun {
+			return search.Limit{Depth: 1} // which is where it showed
+		}
+		if conduct == Keeps {
+			kept = probe
+		}
 		// An engine that searches the same whatever it is asked comes near one probe by chance.
 		isRough := probe.Nodes > 0 && t.Nodes > 0 && t.Nodes < probe.Nodes*9/10
 		if conduct == Keeps && !isRough || conduct == Fails || t.cut {
@@ -166,6 +177,8 @@ func (s *sitting) judge(limit search.Limit) Conduct {
 	return remember(s, s.question("conduct", limit), func() Conduct {
 		t := s.sample(limit)
 		switch {
+		case limit.Depth > 1 && errors.Is(t.err, ErrSilent): // it may only be slow, and deaf while it thinks
+			return s.judge(search.Limit{Depth: 1})
 		case t.err != nil:
 			return Fails
 		case limit.Depth > 0:

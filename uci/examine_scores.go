@@ -62,7 +62,7 @@ func (e *Examination) Scores(ctx context.Context) (Scores, error) {
 	return examine(ctx, e, func(s *sitting) Scores {
 		return remember(s, "scores", func() Scores {
 			// Some engines print nothing in their first iterations, and some know no depth.
-			for _, limit := range []search.Limit{{Depth: 2}, {Time: shortMoveTime}, {Depth: 6}} {
+			for _, limit := range []search.Limit{{Depth: 1}, {Time: shortMoveTime}, {Depth: 6}} {
 				if scores := s.scoresAt(limit, knightOdds); scores.Given {
 					if !scores.Usable() { // an untuned engine may only be wrong about knights
 						second := s.scoresAt(limit, pawnOdds)
@@ -70,7 +70,7 @@ func (e *Examination) Scores(ctx context.Context) (Scores, error) {
 					}
 					return scores
 				}
-				if s.silent {
+				if s.silent && limit.Time > 0 {
 					break
 				}
 			}
@@ -88,8 +88,9 @@ func (s *sitting) scoresAt(limit search.Limit, positions odds) Scores {
 			if mover == board.Black {
 				p = p.Flip()
 			}
-			score := s.try(p, limit).score
-			if !score.given || score.isMate {
+			t := s.try(p, limit)
+			score := t.score
+			if !score.given || score.isMate || t.cut && limit.Depth == 1 {
 				return Scores{}
 			}
 			knight[mover] += score.value * [2]float64{0.5, -0.5}[i]

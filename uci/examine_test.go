@@ -58,7 +58,7 @@ func TestALimitThatIsIgnoredIsRefused(t *testing.T) {
 		{"stops-first-iteration", search.Limit{Nodes: 5}, ""},
 		{"fixed-depth", nodes, ""},         // no other limit would get more from it
 		{"ignores-movetime", moveTime, ""}, // it stops when told to
-		{"ignores-nodes", nodes, "nodes=3000: at nodes=3000 it went on"},
+		{"ignores-nodes", search.Limit{Nodes: 500}, "nodes=500: at nodes=500 it went on"},
 		{"moves-at-once", nodes, "nodes=3000: at nodes=3000 it stopped at"},
 		{"dies-on-nodes", nodes, "what are nodes?"},
 	}
@@ -92,6 +92,17 @@ func TestConductUnderADepth(t *testing.T) {
 			t.Errorf("at %s: got %+v, want %v", info, found, want)
 		}
 	}
+}
+
+func TestASlowEngineThatCannotBeStoppedKeepsToItsDepth(t *testing.T) {
+	t.Parallel()
+	engine := testkit.NewFakeEngine(t, `position*" w "*) move=a1b1 ;; position*) move=c8b8 ;;
+		"go depth 1") echo info depth 1; echo bestmove $move ;; go*) exec sleep 99 ;;`)
+	found := testkit.Must(NewExamination(Config{Command: engine.Command()}).Conduct(t.Context(), search.Limit{Depth: 6}))
+	if found.Conduct != Keeps {
+		t.Errorf("got %+v", found)
+	}
+	engine.CheckGone(t)
 }
 
 func TestAnAnswerIsSoughtOnceUnlessItWasInterrupted(t *testing.T) {

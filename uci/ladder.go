@@ -9,8 +9,8 @@ import (
 //go:embed ladder.json
 var ladderFile []byte
 
-// ShippedLadder returns the ratings that the default weights earned without quiescence.
-var ShippedLadder = shipped[Ladder](ladderFile)
+// shippedLadder returns the ratings that the default weights earned without quiescence.
+var shippedLadder = shipped[Ladder](ladderFile)
 
 // Ladder lists searches with their ratings, both in rising order.
 type Ladder []Rung

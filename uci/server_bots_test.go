@@ -38,7 +38,7 @@ func TestChancesAreTheMoversAndOnlyShownOnRequest(t *testing.T) {
 }
 
 func TestALimitedEngineMakesTheSearchThatWasRated(t *testing.T) {
-	for _, rung := range *ShippedLadder() {
+	for _, rung := range *shippedLadder() {
 		rated := search.New(search.Options{Off: search.Quiescence})
 		want := testkit.Must(rated.Search(t.Context(), board.NewGame(board.Start()), search.Request{Limit: search.Limit{Nodes: int64(rung.Nodes)}}))
 		// Neither a long clock, more threads nor pondering may add to it.
@@ -53,7 +53,7 @@ func TestALimitedEngineMakesTheSearchThatWasRated(t *testing.T) {
 
 func TestOnlyALimitedEngineFallsForTheHorizon(t *testing.T) {
 	const defendedPawn = "position fen 4k3/8/2p5/3p4/8/8/8/3QK3 w - -\ngo depth 1"
-	weakest, _ := ShippedLadder().Range()
+	weakest, _ := shippedLadder().Range()
 	material := setTo("Weights", "material")
 	for script, falls := range map[string]bool{
 		setTo(eloOption, weakest): false, setTo(limitOption, true): true, setTo(limitOption, true) + "\nisready\n" + setTo(limitOption, false): false,

@@ -21,12 +21,12 @@ type strength struct {
 }
 
 func defaultStrength() strength {
-	low, high := ShippedLadder().Range()
+	low, high := shippedLadder().Range()
 	return strength{elo: min(max(defaultElo, low), high)}
 }
 
 func (s strength) declarations() declarations {
-	low, high := ShippedLadder().Range()
+	low, high := shippedLadder().Range()
 	return declarations{
 		{name: limitOption, kind: "check", fallback: strconv.FormatBool(s.limited)},
 		{name: eloOption, kind: "spin", fallback: strconv.Itoa(s.elo), low: strconv.Itoa(low), high: strconv.Itoa(high)},
@@ -43,7 +43,7 @@ func (s strength) engine(options search.Options) search.Options {
 
 // limit tightens the limit of a search. Each line gets the nodes that one would.
 func (s strength) limit(limit search.Limit, lines int) search.Limit {
-	if nodes := ShippedLadder().Nodes(s.elo) * int64(max(lines, 1)); s.limited && (limit.Nodes == 0 || nodes < limit.Nodes) {
+	if nodes := shippedLadder().Nodes(s.elo) * int64(max(lines, 1)); s.limited && (limit.Nodes == 0 || nodes < limit.Nodes) {
 		limit.Nodes = nodes
 	}
 	return limit

@@ -23,9 +23,9 @@ type toyMove struct {
 var (
 	rookSteps = []int{1, -1, 16, -16}
 	kingSteps = []int{1, -1, 16, -16, 15, -15, 17, -17}
-	toySteps  = map[byte][]int{'n': {14, -14, 18, -18, 31, -31, 33, -33}, 'b': kingSteps[4:], 'r': rookSteps, 'q': kingSteps, 'k': kingSteps}
+	toySteps  = [128][]int{'n': {14, -14, 18, -18, 31, -31, 33, -33}, 'b': kingSteps[4:], 'r': rookSteps, 'q': kingSteps, 'k': kingSteps}
 	// lostRights are the castling rights that end when a square is left or captured on.
-	lostRights = map[int]string{0x00: "Q", 0x04: "KQ", 0x07: "K", 0x70: "q", 0x74: "kq", 0x77: "k"}
+	lostRights = [128]string{0x00: "Q", 0x04: "KQ", 0x07: "K", 0x70: "q", 0x74: "kq", 0x77: "k"}
 )
 
 func toySquare(name string) int { return int(name[1]-'1')*16 + int(name[0]-'a') }
@@ -200,7 +200,7 @@ func (b toyBoard) play(m toyMove) toyBoard {
 
 // evaluate scores material, the centre, advanced pawns, castled kings and the bishop pair, for the mover.
 func (b *toyBoard) evaluate() (score int) {
-	bishops := map[bool]int{}
+	var bishops [128]int // by letter
 	for square, piece := range b.squares {
 		if piece == 0 {
 			continue
@@ -217,8 +217,8 @@ func (b *toyBoard) evaluate() (score int) {
 		case 'n':
 			value = 290 + 6*centre
 		case 'b':
-			value = 310 + 3*centre + 30*(bishops[white]%2)
-			bishops[white]++
+			value = 310 + 3*centre + 30*(bishops[piece]%2)
+			bishops[piece]++
 		case 'r':
 			value = 500
 			if rank == 6 && (white || !b.bugs.has("asymmetry")) {
