@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
@@ -87,18 +86,6 @@ func loadBook(cmd *cobra.Command, path string) (*openings.Book, error) {
 		notef(cmd, "%v; skipped (%d in all, and %d openings kept)", first, count, book.Len())
 	}
 	return book, nil
-}
-
-// runSeedFlag adds --seed. It returns the function that gives the seed once the
-// command runs, and says whether the user chose it.
-func runSeedFlag(cmd *cobra.Command) func() (seed uint64, given bool) {
-	seed := cmd.Flags().Uint64("seed", 0, "the `N` that decides the openings (default: a fresh one, which is recorded)")
-	return func() (uint64, bool) {
-		if cmd.Flags().Changed("seed") {
-			return *seed, true
-		}
-		return rand.Uint64N(math.MaxInt32), false // short enough to type again
-	}
 }
 
 // seedOfRunFlag adds --seed for a job that begins a run. The seed stays nil unless the flag is given.

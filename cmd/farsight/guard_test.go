@@ -27,7 +27,7 @@ var outputCases = map[string][]string{
 	"horizon rate --svg":   {"horizon rate input", "horizon rate --db input"},
 	"horizon review --out": {"horizon review input", "horizon review a.pgn --referee input"},
 	"horizon show --svg":   {"horizon show startpos --weights input", "horizon show startpos --weights input,depth=1", "horizon show startpos --referee input"},
-	"improve --patch":      {"improve --target input", "improve --openings input"},
+	"improve --patch":      {"improve --target input", "improve --openings input", "improve --data input"},
 	"lab --csv":            {"lab input", "lab --weights input"},
 	"lab --plot":           {"lab input"},
 	"match --log":          {"match zero zero --openings input", "match zero uci:./input"},
@@ -46,7 +46,7 @@ var outputCases = map[string][]string{
 }
 
 // notOutputs are the flags that take text and write no file that it names.
-const notOutputs = `addr algo allow-host anchor by db draw fen file format from heuristic k language move movetime nats nats-ca
+const notOutputs = `addr algo allow-host anchor by data db draw fen file format from heuristic k language move movetime nats nats-ca
 	nats-cert nats-creds nats-key nats-nkey off openings order pack package peer player pov referee replay rungs sprt sprt-model standard
 	subject target tc terms to weights build engine teacher freeze params only objective optimiser polish-by set with`
 

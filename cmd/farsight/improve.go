@@ -1,94 +1,100 @@
 package main
 
 import (
-	"cmp"
-	"strings"
+	"math"
+	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/tuning/export"
 	"github.com/farsight/farsight/tuning/improve"
 )
 
-const (
-	improveTime = 20 * time.Minute
-	// A teacher's short searches on many positions are worth more than long ones on few.
-	ownTeacherDepth, teacherDepth = 2, 4
-)
+const improveTime = 20 * time.Minute
 
 func improveCommand() *cobra.Command {
-	job := improve.Job{Resume: store.ResumeSameSeed}
+	var job improve.Job
 	cmd := &cobra.Command{
 		Use:   "improve",
-		Short: "Make another engine stronger, by fitting its tables and proving them in play",
-		Long: "Run it in the engine's folder. In a copy of that, it builds the engine, lets it play, has a teacher label the\n" +
-			"positions, fits the tables that the profile names, patches, builds, and plays the result against the best so far.\n" +
-			"Your files change only at the end, if a match on fresh openings proves a gain, and the old ones are kept.\n" +
-			"Without a limit for the games, it chooses a depth to suit --time. After any stop, the same command resumes.",
-		Example: "  farsight improve --target mine.toml --patch src/eval.c --build make --engine ./mine --time 20m\n" +
-			`  farsight improve --target sunfish --patch sunfish.py --engine "pypy3 sunfish.py" --teacher uci:stockfish`,
+		Short: "Make another engine stronger, by fitting the numbers in its source and proving them in play",
+		Long: "Run it in the engine's folder. In copies of that, it changes the numbers of your evaluation, builds, and learns\n" +
+			"from the engine's scores which are weights and what each does. It fits those to a teacher's scores, and plays the\n" +
+			"result against the original at equal time. Your files change only if that proves a gain, and the old ones are kept.\n" +
+			"The best candidate is always saved as a diff. After any stop, or with a longer --time, the same command goes on.",
+		Example: "  farsight improve --patch src/eval.c --build make --engine ./mine\n" +
+			`  farsight improve --patch mine.py:10-200 --engine "python3 mine.py" --freeze "PIECE_*" --teacher uci:stockfish`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	target := targetFlag(cmd, new(string), "a ready profile, or a profile `FILE`, that describes the tables")
-	readTerms := withFlag(cmd, "with the engine's own terms, which the profile can then name")
-	filesFlag(cmd, &job.Patch, "patch", "the source `FILE` with the tables; repeat it if they lie in several")
-	markOutput(cmd, "patch")
-	flags.StringVar(&job.Build, "build", "", "the shell `COMMAND` that builds the engine (default: none is needed)")
-	engine := flags.String("engine", "", "the `PATH` or command of the built engine, then any ,hash=MB or ,option.NAME=VALUE")
-	teacher := flags.String("teacher", "default", "the `PLAYER` that labels positions, such as uci:stockfish")
+	patchFlag(cmd, &job.Patch, "a source `FILE[:FROM-TO]` with numbers of the evaluation, or some of its lines; repeat it for several")
+	build := addBuildFlags(cmd)
 	limit := timeFlag(cmd, "time", improveTime, "how long to work, such as 5m or 2h")
+	flags.StringSliceVar(&job.Only, "only", nil, "tune only these `NAMES` of numbers, tables or functions; * stands for any text")
+	flags.StringSliceVar(&job.Freeze, "freeze", nil, "leave these `NAMES` alone")
+	teacher := flags.String("teacher", "default", "the `PLAYER` that labels positions, such as uci:stockfish")
+	filesFlag(cmd, &job.Data.Files, "data", "a `FILE` of labelled positions or games, in place of a teacher; repeat it for several")
+	readView := viewFlag(cmd, "the labels of --data")
+	target := targetFlag(cmd, new(string), "a ready profile, or a profile `FILE`, that says beforehand what some tables mean")
+	readTerms := withFlag(cmd, "with the engine's own terms, which the profile can then name")
+	intFlag(cmd, &job.Positions, "positions", 0, 200, math.MaxInt, "how many positions to fit (default: as many as --time allows)")
+	intFlag(cmd, &job.Games, "games", 0, 20, math.MaxInt, "the most games of the proof (default: as many as --time allows)")
 	matchLimitFlags(cmd)
 	book := fileFlag(cmd, new(string), "openings", "", bookUsage+" (default: random ones)")
-	readSeed := runSeedFlag(cmd)
+	seedOfRunFlag(cmd, &job.Seed)
 	threadsFlag(cmd, &job.Threads)
 	dbFlag(cmd, &job.DBPath)
 	flags.BoolVar(&job.DryRun, "dry-run", false, "do all the work, but show the difference in place of writing it")
 	flags.BoolVar(&job.Force, "force", false, "go on even if the tables do not look as the profile says")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if *target == "" || len(job.Patch) == 0 || *engine == "" {
-			return usagef("improve needs --target, --patch and --engine; for a draft of a profile, run 'farsight weights read SOURCE'")
+		switch {
+		case len(job.Patch) == 0 || build.engine == "":
+			return usagef("improve needs --patch and --engine, and --build if the engine is compiled")
+		case flags.Changed("data") && flags.Changed("teacher"):
+			return usagef("--data takes the place of --teacher; give one of them")
+		case flags.Changed("pov") && !flags.Changed("data"):
+			return usagef("--pov needs --data")
+		case *target == "" && firstChanged(cmd, "with", "force") != "":
+			return usagef("--with and --force need --target")
 		}
-		if job.Profile, err = export.LoadProfile(*target); err != nil {
+		if *target != "" {
+			profile, err := export.LoadProfile(*target)
+			if err != nil {
+				return err
+			}
+			terms, err := readTerms()
+			if err != nil {
+				return err
+			}
+			job.Profile = profile.With(terms...)
+		}
+		if job.Engine, err = build.readEngine("improve"); err != nil {
 			return err
 		}
-		terms, err := readTerms()
-		if err != nil {
+		if err := applyFlags(cmd, &job.Engine, "nodes", "depth", "movetime", "tc"); err != nil {
 			return err
 		}
-		job.Profile = job.Profile.With(terms...)
-		if job.Engine, job.Teacher, err = improvePlayers(cmd, *engine, *teacher); err != nil {
+		if job.Teacher, err = parseUnclocked(cmd, *teacher); err != nil {
 			return err
 		}
-		if job.Openings.Book, err = loadBook(cmd, *book); err != nil {
+		if job.Data.View, err = readView(); err != nil {
 			return err
 		}
-		var given bool
-		if job.Openings.Seed, given = readSeed(); !given {
-			job.Resume = store.ResumeAnySeed
+		if job.Book, err = loadBook(cmd, *book); err != nil {
+			return err
 		}
-		job.Time = *limit
-		return reporter(cmd)(job.Run(cmd.Context(), newMeter(cmd)))
+		job.Build, job.Time, job.Data.Stdin = build.command, *limit, cmd.InOrStdin()
+		return reporter(cmd)(job.Run(cmd.Context()))
 	}
 	return cmd
 }
 
-func improvePlayers(cmd *cobra.Command, engineText, teacherText string) (engine, teacher player.Player, err error) {
-	// Its words go unguarded, since the program may be the very file that is patched.
-	if engine, err = player.Parse("uci:" + strings.TrimPrefix(engineText, "uci:")); err != nil {
-		return engine, teacher, usageError{err}
-	}
-	if err := applyFlags(cmd, &engine, "nodes", "depth", "movetime", "tc"); err != nil {
-		return engine, teacher, err
-	}
-	if teacher, err = parseUnclocked(cmd, teacherText); teacher.IsUCI() {
-		return engine, teacher.OrLimit(search.Limit{Depth: teacherDepth}), err
-	}
-	teacher.HashMB = cmp.Or(teacher.HashMB, 1)
-	return engine, teacher.OrLimit(search.Limit{Depth: ownTeacherDepth}), err
+var lineRange = regexp.MustCompile(`:[0-9]+(-[0-9]+)?$`)
+
+// patchFlag adds --patch for files in which numbers are changed, each with any range of lines.
+func patchFlag(cmd *cobra.Command, arguments *[]string, usage string) {
+	cmd.Flags().StringArrayVar(arguments, "patch", nil, usage)
+	markPaths(cmd, "patch", func(value string) []string { return []string{lineRange.ReplaceAllString(value, "")} })
+	markOutput(cmd, "patch")
 }

@@ -68,5 +68,3 @@ func warnf(cmd *cobra.Command, format string, args ...any) {
 func notes(cmd *cobra.Command) func(format string, args ...any) {
 	return func(format string, args ...any) { notef(cmd, format, args...) }
 }
-
-func newMeter(cmd *cobra.Command) *run.Reporter { return run.ReporterOf(cmd.Context()) }

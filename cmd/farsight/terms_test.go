@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
@@ -98,20 +97,5 @@ func TestTermsCheckSaysWhatATermRepeats(t *testing.T) {
 	mustWork(t, os.WriteFile("mine.toml", []byte(strings.Replace(threeTerms, "their.king", "thier.king", 1)), 0o600))
 	for _, command := range []string{"terms check", "terms emit", "tune data.book --with", "train --with", "terms suggest --with"} {
 		mustFail(t, exitFailed, "mine.toml:4:28: count: nothing is called thier.king; did you mean their.king?", append(strings.Fields(command), "mine.toml")...)
-	}
-}
-
-func TestImproveFitsATermOfTheEnginesOwn(t *testing.T) {
-	t.Parallel()
-	folder, _ := smallEngine(t)
-	profile := strings.Replace(readPage(t, filepath.Join(folder, "small.toml")), "array = [", `array = [{ name = "BISHOP_PAIR", holds = "two_bishops" },`, 1)
-	mustWork(t, os.WriteFile(filepath.Join(folder, "small.toml"), []byte(profile), 0o600))
-	mustWork(t, os.WriteFile(filepath.Join(folder, "own.toml"), []byte("[[term]]\nname = 'two_bishops'\ncount = 'count(our.bishops) > 1'"), 0o600))
-	before := readPage(t, filepath.Join(folder, "small.c"))
-	launch(t, folder, improveArgs("make", "./small")...).ends(exitFailed, "there is no such term")
-	launch(t, folder, improveArgs("make CFLAGS=-O1", "./small", "--with", "own.toml", "--patch", "small.c", "--seed", "1")...).ends(exitDone, "")
-	pair := regexp.MustCompile(`BISHOP_PAIR.*`)
-	if after := readPage(t, filepath.Join(folder, "small.c")); pair.FindString(after) == pair.FindString(before) {
-		t.Errorf("it is still %s", pair.FindString(after))
 	}
 }

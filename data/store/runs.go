@@ -38,18 +38,6 @@ type Run struct {
 	Resumed  bool      // whether [DB.ClaimRun] took it up again
 }
 
-// Resume says which unfinished runs [DB.BeginRun] may take up again.
-type Resume int
-
-const (
-	// ResumeNever always starts a new run.
-	ResumeNever Resume = iota
-	// ResumeSameSeed takes a run of the same kind, settings and seed.
-	ResumeSameSeed
-	// ResumeAnySeed takes a run of the same kind and settings, with its own seed.
-	ResumeAnySeed
-)
-
 const selectRuns = `SELECT id, kind, seed, settings, state, started, finished FROM runs `
 
 func scanRun(row scanner) (r Run, err error) {
@@ -141,16 +129,6 @@ func (db *DB) AddRun(ctx context.Context, kind RunKind, seed uint64, settings an
 // ReleaseRun lets another job claim a run. It does nothing if the run is not held.
 func (db *DB) ReleaseRun(run int64) { db.release(run) }
 
-// BeginRun takes up the latest unfinished run that resume allows, or else starts a new one.
-//
-// Deprecated: use run.Begin, or [DB.AddRun].
-func (db *DB) BeginRun(ctx context.Context, kind RunKind, seed uint64, settings any, resume Resume) (Run, error) {
-	text, _ := json.Marshal(settings) // ClaimRun reports a failure
-	return db.ClaimRun(ctx, RunRequest{Kind: kind, Seed: seed, Settings: settings, Resumes: func(r Run) bool {
-		return resume != ResumeNever && r.Finished.IsZero() && string(r.Settings) == string(text) && (r.Seed == seed || resume == ResumeAnySeed)
-	}})
-}
-
 // SaveState replaces the state of a run with the JSON of a value.
 func (db *DB) SaveState(ctx context.Context, run int64, state any) error {
 	return db.update(ctx, func(tx *sql.Tx) error { return saveState(tx, run, state) })
@@ -174,7 +152,10 @@ func changeRun(tx *sql.Tx, run int64, assignment string, args ...any) error {
 
 // FinishRun marks a run as finished, so that it is not resumed. Flush its games first.
 func (db *DB) FinishRun(ctx context.Context, run int64) error {
-	err := db.update(ctx, func(tx *sql.Tx) error { return changeRun(tx, run, "finished = datetime()") })
+	err := db.update(ctx, func(tx *sql.Tx) error {
+		// An improve run that an earlier release began holds its build command, which may have a secret.
+		return changeRun(tx, run, "finished = datetime(), settings = iif(kind = 'improve', json_remove(settings, '$.build'), settings)")
+	})
 	if err == nil {
 		db.release(run)
 	}

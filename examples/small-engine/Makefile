@@ -1,4 +1,6 @@
 CFLAGS = -O2 -Wall -Wextra
 
-small: small.c tables.h
-	$(CC) $(CFLAGS) -o $@ small.c
+small: small.o eval.o
+
+small.o: small.h
+eval.o: small.h tables.h

@@ -1,26 +1,20 @@
 /* A small UCI engine to try `farsight improve` on: alpha-beta with quiescence on a 0x88 board.
-   It knows every rule, obeys "go depth", "go movetime" and a clock, and has poor tables. */
+   It knows every rule, obeys "go depth", "go movetime" and a clock, and has a poor evaluation, in eval.c. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "tables.h"
+#include "small.h"
 
-enum { PAWN = 1, KNIGHT, BISHOP, ROOK, QUEEN, KING };
-enum { MATE = 30000, MAX_PLY = 64, MAX_MOVES = 256, MAX_GAME = 2048, FULL_PHASE = 24, BISHOP_PAIR = 30 };
+enum { MATE = 30000, MAX_PLY = 64, MAX_MOVES = 256, MAX_GAME = 2048 };
 
-/* White's men are positive. Square 0 is a1, and `side` is 1 or -1. A bit of `rights` is a rook's corner. */
-typedef struct {
-    signed char men[128];
-    int side, rights, passant, quiet_plies;
-} Position;
 typedef struct {
     int from, to, promotion, order;
 } Move;
 
 static const int corners[4] = {0x07, 0x00, 0x77, 0x70}; /* KQkq */
-static const int steps[KING + 1][8] = {
+const int steps[KING + 1][8] = {
     [KNIGHT] = {14, 18, 31, 33, -14, -18, -31, -33},
     [BISHOP] = {15, 17, -15, -17},
     [ROOK] = {1, 16, -1, -16},
@@ -34,62 +28,45 @@ static clock_t deadline;
 static long nodes;
 static int stopped;
 
-static int evaluate(const Position *p) {
-    static const int phases[] = {0, 1, 1, 2, 4, 0};
-    int mg = 0, eg = 0, phase = 0, bishops[2] = {0, 0};
-    for (int s = 0; s < 128; s = (s + 9) & ~8) {
-        if (!p->men[s]) continue;
-        int sign = p->men[s] > 0 ? 1 : -1, kind = abs(p->men[s]) - 1, file = s & 7, rank = s >> 4;
-        int cell = 4 * (sign > 0 ? 7 - rank : rank) + (file < 4 ? file : 7 - file);
-        mg += sign * (value_mg[kind] + table_mg[kind][cell]);
-        eg += sign * (value_eg[kind] + table_eg[kind][cell]);
-        phase += phases[kind];
-        bishops[sign > 0] += kind + 1 == BISHOP;
-    }
-    if (phase > FULL_PHASE) phase = FULL_PHASE;
-    /* The profile does not name the bishop pair, so the fit has to allow for it. */
-    return p->side * ((mg * phase + eg * (FULL_PHASE - phase)) / FULL_PHASE + BISHOP_PAIR * ((bishops[1] > 1) - (bishops[0] > 1)));
-}
-
 static int attacked(const Position *p, int square, int by) {
     for (int s = square - 16 * by - 1; s <= square - 16 * by + 1; s += 2)
-        if (!(s & 0x88) && p->men[s] == by * PAWN) return 1;
+        if (!(s & 0x88) && p->pieces[s] == by * PAWN) return 1;
     for (int kind = KNIGHT; kind <= KING; kind++)
         for (int i = 0; i < 8 && steps[kind][i]; i++)
             for (int s = square + steps[kind][i]; !(s & 0x88); s += steps[kind][i]) {
-                if (p->men[s] == by * kind) return 1;
-                if (p->men[s] || kind == KNIGHT || kind == KING) break;
+                if (p->pieces[s] == by * kind) return 1;
+                if (p->pieces[s] || kind == KNIGHT || kind == KING) break;
             }
     return 0;
 }
 
 static int in_check(const Position *p, int side) {
-    const signed char *king = memchr(p->men, side * KING, sizeof p->men);
-    return attacked(p, (int)(king - p->men), -side);
+    const signed char *king = memchr(p->pieces, side * KING, sizeof p->pieces);
+    return attacked(p, (int)(king - p->pieces), -side);
 }
 
 /* Lists the moves, some of which may leave the king in check. Captures get a positive order. */
 static int generate(const Position *p, Move *moves) {
     int n = 0, side = p->side;
     for (int from = 0; from < 128; from = (from + 9) & ~8) {
-        int kind = p->men[from] * side, ahead = from + 16 * side;
+        int kind = p->pieces[from] * side, ahead = from + 16 * side;
         for (int to = ahead - 1; kind == PAWN && to <= ahead + 1; to++) {
-            if (to & 0x88 || (to == ahead ? p->men[to] != 0 : p->men[to] * side >= 0 && to != p->passant)) continue;
-            int order = to == ahead ? 0 : 8 * abs(p->men[to]) + 7, promotes = (to + 16 * side) & 0x88;
+            if (to & 0x88 || (to == ahead ? p->pieces[to] != 0 : p->pieces[to] * side >= 0 && to != p->passant)) continue;
+            int order = to == ahead ? 0 : 8 * abs(p->pieces[to]) + 7, promotes = (to + 16 * side) & 0x88;
             for (int new_kind = QUEEN; promotes && new_kind > PAWN; new_kind--)
                 moves[n++] = (Move){from, to, new_kind, new_kind == QUEEN ? 64 + order : 0};
             if (!promotes) moves[n++] = (Move){from, to, 0, order};
-            if (to == ahead && (from - 32 * side) & 0x88 && !p->men[to + 16 * side]) moves[n++] = (Move){from, to + 16 * side, 0, 0};
+            if (to == ahead && (from - 32 * side) & 0x88 && !p->pieces[to + 16 * side]) moves[n++] = (Move){from, to + 16 * side, 0, 0};
         }
         for (int i = 0; kind > PAWN && i < 8 && steps[kind][i]; i++)
-            for (int to = from + steps[kind][i]; !(to & 0x88) && p->men[to] * side <= 0; to += steps[kind][i]) {
-                moves[n++] = (Move){from, to, 0, p->men[to] ? 8 * abs(p->men[to]) + 8 - kind : 0};
-                if (p->men[to] || kind == KNIGHT || kind == KING) break;
+            for (int to = from + steps[kind][i]; !(to & 0x88) && p->pieces[to] * side <= 0; to += steps[kind][i]) {
+                moves[n++] = (Move){from, to, 0, p->pieces[to] ? 8 * abs(p->pieces[to]) + 8 - kind : 0};
+                if (p->pieces[to] || kind == KNIGHT || kind == KING) break;
             }
         for (int i = 0; kind == KING && i < 4; i++) {
             int way = i % 2 ? -1 : 1, s = from + way;
-            if (!(p->rights >> i & 1) || p->men[corners[i]] != side * ROOK) continue;
-            while (!p->men[s]) s += way;
+            if (!(p->rights >> i & 1) || p->pieces[corners[i]] != side * ROOK) continue;
+            while (!p->pieces[s]) s += way;
             if (s == corners[i] && !attacked(p, from, -side) && !attacked(p, from + way, -side)) moves[n++] = (Move){from, from + 2 * way, 0, 0};
         }
     }
@@ -99,26 +76,26 @@ static int generate(const Position *p, Move *moves) {
 /* Writes the position after a move to p[1], and returns whether the move is legal. */
 static int play(Position *p, Move m) {
     Position *next = p + 1;
-    int side = p->side, kind = p->men[m.from] * side;
+    int side = p->side, kind = p->pieces[m.from] * side;
     *next = *p;
-    next->men[m.from] = 0;
-    next->men[m.to] = (signed char)(side * (m.promotion ? m.promotion : kind));
-    if (kind == PAWN && m.to == p->passant) next->men[m.to - 16 * side] = 0;
+    next->pieces[m.from] = 0;
+    next->pieces[m.to] = (signed char)(side * (m.promotion ? m.promotion : kind));
+    if (kind == PAWN && m.to == p->passant) next->pieces[m.to - 16 * side] = 0;
     if (kind == KING && abs(m.to - m.from) == 2) {
-        next->men[(m.from & 0x70) + (m.to > m.from ? 7 : 0)] = 0;
-        next->men[(m.from + m.to) / 2] = (signed char)(side * ROOK);
+        next->pieces[(m.from & 0x70) + (m.to > m.from ? 7 : 0)] = 0;
+        next->pieces[(m.from + m.to) / 2] = (signed char)(side * ROOK);
     }
     for (int i = 0; i < 4; i++)
-        if (next->men[corners[i]] != p->men[corners[i]] || (kind == KING && (i < 2) == (side > 0))) next->rights &= ~(1 << i);
+        if (next->pieces[corners[i]] != p->pieces[corners[i]] || (kind == KING && (i < 2) == (side > 0))) next->rights &= ~(1 << i);
     next->passant = kind == PAWN && abs(m.to - m.from) == 32 ? m.from + 16 * side : -1;
-    next->quiet_plies = kind == PAWN || p->men[m.to] ? 0 : p->quiet_plies + 1;
+    next->quiet_plies = kind == PAWN || p->pieces[m.to] ? 0 : p->quiet_plies + 1;
     next->side = -side;
     return !in_check(next, side);
 }
 
 static int is_drawn(const Position *p) {
     for (int back = 4; back <= p->quiet_plies && back <= p - game; back += 2)
-        if (!memcmp(p->men, p[-back].men, sizeof p->men)) return 1;
+        if (!memcmp(p->pieces, p[-back].pieces, sizeof p->pieces)) return 1;
     return p->quiet_plies >= 100;
 }
 
@@ -157,13 +134,13 @@ static const char *text_of(Move m) {
 
 static Position *read_position(const char *line) {
     const char *fen = strstr(line, "fen "), *letters = "kqrbnp PNBRQK";
-    char men[80] = "", side = 'w', rights[8] = "", passant[4] = "-";
+    char placement[80] = "", side = 'w', rights[8] = "", passant[4] = "-";
     Position *p = memset(game, 0, sizeof *p);
-    sscanf(fen ? fen + 4 : "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0", "%79s %c %7s %3s %d", men, &side, rights, passant, &p->quiet_plies);
-    for (int i = 0, s = 0x70; men[i]; i++) {
-        if (men[i] == '/') s -= 24;
-        else if (men[i] <= '8') s += men[i] - '0';
-        else p->men[s++] = (signed char)(strchr(letters, men[i]) - letters - KING);
+    sscanf(fen ? fen + 4 : "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0", "%79s %c %7s %3s %d", placement, &side, rights, passant, &p->quiet_plies);
+    for (int i = 0, s = 0x70; placement[i]; i++) {
+        if (placement[i] == '/') s -= 24;
+        else if (placement[i] <= '8') s += placement[i] - '0';
+        else p->pieces[s++] = (signed char)(strchr(letters, placement[i]) - letters - KING);
     }
     for (int i = 0; i < 4; i++) p->rights |= (strchr(rights, "KQkq"[i]) != NULL) << i;
     p->side = side == 'w' ? 1 : -1;
@@ -199,6 +176,7 @@ static void go(Position *p, const char *line) {
 int main(void) {
     static char line[16384];
     Position *p = read_position("");
+    init_evaluation();
     while (fgets(line, sizeof line, stdin) && strncmp(line, "quit", 4)) {
         if (!strncmp(line, "isready", 7)) puts("readyok");
         else if (!strncmp(line, "position", 8)) p = read_position(line);

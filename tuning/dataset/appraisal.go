@@ -2,11 +2,20 @@ package dataset
 
 import (
 	"context"
+	"slices"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/search"
 )
+
+// A Sample is a quiet position with someone's score for White.
+type Sample struct {
+	Position board.Position
+	Score    eval.Score
+	Group    int64
+}
 
 // An Appraisal is a quiet position with a referee's judgement of it, for White.
 type Appraisal struct {
@@ -39,4 +48,20 @@ func Appraise(ctx context.Context, judge *horizon.Judge, site horizon.Site) (fou
 		add(leaf)
 	}
 	return found, nil
+}
+
+// endOf returns the position at the end of a search's line, and whether the game goes on calmly there.
+func endOf(p board.Position, found search.Result) (leaf board.Position, calm bool) {
+	if len(found.PV) == 0 {
+		found.PV = []board.Move{found.Move}
+	}
+	game := board.NewGame(p, found.PV...)
+	leaf = *game.Position()
+	result, _ := game.Outcome()
+	return leaf, result == board.Unfinished && isCalm(&leaf)
+}
+
+// isCalm reports whether the mover is out of check and can win nothing by an exchange.
+func isCalm(p *board.Position) bool {
+	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.SEE(m, 1) })
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/eval/formula"
 )
@@ -82,14 +81,6 @@ func SetByPlay(weights *eval.Weights) (names []string) {
 func DependsOnTurn(t formula.Term) bool {
 	rule, err := formula.Compile(formula.Definition(t))
 	return err == nil && rule.Uses(formula.ToMove)
-}
-
-// BookWarning says so if a confirming match of some games has used up its book, and is else "".
-func BookWarning(book *openings.Book, games int) string {
-	if book == nil || games < 2*book.Len() {
-		return ""
-	}
-	return fmt.Sprintf("the book has openings for %d games, so the confirming match ended there; a larger one can prove a smaller gain", 2*book.Len())
 }
 
 // PieceWarnings says what is wrong with the values of pawn to queen. Knight and

@@ -6,16 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/farsight/farsight/board"
-	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/eval"
-	"github.com/farsight/farsight/internal/sys/pool"
-	"github.com/farsight/farsight/internal/testkit"
-	"github.com/farsight/farsight/player"
-	"github.com/farsight/farsight/search"
-	"github.com/farsight/farsight/selfplay"
 )
 
 func TestTrainedWeightsMoveAsFarAsTheirDataAllows(t *testing.T) {
@@ -51,40 +42,6 @@ func TestPieceWarnings(t *testing.T) {
 		if got := PieceWarnings(values); len(got) != min(len(want), 1) || !strings.Contains(fmt.Sprint(got), want) {
 			t.Errorf("%v: %q", mg, got)
 		}
-	}
-}
-
-// The engine is Farsight with material and a bishop pair, of which only material is named.
-func TestALabellerFindsTheEnginesUnnamedTerms(t *testing.T) {
-	const pair = 120
-	ctx, weights := t.Context(), eval.Material()
-	weights.Term("bishop_pair")[0] = eval.Weight{MG: pair, EG: pair}
-	engine := player.Player{Weights: weights, HashMB: 1, Off: search.Inexact, Limit: search.Limit{Depth: 1}}
-	labeller := Labeller{Engine: engine, Teacher: engine, Tables: eval.Material(), Pool: new(player.Pool)}
-	defer labeller.Pool.Close()
-	var all Samples
-	config := selfplay.NewConfig(player.ForTraining(eval.Default(), 1), selfplay.Openings{Seed: 1})
-	config.Threads, config.Rules.MaxPlies = 1, 70
-	testkit.Check(t, selfplay.Run(ctx, config, pool.Numbers(16), func(index int, game data.Game, _ int64) error {
-		more, err := labeller.Label(ctx, &game, int64(index))
-		all.Labelled, all.Probed = append(all.Labelled, more.Labelled...), append(all.Probed, more.Probed...)
-		return err
-	}))
-	static := func(w *eval.Weights) func(*board.Position) float64 {
-		evaluator := eval.NewEvaluator(w)
-		return func(p *board.Position) float64 { return float64(evaluator.Evaluate(p).ForWhite(p.Turn())) }
-	}
-	named, whole := static(eval.Material()), static(weights)
-	extra, understood, err := all.Unnamed(ctx, named, 1, 1)
-	var truth []float64
-	for i := range all.Labelled {
-		truth = append(truth, whole(&all.Labelled[i].Position)-named(&all.Labelled[i].Position))
-	}
-	if r := stat.Correlation(truth, extra, nil); err != nil || !understood || !(r > 0.6) {
-		t.Errorf("%d samples and %d probes: a correlation of %.2f, %v, %v", len(all.Labelled), len(all.Probed), r, understood, err)
-	}
-	if _, understood, _ := all.Unnamed(ctx, func(p *board.Position) float64 { return -named(p) }, 1, 1); understood {
-		t.Error("scores that contradict the tables are taken to follow them")
 	}
 }
 

@@ -1,35 +1,96 @@
 package improve
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/selfplay/match"
-	"github.com/farsight/farsight/tuning/export"
 	"github.com/farsight/farsight/tuning/train"
 )
 
-// Report is what a run achieved. Unless it is Kept, its figures are those of tables that were not written.
+const shownChanges, shownUnused = 12, 8
+
+// Report is what a run achieved. Unless it is Kept, its figures are those of a candidate that was not written.
 type Report struct {
 	match.Proof
-	Limit   string  `json:"limit"` // of the matches
-	Rounds  int     `json:"rounds"`
-	History []Round `json:"history"`
+	Limit string `json:"limit"` // of the matches
+	// TimeRatio is how long the candidate thought in the proof, over how long the original did.
+	TimeRatio *float64 `json:"time_ratio"`
+	Rounds    int      `json:"rounds"`
+	History   []Round  `json:"history"`
 	// Changed counts the numbers that differ, and Moved has those that differ most.
-	Changed int             `json:"changed"`
-	Moved   []export.Change `json:"moved"`
+	Changed int      `json:"changed"`
+	Moved   []Number `json:"moved"`
+	Numbers []Number `json:"numbers"`
+	Faults  []Fault  `json:"faults"`
 	train.Blunders
 
-	Written []string `json:"written"`
-	Backups []string `json:"backups"`
-	Diff    string   `json:"diff"`
-	Run     int64    `json:"run"`
-	Seed    uint64   `json:"seed,string"`
-	Seconds float64  `json:"seconds"`
+	// Candidate is the path of a diff with the new numbers, whether or not they were kept.
+	Candidate string   `json:"candidate"`
+	Written   []string `json:"written"`
+	Backups   []string `json:"backups"`
+	Diff      string   `json:"diff"`
+	Builds    int      `json:"builds"`
+	Spent     Spent    `json:"spent"`
+	Run       int64    `json:"run"`
+	Seed      uint64   `json:"seed,string"`
+	Seconds   float64  `json:"seconds"`
 
 	dryRun bool
+	unused []string
+}
+
+// Round is one fit with its first match. A run has another if it is resumed with a longer time.
+type Round struct {
+	Round int `json:"round"`
+	Games int `json:"games"` // of all its matches
+	// Positions were fitted. The first Probed of them had the slopes of all weights, and the rest those of square tables.
+	Positions        int      `json:"positions"`
+	Probed           int      `json:"probed"`
+	StartLoss        float64  `json:"start_loss"`
+	Loss             float64  `json:"loss"`
+	StartHoldoutLoss float64  `json:"start_holdout_loss"`
+	HoldoutLoss      *float64 `json:"holdout_loss"`
+	// Share is how much of the fit's change was taken. The match is that one's.
+	Share      float64 `json:"share"`
+	Elo        float64 `json:"elo"`
+	EloError   float64 `json:"elo_error"`
+	MatchGames int     `json:"match_games"`
+	Promoted   bool    `json:"promoted"`
+}
+
+// Spent says where the time went, in seconds summed over the threads.
+type Spent struct {
+	Labelling float64 `json:"labelling"`
+	Building  float64 `json:"building"`
+	Asking    float64 `json:"asking"`
+	Fitting   float64 `json:"fitting"`
+	Playing   float64 `json:"playing"`
+}
+
+func (r *improvement) fillIn(report *Report) {
+	s := &r.run.State
+	report.Rounds, report.History, report.Numbers, report.Faults = len(s.Rounds), s.Rounds, s.Candidate.Numbers, s.Candidate.Faults
+	report.Candidate, report.Builds, report.Spent = r.candidatePath(), s.Builds, s.Spent
+	report.Run, report.Seed, report.Seconds = r.run.ID, r.run.Seed, s.Elapsed.Seconds()
+	moved := slices.DeleteFunc(slices.Clone(report.Numbers), func(n Number) bool { return n.New == n.Old })
+	slices.SortStableFunc(moved, func(a, b Number) int { return cmp.Compare(math.Abs(b.New-b.Old), math.Abs(a.New-a.Old)) })
+	report.Changed, report.Moved = len(moved), moved[:min(len(moved), shownChanges)]
+	// A table is unused only as a whole, and a literal within code has no name worth telling.
+	nameOf := func(i int) string { return cmp.Or(r.set.Numbers[i].Table, r.set.Numbers[i].Name) }
+	for _, group := range groupBy(span(0, len(report.Numbers)), func(i int) any { return nameOf(i) }) {
+		has := func(role Role) bool {
+			return slices.ContainsFunc(group, func(i int) bool { return report.Numbers[i].Role == role })
+		}
+		if name := nameOf(group[0]); has(Unused) && !has(Weight) && !strings.ContainsAny(name, "#:") {
+			report.unused = append(report.unused, name)
+		}
+	}
 }
 
 // Print writes the report for a reader.
@@ -37,28 +98,55 @@ func (r *Report) Print(w io.Writer) {
 	if r.dryRun && r.Kept {
 		fmt.Fprintln(w, r.Diff)
 	}
-	rounds := report.NewTable("round", "games", "positions", "share of the fit", "Elo gain", "in games", "<promoted")
-	for _, round := range r.History {
-		rounds.Add(round.Round, round.Games, round.Positions, round.Share, fmt.Sprintf("%+.0f ± %3.0f", round.Elo, round.EloError),
-			round.MatchGames, report.YesNo(round.Promoted))
+	r.printFaults(w)
+	count := func(is func(Number) bool) int {
+		return len(slices.DeleteFunc(slices.Clone(r.Numbers), func(n Number) bool { return !is(n) }))
 	}
-	moved := report.NewTable(fmt.Sprintf("<moved most, of %d", r.Changed), "old", "new")
-	for _, c := range r.Moved {
-		moved.Add(c.Name, c.Old, c.New)
+	fmt.Fprintf(w, "Of %d numbers, %d are weights, and %d of those changed.\n", len(r.Numbers), count(func(n Number) bool { return n.Role == Weight }), r.Changed)
+	if left := count(func(n Number) bool { return n.Reason == notMeasured }); left > 0 {
+		fmt.Fprintf(w, "Not measured yet: %d. The same command goes on with those.\n", left)
 	}
-	for _, table := range []*report.Table{rounds, moved} {
-		table.Write(w, "")
-		fmt.Fprintln(w)
+	if len(r.unused) > 0 {
+		more := ""
+		if len(r.unused) > shownUnused {
+			more = fmt.Sprintf(" and %d more", len(r.unused)-shownUnused)
+		}
+		fmt.Fprintf(w, "These changed no score: %s%s.\n", strings.Join(r.unused[:min(len(r.unused), shownUnused)], ", "), more)
+	}
+	fmt.Fprintf(w, "It took %s. Seconds: %.0f building, %.0f asking, %.0f labelling, %.0f fitting, %.0f playing.\n",
+		report.Counted(r.Builds, "build"), r.Spent.Building, r.Spent.Asking, r.Spent.Labelling, r.Spent.Fitting, r.Spent.Playing)
+	if r.Changed == 0 {
+		fmt.Fprintln(w, "The fit found no better numbers, so your source is unchanged.")
+		return
 	}
 	fmt.Fprintf(w, "Against the original: %+.0f ± %.0f Elo in %d fresh games, at %s.\n", r.Elo, r.EloError, r.Games, r.Limit)
 	train.WriteBlunders(w, r.Blunders)
 	switch {
 	case !r.Kept:
-		fmt.Fprintln(w, "That proves no gain, so your source is unchanged. A longer --time can prove a smaller one.")
+		fmt.Fprintf(w, "That proves no gain, so your source is unchanged. The candidate is in %s, and a longer --time goes on from here.\n", r.Candidate)
 	case r.dryRun:
-		fmt.Fprintln(w, "The gain is proved. Dry run: nothing was written.")
+		fmt.Fprintf(w, "The gain is proved. Dry run: your source is unchanged, and the diff is in %s.\n", r.Candidate)
 	default:
 		fmt.Fprintf(w, "The gain is proved. Wrote %s, and kept the old text as %s. Build the engine again.\n",
 			strings.Join(r.Written, " and "), strings.Join(r.Backups, " and "))
 	}
+}
+
+func (r *Report) printFaults(w io.Writer) {
+	if len(r.Faults) == 0 {
+		return
+	}
+	table := report.NewTable("<what cost most", "of the gain", "<was", "old", "fitted", "<for example")
+	for _, f := range r.Faults {
+		name, fitted := f.Number, fmt.Sprintf("%g", f.New)
+		if !strings.HasPrefix(f.Number, f.Name) {
+			name = f.Name + ": " + f.Number
+		}
+		if f.Error != nil {
+			fitted += fmt.Sprintf(" ± %.*f", max(0, int(-math.Floor(math.Log10(*f.Error+1e-9)))), *f.Error)
+		}
+		table.Add(name, fmt.Sprintf("%.0f%%", 100*f.Share), f.Direction, fmt.Sprintf("%g", f.Old), fitted, f.FEN)
+	}
+	table.Write(w, "")
+	fmt.Fprintln(w)
 }
