@@ -126,6 +126,7 @@ func (e *Experiment) points(ctx context.Context, db *store.DB) (points []sweepPo
 // drawSites reports whether the games are ones that no fit can have seen.
 func (e *Experiment) drawSites(ctx context.Context, db *store.DB) (unseen bool, err error) {
 	e.Positions = cmp.Or(e.Positions, DefaultPositions)
+	isFallback := false
 	if e.Draw.PreferUnseen && !e.Draw.Unseen {
 		probe := e.Draw.Games
 		probe.Limit = 1
@@ -134,8 +135,12 @@ func (e *Experiment) drawSites(ctx context.Context, db *store.DB) (unseen bool, 
 			return false, err
 		}
 		e.Draw.Unseen = len(ids) > 0
+		isFallback = len(ids) == 0
 	}
 	e.Sites, err = e.Draw.Sites(ctx, db, sitesPerPosition*e.Positions, gamesPerPosition*e.Positions)
+	if err == nil && isFallback {
+		run.ReporterOf(ctx).Warnf("a fit can have seen all of these games; 'farsight selfplay' adds fresh ones, which are then preferred")
+	}
 	return e.Draw.Unseen, err
 }
 

@@ -47,11 +47,6 @@ type ScanConfig struct {
 // same settings has finished, and never stores the same move of the same subject twice.
 // Beside an error, which may be the context's, it returns the totals of what was stored.
 func Scan(ctx context.Context, db *store.DB, config ScanConfig) (totals ScanTotals, err error) {
-	// Nearly all of the heap is the searchers' tables, which hold no pointers. Collecting
-	// often is therefore cheap, and keeps garbage from piling up to their size again.
-	const gcPercent = 10
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
-
 	if err := config.storeWeights(ctx, db); err != nil {
 		return totals, err
 	}
@@ -83,6 +78,12 @@ func ScanStored(ctx context.Context, db *store.DB, config ScanConfig) (*ScanTota
 		return nil, err
 	}
 	config.PlayerOf, config.Referee.Cache = StoredPlayers(db), db
+
+	// Nearly all of the heap is the searchers' tables, which hold no pointers. Collecting
+	// often is therefore cheap, and keeps garbage from piling up to their size again.
+	const gcPercent = 10
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+
 	totals, err := Scan(ctx, db, config)
 	switch {
 	case ctx.Err() != nil:
