@@ -173,6 +173,16 @@ func TestCommandsThatOnlyReadLeaveAnOldDatabaseAsItIs(t *testing.T) {
 	}
 }
 
+func TestStatusShowsNoBuildCommandOfAnOlderRun(t *testing.T) {
+	path := restoredDatabase(t, "testdata/v2/database.sql")
+	db := testkit.Must(sql.Open("sqlite3", path))
+	testkit.Must(db.Exec(`INSERT INTO runs (kind, seed, settings) VALUES ('improve', '1', '{"build":"TOKEN=hunter2 make","engine":"./mine"}')`))
+	mustWork(t, db.Close())
+	if out := mustRun(t, "status", "--json", "--db", path); strings.Contains(out, "hunter2") || !strings.Contains(out, "./mine") {
+		t.Errorf("got %s", out)
+	}
+}
+
 // A change to a released schema file would leave old databases behind.
 func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 	schema := func(path string) (text string) {

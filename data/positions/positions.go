@@ -1,4 +1,4 @@
-// Package positions reads and writes files that hold one position a line:
+// Package positions reads and writes files that hold one position a line or record:
 // labelled sets for tuning, in the text formats that engine authors use and in
 // the records of network trainers, and EPD with any operations.
 //

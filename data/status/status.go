@@ -108,22 +108,11 @@ func Read(ctx context.Context, db *store.DB, name string) (*Status, error) {
 	}
 	for _, r := range runs {
 		s.Runs = append(s.Runs, run{
-			ID: r.ID, Kind: r.Kind, Seed: r.Seed, Settings: withoutSecrets(r.Settings), Started: r.Started, Finished: !r.Finished.IsZero(),
+			ID: r.ID, Kind: r.Kind, Seed: r.Seed, Settings: r.Settings, Started: r.Started, Finished: !r.Finished.IsZero(),
 			Games: gamesOf[r.ID], Generations: generationsOf[r.ID],
 		})
 	}
 	return s, nil
-}
-
-// withoutSecrets hides the build command, which runs of an older Farsight hold in full.
-func withoutSecrets(settings json.RawMessage) json.RawMessage {
-	var keys map[string]json.RawMessage
-	if json.Unmarshal(settings, &keys) != nil || keys["build"] == nil {
-		return settings
-	}
-	keys["build"] = json.RawMessage(`"(not shown)"`)
-	hidden, _ := json.Marshal(keys) // it was JSON just now
-	return hidden
 }
 
 // shownRows is how many of the latest runs and matches the text has.

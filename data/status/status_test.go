@@ -65,12 +65,3 @@ func TestOnlyTheLatestMatchesOutsideTrainingAreListed(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
-
-func TestABuildCommandIsNeverShown(t *testing.T) {
-	db := newDB(t)
-	testkit.Must(db.AddRun(t.Context(), store.ImproveRun, 1, map[string]string{"build": "TOKEN=hunter2 make", "engine": "./mine"}))
-	encoded := string(testkit.Must(json.Marshal(testkit.Must(status.Read(t.Context(), db, "t.db")))))
-	if strings.Contains(encoded, "hunter2") || !strings.Contains(encoded, "./mine") {
-		t.Errorf("got %s", encoded)
-	}
-}

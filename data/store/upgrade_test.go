@@ -119,9 +119,9 @@ func TestAReaderOfAnOldDatabaseFollowsItsUpgrade(t *testing.T) {
 	}
 }
 
-func TestOnlyAnUnfinishedRunKeepsItsBuildAndSources(t *testing.T) {
+func TestNoRunKeepsItsBuildAndOnlyAnUnfinishedOneItsSources(t *testing.T) {
 	const insert = `INSERT INTO runs (id, kind, seed, settings, state, finished) VALUES (%d, 'improve', '1',
-		'{"build":"TOKEN=%[2]s make","engine":"e"}', '{"rounds":[1],"best":[{"Content":"%[2]s"}],"last":null}', %s)`
+		'{"build":"TOKEN=gone-for-good make","engine":"e"}', '{"rounds":[1],"best":[{"Content":"%s"}],"last":["gone-for-good"]}', %s)`
 	path := restore(t, "v2/database.sql", fmt.Sprintf(insert, 8, "gone-for-good", "datetime()"), fmt.Sprintf(insert, 9, "needed-to-resume", "NULL"))
 	db := openAt(t, path, ReadWrite)
 	finished, unfinished := testkit.Must(db.Run(t.Context(), 8)), testkit.Must(db.Run(t.Context(), 9))
