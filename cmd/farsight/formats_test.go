@@ -154,6 +154,21 @@ func TestVersion2Database(t *testing.T) {
 	}
 }
 
+func TestVersion3Database(t *testing.T) {
+	path := restoredDatabase(t, "testdata/v3/database.sql")
+	wantPhrases(t, runSqueezed(t, "dump", "--db", path, "--run", "1", "--format", "pipes"), "RNBQKBNR b KQkq - 0 1 | -50 | 0.0")
+	wantPhrases(t, runSqueezed(t, "status", "--json", "--db", path), `"games": 3,`, `"matches": 1,`, `"kind": "match"`)
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--json", "--db", path), `"f1g2"`, `"stand_in": true`)
+
+	db := testkit.Must(store.Open(t.Context(), path, store.ReadOnly))
+	defer db.Close()
+	game := testkit.Must(db.Game(t.Context(), 3))
+	white, black := testkit.Must(db.Weights(t.Context(), game.WhiteWeights)), testkit.Must(db.Weights(t.Context(), game.BlackWeights))
+	if white.Name != "zero" || black.Name != "material" {
+		t.Errorf("the game was played by %s and %s", white.Name, black.Name)
+	}
+}
+
 func TestCommandsThatOnlyReadLeaveAnOldDatabaseAsItIs(t *testing.T) {
 	for _, dump := range []string{version1 + "database.sql", "testdata/v2/training.sql"} {
 		path := restoredDatabase(t, dump)
@@ -196,7 +211,7 @@ func TestEveryVersionOfTheDatabaseIsUpgradedToTodaysSchema(t *testing.T) {
 		return strings.Join(strings.Fields(regexp.MustCompile(`--.*`).ReplaceAllString(text, "")), " ")
 	}
 	fresh := strings.Split(schema(filepath.Join(t.TempDir(), "new.db")), ";")
-	for _, dump := range []string{version1 + "database.sql", "testdata/v2/database.sql", "testdata/v2/training.sql"} {
+	for _, dump := range []string{version1 + "database.sql", "testdata/v2/database.sql", "testdata/v2/training.sql", "testdata/v3/database.sql"} {
 		old := strings.Split(schema(restoredDatabase(t, dump)), ";")
 		for _, statement := range slices.Concat(old, fresh) {
 			if slices.Contains(old, statement) != slices.Contains(fresh, statement) {
