@@ -33,6 +33,9 @@ func TestWhatDoesNotFitInMemoryIsRefused(t *testing.T) {
 	write("past.bin", "", 1<<30+16)
 	write("large.bin", "", 1<<29)
 	write("wide.trace", "farsight-trace 1\nphase 24\nterm t[8000]\nterm u[100]\n"+traceOfAll(8000), 0)
+	many := testkit.NewFakeEngine(t, `uci) seq 8000 | sed 's/.*/option name p& type spin default 5 min 0 max 9/'; echo uciok ;; go*) exit ;;`)
+	mustWork(t, os.Symlink(string(many), filepath.Join(folder, "many")))
+	withLittleMemory(t, folder, "spsa", "uci:sh many").start().ends(exitFailed, "not enough memory for tuning 8000 parameters")
 	for command, want := range map[string]string{
 		"tune wide.trace --errors --terms u":                                 "not enough memory for the standard errors of",
 		"tune wide.trace --errors":                                           "not enough memory for a fit of",
