@@ -92,7 +92,11 @@ func (c *checker) checkLimits(e *uci.Examination) {
 
 // checkClocks reports the first clock on which the engine's flag falls, or it fails.
 func (c *checker) checkClocks(e *uci.Examination) {
+	firstPly, _ := e.Measure(c.ctx, search.Limit{Depth: 1}) // an error comes again below
 	for _, hard := range hardClocks {
+		if left := hard.clock.Left; c.shallow.Depth > 0 && 2*firstPly.Time > min(left[board.White], left[board.Black]) {
+			continue // to be slow is no fault of its time management
+		}
 		found := c.conduct(e, search.Limit{Clock: hard.clock})
 		if found.Conduct == uci.Overruns || found.Conduct == uci.Fails {
 			kind := TimeLoss
