@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +16,8 @@ import (
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning/dataset"
 	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/improve"
+	"github.com/farsight/farsight/tuning/tune"
 )
 
 // exportFlags holds the job, and the flags that have no field in it.
@@ -23,6 +26,8 @@ type exportFlags struct {
 	weights, target, language string
 	showProfile               bool
 	refit                     refitFlags
+	build                     *buildFlags
+	proveTime                 *time.Duration
 }
 
 func exportCommand() *cobra.Command {
@@ -37,7 +42,8 @@ func exportCommand() *cobra.Command {
 			"--refit fits the target's own model to the files, or to the database's games if none is named.\n" +
 			"With --patch, it starts from the tables that it finds, unless --weights is given.\n" +
 			"A refit that raises the held-out loss is not written.\n" +
-			"--patch needs --weights or --refit, and keeps each file that it changes as FILE.old.",
+			"--patch needs --weights or --refit, and keeps each file that it changes as FILE.old.\n" +
+			"With --build and --engine, it checks the profile against the engine, and writes only tables that win a match.",
 		Example: "  farsight export --target pesto --out tables.h\n  farsight export --target sunfish --refit --patch sunfish.py",
 		RunE:    f.execute,
 	}
@@ -53,6 +59,8 @@ func exportCommand() *cobra.Command {
 	markOutput(cmd, "patch", "out")
 	flags.BoolVar(&job.DryRun, "dry-run", false, "show the difference, and write nothing")
 	flags.BoolVar(&job.Force, "force", false, "patch even if the old tables do not look as the profile says")
+	f.build = addBuildFlags(cmd)
+	f.proveTime = timeFlag(cmd, "prove-time", tune.DefaultProveTime, "how long a patch plays against the original, with --engine")
 	f.refit.add(cmd, job)
 	return cmd
 }
@@ -104,6 +112,8 @@ func (f *exportFlags) settle() error {
 		return usagef("--show-profile cannot go with --patch")
 	case len(job.Patch) == 0 && (job.DryRun || job.Force):
 		return usagef("--dry-run and --force go with --patch")
+	case len(job.Patch) == 0 && f.build.areGiven():
+		return usagef("--build and --engine go with --patch")
 	case len(job.Patch) > 1 && job.Out != "", len(job.Patch) > 0 && job.Out == "-":
 		return usagef("with --patch, --out names a file for the patched copy of a single one")
 	case job.Out == "-":
@@ -139,12 +149,21 @@ func (f *exportFlags) execute(cmd *cobra.Command, files []string) error {
 	if ext := filepath.Ext(job.Out); ext != "" && len(job.Patch) == 0 && cmp.Or(f.language, export.Language(f.target), export.LanguageOf(job.Out)) == "" {
 		warnf(cmd, "%s is the extension of no known language, so the file is in %s; --language chooses another", ext, cmp.Or(job.Style.Language, "that of the profile"))
 	}
+	if cmd.Flags().Changed("prove-time") && !f.build.areGiven() {
+		return usagef("--prove-time goes with --engine")
+	}
+	work := func() error {
+		return withEngine(cmd, f.build, improve.Job{Patch: job.Patch, Time: *f.proveTime, Threads: job.Threads}, func(engine export.Engine) error {
+			job.Engine = engine
+			return reportExport(cmd)(job.Run(cmd.Context()))
+		})
+	}
 	if job.Data == nil || len(files) > 0 {
-		return reportExport(cmd)(job.Run(cmd.Context()))
+		return work()
 	}
 	return withDB(cmd, f.refit.db, store.ReadOnly, func(db *store.DB) error {
 		job.Data.DB = db
-		return reportExport(cmd)(job.Run(cmd.Context()))
+		return work()
 	})
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,7 +27,9 @@ func improveCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	patchFlag(cmd, &job.Patch, "a source `FILE[:FROM-TO]` with numbers of the evaluation, or some of its lines; repeat it for several")
+	flags.StringArrayVar(&job.Patch, "patch", nil, "a source `FILE[:FROM-TO]` with numbers of the evaluation, or some of its lines; repeat it for several")
+	markPaths(cmd, "patch", patchedFile)
+	markOutput(cmd, "patch")
 	build := addBuildFlags(cmd)
 	limit := timeFlag(cmd, "time", improveTime, "how long to work, such as 5m or 2h")
 	flags.StringSliceVar(&job.Only, "only", nil, "tune only these `NAMES` of numbers, tables or functions; * stands for any text")
@@ -90,11 +91,19 @@ func improveCommand() *cobra.Command {
 	return cmd
 }
 
-var lineRange = regexp.MustCompile(`:[0-9]+(-[0-9]+)?$`)
-
-// patchFlag adds --patch for files in which numbers are changed, each with any range of lines.
-func patchFlag(cmd *cobra.Command, arguments *[]string, usage string) {
-	cmd.Flags().StringArrayVar(arguments, "patch", nil, usage)
-	markPaths(cmd, "patch", func(value string) []string { return []string{lineRange.ReplaceAllString(value, "")} })
-	markOutput(cmd, "patch")
+// withEngine calls use with the engine that some sources build, or with nil if no --engine is given.
+func withEngine(cmd *cobra.Command, build *buildFlags, job improve.Job, use func(export.Engine) error) (err error) {
+	if !build.areGiven() {
+		return use(nil)
+	}
+	job.Build = build.command
+	if job.Engine, err = build.readEngine("--build"); err != nil {
+		return err
+	}
+	engine, err := job.OpenEngine(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	return use(engine)
 }

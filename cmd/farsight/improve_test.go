@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/selfplay/match"
 	"github.com/farsight/farsight/tuning/export"
@@ -191,4 +193,66 @@ func TestImproveNamesWhatKeepsItFromStarting(t *testing.T) {
 		wantUntouched(t, folder, tables)
 	}
 	mustFail(t, exitUsage, "improve needs --patch and --engine", "improve")
+}
+
+// lopsidedEngine is the small one with tables that mislead a guess: its pawns lose by advancing.
+func lopsidedEngine(t *testing.T) (folder, tables string) {
+	folder, tables = smallEngine(t)
+	tables = strings.NewReplacer(badValues, goodValues, "10,  10,  10,  10,", "-90, -90, -90, -90,", "8,   8,   8,   8,", "-70, -70, -70, -70,").Replace(tables)
+	mustWork(t, os.WriteFile(filepath.Join(folder, "tables.h"), []byte(tables), 0o644))
+	return folder, tables
+}
+
+func TestAProfileIsMeasuredOnItsEngineAndCheckedAgainstIt(t *testing.T) {
+	testkit.Long(t)
+	t.Parallel()
+	folder, _ := lopsidedEngine(t)
+	read := func(more ...string) *childProcess {
+		return launch(t, folder, append([]string{"weights", "read", "tables.h", "--build", quickMake, "--engine", "./small"}, more...)...)
+	}
+	read("--out", "measured.toml").ends(exitDone, "")
+	measured := readPage(t, filepath.Join(folder, "measured.toml"))
+	if !strings.Contains(measured, `first = "a8"  # MEASURED`) || strings.Contains(measured, "MEND") {
+		t.Error(measured)
+	}
+	checks := func(profile string) string {
+		var r export.Report
+		out := launch(t, folder, "weights", "read", "tables.h", "--target", profile, "--force", "--json").ends(exitDone, "").stdout.String()
+		mustWork(t, json.Unmarshal([]byte(out), &r))
+		return fmt.Sprint(r.Checks)
+	}
+	if got, want := checks("measured.toml"), checks("small.toml"); got != want {
+		t.Errorf("it scores %s, want %s, by\n%s", got, want, measured)
+	}
+	upsideDown := strings.Replace(readPage(t, filepath.Join(folder, "small.toml")), "a8", "a1", 1)
+	mustWork(t, os.WriteFile(filepath.Join(folder, "wrong.toml"), []byte(upsideDown), 0o644))
+	if said := read("--target", "wrong.toml").ends(exitFailed, "does not use table_mg as the profile says").stderr.String(); strings.Contains(said, "value_mg") {
+		t.Error(said)
+	}
+}
+
+func TestAPatchIsWrittenOnlyIfItWins(t *testing.T) {
+	testkit.Long(t)
+	t.Parallel()
+	folder, tables := smallEngine(t)
+	patch := func(weights string) (r export.Report) {
+		p := launch(t, folder, "export", "--target", "small.toml", "--weights", weights, "--patch", "tables.h",
+			"--build", quickMake, "--engine", "./small,depth=2", "--prove-time", "1ns", "--threads", "1", "--json")
+		mustWork(t, json.Unmarshal([]byte(p.ends(exitDone, "").stdout.String()), &r))
+		return r
+	}
+	// With these weights a queen is a burden.
+	worse := eval.Material()
+	worse.Term("material")[board.Queen-board.Pawn] = eval.Weight{MG: -100, EG: -100}
+	worse.Term("material")[board.Rook-board.Pawn] = eval.Weight{MG: -100, EG: -100}
+	var text bytes.Buffer
+	mustWork(t, worse.Write(&text))
+	mustWork(t, os.WriteFile(filepath.Join(folder, "worse.json"), text.Bytes(), 0o644))
+	if r := patch("worse.json"); r.Proof == nil || r.Proof.Kept {
+		t.Errorf("%+v", r.Proof)
+	}
+	wantUntouched(t, folder, tables)
+	if r := patch("default"); !r.Proof.Kept || readPage(t, filepath.Join(folder, "tables.h.old")) != tables {
+		t.Errorf("%+v", r.Proof)
+	}
 }

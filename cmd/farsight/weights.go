@@ -10,6 +10,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/tuning/export"
+	"github.com/farsight/farsight/tuning/improve"
 	"github.com/farsight/farsight/tuning/sheet"
 )
 
@@ -48,6 +49,7 @@ func weightsReadCommand() *cobra.Command {
 		Short: "Turn the tables in an engine's source into a weights file, or draft their profile",
 		Long: "Turn the tables in an engine's source files into a weights file, through the engine's profile.\n" +
 			"Without --target, list the arrays that look like tables, in the draft of a profile with its guesses marked.\n" +
+			"With --build and --engine, the draft is measured on the engine, and a given profile is checked against it.\n" +
 			"A draft replaces no file.",
 		Example: "  farsight weights read src/eval.c --out mine.toml\n  farsight weights read src/eval.c --target mine.toml --out mine.json",
 		Args:    cobra.MinimumNArgs(1),
@@ -55,6 +57,7 @@ func weightsReadCommand() *cobra.Command {
 	targetFlag(cmd, &target, "a ready profile or a profile `FILE` (default: draft one)")
 	outputFlag(cmd, &job.Out, "out", "", "the `FILE` to write (default: standard output)")
 	cmd.Flags().BoolVar(&job.Force, "force", false, "read the tables even if they do not look as the profile says")
+	build := addBuildFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
 		job.Sources = sources
 		if job.Out == "-" {
@@ -68,7 +71,10 @@ func weightsReadCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return reportExport(cmd)(job.Run(cmd.Context()))
+		return withEngine(cmd, build, improve.Job{Patch: sources}, func(engine export.Engine) error {
+			job.Engine = engine
+			return reportExport(cmd)(job.Run(cmd.Context()))
+		})
 	}
 	return cmd
 }

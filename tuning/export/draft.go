@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,18 +15,51 @@ import (
 // Draft returns the text of a profile for an engine's source files. Its comments
 // list the arrays that look like tables, mark each guess, and say whether the
 // files can be read with it.
-func Draft(files ...File) (string, error) {
+func Draft(files ...File) (string, error) { return draft(context.Background(), nil, files) }
+
+// draft measures the square tables, and tries the whole on the engine, if there is one.
+func draft(ctx context.Context, engine Engine, files []File) (string, error) {
 	parsed, err := parse(files)
 	if err != nil {
 		return "", err
 	}
 	paths := pathsOf(files)
-	g := tables.Guess(parsed, slices.DeleteFunc(tables.Survey(parsed), func(s tables.Sighting) bool { return !arrayName.MatchString(s.Name) }))
+	var boards []Board
+	if engine != nil {
+		if boards, err = engine.Boards(ctx); err != nil {
+			return "", err
+		}
+	}
+	sightings := slices.DeleteFunc(tables.Survey(parsed), func(s tables.Sighting) bool { return !arrayName.MatchString(s.Name) })
+	g := tables.Describe(parsed, sightings, boards)
 	if len(g.Arrays) == 0 {
 		return "", fmt.Errorf("%s: nothing looks like piece values or a piece-square table; name the files that hold the engine's evaluation", paths)
 	}
 	body := draftBody(g)
-	return comment("A draft for "+paths+". Check each GUESS against the engine's evaluation.") + verdict(body, files) + body, nil
+	head := comment("A draft for "+paths+". Check each GUESS against the engine's evaluation.") + verdict(body, files)
+	profile, err := ParseProfile("the draft", body)
+	if engine == nil || err != nil { // which the verdict has told
+		return head + body, nil
+	}
+	if _, err := Read(profile, files...); err != nil {
+		return head + body, nil
+	}
+	doubts, err := engine.Check(ctx, profile)
+	head = comment("A profile for " + paths + ", measured on the engine.")
+	for _, doubt := range doubts {
+		head += comment("MEND: " + doubt)
+	}
+	if len(doubts) == 0 {
+		head += comment("The engine's scores follow each of its arrays as it says.")
+	}
+	return head + body, err
+}
+
+func mark(isMeasured bool) string {
+	if isMeasured {
+		return "MEASURED"
+	}
+	return "GUESS"
 }
 
 func comment(text string) string { return "# " + emit.Plain(text) + "\n" }
@@ -34,7 +68,7 @@ func draftBody(g tables.Layout) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "version = %d\n", profileVersion)
 	for _, s := range g.Settings {
-		fmt.Fprintf(&text, "%s = %s  # GUESS: %s\n", s.Key, s.Value, s.Why)
+		fmt.Fprintf(&text, "%s = %s  # %s: %s\n", s.Key, s.Value, mark(s.IsMeasured), s.Why)
 	}
 	var others strings.Builder
 	text.WriteString("\narray = [\n")
@@ -58,7 +92,7 @@ func draftBody(g tables.Layout) string {
 		if a.Occurrence > 0 {
 			fmt.Fprintf(&text, ", occurrence = %d", a.Occurrence)
 		}
-		text.WriteString(" },  " + comment(fmt.Sprintf("GUESS: %s (%s)", a.Why, a.Place)))
+		text.WriteString(" },  " + comment(fmt.Sprintf("%s: %s (%s)", mark(a.IsMeasured), a.Why, a.Place)))
 	}
 	text.WriteString("]\n\n" + comment("Add the engine's other terms where they mean what ours do: 'farsight weights show default' lists them."))
 	if others.Len() > 0 {

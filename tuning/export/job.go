@@ -40,6 +40,8 @@ type Job struct {
 
 	Patch         []string
 	DryRun, Force bool
+	// Engine, if not nil, is what the files to patch build. It checks the Profile, and a patch must win against it.
+	Engine Engine
 }
 
 // Run does the job. Whatever can be refused is refused before a fit begins.
@@ -51,6 +53,11 @@ func (j *Job) Run(ctx context.Context) (*Report, error) {
 	e, err := j.load(files)
 	if err != nil {
 		return nil, err
+	}
+	if j.Engine != nil && j.Profile != nil && (j.Weights == nil || j.Weights.Model == nil) {
+		if err := checkProfile(ctx, j.Engine, j.Profile, j.Force); err != nil {
+			return nil, err
+		}
 	}
 	r := &Report{Written: []string{}, dryRun: j.DryRun}
 	if j.Data != nil {
@@ -158,10 +165,30 @@ func (j *Job) try(e *Export, files []File) (*Patched, error) {
 		return nil, fmt.Errorf("%w\nWithout a profile, every term is sought under its own name. "+
 			"Give one with --target, such as pesto; 'farsight weights read FILE...' lists the tables in your files and drafts one", err)
 	}
+	if err == nil && j.Engine != nil { // which knows better than the look of the tables
+		p.Doubts = nil
+	}
 	if err == nil && len(p.Doubts) > 0 && !j.Force {
 		err = doubted(p)
 	}
 	return p, err
+}
+
+// prove plays a patch, and makes sure that the files still are those that it was made for.
+func (j *Job) prove(ctx context.Context, files []File, p *Patched, r *Report) error {
+	proof, err := j.Engine.Prove(ctx, p.Files)
+	if err != nil {
+		return err
+	}
+	r.Proof = &proof
+	if r.Losses != nil {
+		r.Unproved = ""
+	}
+	now, err := ReadSources(j.Patch)
+	if err == nil && !slices.EqualFunc(files, now, func(a, b File) bool { return bytes.Equal(a.Content, b.Content) }) {
+		return fmt.Errorf("nothing was written: %s was edited during the proof", pathsOf(files))
+	}
+	return err
 }
 
 // patch reads the files afresh, since their author may have saved them during a fit.
@@ -176,6 +203,11 @@ func (j *Job) patch(ctx context.Context, e *Export, r *Report) error {
 	}
 	warn(ctx, p.Doubts, p.Warnings)
 	r.Summary, r.Diff = p.Summary, &p.Diff
+	if j.Engine != nil && p.Diff != "" {
+		if err := j.prove(ctx, files, p, r); err != nil || !r.Proof.Kept {
+			return err
+		}
+	}
 	if j.DryRun {
 		return nil
 	}

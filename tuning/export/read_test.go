@@ -79,21 +79,14 @@ func TestReadKeepsEntriesThatShouldBeAlike(t *testing.T) {
 	}
 }
 
-func TestTowardAndChanges(t *testing.T) {
-	layout, file := profile(`array = [{name = "v", holds = "material"}]`), values("1000, 3000, 3000, 5000, 9000")
-	from, to := testkit.Must(export.Read(layout, file)), testkit.Must(export.Read(layout, values("1200, 3000, 3040, 5000, 8000")))
-	for share, want := range map[float64]string{0: "1000, 3000, 3000, 5000, 9000", 0.25: "1050, 3000, 3010, 5000, 8750", 1: "1200, 3000, 3040, 5000, 8000"} {
-		if got := testkit.Must(testkit.Must(from.Toward(to, share)).Patch(file)).Files[0].Content; string(got) != string(values(want).Content) {
-			t.Errorf("at %g: got %s, want %s", share, got, want)
-		}
+func TestFollowingTiesTheColoursAgain(t *testing.T) {
+	layout, file := profile(`array = [{name = "v", holds = ["material", "-material"]}]`), values("100, 300, 300, 500, 900, -100, -300, -300, -500, -900")
+	from, to := testkit.Must(export.Read(layout, file)), testkit.Must(export.Read(layout, values("100, 340, 300, 500, 900, -100, -300, -300, -500, -960")))
+	want := values("100, 320, 300, 500, 930, -100, -320, -300, -500, -930")
+	if got := testkit.Must(testkit.Must(from.Following(to)).Patch(file)).Files[0].Content; string(got) != string(want.Content) {
+		t.Errorf("got %s", got)
 	}
-	want := []export.Change{
-		{Name: "material[queen]", Old: 9000, New: 8000}, {Name: "material[pawn]", Old: 1000, New: 1200}, {Name: "material[bishop]", Old: 3000, New: 3040},
-	}
-	if got := testkit.Must(from.Changes(to)); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-	if _, err := from.Toward(testkit.Must(export.New(eval.Material(), profile("pesto"))), 0.5); err == nil {
-		t.Error("two profiles were blended")
+	if _, err := from.Following(testkit.Must(export.New(eval.Material(), profile("pesto")))); err == nil {
+		t.Error("it followed another profile")
 	}
 }

@@ -38,6 +38,8 @@ type Reading struct {
 	Profile *Profile // nil to draft one instead
 	Out     string   // "" leaves the text in the report
 	Force   bool
+	// Engine, if not nil, is what the sources build. It measures a draft, or checks the Profile.
+	Engine Engine
 }
 
 // Run writes the weights, or the draft of a profile. A draft replaces no file.
@@ -50,7 +52,7 @@ func (j *Reading) Run(ctx context.Context) (*Report, error) {
 	if j.Profile != nil {
 		return r, j.weights(ctx, files, r)
 	}
-	text, err := Draft(files...)
+	text, err := draft(ctx, j.Engine, files)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +69,13 @@ func (j *Reading) weights(ctx context.Context, files []File, r *Report) error {
 	if err != nil {
 		return err
 	}
-	if len(p.Doubts) > 0 && !j.Force {
-		return doubted(p)
+	if j.Engine != nil { // which knows better than the look of the tables
+		p.Doubts, err = nil, checkProfile(ctx, j.Engine, j.Profile, j.Force)
+	} else if len(p.Doubts) > 0 && !j.Force {
+		err = doubted(p)
+	}
+	if err != nil {
+		return err
 	}
 	warn(ctx, p.Doubts, p.Warnings)
 	r.Summary = p.Summary

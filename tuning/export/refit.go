@@ -20,8 +20,6 @@ type Feed func(add func(p *board.Position, label tuning.Label, extra float64) er
 // worth as much as at the start, since a search's margins depend on it.
 type Refitting struct {
 	tuning.Options
-	// Anchor is what Ridge pulls toward: an export of the same profile, or nil for the start.
-	Anchor  *Export
 	Threads int // 0 means all cores
 }
 
@@ -32,12 +30,11 @@ func (e *Export) RefitWith(ctx context.Context, feed Feed, how Refitting) (*Expo
 	if e.weights == nil || e.isComplete() {
 		return nil, nil, errors.New("a refit needs Farsight's weights and a profile; to fit every term, tune them")
 	}
-	anchor, err := e.alike(cmp.Or(how.Anchor, e))
-	if err = cmp.Or(err, how.Check()); err != nil {
+	if err := how.Check(); err != nil {
 		return nil, nil, err
 	}
 	f := e.newFit()
-	set, err := f.newSet(anchor, how.Threads)
+	set, err := f.newSet(e, how.Threads)
 	if err != nil {
 		return nil, nil, err
 	}

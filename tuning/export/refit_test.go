@@ -3,6 +3,7 @@ package export_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/farsight/farsight/board"
@@ -92,9 +93,7 @@ func TestRefitOfWhatWasRead(t *testing.T) {
 	}{
 		"the teacher's values":      {taught(teacher, none), export.Refitting{Options: free}, "100, 340, 300, 500, 900"},
 		"an extra term explains it": {taught(teacher, perKnight), export.Refitting{Options: free}, "100, 300, 300, 500, 900"},
-		"a firm pull": {
-			taught(teacher, none), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}, Anchor: read("90, 280, 310, 520, 950")}, "90, 280, 310, 520, 950",
-		},
+		"a firm pull":               {taught(teacher, none), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}}, "100, 300, 300, 500, 900"},
 		"labels of another scale": {
 			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }, none),
 			export.Refitting{Options: tuning.Options{K: 0.5, KeepScale: true}}, "100, 300, 300, 500, 900",
@@ -104,8 +103,9 @@ func TestRefitOfWhatWasRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if changes := testkit.Must(read(c.want).Changes(fitted)); len(changes) > 0 && math.Abs(float64(changes[0].New-changes[0].Old)) > 1 {
-			t.Errorf("%s: differs from %s by %v", name, c.want, changes)
+		got, want := testkit.Must(fitted.Weights()).Term("material"), testkit.Must(read(c.want).Weights()).Term("material")
+		if !slices.EqualFunc(got, want, func(a, b eval.Weight) bool { return math.Abs(float64(a.MG-b.MG)) <= 1 }) {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/selfplay/match"
 	"github.com/farsight/farsight/tuning"
 )
 
@@ -13,10 +14,11 @@ import (
 type Report struct {
 	Summary
 	*Losses
-	Source  string   `json:"source,omitempty"` // if it went to no file
-	Diff    *string  `json:"diff,omitempty"`
-	Written []string `json:"written"`
-	Backups []string `json:"backups,omitempty"` // the files as they were before a patch
+	Source  string       `json:"source,omitempty"` // if it went to no file
+	Diff    *string      `json:"diff,omitempty"`
+	Written []string     `json:"written"`
+	Backups []string     `json:"backups,omitempty"` // the files as they were before a patch
+	Proof   *match.Proof `json:"proof,omitempty"`   // of a patch, if the engine was given
 
 	dryRun, read bool
 }
@@ -69,9 +71,16 @@ func (r *Report) Print(w io.Writer) {
 		if l.HeldOut > 0 {
 			fmt.Fprintf(w, "Held-out loss: %.6f %s, %.6f refitted\n", *l.CutHoldoutLoss, l.start, *l.RefitHoldoutLoss)
 		}
-		fmt.Fprintln(w, l.Unproved)
+		if l.Unproved != "" {
+			fmt.Fprintln(w, l.Unproved)
+		}
+	}
+	if r.Proof != nil {
+		fmt.Fprintf(w, "Against the original: %s in %d games at equal time.\n", r.Proof.Text(), r.Proof.Games)
 	}
 	switch {
+	case r.Proof != nil && !r.Proof.Kept:
+		fmt.Fprintln(w, "That proves no gain, so nothing was written.")
 	case r.dryRun:
 		fmt.Fprintln(w, "Dry run: nothing was written.")
 	case len(r.Backups) > 0:

@@ -97,7 +97,8 @@ func (a *asker) ask(ctx context.Context, b *bait) (_ float32, err error) {
 	case err != nil:
 		return unknown, err
 	case found.Depth > 2: // some engines count from 2
-		if a.tooDeep++; a.tooDeep > leastMoved+a.asked/2 {
+		a.tooDeep++
+		if a.tooDeep > leastMoved+a.asked/2 {
 			return unknown, fmt.Errorf(`%w: it ignores "go depth". Asked for 1 ply, it searched %d in %s`, errMute, found.Depth, b.position.FEN())
 		}
 		return unknown, nil

@@ -1,15 +1,19 @@
 package improve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/search"
 	"github.com/farsight/farsight/tuning/numbers"
+	"github.com/farsight/farsight/uci"
 )
 
 // errTooSlow marks a build that was given up.
@@ -42,8 +46,29 @@ func (b *builder) buildOriginal(ctx context.Context) (err error) {
 		return fmt.Errorf("the original: %w", err)
 	}
 	b.original.Name = "original"
+	b.original.HashMB = cmp.Or(b.original.HashMB, smallHash(ctx, b.original))
 	b.original.Engine.Examination = b.original.Examination()
 	return nil
+}
+
+// smallHash returns a size of table that suits short searches, or 0 if the engine's own does.
+// Clearing a large one can take longer than a whole game.
+func smallHash(ctx context.Context, engine player.Player) int {
+	const enough = 8
+	engine.Limit = search.Limit{}
+	searcher, err := engine.Start(ctx)
+	if err != nil {
+		return 0 // and the error comes again when it is asked
+	}
+	defer player.Close(searcher)
+	if client, ok := searcher.(*uci.Client); ok {
+		for _, n := range client.Numbers() {
+			if size := max(n.Min, enough); strings.EqualFold(n.Name, "Hash") && n.Default > size {
+				return int(size)
+			}
+		}
+	}
+	return 0
 }
 
 type buildFunc func(context.Context, player.Edits) (player.Player, error)
@@ -63,7 +88,7 @@ func (b *builder) build(ctx context.Context, build buildFunc, edits player.Edits
 	const slowdown, usual, least = 5, 30 * time.Second, 2 * time.Second
 	limit := max(slowdown*b.wholeBuild, min(usual, time.Until(b.end)), least)
 	p, err := buildWithin(ctx, limit, build, edits)
-	p.Engine.Examination = b.original.Engine.Examination
+	p.HashMB, p.Engine.Examination = b.original.HashMB, b.original.Engine.Examination
 	return p, err
 }
 

@@ -268,7 +268,8 @@ func (e *experiment) askFlipped(ctx context.Context, v *version, m *measurement)
 			all++
 		}
 	}
-	if m.Flipped = nil; alike >= 0.75*all {
+	m.Flipped = nil
+	if alike >= 0.75*all {
 		return nil
 	}
 	err := e.ask(ctx, v, e.samples, placesOf(e.base[:len(got)], 0), true, got)
@@ -407,7 +408,8 @@ func (e *experiment) doubtBuild(ctx context.Context, after int) error {
 		return nil
 	}
 	ignored, err := e.ignoresFiles(ctx, &e.samples[0])
-	if e.hasEffect = !ignored; !ignored {
+	if !ignored {
+		e.hasEffect = true
 		return err
 	}
 	clear(e.measurements)

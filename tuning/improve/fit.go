@@ -85,7 +85,8 @@ func (e *experiment) fit(ctx context.Context, m *model, start []float64, hasTime
 		if err := f.step(ctx, turn); err != nil {
 			return nil, err
 		}
-		if idle++; f.current.loss < before*(1-settled) {
+		idle++
+		if f.current.loss < before*(1-settled) {
 			idle = 0
 		}
 		if f.current.loss < before {

@@ -141,18 +141,10 @@ func (r *improvement) improve(ctx context.Context) (_ *Report, err error) {
 	if err := r.readSource(ctx); err != nil {
 		return nil, err
 	}
-	r.workspace, err = player.OpenWorkspace(ctx, player.Recipe{
-		Folder: r.Folder, Build: r.Build, Engine: r.Engine, Copies: r.Threads, Omit: append(atomicfile.DatabaseFiles(r.DBPath), r.workFolder()),
-	})
-	if err != nil {
+	if err := r.openWorkspace(ctx); err != nil {
 		return nil, err
 	}
 	defer r.workspace.Close()
-	for _, s := range r.files() {
-		if _, err := r.workspace.Original(s.Path); err != nil {
-			return nil, err
-		}
-	}
 	r.db, err = store.Open(ctx, r.DBPath, store.Create)
 	if err != nil {
 		return nil, err
@@ -179,6 +171,24 @@ func (r *improvement) improve(ctx context.Context) (_ *Report, err error) {
 		return nil, errors.Join(err, r.save(ctx))
 	}
 	return report, nil
+}
+
+func (r *improvement) openWorkspace(ctx context.Context) (err error) {
+	recipe := player.Recipe{Folder: r.Folder, Build: r.Build, Engine: r.Engine, Copies: r.Threads}
+	if r.DBPath != "" {
+		recipe.Omit = append(atomicfile.DatabaseFiles(r.DBPath), r.workFolder())
+	}
+	r.workspace, err = player.OpenWorkspace(ctx, recipe)
+	if err != nil {
+		return err
+	}
+	for _, s := range r.files() {
+		if _, err := r.workspace.Original(s.Path); err != nil {
+			r.workspace.Close()
+			return err
+		}
+	}
+	return nil
 }
 
 // readSource finds the numbers, and refuses what can be refused before any work.

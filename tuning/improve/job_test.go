@@ -58,7 +58,8 @@ func plantedJob(t *testing.T) Job {
 // sum adds up what each piece is worth to its side, by its square as that side sees it.
 func sum(p *board.Position, worth func(kind board.Kind, s board.Square) float64) (score float64) {
 	for s := range board.Square(64) {
-		if piece := p.At(s); p.Occupied().Has(s) {
+		piece := p.At(s)
+		if p.Occupied().Has(s) {
 			score += float64(piece.Color().Sign()) * worth(piece.Kind(), s.Relative(piece.Color()))
 		}
 	}

@@ -131,6 +131,8 @@ func (pl planner) guess(cells []cell) float64 {
 		return 0.5
 	case len(cells) > 1:
 		guess = 8
+	case rareWords.MatchString(n.Name):
+		guess = 2.4
 	case size >= pieceValue && pieceWords.MatchString(n.Name) && n.Function == "":
 		guess = 6
 	case n.Function != "" && !scoreWords.MatchString(n.Name+n.Statement):
@@ -138,6 +140,12 @@ func (pl planner) guess(cells []cell) float64 {
 	}
 	if n.Use&numbers.Factor != 0 {
 		guess *= 1.2
+	}
+	if len(cells) == 1 && n.Use&numbers.Factor != 0 && slices.Contains([]float64{128, 256, 512, 1024}, size) { // stands for 100%
+		guess /= 2
+	}
+	if strings.Contains(n.Name, "#") { // set more than once, or one of several in a statement
+		guess /= 1.5
 	}
 	if n.Use&numbers.Compared != 0 && size < pieceValue {
 		guess /= 2
@@ -150,6 +158,7 @@ func (pl planner) guess(cells []cell) float64 {
 
 var (
 	pieceWords  = regexp.MustCompile(`(?i)pawn|knight|bishop|rook|queen|val`)
+	rareWords   = regexp.MustCompile(`(?i)trap|blocked|unstop|corner`)
 	scoreWords  = regexp.MustCompile(`(?i)score|val|bonus|penalty|result|mg|eg|opening|endgame|mob|pst|psq`)
 	searchWords = regexp.MustCompile(`(?i)search|futil|razor|margin|hash|time|uci|history|killer|sort|order|draw|mate\b`)
 )

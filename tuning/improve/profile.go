@@ -75,7 +75,7 @@ func (d *description) conform(values []float64) ([]float64, error) {
 	files := d.files(values)
 	tables, err := export.Read(d.profile, files...)
 	if err == nil {
-		tables, err = d.tables.Toward(tables, 1)
+		tables, err = d.tables.Following(tables)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errUnreadable, err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +23,9 @@ import (
 const measuredBy, fittedBy, provedBy = 0.56, 0.68, 0.96
 
 const (
-	// leastSamples are asked about first, to learn how long that takes. A probe gets usualSamples
-	// even if the time is short, and never more than mostProbed.
-	leastSamples, usualSamples, mostProbed = 500, 2500, 60_000
+	// leastSamples are asked about first, to learn how long that takes. A probe wants
+	// usualSamples, and never gets more than mostProbed.
+	leastSamples, usualSamples, mostProbed = 500, 3000, 60_000
 	// squaresShare of the time goes to more samples if there are square tables, whose slopes cost no builds.
 	squaresShare = 0.1
 	// A teacher's short searches on many positions are worth more than long ones on few.
@@ -45,18 +46,24 @@ func settleTeacher(ctx context.Context, teacher player.Player) (player.Player, e
 	return teacher.OrLimit(search.Limit{Depth: ownTeacherDepth}), nil
 }
 
+func (r *improvement) newExperiment(book *notebook) *experiment {
+	return &experiment{builder: r.builder, notebook: book, threads: r.Threads, show: r.show, candidates: r.candidates(), misinformed: map[string]bool{}}
+}
+
 // search measures the numbers and fits them, and leaves a candidate in the state.
 func (r *improvement) search(ctx context.Context) (err error) {
 	s := r.settings()
 	book := openNotebook(filepath.Join(r.workFolder(), digest(s.Build, s.Engine, s.Teacher, s.Openings)+".measured"), r.run.Seed)
 	book.noteSource(digest(r.sources))
-	e := &experiment{builder: r.builder, notebook: book, threads: r.Threads, show: r.show, candidates: r.candidates(), misinformed: map[string]bool{}}
+	e := r.newExperiment(book)
 	e.checkpoint = func() error { return cmp.Or(book.save(), r.save(ctx)) }
 	defer func() { err = cmp.Or(err, e.checkpoint()) }()
 	r.reporter.Notef("%s: %d numbers, of which %d may be weights", strings.Join(r.Patch, ", "), len(r.set.Numbers), len(e.candidates))
 
 	perAsk, err := r.prepare(ctx, e)
-	if err != nil {
+	if errors.Is(err, errMute) {
+		return fmt.Errorf("%w\nWith a profile in --target, its tables can be fitted all the same", err)
+	} else if err != nil {
 		return err
 	}
 	deadline := r.at(measuredBy)
@@ -102,7 +109,7 @@ func (r *improvement) prepare(ctx context.Context, e *experiment) (perAsk time.D
 		err = e.askOriginal(ctx, first, true)
 	}
 	if errors.Is(err, errMute) {
-		return 0, fmt.Errorf("%w\nWith a profile in --target, its tables can be fitted all the same", err)
+		return 0, err
 	} else if err != nil {
 		return 0, fmt.Errorf("the original: %w", err)
 	}
@@ -148,7 +155,10 @@ func (r *improvement) probeSize(e *experiment, perAsk time.Duration) int {
 		}
 	}
 	budget := float64(time.Until(r.at(measuredBy-squaresShare/2))) * float64(r.Threads) / 2
-	size := min(max(int(budget/float64(perAsk*time.Duration(min(probes, usualBuilds+others)))), usualSamples), mostProbed)
+	size := min(int(budget/float64(perAsk*time.Duration(min(probes, usualBuilds+others)))), mostProbed)
+	if size < usualSamples { // fewer probes, rather than all of them on too few samples
+		size = max(int(math.Sqrt(float64(max(size, 0)*usualSamples))), leastSamples)
+	}
 	earlier := 0
 	for _, m := range e.measurements {
 		earlier = max(earlier, len(m.Change))

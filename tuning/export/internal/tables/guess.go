@@ -17,13 +17,17 @@ type Layout struct {
 }
 
 // Setting is a line of a profile, with its value in TOML.
-type Setting struct{ Key, Value, Why string }
+type Setting struct {
+	Key, Value, Why string
+	IsMeasured      bool
+}
 
 // Array is something that looks like a table.
 type Array struct {
 	Sighting
-	Holds []string // the selectors and constants, in TOML; nil if it is to be left out
-	Why   string
+	Holds      []string // the selectors and constants, in TOML; nil if it is to be left out
+	Why        string
+	IsMeasured bool
 
 	runs []run
 }
@@ -41,8 +45,8 @@ type run struct {
 
 const mg, eg, pair = ".mg", ".eg", ".pair"
 
-// Guess guesses at the arrays of all of an engine's files.
-func Guess(files []*File, sightings []Sighting) (l Layout) {
+// guess guesses at the arrays of all of an engine's files.
+func guess(files []*File, sightings []Sighting) (l Layout) {
 	size := boardSize(sightings)
 	for _, s := range sightings {
 		if a, ok := asTables(s, size); ok {
@@ -61,12 +65,17 @@ func Guess(files []*File, sightings []Sighting) (l Layout) {
 	l.guessMaterial()
 	l.guessPhases()
 	l.serveBothColours(files)
+	l.spell()
+	return l
+}
+
+// spell gives each array the selectors of its runs.
+func (l *Layout) spell() {
 	for i, a := range l.Arrays {
 		for _, r := range a.runs {
 			l.Arrays[i].Holds = append(l.Arrays[i].Holds, r.String())
 		}
 	}
-	return l
 }
 
 // weights names what a run holds, without its phase.
@@ -90,7 +99,7 @@ func (r run) String() string {
 }
 
 func (l *Layout) set(key, value, why string) {
-	l.Settings = append(l.Settings, Setting{key, value, why})
+	l.Settings = append(l.Settings, Setting{Key: key, Value: value, Why: why})
 }
 
 // runs returns those of a term, or of all terms, in the arrays that are kept.

@@ -230,7 +230,7 @@ func FuzzPatch(f *testing.F) {
 			if err != nil {
 				return nil, nil, nil
 			}
-			Guess(nil, file.survey())
+			Describe(nil, file.survey(), nil)
 			tables, _ := file.Find("t", false)
 			if tables = Likeliest(tables); len(tables) != 1 {
 				return nil, nil, nil
