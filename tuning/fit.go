@@ -64,6 +64,7 @@ type Result struct {
 	Positions, HeldOut          int // in all, and of those
 	TrainLoss, HoldoutLoss      float64
 	StartLoss, StartHoldoutLoss float64 // of the starting weights
+	ConstantLoss                float64 // the least training loss of one prediction for all positions
 	K                           float64
 	Parameters                  int    // numbers that were free to change
 	Passes                      int    // over the data
@@ -105,6 +106,7 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 		return nil, errors.New("every position is held out: lower the holdout")
 	}
 	r := &Result{K: k, StartLoss: before.Train.Mean(), StartHoldoutLoss: before.Held.Mean(), layout: l, options: options}
+	r.ConstantLoss = data.ConstantLoss()
 	if r.presence, err = data.Presence(ctx); err != nil {
 		return nil, err
 	}

@@ -38,9 +38,10 @@ func sourceFlags(cmd *cobra.Command) func(files []string) (dataset.Source, error
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt, "take only the stored games of this run")
 	intFlag(cmd, &last, "last", 0, 1, math.MaxInt, "take only the newest stored games")
 	readView := viewFlag(cmd, "labels")
+	filter := cmd.Flags().Bool("filter", true, "leave out labelled positions in which the mover is in check or has a winning capture")
 	return func(files []string) (source dataset.Source, err error) {
 		source = dataset.Source{
-			Files: files, Stdin: cmd.InOrStdin(),
+			Files: files, Stdin: cmd.InOrStdin(), Unfiltered: !*filter,
 			Games: store.Filter{Run: int64(run), Limit: last, ByIndex: true, NewestFirst: last > 0},
 		}
 		if source.View, err = readView(); err == nil && len(files) > 0 && (run != 0 || last != 0) {

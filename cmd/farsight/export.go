@@ -206,7 +206,7 @@ func (f *refitFlags) add(cmd *cobra.Command, job *export.Job) {
 
 // settle checks the flags, and gives the job its data if a refit is wanted.
 func (f *refitFlags) settle(cmd *cobra.Command, job *export.Job, files []string) error {
-	if name := firstChanged(cmd, "run", "last", "pov", "blend", "ridge", "holdout"); name != "" && !f.wanted {
+	if name := firstChanged(cmd, "run", "last", "pov", "filter", "blend", "ridge", "holdout"); name != "" && !f.wanted {
 		return usagef("--%s goes with --refit", name)
 	}
 	source, err := f.readSource(files)

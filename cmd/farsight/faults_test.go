@@ -93,7 +93,7 @@ func outputCommands(db string) [][]string {
 		{"export", "--target", "pesto", "--language", "c", "--out"},
 		{"tree", "--branching", "3", "--depth", "3", "--draw", "svg", "--out"},
 		{"lab", "--depth", "1", "--time", "0", "--fen", "4k3/8/8/8/8/8/4P3/4K3 w - -", "--plot"},
-		{"tune", "../positions.epd", "--terms", "material", "--out"},
+		{"tune", "../positions.epd", "--terms", "material", "--step", "1", "--out"},
 	}
 }
 
@@ -179,7 +179,7 @@ func TestOddPathsThroughEveryCommand(t *testing.T) {
 		{"dump", "--db", db, "--out", file(".pgn.zst")},
 		{"dump", "--db", db, "--out", file(".epd")},
 		{"import", file(".pgn.zst"), "--db", file("2.db")},
-		{"tune", file(".epd"), "--terms", "material", "--out", weights},
+		{"tune", file(".epd"), "--terms", "material", "--step", "1", "--out", weights},
 		{"train", "--db", db, "--from", weights, "--openings", file(".epd"), "--out", file("2.json"), "--generations", "1", "--games", "4", "--nodes", "10"},
 		{"match", weights, file("2.json") + ",nodes=20", "--games", "2", "--nodes", "10", "--pgn", file(".pgn"), "--db", db},
 		quickScan("--db", db, "--last", "1", "--weights", weights, "--depth", "1"),

@@ -237,6 +237,6 @@ func checkRate(t *testing.T, db string) {
 		t.Errorf("got %+v", r)
 	}
 	wantPhrases(t, mustRun(t, append(args, "--markdown")...), "| subject | horizon blunders | misjudgements | unresolved | sum | score lost | Elo |", `| a\|b |`)
-	mustRun(t, "tune", "--db", db, "--terms", "material", "--out", filepath.Join(t.TempDir(), "tuned.json"))
+	mustRun(t, "tune", "--db", db, "--terms", "material", "--step", "1", "--out", filepath.Join(t.TempDir(), "tuned.json"))
 	mustFail(t, exitFailed, "--unseen leaves no game", args...)
 }

@@ -133,7 +133,7 @@ func TestImportOfCarlsenAgreesWithPGNExtract(t *testing.T) {
 func TestImportAndTuneSayWhatTheyMadeOfTheScores(t *testing.T) {
 	const games = pgnSamples + "scores/one-engine-white-view.pgn"
 	level, db := pgnFile(t, "1. e4 {+0.30/9 1s} e5 {+0.20/9 1s} 1-0")
-	for _, args := range [][]string{{"import", games, "--db", db}, {"tune", games, "--terms", "material", "--out", db + ".json"}} {
+	for _, args := range [][]string{{"import", games, "--db", db}, {"tune", games, "--terms", "material", "--step", "1", "--out", db + ".json"}} {
 		mustFail(t, exitDone, "51 of 63 moves have scores, in the style of cutechess", args...)
 		mustFail(t, exitDone, `are White's, not the mover's: "Plover" in 1 of`, args...)
 	}
@@ -155,7 +155,7 @@ func TestImportAndTuneSayWhatTheyMadeOfTheScores(t *testing.T) {
 
 func TestForfeitsInARunnersWordsAreNotTrainedOn(t *testing.T) {
 	mustFail(t, exitDone, "3 of the 4 games gave no position",
-		"tune", pgnSamples+"scores/forfeit-wording.pgn", "--terms", "material", "--out", filepath.Join(t.TempDir(), "w.json"))
+		"tune", pgnSamples+"scores/forfeit-wording.pgn", "--terms", "material", "--step", "1", "--out", filepath.Join(t.TempDir(), "w.json"))
 }
 
 func TestAMatchFileThatWasCutOffInAGame(t *testing.T) {

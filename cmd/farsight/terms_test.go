@@ -55,7 +55,7 @@ func plantedData(t *testing.T) {
 
 func TestTuneWithGivesATermsWeightErrorAndGain(t *testing.T) {
 	plantedData(t)
-	r := runJSON[tuneResult](t, "tune", "data.book", "--pov", "white", "--with", "mine.toml", "--holdout", "0.3", "--db", "fits.db", "--errors", "--out", "new.json")
+	r := runJSON[tuneResult](t, "tune", "data.book", "--pov", "white", "--with", "mine.toml", "--step", "1", "--filter=false", "--holdout", "0.3", "--db", "fits.db", "--errors", "--out", "new.json")
 	facing, idle := r.Terms[0], r.Terms[1]
 	if e := facing.Weights[0]; math.Abs(float64(e.MG-50)) > 4*e.MGError+1 || e.MGError > 6 || *facing.Gain < 2**facing.GainError {
 		t.Errorf("%+v, with a gain of %g ± %g", e, *facing.Gain, *facing.GainError)

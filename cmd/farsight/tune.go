@@ -14,24 +14,26 @@ import (
 func tuneCommand() *cobra.Command {
 	var config tune.Config
 	var dbPath, bookPath string
+	var proveNodes int
 	cmd := &cobra.Command{
 		Use:   "tune [FILE...]",
 		Short: "Fit weights to labelled positions, games or another engine's trace",
 		Long: "Fit weights to the files, or to the games in the database if none is named. A file can hold labelled\n" +
 			"positions in any usual format, PGN, or the trace of another engine's terms; - is standard input.\n" +
 			"The fit is recorded in the database if the games came from it, or if --db is given.\n" +
-			"Trained weights are moved with care: they keep their scale and the terms that act on the search, and go\n" +
-			"only as far as the data warrants. A lower loss can still play worse, so let --prove decide by games.",
-		Example: "  farsight tune quiet.epd --prove --out tuned.json\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
+			"A plain fit starts afresh from material. From trained weights, games choose how much of the fit is taken,\n" +
+			"unless --step does. A fit that neither has judged is refused if its held-out loss rose or its piece values are wrong.\n" +
+			"The weights are for Farsight's evaluation. To tune your own engine, use 'farsight improve'.",
+		Example: "  farsight tune quiet.epd --out tuned.json\n  farsight tune games.pgn --from default\n  farsight tune games.pgn --from zero --terms material,psqt --errors",
 	}
 	flags := cmd.Flags()
 	dbFlag(cmd, &dbPath)
 	readSource := sourceFlags(cmd)
 	flags.BoolVar(&config.Unique, "unique", false, "drop repeated positions")
-	weightsFlag(cmd, &config.From, "from", "", "the `WEIGHTS` to start from (default: default, or a trace's own values)")
+	weightsFlag(cmd, &config.From, "from", "", "the `WEIGHTS` to start from (default: material, or a trace's own values;\nwith --prove, --terms, --freeze or --with: default)")
 	readTerms := withFlag(cmd, "with new terms to fit and measure")
 	flags.StringSliceVar(&config.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
-	flags.StringSliceVar(&config.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values (default: for trained weights, those that depend on whose move it is)")
+	flags.StringSliceVar(&config.Selection.Freeze, "freeze", nil, "leave these `GROUPS` or terms at their --from values; trained weights also keep those that depend\non whose move it is, unless --terms names them or this is \"\"")
 	flags.Func("k", "the sigmoid's `K`, or fit to take the best for --from (default: that which keeps the scale of --from)", func(text string) error {
 		config.K, _ = strconv.ParseFloat(text, 64)
 		config.FitK = text == "fit"
@@ -45,10 +47,10 @@ func tuneCommand() *cobra.Command {
 	optionalNumberFlag(cmd, &config.Ridge, "ridge", 0, math.Inf(1), "the `STRENGTH` of the pull toward --from (default: 1)")
 	flags.Float64Var(&config.Holdout, "holdout", 0.1, "the `SHARE` of games held out")
 	flags.Float64Var(&config.StopAt, "stop-at", 0, "stop at this training `LOSS`")
-	optionalNumberFlag(cmd, &config.Step, "step", 0, 1, "go this `SHARE` of the way from --from to the fit (default: as the data warrants; 1 with --prove, --ridge or --stop-at)")
+	optionalNumberFlag(cmd, &config.Step, "step", 0, 1, "go this `SHARE` of the way from --from to the fit (default: games choose for trained weights, else 1)")
 	flags.BoolVar(&config.Prove, "prove", false, "play the fit against --from, and write it, a part of it or --from, as the games decide")
-	proveTime := timeFlag(cmd, "prove-time", tune.DefaultProveTime, "how long --prove plays")
-	intFlag(cmd, &config.ProveNodes, "prove-nodes", tune.DefaultProveNodes, 1, math.MaxInt32, "nodes a move in those games; the iteration that reaches them is finished")
+	proveTime := timeFlag(cmd, "prove-time", tune.DefaultProveTime, "how long the games last")
+	intFlag(cmd, &proveNodes, "prove-nodes", tune.DefaultProveNodes, 1, math.MaxInt32, "nodes a move in those games; the iteration that reaches them is finished")
 	fileFlag(cmd, &bookPath, "openings", "", bookUsage+", for those games (default: random ones)")
 	seedOfRunFlag(cmd, &config.Seed)
 	flags.BoolVar(&config.Errors, "errors", false, "give standard errors and occurrences, and name terms that the data confuses")
@@ -57,9 +59,12 @@ func tuneCommand() *cobra.Command {
 	threadsFlag(cmd, &config.Threads)
 
 	cmd.RunE = func(cmd *cobra.Command, files []string) (err error) {
-		config.ProveTime, config.Stdout = *proveTime, cmd.OutOrStdout()
-		if name := firstChanged(cmd, "prove-time", "prove-nodes", "openings", "seed"); name != "" && !config.Prove {
-			return usagef("--%s goes with --prove", name)
+		config.Stdout = cmd.OutOrStdout()
+		if flags.Changed("prove-time") {
+			config.ProveTime = *proveTime
+		}
+		if flags.Changed("prove-nodes") {
+			config.ProveNodes = proveNodes
 		}
 		if config.Out == "-" && wantsJSON(cmd) {
 			return usagef("--out - and --json both need standard output")
@@ -102,8 +107,8 @@ func runTune(cmd *cobra.Command, config tune.Config) error {
 	case config.Out == "-":
 		result.Print(cmd.ErrOrStderr())
 		return err
-	case wantsJSON(cmd) && !config.Prove:
-		notef(cmd, "The result is %s", result.Verdict())
+	case wantsJSON(cmd):
+		notef(cmd, "The result is %s", result.Result)
 	}
 	return errors.Join(err, printResult(cmd, result, result.Print))
 }

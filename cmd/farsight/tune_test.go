@@ -79,7 +79,7 @@ func textToTune(t *testing.T, text string) string {
 func tunePieces(t *testing.T, args ...string) (tuneResult, *eval.Weights) {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "w.json")
-	r := runJSON[tuneResult](t, append([]string{"tune", "--from", "material", "--terms", "material,pieces", "--out", out}, args...)...)
+	r := runJSON[tuneResult](t, append([]string{"tune", "--from", "material", "--terms", "material,pieces", "--step", "1", "--filter=false", "--out", out}, args...)...)
 	w, err := eval.Load(out)
 	tuneOK(t, err)
 	return r, w
@@ -149,7 +149,7 @@ func TestTuneKeepsRepeatsUnlessToldAndNeverLosesAResult(t *testing.T) {
 		t.Errorf("--out - gave %v and %q", err, stderr)
 	}
 	mustFail(t, exitFailed, "at least 20 games", "tune", file, "--errors", "--out", "kept.json")
-	mustRun(t, "tune", file, "--from", "kept.json")
+	mustRun(t, "tune", file, "--from", "kept.json", "--step", "1")
 }
 
 func TestTuneRefusals(t *testing.T) {
@@ -172,7 +172,7 @@ func TestTuneRefusals(t *testing.T) {
 
 func TestTuneReachesTheReferenceLoss(t *testing.T) {
 	r := runJSON[tune.Report](t, "tune", testkit.Corpus(t, "lichess-test.book"), "--terms", "material,psqt", "--from", "zero",
-		"--k", "2.5", "--ridge", "0", "--holdout", "0", "--out", filepath.Join(t.TempDir(), "w.json"))
+		"--k", "2.5", "--ridge", "0", "--holdout", "0", "--filter=false", "--out", filepath.Join(t.TempDir(), "w.json"))
 	// texel-tuner starts at 0.198289 and ends at 0.082875.
 	if r.Positions != 64000 || math.Abs(r.StartLoss-0.198289) > 1e-6 || math.Abs(r.TrainLoss-0.082875) > 1e-5 {
 		t.Errorf("got %+v", r)
@@ -217,7 +217,7 @@ func TestTuneAndExportTheCExample(t *testing.T) {
 
 func TestTuneSaysWhatItCannotUse(t *testing.T) {
 	path, db := pgnFile(t, "1. e4 e5 1-0\n1. d4 d5 *\n[Termination \"time forfeit\"]\n1. c4 c5 0-1\n")
-	mustFail(t, exitDone, "2 of the 3 games gave no position", "tune", path, "--terms", "material", "--out", path+".json")
+	mustFail(t, exitDone, "2 of the 3 games gave no position", "tune", path, "--from", "material", "--terms", "material", "--out", path+".json")
 	mustRun(t, "import", "--db", db, path)
 	mustFail(t, exitFailed, "a database goes after --db", "tune", db, "--out", path+".json")
 }

@@ -40,6 +40,7 @@ type Tally struct {
 	Positions, Scored int // added, and of those with a search's score
 	Games, Barren     int // read, and of those without a position
 	Skipped, Repeated int // unreadable lines or games, and dropped positions
+	Filtered          int // labelled positions that were not quiet
 }
 
 func (l *Loader) add(p *board.Position, label tuning.Label) error {

@@ -6,20 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
-	"slices"
 
 	"github.com/farsight/farsight/data"
 	"github.com/farsight/farsight/data/pgn"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/data/store"
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
-	"github.com/farsight/farsight/tuning"
 )
 
 // Source is the data that a user has named: files of any kind, or stored games.
@@ -29,6 +25,8 @@ type Source struct {
 	View  positions.View
 	DB    *store.DB
 	Games store.Filter
+	// Unfiltered takes labelled positions as they are. Otherwise those that are not quiet are left out.
+	Unfiltered bool
 
 	// Prepare, if set, is called before any games or positions are read, and
 	// Trace for a file that holds a trace. Without Trace, those are refused.
@@ -52,6 +50,8 @@ func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 		return err
 	case l.Positions == 0 && l.Games > 0:
 		return errors.New("there are no positions to fit: no game has both a result and a quiet position; forfeited games do not count")
+	case l.Positions == 0 && l.Filtered > 0:
+		return errors.New("there are no positions to fit: in all of them the mover is in check or can win material; --filter=false takes them as they are")
 	case l.Positions == 0:
 		return errors.New("there are no positions to fit")
 	case l.Barren > 0:
@@ -211,36 +211,4 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 		}
 	}
 	return ctx.Err()
-}
-
-func (s *Source) labelled(ctx context.Context, l *Loader, text io.Reader, name string) error {
-	reader, err := positions.NewReader(text, name, positions.Options{View: s.View, Skip: func(e *positions.LineError) { l.Skip(ctx, e) }})
-	if errors.Is(err, positions.ErrUnknownView) {
-		return fmt.Errorf("%w; say which with --pov white or --pov mover", err)
-	} else if err != nil {
-		return err
-	}
-	defer reader.Close()
-	run.ReporterOf(ctx).Notef("%s: %s", name, reader.Describe())
-	count := 0
-	keep := func(_ int, examples []positions.Example) []positions.Example { return slices.Clone(examples) }
-	err = positions.Batches(ctx, reader, l.Threads, keep, func(examples []positions.Example) error {
-		for i := range examples {
-			e := &examples[i]
-			label := tuning.Label{Result: e.Result, Score: float64(e.Score), HasScore: e.Score != eval.NoScore}
-			if e.Result == positions.NoResult {
-				label.Result = math.NaN()
-			} else if l.ResultsFirst {
-				label.HasScore = false
-			}
-			label.Group = l.groups + tuning.BlockGroup(count)
-			count++
-			if err := l.add(&e.Position, label); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-		}
-		return nil
-	})
-	l.groups += tuning.BlockGroup(count) + 1
-	return err
 }

@@ -108,11 +108,10 @@ func (j *Job) refit(ctx context.Context, start *Export) (*Export, *Losses, error
 	if err != nil {
 		return nil, nil, err
 	}
-	const visible = 1e-6 // as losses are printed
 	switch {
 	case result.HeldOut == 0 && j.Options.Holdout > 0:
 		return nil, nil, fmt.Errorf("nothing was written: %d positions are too few to hold any out and check the refit; give it more games", result.Positions)
-	case result.HeldOut > 0 && result.HoldoutLoss > result.StartHoldoutLoss+visible:
+	case result.HoldoutRose():
 		return nil, nil, fmt.Errorf("nothing was written: the refit raised the held-out loss from %.6f to %.6f, on %d positions; give it more games, or a larger --ridge",
 			result.StartHoldoutLoss, result.HoldoutLoss, result.HeldOut)
 	}

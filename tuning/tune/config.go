@@ -15,31 +15,36 @@ import (
 	"github.com/farsight/farsight/tuning/dataset"
 )
 
-// Config says what to fit, and how. What it leaves open is settled with care if the start is trained.
+// Config says what to fit, and how. A start is trained if it has more than piece values.
 type Config struct {
 	// Source is the data. Its DB, if set, also records the fit.
 	dataset.Source
 	// Unique drops repeated positions.
 	Unique bool
 
-	From   string         // "" means the default weights, or a trace's own values
+	// From names the start. If it is empty, a trace starts from its own values, and other data from
+	// material. But Prove, Selection and With need weights to beat or to hold, and take the default ones.
+	From   string
 	Stored *eval.Weights  // those that From names, if it is an id
 	With   []formula.Term // to add to them
-	// Selection is left open if both its lists are nil.
+	// Selection chooses the terms. Those of a trained start that depend on whose move it is
+	// are held too, unless Terms names them or Freeze is empty but not nil.
 	Selection tuning.Selection
 
 	// Method, if empty, is horizon for trained weights and games with scores, and else texel.
 	Method dataset.Method
-	// K is the sigmoid's K. If it is zero and FitK is false, the start's scale is kept.
+	// K is the sigmoid's K. If it is zero and FitK is false, a trained start's scale is kept.
 	K    float64
 	FitK bool
 	// Blend, Ridge, Holdout and StopAt are as in [tuning.Options]. Nil takes the usual value.
 	Blend, Ridge    *float64
 	Holdout, StopAt float64
-	// Step is the share of the way from the start to the fit. Nil goes as far as the data warrants.
+	// Step is the share of the way from the start to the fit. If it is nil,
+	// games choose it for a trained start, and any other goes the whole way.
 	Step *float64
 
 	// Prove lets games decide what is written: the fit, a part of it, or the start.
+	// With a Step, they decide between that and the start.
 	Prove      bool
 	ProveTime  time.Duration  // DefaultProveTime if zero
 	ProveNodes int            // DefaultProveNodes if zero
@@ -69,6 +74,9 @@ func (c *Config) Check() error {
 	if err := c.options(c.Method).Check(); err != nil {
 		return UsageError{err}
 	}
+	if err := c.checkProofSettings(c.mayBeTrained()); err != nil {
+		return err
+	}
 	switch {
 	case c.Step != nil && !(*c.Step > 0 && *c.Step <= 1):
 		return UsageError{fmt.Errorf("--step is %v, want a share above 0 and up to 1", *c.Step)}
@@ -95,10 +103,3 @@ func (c *Config) options(method dataset.Method) tuning.Options {
 	}
 	return o
 }
-
-func (c *Config) choseK() bool { return c.K != 0 || c.FitK }
-
-func (c *Config) choseTerms() bool { return c.Selection.Terms != nil || c.Selection.Freeze != nil }
-
-// choseStep reports whether the user, or else a proof, decides how far the weights move.
-func (c *Config) choseStep() bool { return c.Step != nil || c.Ridge != nil || c.StopAt > 0 || c.Prove }

@@ -12,7 +12,19 @@ import (
 	"github.com/farsight/farsight/tuning/dataset"
 )
 
-// findK reads the data once for K alone, since a method's labels already depend on it.
+// load reads the data. A method's labels depend on K, so to fit K for them it reads the data twice.
+func (c *Config) load(ctx context.Context) (*loader, error) {
+	mayRescore := c.Method.Rescores() || c.Method == "" && c.mayBeTrained()
+	if c.FitK && mayRescore {
+		if err := c.findK(ctx); err != nil {
+			return nil, err
+		}
+	}
+	l := newLoader(c)
+	return l, l.load(ctx)
+}
+
+// findK reads the data once for K alone.
 func (c *Config) findK(ctx context.Context) (err error) {
 	pipe, err := c.takePipe()
 	if err != nil {
@@ -43,7 +55,7 @@ func (c *Config) takePipe() (pipe *os.File, err error) {
 		}
 		if slices.Contains(c.Files, "-") {
 			pipe.Close()
-			return nil, UsageError{fmt.Errorf("with --method %s, --k fit reads the data twice, which only one pipe allows; save %s as a file", c.Method, path)}
+			return nil, UsageError{fmt.Errorf("--k fit reads the data twice, which only one pipe allows; save %s as a file, or give --method texel", path)}
 		}
 		if pipe, err = os.Open(path); err != nil {
 			return nil, err

@@ -32,7 +32,7 @@ func (l *loader) addFormulas(ctx context.Context) (err error) {
 	if r.extended, err = r.start.With(l.With...); err != nil || len(l.With) == 0 {
 		return err
 	}
-	r.onlyNew = !l.choseTerms() && dataset.Evidence(r.start) > 0
+	r.onlyNew = r.isTrained && l.Selection.Terms == nil && l.Selection.Freeze == nil
 	if r.onlyNew {
 		r.chosen.Freeze, r.Held = nil, []string{}
 		run.ReporterOf(ctx).Notef("fitting the new terms alone; --terms names others to fit with them")

@@ -9,13 +9,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
 )
-
-const defaultWeights = "default"
 
 // loader fills one kind of set or the other, as the first file decides.
 type loader struct {
@@ -26,12 +23,11 @@ type loader struct {
 	rows         *tuning.ModelSet
 	header       *tuning.Model // of the first trace
 	triesHorizon bool          // as the method, if there prove to be games with scores
-	keepsScale   bool
 	traces       int64
 }
 
 func newLoader(c *Config) *loader {
-	return &loader{Config: c, report: &Report{config: c, chosen: c.Selection, method: cmp.Or(c.Method, dataset.Texel), Step: 1, Held: []string{}}}
+	return &loader{Config: c, report: &Report{config: c, chosen: c.Selection, method: cmp.Or(c.Method, dataset.Texel), Step: *cmp.Or(c.Step, new(1.0)), Held: []string{}}}
 }
 
 func (l *loader) load(ctx context.Context) error {
@@ -40,6 +36,7 @@ func (l *loader) load(ctx context.Context) error {
 	source.Trace = func(text io.Reader, name string) error { return l.loadTrace(ctx, text, name) }
 	err := source.Load(ctx, examples)
 	l.report.Games, l.report.Skipped, l.report.Repeated = examples.Games, examples.Skipped, examples.Repeated
+	l.report.Filtered = examples.Filtered
 	switch {
 	case err != nil:
 	case l.triesHorizon && examples.Games > 0 && examples.Scored > 0:
@@ -66,13 +63,9 @@ func (l *loader) prepare(ctx context.Context) (err error) {
 	if l.set != nil {
 		return nil
 	}
-	l.report.start = l.Stored
-	if l.Stored == nil {
-		if l.report.start, err = eval.Load(cmp.Or(l.From, defaultWeights)); err != nil {
-			return err
-		}
+	if err := l.loadStart(); err != nil {
+		return err
 	}
-	l.beCareful()
 	if err := l.addFormulas(ctx); err != nil {
 		return err
 	}
@@ -92,6 +85,9 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	}
 	if l.Prove {
 		return UsageError{errors.New("--prove plays Farsight's own weights, and a trace has another engine's; export the fit and use 'farsight match'")}
+	}
+	if err := l.checkProofSettings(false); err != nil {
+		return err
 	}
 	if l.Step != nil && *l.Step < 1 {
 		return UsageError{errors.New("--step moves Farsight's own weights; to keep a trace's values nearer to their start, raise --ridge")}
@@ -148,11 +144,11 @@ func (l *loader) prepareModel(ctx context.Context, header *tuning.Model) (err er
 	start.Terms = slices.Clone(header.Terms)
 	switch l.From {
 	case "":
-	case "zero":
+	case zeroWeights:
 		for i := range start.Terms {
 			start.Terms[i].MG, start.Terms[i].EG = nil, nil
 		}
-	case defaultWeights, "material":
+	case defaultWeights, materialWeights:
 		return UsageError{fmt.Errorf("%q has Farsight's terms; a trace starts from its own values, zero or an earlier fit", l.From)}
 	default:
 		earlier, err := tuning.LoadModel(l.From)
@@ -171,7 +167,7 @@ func (l *loader) prepareModel(ctx context.Context, header *tuning.Model) (err er
 			}
 		}
 	}
-	l.header = header
+	l.header, l.report.From = header, cmp.Or(l.From, "the trace's own values")
 	if l.rows, err = tuning.NewModelSet(&start, l.Selection, l.Threads); err != nil {
 		return UsageError{err}
 	}

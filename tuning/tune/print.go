@@ -26,6 +26,9 @@ func (r *Report) Print(w io.Writer) {
 		positions += " from " + report.Counted(r.Games, "game")
 	}
 	positions += fmt.Sprintf(", %d held out, %d skipped as unreadable", r.HeldOut, r.Skipped)
+	if r.Filtered > 0 {
+		positions += fmt.Sprintf(", %d left out as not quiet", r.Filtered)
+	}
 	if r.config.Unique {
 		positions += fmt.Sprintf(", %d repeats dropped", r.Repeated)
 	}
@@ -48,10 +51,12 @@ func (r *Report) Print(w io.Writer) {
 		for _, t := range r.Proof.Trials {
 			table.Add("Tried", fmt.Sprintf("%s: %s in %d games", t.Part(), t.Text(), t.Games))
 		}
+		table.Add("Proof", r.Proof.Verdict())
 	}
-	table.Add("Proof", r.Verdict())
 	table.Add("Time", fmt.Sprintf("%.2f s to load, %.2f s to fit", r.LoadSeconds, r.FitSeconds))
 	table.Add("Written to", written)
+	table.Add("Result", r.Result)
+	table.Add("Next", r.Next)
 	table.Write(w, "")
 }
 

@@ -15,14 +15,20 @@ const mostProofGames = 20_000
 
 // prove puts the fit through the gate, and makes the report that of the weights that
 // pass: the fit, a part of it, or the start.
-func (r *Report) prove(ctx context.Context) error {
+func (r *Report) prove(ctx context.Context) (err error) {
 	c := r.config
 	gate := match.Gate{Games: mostProofGames, Time: cmp.Or(c.ProveTime, DefaultProveTime), Threads: c.Threads}
 	nodes, openings := cmp.Or(c.ProveNodes, DefaultProveNodes), selfplay.Openings{Book: c.Book, Seed: run.SeedOrFresh(c.Seed)}
-	candidate := func(share float64) (player.Player, error) {
-		return player.ForTraining(r.start.Toward(r.weights, share), nodes), nil
+	start, winner := player.ForTraining(r.start, nodes), player.ForTraining(r.weights, nodes)
+	var proof match.Proof
+	if c.Step != nil {
+		proof, _, err = gate.Confirm(ctx, start, winner, openings)
+	} else {
+		run.ReporterOf(ctx).Notef("games against %s choose how much of the fit to take, in %v; --step sets that without games", r.From, gate.Time)
+		proof, winner, err = gate.Prove(ctx, start, func(share float64) (player.Player, error) {
+			return player.ForTraining(r.start.Toward(r.weights, share), nodes), nil
+		}, openings)
 	}
-	proof, winner, err := gate.Prove(ctx, player.ForTraining(r.start, nodes), candidate, openings)
 	if err != nil {
 		return err
 	}
@@ -41,16 +47,4 @@ type ProofOfFit struct {
 	match.Proof
 	Nodes int    `json:"nodes"`
 	Seed  uint64 `json:"seed,string"`
-}
-
-// Verdict says in a sentence how far the result can be trusted.
-func (r *Report) Verdict() string {
-	switch p := r.Proof; {
-	case r.weights == nil:
-		return "unproved: a lower loss can play worse; export it, and play the engine against its old self with 'farsight match'"
-	case p == nil:
-		return "unproved: a lower loss can play worse; add --prove to let games decide"
-	default:
-		return p.Verdict()
-	}
 }

@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -46,7 +45,7 @@ func (r *Report) record(ctx context.Context, db *store.DB) error {
 func (r *Report) settings() (json.RawMessage, error) {
 	c, options := r.config, r.config.options(r.method)
 	return json.Marshal(map[string]any{
-		"method": r.method, "files": c.Files, "run": c.Games.Run, "last": c.Games.Limit, "unique": c.Unique,
+		"method": r.method, "files": c.Files, "run": c.Games.Run, "last": c.Games.Limit, "unique": c.Unique, "filter": !c.Unfiltered,
 		"terms": r.chosen.Terms, "freeze": r.chosen.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
 		"blend": options.Blend, "ridge": options.Ridge, "holdout": options.Holdout, "stop_at": options.StopAt,
 	})
@@ -64,6 +63,6 @@ func (r *Report) storedStart(ctx context.Context, db *store.DB) (int64, error) {
 			return info.ID, nil
 		}
 	}
-	name := filepath.Base(cmp.Or(r.config.From, defaultWeights))
+	name := filepath.Base(r.From)
 	return db.SaveWeights(ctx, store.Weights{WeightsInfo: store.WeightsInfo{Name: name}, Weights: r.start})
 }

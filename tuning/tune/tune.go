@@ -9,11 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
@@ -24,10 +22,15 @@ import (
 
 // Report is the outcome of a fit. Losses that were not measured are nil.
 type Report struct {
+	Result           string      `json:"result"`  // what was written, in words
+	Next             string      `json:"next"`    // what to do with it
+	From             string      `json:"from"`    // the start
+	Changed          int         `json:"changed"` // values that differ from the start's
 	Positions        int         `json:"positions"`
 	HeldOut          int         `json:"held_out"`
 	Skipped          int         `json:"skipped"` // lines or games that could not be read
 	Repeated         int         `json:"repeated"`
+	Filtered         int         `json:"filtered"` // labelled positions that were not quiet
 	Games            int         `json:"games"`
 	Parameters       int         `json:"parameters"`
 	K                float64     `json:"k"`
@@ -51,16 +54,18 @@ type Report struct {
 	Ablations  []tuning.Ablation  `json:"ablations,omitzero"`
 
 	config         *Config
-	method         dataset.Method   // as care has settled it
+	method         dataset.Method   // as the start and the data have settled it
 	whole, result  *tuning.Result   // at the end of the fit, and at the weights that are written
 	start, weights *eval.Weights    // nil if a trace was fitted
 	extended       *eval.Weights    // the start with the new formulas
-	chosen         tuning.Selection // the user's, as care and the formulas have completed it
-	onlyNew        bool             // those alone were fitted
-	model          *tuning.Model    // nil if not
+	chosen         tuning.Selection // the user's, as the start and the formulas have completed it
+	isTrained      bool             // the start has more than piece values
+	onlyNew        bool             // the new formulas alone were fitted
+	model          *tuning.Model    // nil unless a trace was fitted
 }
 
-// Run loads the data, fits it, and writes and records the weights. If only the studies
+// Run loads the data, fits it, and writes and records the weights. Unless games or Step decide,
+// it refuses a fit that the held-out positions or its piece values speak against. If only the studies
 // that Errors and Ablate ask for fail or are interrupted, it returns the report beside the error.
 func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := config.Check(); err != nil {
@@ -70,10 +75,16 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	plays := config.plays(r.isTrained)
+	if !plays && config.Step == nil {
+		if err := r.fault(); err != nil {
+			return nil, fmt.Errorf("nothing was written: %w", err)
+		}
+	}
 	for _, warning := range r.warnings() { // before a proof, whose verdict they may explain
 		run.ReporterOf(ctx).Warnf("%s", warning)
 	}
-	if config.Prove {
+	if plays {
 		if err := r.prove(ctx); errors.Is(err, context.Canceled) {
 			return nil, run.Interrupted("the proof was cut short, so nothing was written")
 		} else if err != nil {
@@ -84,6 +95,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err := r.write(errors.Is(studyErr, context.Canceled)); err != nil {
 		return nil, err
 	}
+	r.conclude()
 	if config.DB != nil {
 		err = r.record(context.WithoutCancel(ctx), config.DB)
 	}
@@ -97,13 +109,8 @@ func (c *Config) fit(ctx context.Context) (*Report, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 
 	began := time.Now()
-	if c.FitK && c.Method.Rescores() {
-		if err := c.findK(ctx); err != nil {
-			return nil, err
-		}
-	}
-	l := newLoader(c)
-	if err := l.load(ctx); err != nil {
+	l, err := c.load(ctx)
+	if err != nil {
 		return nil, err
 	}
 	r := l.report
@@ -120,9 +127,8 @@ func (c *Config) fit(ctx context.Context) (*Report, error) {
 			return nil, err
 		}
 	}
-	var err error
 	if r.weights != nil {
-		err = r.moveTo(ctx, dataset.Step(r.extended, r.weights, r.Step))
+		err = r.moveTo(ctx, r.start.Toward(r.weights, r.Step))
 	} else {
 		r.describe()
 	}
@@ -146,42 +152,17 @@ func (r *Report) moveTo(ctx context.Context, weights *eval.Weights) (err error) 
 func (r *Report) describe() {
 	fit := r.result
 	r.Positions, r.HeldOut, r.Parameters, r.K, r.Passes, r.Stop = fit.Positions, fit.HeldOut, fit.Parameters, fit.K, fit.Passes, fit.Stop
-	r.StartLoss, r.TrainLoss = fit.StartLoss, fit.TrainLoss
+	r.StartLoss, r.TrainLoss, r.Changed = fit.StartLoss, fit.TrainLoss, fit.Changed()
 	if fit.HeldOut > 0 {
 		r.StartHoldoutLoss, r.HoldoutLoss = &fit.StartHoldoutLoss, &fit.HoldoutLoss
 	}
 	r.stamp()
 }
 
-// warnings says what speaks against the fit.
-func (r *Report) warnings() []string {
-	warnings := slices.Concat(r.result.Warnings(), r.formulaWarnings(), r.stepWarnings())
-	if values := r.pieceValues(); values != nil {
-		warnings = append(warnings, dataset.PieceWarnings(values)...)
-	}
-	return warnings
-}
-
-// pieceValues returns those of the weights, or those of a model that calls them material.
-func (r *Report) pieceValues() (values []eval.Weight) {
-	if r.weights != nil {
-		return r.weights.Term("material")
-	}
-	for _, t := range r.model.Terms {
-		for i := 0; t.Name == "material" && t.Size() == int(board.Queen-board.Pawn)+1 && i < t.Size(); i++ {
-			values = append(values, eval.Weight{MG: t.MG[i], EG: t.MG[i]})
-			if t.Tapered {
-				values[i].EG = t.EG[i]
-			}
-		}
-	}
-	return values
-}
-
 func (l *loader) fit(ctx context.Context) (err error) {
 	r := l.report
 	options := l.options(r.method)
-	options.KeepScale = l.keepsScale
+	options.KeepScale = r.isTrained && l.K == 0 && !l.FitK // the search's margins depend on it
 	const progressInterval = 2 * time.Second
 	shown := time.Now()
 	options.Progress = func(passes int, trainLoss, _ float64) {
@@ -199,7 +180,6 @@ func (l *loader) fit(ctx context.Context) (err error) {
 		r.model, r.whole, err = l.rows.Fit(ctx, options)
 	} else {
 		r.weights, r.whole, err = l.set.Fit(ctx, options)
-		r.Step = l.step()
 	}
 	return err
 }

@@ -29,7 +29,7 @@ type fit struct {
 }
 
 func (s *session) tune(ctx context.Context, args ...any) (result fit, err error) {
-	shared := []any{"tune", "--holdout", 0, "--pov", "white", "--threads", threads, "--out", filepath.Join(s.scratch, "tuned.json")}
+	shared := []any{"tune", "--holdout", 0, "--pov", "white", "--filter=false", "--threads", threads, "--out", filepath.Join(s.scratch, "tuned.json")}
 	result.peakMB, err = s.call(ctx, &result, append(shared, args...)...)
 	return result, err
 }

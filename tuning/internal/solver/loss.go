@@ -142,6 +142,24 @@ func (d *Data) Loss(ctx context.Context, weights []Vec) (Loss, error) {
 	return loss, err
 }
 
+// ConstantLoss returns the training loss of predicting the mean label for every row.
+func (d *Data) ConstantLoss() float64 {
+	var weights, sum, squares float64
+	for at, b := range d.blocks {
+		for i := range b.labels {
+			if label := &b.labels[i]; !d.isHeldOut(label) {
+				weight, target := float64(label.Weight), float64(d.targets[at][i])
+				weights, sum, squares = weights+weight, sum+weight*target, squares+weight*target*target
+			}
+		}
+	}
+	const roundingError = 1e-9
+	if variance := squares/weights - squared(sum/weights); variance > roundingError {
+		return variance
+	}
+	return 0
+}
+
 // pass returns the loss and, if asked, half the gradient of the squared errors trained on.
 func (d *Data) pass(ctx context.Context, weights []Vec, withGradient bool) (Loss, []Vec, error) {
 	losses := make([]Loss, len(d.blocks))

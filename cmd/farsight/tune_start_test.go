@@ -45,39 +45,66 @@ func TestAFitKeepsTheScaleOfTrainedWeights(t *testing.T) {
 	}
 }
 
-func TestAPlainFitLeavesTempoToPlayAndGoesPartOfTheWay(t *testing.T) {
+func TestOnlyAFitThatMustBeatOrHoldWeightsStartsFromTheDefaultOnes(t *testing.T) {
+	truth := eval.Material()
+	truth.Term("bishop_pair")[0] = eval.Weight{MG: 90, EG: 90}
+	data := []string{labelledBy(t, truth, 1), "--pov", "white"}
+	r, plain := tuneTo(t, data...)
+	if r.From != "material" || r.StartLoss > 0.001 || r.Step != 1 || r.Proof != nil || plain.Term("bishop_pair")[0].EG < 30 ||
+		plain.Provenance.Parent != eval.Material().Hash() || !strings.Contains(r.Next, "farsight improve") {
+		t.Errorf("%+v, with a bishop pair of %v", r, plain.Term("bishop_pair"))
+	}
+	changed := 0
+	for i, w := range eval.Material().Values {
+		changed += len(slices.DeleteFunc([]int{w.MG - plain.Values[i].MG, w.EG - plain.Values[i].EG}, func(d int) bool { return d == 0 }))
+	}
+	if r.Changed != changed || !strings.Contains(r.Result, fmt.Sprint(changed, " values changed")) {
+		t.Errorf("%d values changed, and the report has %d: %s", changed, r.Changed, r.Result)
+	}
+	// Neither --k nor --ridge takes the choice of the step from the games.
+	r, _ = tuneTo(t, append(data, "--terms", "bishop_pair", "--k", "2.5", "--ridge", "2", "--prove-time", "1ns", "--prove-nodes", "1", "--seed", "1")...)
+	if r.From != "default" || r.Proof == nil || len(r.Proof.Trials) == 0 {
+		t.Errorf("%+v", r)
+	}
+	mustFail(t, exitUsage, "--seed goes with --prove", append([]string{"tune", "--from", "default", "--step", "1", "--seed", "1"}, data...)...)
+}
+
+func TestATrainedStartLeavesTempoToPlayAndTakesTheGivenStep(t *testing.T) {
 	start, truth := eval.Material(), eval.Material()
 	start.Term("tempo")[0], start.Term("bishop_pair")[0] = eval.Weight{MG: 10, EG: 10}, eval.Weight{MG: 10, EG: 10}
 	truth.Term("tempo")[0], truth.Term("bishop_pair")[0] = eval.Weight{MG: 60, EG: 60}, eval.Weight{MG: 90, EG: 90}
 	start.Provenance.Positions = 9000
-	from, data := filepath.Join(t.TempDir(), "from.json"), labelledBy(t, truth, 1)
+	from := filepath.Join(t.TempDir(), "from.json")
 	mustWork(t, atomicfile.Write(from, start.Write))
-	r, plain := tuneTo(t, data, "--pov", "white", "--from", from)
-	if share := float64(r.Positions) / float64(r.Positions+9000); math.Abs(r.Step-share) > 1e-9 || plain.Provenance.Positions != r.Positions+9000 ||
-		!slices.Equal(r.Held, []string{"tempo"}) || plain.Term("tempo")[0] != start.Term("tempo")[0] || r.Proof != nil {
-		t.Errorf("%+v, with a tempo of %v", r, plain.Term("tempo"))
+	data := []string{labelledBy(t, truth, 1), "--pov", "white", "--from", from}
+	r, half := tuneTo(t, append(data, "--step", "0.5", "--freeze", "psqt")...)
+	if half.Provenance.Positions != r.Positions+9000 || !slices.Equal(r.Held, []string{"tempo"}) || half.Term("tempo")[0] != start.Term("tempo")[0] || r.Proof != nil {
+		t.Errorf("%+v, with a tempo of %v", r, half.Term("tempo"))
 	}
-	few := []string{data, "--pov", "white", "--from", from, "--terms", "tempo,bishop_pair"}
-	_, part := tuneTo(t, few...)
-	_, whole := tuneTo(t, append(few, "--ridge", "1")...)
-	if tempo := whole.Term("tempo")[0].MG; tempo < 40 || part.Hash() != start.Toward(whole, r.Step).Hash() {
-		t.Errorf("tempo is %v part of the way, and %v with --ridge", part.Term("tempo"), whole.Term("tempo"))
+	few := append(data, "--terms", "tempo,bishop_pair", "--step")
+	_, part := tuneTo(t, append(few, "0.25")...)
+	_, whole := tuneTo(t, append(few, "1")...)
+	if tempo := whole.Term("tempo")[0].MG; tempo < 40 || part.Hash() != start.Toward(whole, 0.25).Hash() {
+		t.Errorf("tempo is %v part of the way, and %v at its end", part.Term("tempo"), whole.Term("tempo"))
+	}
+	if r, _ := tuneTo(t, append(few, "0.001")...); r.Changed != 0 || !strings.HasPrefix(r.Result, "no fit: a copy of") {
+		t.Errorf("a copy of the start is reported as %q", r.Result)
 	}
 }
 
-func TestAFitThatHardlyMovesSaysSoAndListsItsOwnValues(t *testing.T) {
-	start, truth := eval.Default(), eval.Default()
-	truth.Term("bishop_pair")[0].EG += 60
-	data := labelledBy(t, truth, 1)
-	args := []string{data, data, "--pov", "white", "--terms", "bishop_pair", "--holdout", "0"} // twice is enough for errors
-	hardly := func(warning string) bool { return strings.Contains(warning, "hardly move") }
-	r, written := tuneTo(t, append(args, "--errors")...)
-	if written.Hash() != start.Hash() || !slices.ContainsFunc(r.Warnings, hardly) || r.Estimates[0].EG < start.Term("bishop_pair")[0].EG+30 {
-		t.Errorf("a bishop pair of %v is written, with %+v and %q", written.Term("bishop_pair"), r.Estimates, r.Warnings)
-	}
-	r, written = tuneTo(t, append(args, "--step", "1")...)
-	if slices.ContainsFunc(r.Warnings, hardly) || written.Provenance.Positions != start.Provenance.Positions+r.Positions {
-		t.Errorf("with --step there are %d positions behind the weights, and %q", written.Provenance.Positions, r.Warnings)
+func TestAFitThatShowsItselfWrongIsNotWritten(t *testing.T) {
+	upsideDown := eval.Material()
+	upsideDown.Term("material")[0] = eval.Weight{MG: -200, EG: 400}
+	// The side that is a pawn up wins, but the count is the mover's.
+	trace := "farsight-trace 1\nterm pawn\nstart pawn 100\n" + strings.Repeat("1 0 pawn:1\n1 0 pawn:-1\n0 0 pawn:-1\n0 0 pawn:1\n", 100)
+	out := filepath.Join(t.TempDir(), "w.json")
+	for phrase, args := range map[string][]string{
+		"negative or out of order":           {labelledBy(t, upsideDown, 1), "--pov", "white", "--from", "material", "--terms", "material"},
+		"raised the held-out loss":           {fileToTune(t, "pgn"), "--from", "material", "--terms", "material,mobility,pawns", "--holdout", "0.2"},
+		"predicts no better than a constant": {textToTune(t, trace)},
+	} {
+		mustFail(t, exitFailed, phrase, append([]string{"tune", "--ridge", "0", "--out", out}, args...)...)
+		wantFolder(t, filepath.Dir(out))
 	}
 }
 
@@ -91,8 +118,8 @@ func TestTuneWarnsOfWhatSpeaksAgainstAFit(t *testing.T) {
 		"Warning: the held-out loss got worse":                 {fileToTune(t, "pgn"), "--terms", "material,mobility,pawns", "--holdout", "0.2"},
 		"Warning: too little data":                             {fileToTune(t, "pgn"), "--terms", "mobility"},
 	} {
-		stdout, stderr, _ := farsight(t, append([]string{"tune", "--from", "material", "--ridge", "0", "--out", out, "--json"}, args...)...)
-		if !strings.Contains(stderr, phrase) || !strings.Contains(stdout, strings.TrimPrefix(phrase, "Warning: ")) || !strings.Contains(stderr, "add --prove") {
+		stdout, stderr, _ := farsight(t, append([]string{"tune", "--from", "material", "--ridge", "0", "--step", "1", "--out", out, "--json"}, args...)...)
+		if !strings.Contains(stderr, phrase) || !strings.Contains(stdout, strings.TrimPrefix(phrase, "Warning: ")) || !strings.Contains(stderr, "unproved") {
 			t.Errorf("want %q in %s and %s", phrase, stderr, stdout)
 		}
 	}
@@ -109,7 +136,8 @@ func TestProveKeepsAGainAndElseTheStart(t *testing.T) {
 		t.Errorf("%+v, %v", p, weights.Term("material"))
 	}
 	r, weights = tuneTo(t, append(prove, labelledBy(t, eval.Material(), -4), "--from", "material", "--ridge", "0")...)
-	if p := r.Proof; p.Kept || p.Elo > -200 || len(p.Trials) != 3 || weights.Hash() != eval.Material().Hash() || r.TrainLoss != r.StartLoss {
+	if p := r.Proof; p.Kept || p.Elo > -200 || len(p.Trials) != 3 || weights.Hash() != eval.Material().Hash() || r.TrainLoss != r.StartLoss ||
+		r.Changed != 0 || !strings.HasPrefix(r.Result, "no fit") {
 		t.Errorf("%+v, %+v, %v", r, p, weights.Term("material"))
 	}
 	mustFail(t, exitUsage, "--prove-time goes with --prove", "tune", "--prove-time", "1s")
