@@ -104,7 +104,7 @@ func TestTuneReadsTheSameLabelsFromEveryBinaryDump(t *testing.T) {
 		StartLoss float64 `json:"start_loss"`
 	}
 	tune := func(data ...string) fit {
-		return runJSON[fit](t, append([]string{"tune", "--from", "material", "--terms", "material", "--blend", "0.5", "--holdout", "0", "--out", db + ".json"}, data...)...)
+		return runJSON[fit](t, append([]string{"tune", "--from", "material", "--terms", "material", "--blend", "0.5", "--filter=false", "--holdout", "0", "--out", db + ".json"}, data...)...)
 	}
 	for _, formats := range [][]string{{"pipes", "marlinformat", "bulletformat"}, {"pgn", "viriformat"}} {
 		var fits []fit

@@ -42,7 +42,7 @@ func TestARefitWarns(t *testing.T) {
 // The losses are those that texel-tuner reports for this model, before and after 5,000 epochs.
 func TestExportRefitReachesTheReferenceLoss(t *testing.T) {
 	book := testkit.Corpus(t, "lichess-test.book")
-	l := runJSON[export.Losses](t, "export", "--weights", "zero", "--target", "pesto", "--refit", book, "--ridge", "0", "--holdout", "0")
+	l := runJSON[export.Losses](t, "export", "--weights", "zero", "--target", "pesto", "--refit", book, "--ridge", "0", "--holdout", "0", "--filter=false")
 	if math.Abs(l.CutLoss-0.198289) > 2e-6 || math.Abs(l.RefitLoss-0.082875) > 1e-5 {
 		t.Errorf("got %+v", l)
 	}

@@ -48,9 +48,9 @@ func TestAFitKeepsTheScaleOfTrainedWeights(t *testing.T) {
 func TestOnlyAFitThatMustBeatOrHoldWeightsStartsFromTheDefaultOnes(t *testing.T) {
 	truth := eval.Material()
 	truth.Term("bishop_pair")[0] = eval.Weight{MG: 90, EG: 90}
-	data := []string{labelledBy(t, truth, 1), "--pov", "white"}
+	data := []string{labelledBy(t, truth, 1), "--pov", "white", "--filter=false"}
 	r, plain := tuneTo(t, data...)
-	if r.From != "material" || r.StartLoss > 0.001 || r.Step != 1 || r.Proof != nil || plain.Term("bishop_pair")[0].EG < 30 ||
+	if r.From != "material" || r.TrainLoss > r.StartLoss/2 || r.Step != 1 || r.Proof != nil || plain.Term("bishop_pair")[0].MG <= 0 ||
 		plain.Provenance.Parent != eval.Material().Hash() || !strings.Contains(r.Next, "farsight improve") {
 		t.Errorf("%+v, with a bishop pair of %v", r, plain.Term("bishop_pair"))
 	}

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"slices"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
@@ -59,9 +58,4 @@ func endOf(p board.Position, found search.Result) (leaf board.Position, calm boo
 	leaf = *game.Position()
 	result, _ := game.Outcome()
 	return leaf, result == board.Unfinished && isCalm(&leaf)
-}
-
-// isCalm reports whether the mover is out of check and can win nothing by an exchange.
-func isCalm(p *board.Position) bool {
-	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(nil), func(m board.Move) bool { return p.SEE(m, 1) })
 }

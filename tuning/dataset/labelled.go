@@ -78,11 +78,11 @@ func (l *Loader) labelOf(e *positions.Example, group int64) tuning.Label {
 
 // isQuiet reports whether a static score can judge an example. If its file names a move, that must be quiet too.
 func isQuiet(e *positions.Example) bool {
-	return (e.Move == board.NoMove || e.Position.IsQuiet(e.Move)) && isSettled(&e.Position)
+	return (e.Move == board.NoMove || e.Position.IsQuiet(e.Move)) && isCalm(&e.Position)
 }
 
-// isSettled reports whether the mover is out of check, and can win nothing by a capture or a promotion.
-func isSettled(p *board.Position) bool {
+// isCalm reports whether the mover is out of check, and can win nothing by a capture or a promotion.
+func isCalm(p *board.Position) bool {
 	var buffer [64]board.Move
 	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(buffer[:0]), func(m board.Move) bool { return p.SEE(m, 1) })
 }

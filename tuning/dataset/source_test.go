@@ -57,3 +57,30 @@ func TestAGameThatTwoRunsStoredCountsOnce(t *testing.T) {
 		t.Errorf("%d games, %v", loader.Games, err)
 	}
 }
+
+func TestPositionsThatAreNotQuietAreLeftOutAndCounted(t *testing.T) {
+	const quiet, trade = "4k3/8/2p5/3p4/8/8/8/3QK3 w - - 0 1", "4k3/8/2p5/3p4/4P3/8/8/4K3 w - - 0 1"
+	plain := func(fen, move string) string {
+		return "fen " + fen + "\nmove " + move + "\nscore 10\nply 1\nresult 1\ne\n"
+	}
+	for text, wantFiltered := range map[string]int{
+		quiet + " [1.0]\n" + trade + " [1.0]\n" +
+			"4k3/8/8/8/8/8/4r3/R3K3 w - - [1.0]\n" + // in check
+			"4k3/8/8/3r4/8/8/8/3QK3 w - - [1.0]\n" + // a rook hangs
+			"4k3/P7/8/8/8/8/8/4K3 w - - [1.0]\n": 3, // a pawn promotes
+		plain(quiet, "d1d2") + plain(trade, "e4e5") + plain(trade, "e4d5"): 1,
+	} {
+		for _, unfiltered := range []bool{false, true} {
+			l := Loader{Add: func(*board.Position, tuning.Label) error { return nil }}
+			source := Source{Files: []string{"-"}, Stdin: strings.NewReader(text), View: "white", Unfiltered: unfiltered}
+			testkit.Check(t, source.Load(t.Context(), &l))
+			want := Tally{Positions: 2, Filtered: wantFiltered}
+			if unfiltered {
+				want = Tally{Positions: 2 + wantFiltered}
+			}
+			if l.Positions != want.Positions || l.Filtered != want.Filtered {
+				t.Errorf("%.40q: got %+v, want %+v", text, l.Tally, want)
+			}
+		}
+	}
+}

@@ -51,7 +51,7 @@ func job(t *testing.T, shift, threads int) *Job {
 		score := evaluator.Evaluate(scored).ForWhite(scored.Turn()) + eval.Score(30*random.NormFloat64())
 		fmt.Fprintf(&text, "%s [%.4f]\n", all[i].FEN(), score.Expected(eval.DefaultK))
 	}
-	source := dataset.Source{Files: []string{"-"}, Stdin: strings.NewReader(text.String()), View: "white"}
+	source := dataset.Source{Files: []string{"-"}, Stdin: strings.NewReader(text.String()), View: "white", Unfiltered: true}
 	return &Job{Source: source, Method: dataset.Texel, From: known(), Time: time.Hour, Most: 2, Out: filepath.Join(t.TempDir(), "found.toml"), Threads: threads}
 }
 
