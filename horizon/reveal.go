@@ -31,6 +31,13 @@ type Step struct {
 // Sees reports whether the move scores 50 centipawns or more below the best.
 func (s Step) Sees() bool { return s.BestScore-s.Score >= revealGap }
 
+// Outscores reports whether the move, searched alone, scores more than the one that the whole search
+// prefers. The two scores then cannot be compared, for the reason that [OutscoringReason] gives.
+func (s Step) Outscores() bool { return s.Score > s.BestScore }
+
+// OutscoringReason explains a step that [Step.Outscores].
+const OutscoringReason = "The two scores come from two searches, and cannot be compared: among all moves this one was pruned or searched less deeply, and alone it got a full search."
+
 // deepening is a search that is paused between its iterations, so that it goes
 // no deeper than it has to and still equals a fresh search to each depth.
 type deepening struct {

@@ -201,7 +201,7 @@ func movePairs(p board.Position, line []board.Move, mark int) (cells [shownMoves
 func showCurve(w io.Writer, f *Finding) {
 	p := &f.Position
 	table := report.NewTable("depth", p.SAN(f.Played.Move), "<its best", "", "<how far below", "<")
-	widest := 0.0
+	widest, hasFootnote := 0.0, false
 	for _, s := range f.Curve {
 		widest = max(widest, shortfall(s))
 	}
@@ -216,10 +216,16 @@ func showCurve(w io.Writer, f *Finding) {
 		case s.Depth == f.RevealDepth:
 			note = "<- the collapse"
 		}
+		if s.Outscores() {
+			note, hasFootnote = strings.TrimSpace("(*) "+note), true
+		}
 		bar := strings.Repeat("#", int(math.Round(barWidth*shortfall(s)/max(widest, smallestScale))))
 		table.Add(s.Depth, f.ForWhite(s.Score), p.SAN(s.Best), f.ForWhite(s.BestScore), bar, note)
 	}
 	table.Write(w, indent)
+	if hasFootnote {
+		fmt.Fprintf(w, "%s(*) %s\n", indent, strings.Replace(OutscoringReason, ": ", ":\n"+indent+"    ", 1))
+	}
 	fmt.Fprintln(w)
 }
 

@@ -70,7 +70,13 @@ func (l *TreeLine) Moves() (moves []board.Move) {
 // isRecord reports whether the tree is of a game that was played, rather than a line that is being tried.
 func (t *Tree) isRecord() bool {
 	named := func(name string) bool { return name != "" && name != "?" }
-	return t.Header.Result != board.Unfinished || len(t.Header.Tags) > 0 || named(t.Header.White) || named(t.Header.Black)
+	return t.hasOwnResult() || len(t.Header.Tags) > 0 || named(t.Header.White) || named(t.Header.Black)
+}
+
+// hasOwnResult reports whether the result is the players' doing, and not what the rules make of the last position.
+func (t *Tree) hasOwnResult() bool {
+	byRule, _ := board.NewGame(t.Header.Start, t.Main.Moves()...).Outcome()
+	return t.Header.Result != board.Unfinished && t.Header.Result != byRule
 }
 
 // IsPlain reports whether the start and the main line are all that there is.
@@ -93,6 +99,9 @@ func (t *Tree) Follow(moves []board.Move) []board.Move {
 	added := newLine(*board.NewGame(t.Header.Start, moves[:known]...).Position(), moves[known:])
 	if at == len(line.Steps) {
 		line.Steps = append(line.Steps, added.Steps...)
+		if line == t.Main && at > 0 { // it may go on past a repetition
+			t.Header.Result = board.Unfinished
+		}
 	} else {
 		line.Steps[at].Variations = append(line.Steps[at].Variations, added)
 	}

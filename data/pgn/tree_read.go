@@ -35,8 +35,23 @@ func ReadTree(text string) (t *Tree, more bool, err error) {
 	}
 	t = NewTree(game.Game)
 	game.hangNotes(t.Main)
-	_, err = games.ReadText()
-	return t, !errors.Is(err, io.EOF), nil
+	rest, err := games.ReadText()
+	more = !errors.Is(err, io.EOF)
+	t.Main.remark(len(t.Main.Steps), afterword(rest.text, more))
+	return t, more, nil
+}
+
+// afterword returns what is said after a game's result: all of the text, or else the comments before the next game.
+func afterword(text string, hasGame bool) string {
+	var words []string
+	for s := sourceOf(text); s.next(); {
+		tok, _ := s.token()
+		if hasGame && tok.kind != commentToken {
+			break
+		}
+		words = append(words, strings.Fields(tok.text)...)
+	}
+	return strings.Join(words, " ")
 }
 
 // cursor is the end of the part of a line that has been read.

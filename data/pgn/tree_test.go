@@ -20,6 +20,8 @@ func read(t testing.TB, text string) *Tree {
 }
 
 var samples = map[string]string{
+	"1. e4 e5 1-0 {Black lost on time}":                        "1. e4 e5 {Black lost on time} 1-0",
+	"1. e4 e5 {a} 1-0\n{b}\n\n[Event \"next\"]\n\n1. d4 {c} *": "1. e4 e5 {a b} 1-0",
 	`[White "a ] (b)"]` + "\r\n\r\n{Before} 1.e4!? {a (b) ; c} (1.d4 $14 d5 ({or} 1...Nf6 2.c4) 2.c4) (1.c4) 1...e5 ; rest }\r\n2.Nf3+- 1-0": "{Before} 1. e4 $5 {a (b) ; c} (1. d4 $14 d5 ({or} 1... Nf6 2. c4) 2. c4) (1. c4) 1... e5 {rest )} 2. Nf3 {+-} 1-0",
 
 	"1. e4 e5 (1... c5 2. -- d6 (2... e6) {threat}) (1... Ke7) 2. Nf3 ! = *": "1. e4 e5 {Ke7} (1... c5 {-- d6 ( 2... e6 ) threat}) 2. Nf3 $1 {=} *",
@@ -47,6 +49,33 @@ func TestATrialMoveLeavesTheGameAsItIs(t *testing.T) {
 	}
 	if got, want := movetext(t, tree), "1. e4 (1. d4) 1... e5 (1... c5 2. Nf3 (2. c3) 2... d6) (1... e5 2. f4 d5) 1-0"; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestLinesArePromotedAndDeleted(t *testing.T) {
+	const game = "1. e4 e5 (1... c5 2. Nf3 ({or} 2. c3 d5)) (1... e6) 2. f4 1-0"
+	for _, c := range []struct {
+		line string
+		ply  int // to delete at, or 0 to promote
+		want string
+	}{
+		{"e4 e5 f4", 0, "1. e4 e5 (1... c5 2. Nf3 ({or} 2. c3 d5)) (1... e6) 2. f4 1-0"},
+		{"e4 c5 c3 d5", 0, "1. e4 c5 {or} (1... e5 2. f4 {1-0}) (1... e6) 2. c3 (2. Nf3) 2... d5 *"},
+		{"e4 c5 c3 d5", 4, "1. e4 e5 (1... c5 2. Nf3 ({or} 2. c3)) (1... e6) 2. f4 1-0"},
+		{"e4 c5 c3 d5", 3, "1. e4 e5 (1... c5 2. Nf3) (1... e6) 2. f4 1-0"},
+		{"e4 c5 c3 d5", 2, "1. e4 e5 (1... e6) 2. f4 1-0"},
+		{"e4 e5 f4", 2, "1. e4 c5 (1... e6) 2. Nf3 ({or} 2. c3 d5) *"},
+		{"e4 e6", 1, "*"},
+	} {
+		tree, moves := read(t, game), read(t, "1. "+c.line).Main.Moves()
+		if c.ply == 0 {
+			tree.Promote(moves)
+		} else {
+			tree.Delete(moves, c.ply)
+		}
+		if got := movetext(t, tree); got != c.want {
+			t.Errorf("%s at %d:\n got %s\nwant %s", c.line, c.ply, got, c.want)
+		}
 	}
 }
 

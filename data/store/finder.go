@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -25,6 +26,9 @@ type catalog struct {
 	games   []listing     // in the order of their ids
 	players []namedPlayer // likewise
 	blocks  []*indexBlock // of the first games; replaced, never changed in place
+	// scanned has the ids of the games that a scan has finished, as of so many marks. It is replaced likewise.
+	scanned idSet
+	marks   int
 }
 
 // listing is what a filter can ask of a game.
@@ -49,8 +53,7 @@ type Found struct {
 func (db *DB) NewFinder() *Finder { return &Finder{db: db, catalog: new(catalog)} }
 
 // Find returns the games that pass a filter and, unless it is nil, through a
-// position. It ignores the filter's order. Positions are compared by 34 bits of
-// their hash, so a caller that needs certainty replays the game.
+// position. It ignores the filter's order.
 func (f *Finder) Find(ctx context.Context, filter Filter, position *board.Position) (found Found, err error) {
 	_, now, err := f.refresh(ctx)
 	if err != nil {
@@ -63,7 +66,9 @@ func (f *Finder) Find(ctx context.Context, filter Filter, position *board.Positi
 	var reached []bool
 	found.Searched, found.Stored = len(now.games), len(now.games)
 	if position != nil {
-		reached = now.through(position)
+		if reached, err = now.through(ctx, f.db, position.Hash()); err != nil {
+			return found, err
+		}
 		found.Searched = len(reached)
 	}
 	for i := found.Searched - 1; i >= 0; i-- {
@@ -77,15 +82,35 @@ func (f *Finder) Find(ctx context.Context, filter Filter, position *board.Positi
 	return found, nil
 }
 
-// through tells, for each indexed game, whether it has a position.
-func (c *catalog) through(position *board.Position) []bool {
+// through tells, for each indexed game, whether it has a position. The index names
+// the candidates, and a replay of one in each block confirms them.
+func (c *catalog) through(ctx context.Context, db *DB, hash uint64) ([]bool, error) {
 	reached := make([]bool, 0, len(c.games))
+	stakes := map[int64][]bool{} // the part of reached that each replay decides
 	for _, block := range c.blocks {
 		first := len(reached)
 		reached = reached[:first+block.Games]
-		block.Mark(position.Hash(), reached[first:])
+		block.Mark(hash, reached[first:])
+		for i := first; i < len(reached); i++ {
+			if !reached[i] {
+				continue
+			}
+			if !block.IsMixed(hash) {
+				stakes[c.games[i].id] = reached[i:]
+				break
+			}
+			stakes[c.games[i].id] = reached[i : i+1]
+		}
 	}
-	return reached
+	rows, err := queryAll(ctx, db, scanMoves, selectMoves+`WHERE id IN (SELECT value FROM json_each(?))`, jsonList(slices.Collect(maps.Keys(stakes))))
+	for _, row := range rows {
+		has := false
+		row.eachHash(func(own uint64) { has = has || own == hash })
+		if !has {
+			clear(stakes[row.id])
+		}
+	}
+	return reached, err
 }
 
 // compile turns a filter, but for its MaxID, into a test.
@@ -183,13 +208,16 @@ func (f *Finder) IndexPositions(ctx context.Context) error {
 	return nil
 }
 
+const selectMoves = `SELECT id, start_fen, moves FROM games `
+
+func scanMoves(row scanner) (g packedGame, err error) {
+	err = row.Scan(&g.id, orZero(&g.startFEN), &g.moves)
+	return g, err
+}
+
 // replay adds games to a builder. Of a damaged one it adds what can be played.
 func (db *DB) replay(ctx context.Context, games []listing, builder *indexBuilder) error {
-	scan := func(row scanner) (g packedGame, err error) {
-		err = row.Scan(&g.id, orZero(&g.startFEN), &g.moves)
-		return g, err
-	}
-	rows, err := queryAll(ctx, db, scan, `SELECT id, start_fen, moves FROM games WHERE id BETWEEN ? AND ? ORDER BY id`,
+	rows, err := queryAll(ctx, db, scanMoves, selectMoves+`WHERE id BETWEEN ? AND ? ORDER BY id`,
 		games[0].id, games[len(games)-1].id)
 	for _, g := range games {
 		if len(rows) > 0 && rows[0].id == g.id {

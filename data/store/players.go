@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/farsight/farsight/board"
@@ -49,6 +50,10 @@ type Career struct {
 	// IDs are those of the newest games that pass, up to the filter's Limit, and Games counts them all.
 	IDs   []int64
 	Games int
+	// Scanned counts those of them that a scan has finished, and ScannedIn divides
+	// these by the name of their opening without its variation.
+	Scanned   int
+	ScannedIn map[string]int
 	// Results counts the player's games by side and by [board.Result], whatever side and
 	// outcome were asked for. A game against oneself counts once for each side.
 	Results [2][board.BlackWins + 1]int
@@ -64,6 +69,11 @@ func (f *Finder) Career(ctx context.Context, who Standpoint, filter Filter) (car
 	if err != nil {
 		return career, err
 	}
+	scanned, err := f.scannedGames(ctx)
+	if err != nil {
+		return career, err
+	}
+	byOpening := map[int64]int{}
 	own := now.playersThat(func(p *namedPlayer) bool { return slices.Contains(who.Names, p.name) })
 	for i := len(now.games) - 1; i >= 0; i-- {
 		g, admitted := &now.games[i], false
@@ -77,8 +87,55 @@ func (f *Finder) Career(ctx context.Context, who Standpoint, filter Filter) (car
 			career.Games++
 			career.IDs = filter.collect(career.IDs, g.id)
 		}
+		if admitted && scanned.has(int32(g.id)) {
+			career.Scanned++
+			byOpening[int64(g.opening)]++
+		}
 	}
-	return career, nil
+	career.ScannedIn, err = f.db.sumByFamily(ctx, byOpening)
+	return career, err
+}
+
+// sumByFamily joins the counts of openings that differ only in their variation.
+func (db *DB) sumByFamily(ctx context.Context, byOpening map[int64]int) (map[string]int, error) {
+	sums := map[string]int{}
+	_, err := queryAll(ctx, db, func(row scanner) (id int64, err error) {
+		var family string
+		err = row.Scan(&id, &family)
+		sums[family] += byOpening[id]
+		return id, err
+	}, `SELECT id, opening_family(eco, name) FROM openings WHERE id IN (SELECT value FROM json_each(?))`, jsonList(slices.Collect(maps.Keys(byOpening))))
+	return sums, err
+}
+
+// CountScanned returns how many games some scan has finished, and how many there are.
+func (f *Finder) CountScanned(ctx context.Context) (scanned, stored int, err error) {
+	_, now, err := f.refresh(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	ids, err := f.scannedGames(ctx)
+	for _, isScanned := range ids {
+		if isScanned {
+			scanned++
+		}
+	}
+	return scanned, len(now.games), err
+}
+
+// scannedGames reads the marks of finished games again only if their number has changed.
+func (f *Finder) scannedGames(ctx context.Context) (idSet, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	marks, err := queryAll(ctx, f.db, scanValue[int], `SELECT count(*) FROM scanned_games`)
+	if err != nil || marks[0] == f.catalog.marks {
+		return f.catalog.scanned, err
+	}
+	ids, err := f.db.idSet(ctx, `SELECT game AS id FROM scanned_games WHERE true`)
+	if err == nil {
+		f.catalog.scanned, f.catalog.marks = ids, marks[0]
+	}
+	return ids, err
 }
 
 // PlayerGames is a name with the number of its games.

@@ -35,18 +35,21 @@ type FindingTally struct {
 	Motif, Stage, Opening string
 	Findings              int
 	Loss                  float64 // summed
+	// InScanned counts those in games that a scan has finished. A scan looks at the likeliest moves of many games first.
+	InScanned int
 }
 
 // TallyFindings counts those that pass a filter, without regard to its Limit and Offset.
 func (db *DB) TallyFindings(ctx context.Context, filter FindingFilter) ([]FindingTally, error) {
 	c := filter.where()
 	return queryAll(ctx, db, func(row scanner) (t FindingTally, err error) {
-		err = row.Scan(&t.Motif, &t.Stage, &t.Opening, &t.Findings, &t.Loss)
+		err = row.Scan(&t.Motif, &t.Stage, &t.Opening, &t.Findings, &t.Loss, &t.InScanned)
 		return t, err
-	}, `WITH counted AS MATERIALIZED (SELECT motif, stage, `+ofGame("opening")+` AS opening, count(*) AS n, sum(loss) AS loss
+	}, `WITH counted AS MATERIALIZED (SELECT motif, stage, `+ofGame("opening")+` AS opening, count(*) AS n, sum(loss) AS loss,
+			sum(game IN (SELECT s.game FROM scanned_games s)) AS scanned
 			FROM `+filterableFindings+c.text+` GROUP BY 1, 2, 3),
 		families AS MATERIALIZED (SELECT id, opening_family(eco, name) AS family FROM openings WHERE id IN (SELECT opening FROM counted))
-		SELECT motif, stage, family, sum(n), sum(loss) FROM counted JOIN families ON id = opening GROUP BY 1, 2, 3`, c.args...)
+		SELECT motif, stage, family, sum(n), sum(loss), sum(scanned) FROM counted JOIN families ON id = opening GROUP BY 1, 2, 3`, c.args...)
 }
 
 // IsScanned reports whether some scan has finished a game.

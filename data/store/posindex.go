@@ -1,5 +1,7 @@
 package store
 
+import "slices"
+
 const (
 	// blockGames is the most games that a block holds.
 	blockGames = 1 << gameBits
@@ -7,6 +9,7 @@ const (
 	gameBits   = 12
 	bucketBits = 14
 	buckets    = 1 << bucketBits
+	keptBits   = (buckets-1)<<(64-bucketBits) | (1<<32-1)&^gameMask
 	gameMask   = blockGames - 1
 )
 
@@ -14,11 +17,13 @@ const (
 //
 // It keeps 34 bits of each position's hash: 14 choose a bucket, and 20 share a
 // word with the game's number. So it takes four bytes a position, and names a
-// wrong game once in 2^34 positions compared.
+// wrong game once in 2^34 positions compared. The games that it names all have the
+// same position, unless [indexBlock.IsMixed] says otherwise, so one replay checks them all.
 type indexBlock struct {
 	Games   int
 	starts  [buckets + 1]uint32
 	entries []uint32 // by bucket, and within it by game
+	mixed   []uint64 // the kept bits that several positions of the block share
 }
 
 // indexBuilder collects the positions of a block's games. The zero value is ready.
@@ -42,10 +47,19 @@ func (b *indexBuilder) Build() *indexBlock {
 	for i := range buckets {
 		block.starts[i+1] += block.starts[i]
 	}
-	next := block.starts
+	next, sorted := block.starts, make([]uint64, len(b.keys))
 	for _, key := range b.keys {
-		block.entries[next[bucket(key)]] = uint32(key)
+		sorted[next[bucket(key)]] = key
 		next[bucket(key)]++
+	}
+	latest := make([]uint64, 1<<(32-gameBits)) // the hash that last had each value of an entry's bits
+	for i, key := range sorted {
+		block.entries[i] = uint32(key)
+		hash, before := key&^gameMask, &latest[uint32(key)>>gameBits]
+		if *before != hash && *before&keptBits == hash&keptBits && !block.IsMixed(hash) {
+			block.mixed = append(block.mixed, hash&keptBits)
+		}
+		*before = hash
 	}
 	b.games, b.keys = 0, b.keys[:0]
 	return block
@@ -61,3 +75,6 @@ func (b *indexBlock) Mark(hash uint64, found []bool) {
 		}
 	}
 }
+
+// IsMixed reports whether the games that Mark names for a hash may have different positions.
+func (b *indexBlock) IsMixed(hash uint64) bool { return slices.Contains(b.mixed, hash&keptBits) }

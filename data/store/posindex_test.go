@@ -6,6 +6,18 @@ import (
 	"testing"
 )
 
+func TestABlockKnowsWhereItsBitsDoNotSuffice(t *testing.T) {
+	const hash, twin, other = 7<<50 | 5<<12, 7<<50 | 1<<40 | 5<<12, 8<<50 | 5<<12
+	var builder indexBuilder
+	for _, h := range []uint64{hash, other, twin, other} {
+		builder.Add(h)
+		builder.EndGame()
+	}
+	if block := builder.Build(); !block.IsMixed(hash) || !block.IsMixed(twin) || block.IsMixed(other) {
+		t.Errorf("the mixed ones are %#x", block.mixed)
+	}
+}
+
 func TestABlockFindsWhatAPlainSearchDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// The first and last buckets, and two hashes that share a bucket.

@@ -19,7 +19,7 @@ type standing struct {
 	Frames []frame      `json:"frames"`
 	Ply    int          `json:"ply"`
 	Legal  []board.Move `json:"legal"`
-	Result string       `json:"result"` // "*" unless the rules end the game at Ply
+	Result string       `json:"result"` // "*" unless the line ends at Ply, and the rules end the game there
 	Ending string       `json:"ending"`
 	Marks  []boardMark  `json:"marks"`
 	Static *score       `json:"static"`
@@ -46,8 +46,11 @@ func (s *Server) readStudied(ctx context.Context, f *form, weights *eval.Weights
 	if err != nil {
 		return standing{}, err
 	}
-	st := standingAt(line, f.number("ply", ply, 0, len(line.Moves())), weights)
+	st := standingAt(line, ply, weights)
 	st.Study = &whole
+	if whole.Result != "" && whole.Result != st.Result && len(st.Legal) > 0 && slices.Equal(line.Moves(), whole.Main.Moves()) {
+		st.Result, st.Ending = board.Unfinished.String(), "" // nobody claimed the draw, and the game ended otherwise
+	}
 	return st, nil
 }
 
@@ -56,6 +59,9 @@ func standingAt(whole *board.Game, ply int, weights *eval.Weights) standing {
 	p := game.Position()
 	explanation := eval.Explain(weights, p)
 	result, ending := game.Outcome()
+	if ply < len(whole.Moves()) { // nobody claimed a draw here
+		result, ending = board.Unfinished, ""
+	}
 	st := standing{
 		Frames: framesOf(whole.Start(), whole.Moves()), Ply: ply, Legal: legalMoves(p), Result: result.String(),
 		Marks: findMarks(p), Static: newScore(explanation.Score), Groups: groupParts(explanation.Parts),

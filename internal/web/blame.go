@@ -51,6 +51,7 @@ type blameView struct {
 	Command string
 	Stage   *blameStage
 	Failure error
+	Refused bool // a start, because that job is running
 	Report  *blame.Report
 	Terms   []blamedTerm
 }
@@ -72,7 +73,9 @@ func usualBlame() blameChoice {
 }
 
 // blame shows the newest job, under the form for the next.
-func (s *Server) blame(w http.ResponseWriter, r *http.Request) error {
+func (s *Server) blame(w http.ResponseWriter, r *http.Request) error { return s.showBlame(w, r, nil) }
+
+func (s *Server) showBlame(w http.ResponseWriter, r *http.Request, fault error) error {
 	ctx, f := r.Context(), readForm(r)
 	var found store.Found
 	db, err := s.library(ctx)
@@ -88,13 +91,14 @@ func (s *Server) blame(w http.ResponseWriter, r *http.Request) error {
 	if job := db.blamed.Load(); job != nil {
 		view.show(job)
 	}
-	view.blameChoice = readBlameChoice(f, view.Blamed)
+	view.blameChoice, view.Refused = readBlameChoice(f, view.Blamed), f.Has("again")
 	_, picker, err := s.pickWeights(ctx, f)
 	if err != nil {
 		return err
 	}
 	view.Picker, view.Referees = weightsPicker{picker.Options, view.Weights}, weightsPicker{picker.Options, view.Referee}
-	return s.render(w, page{Title: "Blame", Section: "blame", Template: "blame", Script: "live", View: view})
+	alwaysFresh(w)
+	return s.render(w, page{Title: "Blame", Section: "blame", Template: "blame", Script: "live", View: view, Fault: fault})
 }
 
 // show lists the terms at fault, and the first few others that are surely not right.
@@ -131,6 +135,10 @@ func (s *Server) startBlame(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(subjectErr, refereeErr, err); err != nil {
 		return err
 	}
+	if running := db.blamed.Load(); running != nil && !running.isDone() {
+		http.Redirect(w, r, f.With("again", "true"), http.StatusSeeOther)
+		return nil
+	}
 	work := blame.Job{
 		Subject: player.Player{Source: choice.Weights, Weights: subject.Weights, Limit: search.Limit{Nodes: blame.UsualNodes}},
 		Referee: refereeOf(choice.Referee, referee.Weights, blame.UsualRefereeNodes), Draw: horizon.Draw{Seed: 1},
@@ -143,10 +151,24 @@ func (s *Server) startBlame(w http.ResponseWriter, r *http.Request) error {
 		return work.Run(run.WithReporter(ctx, job.reporter), db.DB)
 	})
 	if err != nil {
-		return err
+		return s.showBlame(w, r, err)
 	}
 	db.blamed.Store(job)
 	http.Redirect(w, r, "/blame", http.StatusSeeOther)
+	return nil
+}
+
+// stopBlame ends the running job, and leads back to the form as it was filled in.
+func (s *Server) stopBlame(w http.ResponseWriter, r *http.Request) error {
+	db, err := s.library(r.Context())
+	if err != nil {
+		return err
+	}
+	if job := db.blamed.Load(); job != nil {
+		job.stop()
+		<-job.done
+	}
+	http.Redirect(w, r, readForm(r).At("/blame"), http.StatusSeeOther)
 	return nil
 }
 

@@ -66,8 +66,8 @@ func engineLinesAreTheEngines(t tab) {
 	}
 	t.open("/analyse?moves=f3+e5+g4+Qh4")
 	t.run(`window.seen = []; new MutationObserver((changes) => changes.forEach((change) =>
-		change.addedNodes.forEach((line) => seen.push(line.textContent.split(" ").slice(0, 2).join(" "))))).observe($("#lines"), {childList: true})`)
-	t.enter("#fen", fen)
+		change.addedNodes.forEach((line) => seen.push(line.textContent.split(" ").slice(0, 2).join(" "))))).observe($("#lines"), {childList: true, subtree: true})`)
+	t.enter("#pgn", fen)
 	t.until(fmt.Sprint("seen.length >= ", len(want)))
 	if got := t.eval(fmt.Sprintf("seen.slice(0, %d).join()", len(want))); got != strings.Join(want, ",") {
 		t.Errorf("the lines were\n%s, want\n%s", got, strings.Join(want, ","))
@@ -94,14 +94,15 @@ func refusedTextStays(t tab) {
 	const kingless, epd = "8/8/8/8/8/8/8/R3K3 w - -", `6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "mate"; hmvc 3; fmvn 41;`
 	_, refusal := board.ParseFEN(kingless)
 	t.open("/analyse?moves=f3+e5+g4+Qh4")
-	t.enter("#fen", kingless)
-	t.wantText("#fen-fault", refusal.Error())
-	t.until(fmt.Sprintf(`$("#fen").value === %q`, kingless))
+	t.enter("#pgn", kingless)
+	t.wantText("#pgn-fault", refusal.Error())
+	t.until(fmt.Sprintf(`$("#pgn").value.trim() === %q`, kingless))
 	t.typeMove("Ke9")
 	t.until(`$("#move").value === "Ke9" && !$("#alert").hidden`)
 	t.click("#engine")
-	t.enter("#fen", epd)
-	t.until(`$("#board").dataset.fen === "6k1/5ppp/8/8/8/8/8/R3K3 w - - 3 41" && $("#fen-fault").hidden`)
+	t.enter("#pgn", epd)
+	t.until(`$("#board").dataset.fen === "6k1/5ppp/8/8/8/8/8/R3K3 w - - 3 41" && $("#pgn-fault").hidden`)
+	t.wantText(".comment", `id "mate"`)
 	t.open("/games")
 	t.enter("[name=fen]", kingless)
 	t.wantText("#fault", refusal.Error())

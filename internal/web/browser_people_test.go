@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
@@ -69,6 +71,7 @@ func drill(t tab, exercises []string) {
 	t.until(`!$("#done").hidden`)
 	t.wantText("#tally", "2 of 2 solved, 0 missed")
 
+	t.wantText("#lichess", "set Analysis mode to Interactive lesson")
 	chapters := pgn.NewReader(strings.NewReader(t.linked("#download")), "drill")
 	for _, moves := range [][]string{first, second} {
 		chapter := testkit.Must(chapters.Read())
@@ -81,6 +84,76 @@ func drill(t tab, exercises []string) {
 	t.run(`localStorage.drills = localStorage.drills.replaceAll(/(?<="due":)\d+/g, (due) => due - 2 * 86400e3)`)
 	t.do(chromedp.Reload())
 	t.until(`document.querySelectorAll("#marks .due").length === 2 && !$("#exercise").hidden`)
+}
+
+// aMissStays tries the ways in which a drill could lose a miss, or make one up.
+func aMissStays(t tab) {
+	const stored = `Object.values(JSON.parse(localStorage.drills ?? "{}")).map((card) => card.streak).sort().join()`
+	ids := t.findingIn(t, queenGame) + "," + t.findingIn(t, backRankGame)
+	answers := t.sql(t, `SELECT refutation FROM finding_view WHERE id IN (`+ids+`) ORDER BY game`)
+	t.run("localStorage.clear(); sessionStorage.clear()")
+	t.open("/drill?sort=game&pick=" + ids)
+	hintX, hintY := t.middle("#hint")
+	t.click("#reveal")
+	t.click("#solution")
+	t.wantText("#left-title", "The better line")
+	t.run("history.back()")
+	t.wantText("#tally", "0 of 2 solved, 1 missed")
+	t.do(chromedp.Reload()) // as a browser does that has not kept the page
+	t.typeMove(strings.Fields(answers[0])[0])
+	t.wantText("#feedback .good", "is right")
+	t.until(stored + ` === "0"`)
+
+	x, y := t.middle("#next")
+	t.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	t.wantText("#prompt", "Rd2 was a blunder")
+	if x, y := t.middle("#hint"); x != hintX || y != hintY {
+		t.Errorf("Hint has moved from %v, %v to %v, %v", hintX, hintY, x, y)
+	}
+	t.typeMove(strings.Fields(answers[1])[0])
+	t.until(stored + ` === "0,1"`)
+
+	t.run(`window.confirm = (question) => { window.asked = question; return false }`)
+	t.click("#forget")
+	t.until(`asked.includes("2 exercises") && ` + stored + ` === "0,1"`)
+	t.run(`window.confirm = () => true`)
+	t.click("#forget")
+	t.until(stored + ` === ""`)
+}
+
+// countsHaveTheirBasis reads a player of whose games one is not scanned, though a first pass has found its blunder.
+func countsHaveTheirBasis(t tab) {
+	const own = `g.id = f.game AND f.in_game AND iif(f.side = 'white', g.white, g.black) = 'Réti,R'`
+	t.sql(t, `DELETE FROM scanned_games WHERE game = ?`, queenGame)
+	var games, scanned, found, inScanned int
+	testkit.Must(fmt.Sscan(t.sql(t, `SELECT count(*), sum(done), sum(n), sum(n * done) FROM (SELECT g.id IN (SELECT game FROM scanned_games) AS done,
+		(SELECT count(*) FROM finding_view f WHERE `+own+`) AS n FROM game_view g WHERE 'Réti,R' IN (white, black))`)[0], &games, &scanned, &found, &inScanned))
+	t.open("/players?name=Réti,R")
+	t.wantTexts("#blunders", []string{fmt.Sprint(found)})
+	t.wantTexts("#basis", []string{fmt.Sprintf("A scan has finished %d of the %d games. Those have %d, or %.2f a game.", scanned, games, inScanned, float64(inScanned)/float64(scanned))})
+	t.wantText("#scan", `farsight horizon scan --player "Réti,R" --db`)
+	t.wantTexts("#by-opening td:nth-child(4)", []string{"1.00"}) // of the one scanned game that has this opening
+	t.open("/horizon")
+	t.wantText("#basis", t.sql(t, `SELECT count(DISTINCT game) || ' of the database''s ' || (SELECT count(*) FROM games) FROM scanned_games`)[0])
+}
+
+// unlikeScoresAreExplained plants a depth at which the blunder, searched alone, scores more than the best move.
+func unlikeScoresAreExplained(t tab) {
+	id := t.findingIn(t, analysedGame)
+	record := testkit.Must(horizon.Load(t.Context(), t.server.opened.DB, testkit.Must(strconv.ParseInt(id, 10, 64))))
+	t.sql(t, `UPDATE findings SET curve = json_set(curve, '$[0].best', ?, '$[0].score', -166, '$[0].best_score', 129) WHERE id = ?`, record.Position.SAN(record.Best.Move), id)
+	t.open("/horizon/" + id + "?depth=1")
+	t.wantText("#at-depth", fmt.Sprintf("it prefers %s, at +1.29. Searched alone, Nf6 scores -1.66. %s", record.Position.SAN(record.Best.Move), horizon.OutscoringReason))
+}
+
+// anyMateWillDo plants a finding whose stored score is no mate. A short search sees a mate after Rc5+, and none after Qh1+, which mates too.
+func anyMateWillDo(t tab) {
+	id := t.findingIn(t, missedMateGame)
+	t.sql(t, `UPDATE findings SET fen = '8/8/6K1/1R1Q2n1/r7/8/7P/2k5 w - - 0 1', better = 'b5c5', better_line = 'Rc5+', better_score = 900,
+		expected_line = 'h3', played_line = 'h3', curve = '[]', trials = '[]' WHERE id = ?`, id)
+	t.open("/horizon/" + id + "?try=true")
+	t.typeMove("Qh1+")
+	t.wantText("#feedback .good", "works too")
 }
 
 func scoresBelongToTheirMoves(t tab) {
@@ -171,6 +244,18 @@ func ticksStay(t tab) {
 	if len(lines) != 2 || !strings.Contains(lines[0], " "+ticked[0]+`"`) || !strings.Contains(lines[1], " "+ticked[1]+`"`) {
 		t.Errorf("ticked %v, got %q", ticked, lines)
 	}
+	// A filter that is chosen, and not yet applied, wins over the ticks too.
+	t.click("[name=motif][value=haste]")
+	t.wantText("#ticked", "the new filter")
+	t.click("[name=format][value=epd]")
+	t.until(`sent.includes("motif=haste") && !sent.includes("pick")`)
+	t.open("/horizon?fooled=true")
+	t.click("#drill")
+	t.wantText("#tally", "of 1 solved")
+	t.until(`!location.search.includes("pick")`)
+	t.want(t, "/drill?motif=haste&pick="+ticked[0], 200, "No finding fits")
+	t.open("/horizon")
+	t.wantText("#ticked", "The 2 ticked")
 	t.click("#untick")
 	t.until(`!$("[name=pick]:checked")`)
 }
@@ -189,4 +274,23 @@ func viewsFitAPhone(t tab, views ...string) {
 var peoplesViews = []string{
 	"/players", "/players?name=" + url.QueryEscape("Réti,R"), "/games?fen=" + url.QueryEscape(framesOf(randomGame(0, 1).Start, nil)[0].FEN),
 	fmt.Sprint("/games/", engineGame), "/drill",
+}
+
+// inSight waits for elements to be on the screen together, without scrolling.
+func (t tab) inSight(width, height int64, address string, selectors ...string) {
+	t.Helper()
+	t.do(chromedp.EmulateViewport(width, height))
+	defer t.do(chromedp.EmulateViewport(1280, 900))
+	t.open(address)
+	for _, selector := range selectors {
+		t.until(fmt.Sprintf(`((box) => box.height > 0 && box.top >= 0 && box.bottom <= innerHeight)($(%q).getBoundingClientRect())`, selector))
+	}
+}
+
+func controlsStayWithTheirPictures(t tab) {
+	t.inSight(1366, 657, "/tree", "#drawing svg", "#forward", "#slider")
+	t.inSight(1366, 657, "/tree?branching=2&depth=5", "#drawing", "#forward")
+	t.inSight(1366, 657, "/analyse?moves=f3+e5+g4+Qh4&formula=our.rooks", "#board", "#formula", "#formula-counts", "#pgn", "#forward")
+	t.inSight(1366, 657, "/drill", "#board", "#prompt", "#next", "#move")
+	t.inSight(360, 660, "/drill", "#prompt", "#board")
 }

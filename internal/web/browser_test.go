@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
@@ -35,8 +36,12 @@ func TestBrowser(t *testing.T) {
 	run("puzzle", solvePuzzle)
 	run("games", searchAndReplay)
 	run("weights", chosenWeightsAreUsed)
+	run("back to a fit", backFindsTheFit)
 	run("refit", aRefitGoesOn)
 	run("pasted game", aPastedGameIsKept)
+	run("one box, and an empty one refused", oneBoxTakesAnything)
+	run("slip", aSlipIsMended)
+	run("slow click", aSlowClickPlaysItsLine)
 	run("review", aGameIsReviewed)
 	run("review refused", aReviewYields)
 	run("engine lines", engineLinesAreTheEngines)
@@ -48,11 +53,16 @@ func TestBrowser(t *testing.T) {
 	run("two people", playSpecialMoves)
 	run("tree", reorderTree)
 	run("large tree", treeAgreesWithItsAddress)
+	run("tree before its search", theTreeKeepsItsSecrets)
+	run("sweeps", func(t tab) { sweepsAreShown(t, db) })
 	run("phone", func(t tab) {
-		viewsFitAPhone(t, "/training", "/horizon?motif=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning")
+		viewsFitAPhone(t, "/training", "/horizon?motif=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning", "/rates")
 	})
 	run("ticks", ticksStay)
 	run("doubts", func(t tab) { doubtsMarkTheMoveAtFault(t, db) })
+	run("repetition", func(t tab) { aGameGoesOnPastARepetition(t, db) })
+	run("position", func(t tab) { aSearchByPositionIsExact(t, db) })
+	run("comparison", func(t tab) { weightsAgreeWithTheTerminal(t, db) })
 	run("training", func(t tab) { trainingIsLive(t, db) })
 
 	s = newSite(t)
@@ -65,12 +75,25 @@ func TestBrowser(t *testing.T) {
 	run("stored game reviewed", aStoredGameIsReviewedAsItWasScanned)
 	run("exercises", mateNeedsMate)
 	run("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
+	run("miss", aMissStays)
+	run("small screens", controlsStayWithTheirPictures)
 	run("theme", themeIsKept)
 
 	s = newSite(t)
 	s.fillForBlame(t)
 	s.wantNoWrite(t)
+	run("second blame", aSecondBlameShowsTheFirst)
 	run("blame", aPlantedFaultIsBlamed)
+
+	s = newSite(t) // whose database the rest change
+	s.fillWithPeople(t)
+	run("basis", countsHaveTheirBasis)
+	run("unlike scores", unlikeScoresAreExplained)
+	run("second mate", anyMateWillDo)
+	db = testkit.Must(store.Open(t.Context(), s.path, store.ReadWrite))
+	defer db.Close()
+	run("outcome", func(t tab) { trainingTellsItsOutcome(t, db) })
+	run("tuning", func(t tab) { tuningAgreesWithTheTerminal(t, db) })
 }
 
 // wantNoWrite fails a test at whose end the database is not as it is now.

@@ -1,6 +1,3 @@
-// This file draws figures by generation as SVG that goes inside a page and
-// takes its colours from the page's style sheet.
-
 package web
 
 import (
@@ -53,12 +50,12 @@ var (
 	recolour  = strings.NewReplacer("#000001", "var(--muted)", "#000002", "var(--line)", "#000003", "var(--accent)", "#000004", "var(--second)")
 )
 
-// drawChart returns a chart of one or two series, or "" if they have no point.
+// drawChart returns one or two series as SVG that takes its colours from the style sheet, or "" if they have no point.
 func drawChart(title string, fromZero bool, all ...chartSeries) (template.HTML, error) {
 	return drawChartBy("generation", title, fromZero, all...)
 }
 
-// drawChartBy is Draw for points whose Generation counts another unit.
+// drawChartBy is drawChart for points whose Generation counts another unit.
 func drawChartBy(unit, title string, fromZero bool, all ...chartSeries) (template.HTML, error) {
 	p := plot.New()
 	p.BackgroundColor, p.X.Label.Text = nil, unit

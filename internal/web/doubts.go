@@ -26,7 +26,7 @@ func afterMove(s eval.Score) *score {
 // before. A player's score is only its hope: it falls at that player's next move, or
 // shows in the opponent's reply if there is none.
 func doubtedPlies(g *data.Game, imported bool) (plies []int) {
-	analysed := imported && isAnalysed(g)
+	analysed := g.Annotated || imported && isAnalysed(g)
 	for ply := g.Opening; ply < len(g.Moves); ply++ {
 		from, to := ply, ply+2
 		if analysed {
@@ -41,7 +41,7 @@ func doubtedPlies(g *data.Game, imported bool) (plies []int) {
 	return plies
 }
 
-// isAnalysed tells an analyst's scores from the players' own, which a stored game does not
+// isAnalysed tells an analyst's scores from the players' own, which older versions did not
 // record. An analyst has allowed for the best move, so a move seldom raises its mover's score.
 // Players are surprised by the opponent's mistakes as often as by their own.
 func isAnalysed(g *data.Game) bool {

@@ -33,7 +33,7 @@ func (s *Server) readDrill(r *http.Request) (view drillView, err error) {
 		view.Choice = append(view.Choice, group.Chosen...)
 	}
 	if len(filter.IDs) > 0 {
-		filter, view.Choice = onlyPicked(filter), []string{"ticked"}
+		view.Choice = append(view.Choice, "ticked")
 	}
 	db, err := s.library(ctx)
 	if err := cmp.Or(f.err, err); err != nil {

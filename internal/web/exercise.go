@@ -111,14 +111,16 @@ func (s *Server) judgeAttempt(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		verdict.Works, verdict.Why = isAsGood(own, best, record.Loss)
+		verdict.Works, verdict.Why = isAsGood(own, best, p.score, record.Loss)
 	}
 	return sendJSON(w, 0, verdict)
 }
 
-// isAsGood wants a mate as quick as the answer's, or else a move that gives up less than half a blunder.
-func isAsGood(own, best eval.Score, blunderLoss float64) (works bool, why string) {
-	switch ownMate, bestMate := own.MateMoves(), best.MateMoves(); {
+// isAsGood wants a mate as quick as the prompt has named, or else a move that gives up less than half a blunder.
+// Where the stored score is no mate, the prompt names none, and the lengths of the mates that short searches find decide nothing.
+func isAsGood(own, best, stored eval.Score, blunderLoss float64) (works bool, why string) {
+	ownMate, bestMate := own.MateMoves(), stored.MateMoves()
+	switch {
 	case bestMate > 0 && ownMate > bestMate:
 		return false, "It mates too, but there is a quicker way."
 	case bestMate > 0 && ownMate <= 0:
@@ -127,6 +129,8 @@ func isAsGood(own, best eval.Score, blunderLoss float64) (works bool, why string
 	return best.Expected(graphK)-own.Expected(graphK) < min(horizon.BlunderLoss, blunderLoss)/2, ""
 }
 
+const thoroughNodes = 20 * horizon.RefereeNodes
+
 // compare scores the answer and another move by like searches. A mate that the referee found stands.
 func (s *Server) compare(ctx context.Context, p problem, move board.Move) (best, own eval.Score, err error) {
 	release, err := s.searches.take(ctx)
@@ -134,15 +138,24 @@ func (s *Server) compare(ctx context.Context, p problem, move board.Move) (best,
 		return 0, 0, err
 	}
 	defer release()
-	scoreOf := func(moves ...board.Move) eval.Score {
-		request := search.Request{Moves: moves, Limit: search.Limit{Nodes: 3 * horizon.RefereeNodes}}
-		result, failure := search.New(search.Options{HashMB: smallHashMB}).Search(ctx, board.NewGame(p.Position), request)
+	scoreOf := func(off search.Techniques, limit search.Limit, moves ...board.Move) eval.Score {
+		engine := search.New(search.Options{HashMB: smallHashMB, Off: off})
+		result, failure := engine.Search(ctx, board.NewGame(p.Position), search.Request{Moves: moves, Limit: limit})
 		err = cmp.Or(err, failure)
 		return result.Score
 	}
-	if best = p.score; best.MateMoves() <= 0 {
-		best = scoreOf(p.answer[:min(len(p.answer), 1)]...)
+	usual := search.Limit{Nodes: 3 * horizon.RefereeNodes}
+	best, own = p.score, scoreOf(0, usual, move)
+	if best.MateMoves() <= 0 {
+		best = scoreOf(0, usual, p.answer[:min(len(p.answer), 1)]...)
 	}
-	own = scoreOf(move)
+	// Pruning can hide a mate, or its quickest line, so no move is refused for that before a search without it.
+	works, _ := isAsGood(own, best, p.score, horizon.BlunderLoss)
+	if mate := best.MateMoves(); mate > 0 && !works {
+		thorough := scoreOf(search.Pruning, search.Limit{Depth: min(2*mate, search.MaxDepth), Nodes: thoroughNodes}, move)
+		if thorough.MateMoves() > 0 {
+			own = max(own, thorough)
+		}
+	}
 	return best, own, err
 }

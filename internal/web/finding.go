@@ -58,6 +58,8 @@ type depthStep struct {
 	Sees      bool   `json:"sees"`
 	// Note ties the step to the story.
 	Note string `json:"note"`
+	// Caveat says why the two scores cannot be compared, if they cannot.
+	Caveat string `json:"caveat"`
 }
 
 func (s *Server) loadFinding(r *http.Request, f *form) (*horizon.Record, error) {
@@ -118,7 +120,11 @@ func newFindingData(f *form, r *horizon.Record, showsExpected bool) findingData 
 	data.Depth = f.number("depth", min(first, len(r.Curve)), 1, len(r.Curve))
 	for _, step := range r.Curve {
 		best := framesOf(*p, []board.Move{step.Best})[1]
-		data.Curve = append(data.Curve, depthStep{moverScore(p, step.Score), moverScore(p, step.BestScore), best, step.Sees(), noteAt(r, step)})
+		shown := depthStep{Score: moverScore(p, step.Score), BestScore: moverScore(p, step.BestScore), Best: best, Sees: step.Sees(), Note: noteAt(r, step)}
+		if step.Outscores() {
+			shown.Caveat = horizon.OutscoringReason
+		}
+		data.Curve = append(data.Curve, shown)
 	}
 	return data
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"math"
 	"net/http"
@@ -25,7 +26,13 @@ type form struct {
 
 func readForm(r *http.Request) *form {
 	f := &form{path: r.URL.Path}
-	f.check("request", r.ParseForm())
+	err := r.ParseForm()
+	if _, isLong := errors.AsType[*http.MaxBytesError](err); isLong {
+		f.err = refuse(http.StatusRequestEntityTooLarge, "The text is too long for this page, which takes one game of up to some 100,000 characters. "+
+			"'farsight import FILE' stores a file of many games.")
+	} else if err != nil {
+		f.err = refuse(http.StatusBadRequest, "The address is damaged. Check that all of it was copied.")
+	}
 	f.Values = r.Form
 	if id := r.PathValue("id"); id != "" {
 		f.Set("id", id)
@@ -103,8 +110,10 @@ func (f *form) knows(name, value string, known []string) bool {
 }
 
 // position reads a FEN or an EPD line. It returns nil for an empty field.
-func (f *form) position(name string) *board.Position {
-	text := strings.TrimSpace(f.Get(name))
+func (f *form) position(name string) *board.Position { return f.parsePosition(f.Get(name)) }
+
+func (f *form) parsePosition(text string) *board.Position {
+	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil
 	}

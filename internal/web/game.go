@@ -14,12 +14,18 @@ import (
 
 type gameView struct {
 	*store.Game
-	Occasion, Ending   string
-	WhiteElo, BlackElo string
-	Blunders           []findingCard // among the moves that were played
-	Others             int           // findings of moves that a subject would have played instead
-	Scanned            bool
-	DBFlag             string
+	Occasion, Ending string
+	Sides            []gameSide
+	Blunders         []findingCard // among the moves that were played
+	Others           int           // findings of moves that a subject would have played instead
+	Scanned          bool
+	DBFlag           string
+}
+
+// gameSide has "" or 0 for what is not known of a player.
+type gameSide struct {
+	Colour, Name, Elo string
+	Weights           int64
 }
 
 type gameData struct {
@@ -71,7 +77,8 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 		data.Glyphs[ply+1] = "?!"
 	}
 	view := gameView{
-		Game: g, Occasion: occasion(g), Ending: describeEnding(g.Result, g.Ending), WhiteElo: tag(g, "WhiteElo"), BlackElo: tag(g, "BlackElo"),
+		Game: g, Occasion: occasion(g), Ending: describeEnding(g.Result, g.Ending),
+		Sides:   []gameSide{{"white", knownName(g.White), tag(g, "WhiteElo"), g.WhiteWeights}, {"black", knownName(g.Black), tag(g, "BlackElo"), g.BlackWeights}},
 		Scanned: scanned, DBFlag: s.dbFlag(),
 	}
 	for _, found := range findings {
@@ -83,7 +90,7 @@ func (s *Server) game(w http.ResponseWriter, r *http.Request) error {
 			data.Notes[found.Ply+1] = note{found.ID, fmt.Sprintf("%s %s was better.", found.Reason, found.Position.SAN(found.Best.Move)), found.Best.Move.String()}
 		}
 	}
-	return s.render(w, page{Title: g.White + " – " + g.Black, Section: "games", Template: "game", Script: "game", View: view, Data: data})
+	return s.render(w, page{Title: pairing(g), Section: "games", Template: "game", Script: "game", View: view, Data: data})
 }
 
 func isBlackBelow(f *form) bool { return f.choice("side", "white", "black") == "black" }

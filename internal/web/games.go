@@ -34,10 +34,10 @@ type gameList struct {
 
 type gameRow struct {
 	*store.Game
-	Address, Event string
-	Length         int    // in moves
-	Next           string // the move played in the position that was searched for
-	Damage         error
+	Address, Event, Players string
+	Length                  int    // in moves
+	Next                    string // the move played in the position that was searched for
+	Damage                  error
 }
 
 func gameFilter(f *form) store.Filter {
@@ -112,35 +112,50 @@ func listGames(ctx context.Context, db *library, f *form, ids []int64, position 
 		ids, list.Older = ids[:gamesPerPage], f.With("from", fmt.Sprint(ids[gamesPerPage]))
 	}
 	for _, id := range ids {
-		if row, fits := listGame(ctx, db, id, position); fits {
-			list.Games = append(list.Games, row)
-		}
+		list.Games = append(list.Games, listGame(ctx, db, id, position))
 	}
 	return list
 }
 
-// listGame makes a game's row. It does not fit if the game lacks the position after all.
-func listGame(ctx context.Context, db *library, id int64, position *board.Position) (row gameRow, fits bool) {
+// listGame makes a game's row, which leads to the first ply that has the position, if one is given.
+func listGame(ctx context.Context, db *library, id int64, position *board.Position) gameRow {
 	g, err := db.Game(ctx, id)
 	if err != nil {
-		return gameRow{Damage: err}, true
+		return gameRow{Damage: err}
 	}
-	row = gameRow{Game: g, Address: fmt.Sprint("/games/", id), Event: occasion(g), Length: (len(g.Moves) + 1) / 2}
-	if position == nil {
-		return row, true
-	}
+	row := gameRow{Game: g, Players: pairing(g), Address: fmt.Sprint("/games/", id), Event: occasion(g), Length: (len(g.Moves) + 1) / 2}
 	p := g.Start
-	for ply := 0; ; ply++ {
+	for ply := 0; position != nil && ply <= len(g.Moves); ply++ {
+		if ply > 0 {
+			p.PlayInto(g.Moves[ply-1], &p)
+		}
 		if p.Hash() == position.Hash() {
 			row.Address += fmt.Sprint("?ply=", ply)
 			row.Next = p.LineSAN(g.Moves[ply:min(ply+1, len(g.Moves))])
-			return row, true
+			break
 		}
-		if ply == len(g.Moves) {
-			return row, false
-		}
-		p.PlayInto(g.Moves[ply], &p)
 	}
+	return row
+}
+
+// knownName returns "" for what a PGN writes in place of a name.
+func knownName(name string) string {
+	if name == "?" {
+		return ""
+	}
+	return name
+}
+
+// pairing says who played. Equal names do not make one player, but the same weights on both sides do.
+func pairing(g *store.Game) string {
+	white, black := knownName(g.White), knownName(g.Black)
+	switch {
+	case white == "" && black == "":
+		return "Unnamed players"
+	case white == black && g.WhiteWeights != 0 && g.WhiteWeights == g.BlackWeights:
+		return white + " against itself"
+	}
+	return cmp.Or(white, "Unnamed") + " – " + cmp.Or(black, "Unnamed")
 }
 
 // occasion says where a game comes from.

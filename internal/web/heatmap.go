@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
@@ -14,7 +15,7 @@ import (
 // a table whose columns are its last axis.
 type termSheet struct {
 	eval.Term
-	Corner  string // names the columns
+	Corner  string // names the axes: those of the rows, and last that of the columns
 	Columns []string
 	Rows    []heatRow
 	Boards  bool
@@ -59,9 +60,9 @@ func inPhase(w eval.Weight, phase int) int { return [...]int{w.MG, w.EG}[phase] 
 // newTermSheet colours by value or, given a base, by the change from it.
 func newTermSheet(t eval.Term, w store.Weights, base *eval.Weights) termSheet {
 	page := termSheet{Term: t, Columns: []string{""}}
-	if len(t.Axes) > 0 {
-		last := t.Axes[len(t.Axes)-1]
-		page.Corner, page.Columns, page.Boards = last.Name, last.Labels, last.Name == "square"
+	for _, axis := range t.Axes {
+		page.Corner = strings.TrimPrefix(page.Corner+", "+axis.Name, ", ")
+		page.Columns, page.Boards = axis.Labels, axis.Name == "square"
 	}
 	for n, label := range sheet.RowNames(t) {
 		first := n * len(page.Columns)

@@ -26,6 +26,9 @@ type galleryView struct {
 	paging
 	Mover  []string // in words
 	Player string   // the address of the mover's view
+	// A scan has finished Scanned of the Stored games.
+	Scanned, Stored int
+	DBFlag          string
 }
 
 // choiceGroup is a row of check boxes.
@@ -141,7 +144,12 @@ func (s *Server) gallery(w http.ResponseWriter, r *http.Request) error {
 	case view.Total+len(some) == 0:
 		return s.empty(w, "Horizon", "No blunders have been found here yet.", "horizon scan")
 	}
-	view.Findings = cardsOf(records)
+	if f.err == nil {
+		if view.Scanned, view.Stored, err = db.finder.CountScanned(ctx); err != nil {
+			return err
+		}
+	}
+	view.Findings, view.DBFlag = cardsOf(records), s.dbFlag()
 	for i := range view.Findings {
 		view.Findings[i].Tickable = true
 	}
@@ -164,12 +172,7 @@ func readPicks(f *form) (ids []int64) {
 	return slices.Compact(ids)
 }
 
-// onlyPicked drops the conditions, since a finding may have been ticked under others.
-func onlyPicked(filter store.FindingFilter) store.FindingFilter {
-	return store.FindingFilter{IDs: filter.IDs, Order: filter.Order, Reverse: filter.Reverse}
-}
-
-// downloadFindings sends those that were picked, or else all that pass the filter.
+// downloadFindings sends those that pass the filter: all, or those that were picked.
 func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error {
 	ctx, f := r.Context(), readForm(r)
 	filter, _ := findingFilter(f)
@@ -180,8 +183,8 @@ func (s *Server) downloadFindings(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	if len(filter.IDs) > 0 {
-		filter = onlyPicked(filter)
-		if count, err := db.CountFindings(ctx, filter); err != nil || count < len(filter.IDs) {
+		count, err := db.CountFindings(ctx, store.FindingFilter{IDs: filter.IDs})
+		if err != nil || count < len(filter.IDs) {
 			return cmp.Or(err, refuse(http.StatusNotFound, "Only %d of the %d ticked findings are in this database.", count, len(filter.IDs)))
 		}
 	}

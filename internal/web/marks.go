@@ -1,6 +1,3 @@
-// This file finds the pins, threats and king attackers of a position, for
-// drawing on a board.
-
 package web
 
 import (
@@ -28,7 +25,7 @@ type boardMark struct {
 	Text string `json:"text"`
 }
 
-// findMarks returns the marks of both sides. It is never nil.
+// findMarks returns the pins, threats and king attackers of both sides. It is never nil.
 func findMarks(p *board.Position) []boardMark {
 	marks := threats(p)
 	if !p.InCheck() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/internal/report"
 )
 
 const playersShown = 60
@@ -76,7 +77,7 @@ type playerView struct {
 	gameList
 	Total    int
 	Blunders blunderReport
-	DBFlag   string
+	Scans    []string // the commands that scan the games of each name
 }
 
 // resultRow counts the games with one colour, or with either.
@@ -95,13 +96,16 @@ type resultCell struct {
 func (s *Server) player(w http.ResponseWriter, r *http.Request, db *library, f *form, who store.Standpoint) error {
 	ctx := r.Context()
 	career, err := db.finder.Career(ctx, who, store.Filter{Opening: f.text("opening"), MaxID: f.id("from"), Limit: gamesPerPage + 1})
-	blunders, blundersErr := readBlunders(ctx, db, f, who)
+	blunders, blundersErr := readBlunders(ctx, db, f, who, career)
 	if err := cmp.Or(f.err, err, blundersErr); err != nil {
 		return err
 	}
 	view := playerView{
 		Form: f, Name: strings.Join(who.Names, " or "), Chosen: describeStandpoint(who), Results: resultRows(f, career),
-		gameList: listGames(ctx, db, f, career.IDs, nil), Total: career.Games, Blunders: blunders, DBFlag: s.dbFlag(),
+		gameList: listGames(ctx, db, f, career.IDs, nil), Total: career.Games, Blunders: blunders,
+	}
+	for _, name := range who.Names {
+		view.Scans = append(view.Scans, report.ShellCommand("horizon", "scan", "--player", name)+s.dbFlag())
 	}
 	for i, row := range view.Games {
 		if row.Damage == nil && slices.Contains(who.Names, row.Black) && (f.text("side") == "black" || !slices.Contains(who.Names, row.White)) {

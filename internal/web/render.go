@@ -46,7 +46,7 @@ type page struct {
 
 func parsePages() pages {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"count": thousands, "plural": plural, "figure": figure, "has": slices.Contains[[]string], "lower": strings.ToLower,
+		"count": thousands, "plural": plural, "figure": figure, "value": parameterText, "has": slices.Contains[[]string], "lower": strings.ToLower,
 		"list": func(items ...string) []string { return items }, "times": func(a, b float64) float64 { return a * b },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/formula.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
@@ -59,10 +59,13 @@ func parsePages() pages {
 
 func (s *Server) render(w http.ResponseWriter, p page) error {
 	if p.Fault != nil {
-		p.Status, p.Script = http.StatusBadRequest, ""
+		p.Status, p.Script = statusOf(p.Fault), ""
 	}
 	return send(w, "text/html; charset=utf-8", p.Status, func(out io.Writer) error { return s.pages[p.Template].Execute(out, p) })
 }
+
+// alwaysFresh makes Back ask for a view again, since a job may have begun or ended meanwhile.
+func alwaysFresh(w http.ResponseWriter) { w.Header().Set("Cache-Control", "no-store") }
 
 // send writes nothing unless write succeeds, so that an error can still be shown.
 func send(w http.ResponseWriter, contentType string, status int, write func(io.Writer) error) error {
@@ -99,15 +102,20 @@ func noSuchPage(_ http.ResponseWriter, r *http.Request) error {
 	return refuse(http.StatusNotFound, "There is no page at %.100s.", r.URL.Path)
 }
 
+func statusOf(err error) int {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.status
+	}
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrNoDatabase) {
+		return http.StatusNotFound
+	}
+	return http.StatusInternalServerError
+}
+
 // fail explains an error, as JSON to a script and as a page to a reader.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	w.Header().Del("Content-Disposition")
-	status := http.StatusInternalServerError
-	if refused, ok := errors.AsType[refusal](err); ok {
-		status = refused.status
-	} else if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrNoDatabase) {
-		status = http.StatusNotFound
-	}
+	status := statusOf(err)
 	section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	if section == "api" {
 		sendJSON(w, status, map[string]string{"error": err.Error()})

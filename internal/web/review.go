@@ -46,6 +46,8 @@ func (s *Server) reviewGame(w http.ResponseWriter, r *http.Request) error {
 	report, err := job.Run(ctx, strings.NewReader(text), "the game", &annotated)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return refuse(http.StatusServiceUnavailable, "This took more than %v. Download the PGN, and run 'farsight horizon review game.pgn' instead.", maxReviewTime)
+	} else if err != nil && ctx.Err() != nil {
+		return refuse(http.StatusServiceUnavailable, "The server stopped before the review was done.")
 	} else if err != nil {
 		return err
 	}

@@ -2,11 +2,12 @@ package web
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/farsight/farsight/data/pgn"
+	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
 )
@@ -15,14 +16,15 @@ import (
 const reviewedGame = `[White "Ann"] [Black "Bo"] [Result "1/2-1/2"] [FEN "3r2k1/5ppp/8/8/8/8/5PPP/R5K1 b - - 0 30"]
 30... Rd2 {<b>Active</b>} (30... g6) 31. h3 h6 1/2-1/2`
 
-// aGameIsReviewed asks the default referee itself for what the page should show.
+// aGameIsReviewed runs what horizon review runs for what the page should show.
 func aGameIsReviewed(t tab) {
-	game, judge := testkit.Must(pgn.NewReader(strings.NewReader(reviewedGame), "game").Read()), horizon.NewJudge(horizon.Referee{})
-	defer judge.Close()
-	findings := testkit.Must(judge.Review(t.Context(), &game))
-	black, white := findings[0], findings[1]
-	row := func(move string, f horizon.ReviewedMove) string {
-		return fmt.Sprintf("%s?? %s loses %.2f", move, f.Motif, f.Loss)
+	var terminal strings.Builder
+	job := horizon.FileReview{Referee: refereeOf("default", eval.Default(), horizon.RefereeNodes), Threads: 1}
+	report := testkit.Must(job.Run(t.Context(), strings.NewReader(reviewedGame), "game", io.Discard))
+	report.Print(&terminal)
+	white, black := report.Games[0].White.Marks[0], report.Games[0].Black.Marks[0]
+	row := func(move string, m horizon.MarkedMove) string {
+		return fmt.Sprintf("%s%s %s loses %.2f", move, m.Mark, m.Motif, m.Loss)
 	}
 
 	t.open("/analyse")
@@ -33,12 +35,17 @@ func aGameIsReviewed(t tab) {
 	t.click("#review")
 	t.wantTexts("#reviewed li", []string{row("31. h3", white), row("30... Rd2", black)})
 	t.wantTexts("#moves [aria-current]", []string{"Rd2??"})
+	for i, line := range strings.Split(terminal.String(), "\n")[1:3] { // game, side, player, moves, accuracy, ??, ? and ?!
+		cells, side := strings.Fields(line), fmt.Sprintf("#reviewed > :nth-child(%d)", i+1)
+		t.wantText(side, fmt.Sprintf("%s %s accuracy in %s move", cells[1], cells[4], cells[3]))
+		t.until(fmt.Sprintf(`$("%s .muted").textContent.match(/\d+/g).join(" ") === %q`, side, strings.Join(cells[5:8], " ")))
+	}
 	t.click("#reviewed button")
 	t.wantTexts("#moves [aria-current]", []string{"h3??"})
 	annotated := t.linked("#download")
 	for _, part := range []string{
 		`[White "Ann"]`, "Rd2 $4 {<b>Active</b> Farsight: Blunder (" + string(black.Motif), black.Reason, "(30... g6)", white.Reason,
-		"(" + black.Position.LineSAN(black.Played.Line) + " {Farsight: Refutation: #", "(" + white.Position.LineSAN(white.Best.Line) + " {Farsight: Better: #", "h6 1/2-1/2",
+		black.Refutation + " {Farsight: Refutation: #", "(" + white.Better + " {Farsight: Better: #", "h6 1/2-1/2",
 	} {
 		if !strings.Contains(strings.Join(strings.Fields(annotated), " "), part) {
 			t.Errorf("no %q in\n%s", part, annotated)
@@ -49,7 +56,7 @@ func aGameIsReviewed(t tab) {
 	t.wantTexts("#moves > .bad", []string{"Rd2??", "h3??"})
 	t.click("#engine")
 	t.click("#review") // which adds nothing twice
-	t.wantText("#reviewed", "Black 1 blunder in 2 moves")
+	t.wantText("#reviewed", "1 blunder, 0 mistakes, 0 inaccuracies")
 	t.wantGame(annotated)
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/farsight/farsight/board"
@@ -25,11 +27,33 @@ type study struct {
 	More   bool   `json:"more"` // the text had further games
 }
 
-// readTree reads a field that holds a FEN, an EPD line or a PGN.
+var (
+	// fenStart matches the fields of a FEN, of which those after the first may be missing.
+	fenStart = regexp.MustCompile(`^(?:[^\s/\[{:]+/){3,}\S+(?:\s+[wb]\b)?(?:\s+(?:-|[KQkqA-Ha-h]+\b))?(?:\s+(?:-|[a-h][36]\b))?(?:\s+\d+(?:\s+\d+)?(?:\s|$))?`)
+	// uciStart matches what UCI writes before a position.
+	uciStart = regexp.MustCompile(`^(?:position\s+)?(?:fen\s|startpos(?:\s+moves\b)?)`)
+	// movesStart matches what can only be the start of moves.
+	movesStart = regexp.MustCompile(`^(?:moves\b|\d+\.[^\d]|\d+…|\{|\.\.)`)
+)
+
+// readTree reads a field that holds a PGN, or a FEN or an EPD line with any moves after it.
+// Whatever else follows a FEN becomes a comment.
 func readTree(f *form, field string) (tree *pgn.Tree, more bool) {
-	text := strings.TrimSpace(f.Get(field))
-	if first, _, _ := strings.Cut(text, " "); strings.Count(first, "/") > 2 && !strings.ContainsAny(first, "[{:") {
-		return pgn.NewTree(data.Game{Start: *cmp.Or(f.position(field), new(board.Start()))}), false
+	typed := strings.TrimSpace(f.Get(field))
+	text := strings.TrimSpace(uciStart.ReplaceAllString(typed, ""))
+	if text == "" && strings.HasSuffix(typed, "startpos") {
+		text = board.StartFEN
+	}
+	if fen := fenStart.FindString(text); fen != "" {
+		rest := strings.TrimSpace(text[len(fen):])
+		start := *cmp.Or(f.parsePosition(strings.Join(strings.Fields(fen), " ")), new(board.Start()))
+		if !beginsWithMove(rest, &start) {
+			line, _, _ := strings.Cut(text, "\n")
+			tree = pgn.NewTree(data.Game{Start: *cmp.Or(f.parsePosition(line), &start)})
+			tree.Main.Comment = strings.Join(strings.Fields(strings.TrimPrefix(rest, ";")), " ")
+			return tree, false
+		}
+		text = fmt.Sprintf("[FEN %q]\n%s", start.FEN(), strings.TrimPrefix(rest, "moves"))
 	}
 	tree, more, err := pgn.ReadTree(text)
 	switch {
@@ -45,8 +69,17 @@ func readTree(f *form, field string) (tree *pgn.Tree, more bool) {
 	return pgn.NewTree(data.Game{Start: board.Start()}), false
 }
 
+func beginsWithMove(text string, p *board.Position) bool {
+	words := strings.Fields(text)
+	if len(words) == 0 {
+		return false
+	}
+	_, err := p.ParseMove(words[0])
+	return err == nil || movesStart.MatchString(text)
+}
+
 // readStudy takes the game from the field pgn, or else game, or else fen. It returns it
-// with the line that moves lead to, and the ply at their end.
+// with the line that moves lead to, and the ply to show. The field edit promotes that line, or deletes it from that ply on.
 func (s *Server) readStudy(ctx context.Context, f *form) (st study, line *board.Game, ply int, err error) {
 	var tree *pgn.Tree
 	id := f.id("game")
@@ -54,19 +87,31 @@ func (s *Server) readStudy(ctx context.Context, f *form) (st study, line *board.
 		tree, st.More = readTree(f, "pgn")
 	} else if id == 0 {
 		tree = pgn.NewTree(data.Game{Start: *cmp.Or(f.position("fen"), new(board.Start()))})
-	} else if _, stored, err := s.loadGame(ctx, id); err != nil {
-		return st, nil, 0, err
 	} else {
+		_, stored, err := s.loadGame(ctx, id)
+		if err != nil {
+			return st, nil, 0, err
+		}
 		tree = pgn.NewTree(stored.Game)
 	}
 	asked := f.moves(tree.Header.Start).Moves()
-	line = board.NewGame(tree.Header.Start, tree.Follow(asked)...)
+	moves := tree.Follow(asked)
+	ply = f.number("ply", cmp.Or(len(asked), len(moves)), 0, len(moves))
+	switch edit := f.choice("edit", "", "promote", "delete"); {
+	case edit == "promote":
+		tree.Promote(moves)
+	case edit == "delete" && ply > 0:
+		tree.Delete(moves, ply)
+		ply--
+		moves = tree.Follow(moves[:ply])
+	}
+	line = board.NewGame(tree.Header.Start, moves...)
 	st.Plain, st.Main, st.Tags = tree.IsPlain(), tree.Main, shownTags(&tree.Header)
 	if tree.Header.Result != board.Unfinished {
 		st.Result = tree.Header.Result.String()
 	}
 	st.PGN, err = tree.PGN()
-	return st, line, cmp.Or(len(asked), len(line.Moves())), err
+	return st, line, ply, err
 }
 
 // shownTags leaves out those that say nothing.

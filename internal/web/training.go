@@ -12,6 +12,7 @@ import (
 	"github.com/farsight/farsight/data/status"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/stats"
+	"github.com/farsight/farsight/tuning/train"
 )
 
 type trainingView struct {
@@ -20,8 +21,7 @@ type trainingView struct {
 	State       string // running, stopped or finished
 	Games       int
 	Generations []generationRow // the newest first
-	// Rating is the match against the weights that the run began with, once played.
-	Rating              *store.Match
+	train.Outcome
 	Loss, Elo, Blunders template.HTML
 	DBFlag              string
 }
@@ -77,20 +77,19 @@ func (v *trainingView) read(ctx context.Context, db *store.DB) error {
 	games, gamesErr := db.CountGames(ctx, store.Filter{Run: v.Run.ID})
 	fits, fitsErr := db.Fits(ctx, v.Run.ID)
 	v.Games, v.State = games, stateOf(db, v.Run)
-	// Each generation has one match, whose side B is its parent. The closing match comes after.
 	parents := map[int]int64{}
 	for _, m := range matches {
-		if _, known := parents[m.Generation]; !known {
+		if m.Purpose == store.ChoiceMatch {
 			parents[m.Generation] = m.BWeights
-		} else if m.BWeights == matches[0].BWeights {
-			v.Rating = &m
 		}
 	}
+	outcome, outcomeErr := train.OutcomeOf(ctx, db, v.Run)
+	v.Outcome = outcome
 	margins := lossErrors(fits)
 	for _, g := range slices.Backward(generations) {
 		v.Generations = append(v.Generations, generationRow{g, status.FiguresOf(g), margins[g.Number], parents[g.Number]})
 	}
-	return cmp.Or(generationsErr, matchesErr, gamesErr, fitsErr)
+	return cmp.Or(generationsErr, matchesErr, gamesErr, fitsErr, outcomeErr)
 }
 
 // lossErrors returns, by generation, the margins that training notes beside a fit's settings.

@@ -73,7 +73,7 @@ func (s *Server) tree(w http.ResponseWriter, r *http.Request) error {
 	view.NextSeed = seed%math.MaxInt32 + 1
 	var data any
 	if f.err == nil {
-		data = map[string]any{"steps": view.Steps, "root": newTreeNode(view.Root), "step": f.number("step", len(view.Steps), 0, len(view.Steps))}
+		data = map[string]any{"steps": view.Steps, "root": newTreeNode(view.Root), "prunes": options.Algorithm == classic.AlphaBeta, "step": f.number("step", len(view.Steps), 0, len(view.Steps))}
 	}
 	if f.err != nil {
 		view.Text = cmp.Or(f.Get("tree"), view.Text)

@@ -9,23 +9,27 @@ import (
 	"slices"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/player"
+	"github.com/farsight/farsight/tuning/spsa"
 )
 
 type tuningView struct {
 	Runs  []store.Run
 	Run   store.Run
 	State string
-	Steps int
-	Proof *store.Match
-	Paths []pathView
+	*spsa.Result
+	Rows []pathView
 }
 
 // pathView is one parameter: where it stands, and how it came there.
 type pathView struct {
-	store.SPSAPoint
-	Start float64
+	spsa.Path
+	Final string // "" if not known
 	Chart template.HTML
 }
+
+// parameterText writes a value as the terminal does.
+func parameterText(value float64) string { return player.Parameter{Value: value}.Text() }
 
 func isTuning(run store.Run) bool { return run.Kind == store.SPSARun }
 
@@ -56,20 +60,22 @@ func (s *Server) tuning(w http.ResponseWriter, r *http.Request) error {
 
 func (v *tuningView) read(ctx context.Context, db *store.DB) error {
 	v.State = stateOf(db, v.Run)
-	matches, matchesErr := db.Matches(ctx, v.Run.ID)
-	paths, pathsErr := db.SPSAPaths(ctx, v.Run.ID)
-	if len(matches) > 0 {
-		v.Proof = &matches[len(matches)-1]
+	result, points, err := spsa.ResultOf(ctx, db, v.Run)
+	if err != nil {
+		return err
 	}
-	for _, points := range paths {
-		last := points[len(points)-1]
-		drawn, err := drawChartBy("step", "The path of "+last.Name, false, thinned(points))
-		if err != nil {
+	v.Result = result
+	for i, path := range result.Paths[:min(len(result.Paths), len(points))] {
+		row := pathView{Path: path}
+		if final, isKnown := result.Values[path.Name]; isKnown {
+			row.Final = parameterText(final)
+		}
+		if row.Chart, err = drawChartBy("step", "The path of "+path.Name, false, thinned(points[i])); err != nil {
 			return err
 		}
-		v.Steps, v.Paths = last.Steps, append(v.Paths, pathView{last, points[0].Value, drawn})
+		v.Rows = append(v.Rows, row)
 	}
-	return cmp.Or(matchesErr, pathsErr)
+	return nil
 }
 
 // thinned spreads a few points evenly over the steps. Only the last gets its interval,

@@ -60,7 +60,7 @@ func TestPages(t *testing.T) {
 	t.Run("bad requests", func(t *testing.T) {
 		for address, hint := range map[string]string{
 			"/games/one": "whole number", "/games/1?ply=9": "from 0 to 8", "/games?result=win": "1-0", "/games?fen=8/8": "A FEN looks like",
-			"/games?player=%zz": "Bad request", "/horizon?motif=odd": "exchange", "/horizon?loss=x": "a range", "/horizon?material=X": "KQRBNP",
+			"/games?player=%zz": "address is damaged", "/horizon?motif=odd": "exchange", "/horizon?loss=x": "a range", "/horizon?material=X": "KQRBNP",
 			"/horizon?sort=x": "reveal-depth", "/horizon/1?depth=99": "Bad depth", "/horizon/download?pick=": "Bad pick", "/drill?task=x": "better", "/players?outcome=x": "lost",
 			"/analyse?pgn=1.+e4+e4": "line 1", "/api/study?pgn=+": "paste a FEN", "/training?run=x": "whole number",
 			"/analyse?moves=e4+e4": "ply 2", "/play?depth=99": "from 1 to 30", "/tree?tree=[1,": "Bad tree", "/tree?branching=9": "from 1 to 5",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -31,6 +32,7 @@ type weightsView struct {
 	Picker, Against         weightsPicker
 	Weights                 store.Weights
 	Comparison              *sheet.Comparison
+	Incomparable            error
 	Groups                  []string
 	Group                   string
 	Terms                   []termSheet
@@ -89,30 +91,56 @@ func (s *Server) weights(w http.ResponseWriter, r *http.Request) (err error) {
 	if view.Weights, view.Picker, err = s.pickWeights(ctx, f); err != nil {
 		return err
 	}
-	view.Groups = slices.DeleteFunc(sheet.Groups(view.Weights.Weights), func(group string) bool { return group == "material" })
-	view.Group = f.choice("group", view.Groups...)
-	if f.err != nil {
-		return f.err
-	}
 	if err := s.addErrors(ctx, &view); err != nil {
 		return err
 	}
+	shown := view.Weights
 	var base *eval.Weights
-	if view.Against = (weightsPicker{view.Picker.Options, f.text("against")}); view.Against.Chosen != "" {
+	view.Against = weightsPicker{view.Picker.Options, f.text("against")}
+	if view.Against.Chosen != "" {
 		other, err := s.readWeights(ctx, f, "against")
 		if err != nil {
 			return err
 		}
-		const largestChanges = 10
-		other.Weights = other.Weights.Toward(view.Weights.Weights, 0) // with the same formulas
-		base, view.Comparison = other.Weights, new(sheet.Own(other).Compare(sheet.Own(view.Weights), other.Weights.Terms(), largestChanges))
+		shown, base = view.compare(other)
 	}
-	for _, t := range view.Weights.Weights.Terms() {
+	view.Groups = slices.DeleteFunc(sheet.Groups(shown.Weights), func(group string) bool { return group == "material" })
+	view.Group = f.text("group")
+	if !slices.Contains(view.Groups, view.Group) { // it may be one that only the weights before had
+		view.Group = view.Groups[0]
+	}
+	if f.err != nil {
+		return f.err
+	}
+	for _, t := range shown.Weights.Terms() {
 		if t.Group == view.Group || t.Group == "material" && view.Group == "psqt" {
-			view.Terms = append(view.Terms, newTermSheet(t, view.Weights, base))
+			view.Terms = append(view.Terms, newTermSheet(t, shown, base))
 		}
 	}
+	alwaysFresh(w)
 	return s.render(w, page{Title: "Weights", Section: "weights", Template: "weights", Script: "weights", View: view})
+}
+
+// compare returns the view's weights and the other ones, each with the formulas of both.
+func (v *weightsView) compare(other store.Weights) (own store.Weights, base *eval.Weights) {
+	const largestChanges = 10
+	a, b := sheet.Own(other), sheet.Own(v.Weights)
+	if v.Incomparable = sheet.Align(&a, &b); v.Incomparable != nil {
+		return v.Weights, nil
+	}
+	own = b.Weights
+	v.Comparison = new(a.Compare(b, own.Weights.Terms(), largestChanges))
+	if v.Weights.Errors != nil {
+		own.Errors = slices.Repeat([][2]float64{{math.NaN(), math.NaN()}}, len(own.Weights.Values))
+		offsets := map[string]int{}
+		for _, t := range own.Weights.Terms() {
+			offsets[t.Name] = t.Offset
+		}
+		for _, t := range v.Weights.Weights.Terms() {
+			copy(own.Errors[offsets[t.Name]:], v.Weights.Errors[t.Offset:t.Offset+t.Size])
+		}
+	}
+	return own, a.Weights.Weights
 }
 
 func (s *Server) downloadWeights(w http.ResponseWriter, r *http.Request) error {

@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/farsight/farsight/data/store"
@@ -50,6 +51,9 @@ func (t Trial) Holds() bool { return t.Elo > 0 }
 
 // Part names the share in words, such as "half of the change".
 func (t Trial) Part() string {
+	if t.Share == 0 { // older runs did not store it
+		return "the change, or a part of it,"
+	}
 	return map[float64]string{1: "the whole", 0.5: "half of the", 0.25: "a quarter of the"}[t.Share] + " change"
 }
 
@@ -149,6 +153,17 @@ func (g Gate) Confirm(ctx context.Context, start, winner player.Player, openings
 		return Proof{}, result, err
 	}
 	return Proof{Kept: isProof(result.Pentanomial), Trial: newTrial(1, result)}, result, nil
+}
+
+// StoredProof returns the confirming match among those of a run, or a nil proof. A match does not store its Share, which is left 0.
+func StoredProof(matches []store.Match) (*Proof, store.Match) {
+	for _, m := range slices.Backward(matches) {
+		if m.Purpose == store.ProofMatch {
+			result := Result{Wins: m.Wins, Draws: m.Draws, Losses: m.Losses, Pentanomial: m.Pairs}
+			return &Proof{Kept: isProof(m.Pairs), Trial: newTrial(0, result)}, m
+		}
+	}
+	return nil, store.Match{}
 }
 
 func isProof(p Pentanomial) bool { return 2*p.Pairs() >= fewestGames && p.PValue() <= significance }

@@ -27,7 +27,7 @@ func (r *Result) Print(w io.Writer) {
 	if p := r.Patch; p != nil {
 		fmt.Fprintf(w, "The steps had %s. %s took %.0f%% of the time.\n", report.Counted(PairGames*p.Pairs, "game"), report.Counted(p.Builds, "build"), 100*p.BuildShare)
 	}
-	fmt.Fprintln(w, r.verdict())
+	fmt.Fprintln(w, r.Verdict())
 	if r.Patch != nil {
 		r.Patch.print(w)
 	}
@@ -50,7 +50,8 @@ func (p *Patch) print(w io.Writer) {
 	}
 }
 
-func (r *Result) verdict() string {
+// Verdict says in a sentence what play has proved of the tuned values.
+func (r *Result) Verdict() string {
 	p := r.Proof
 	switch {
 	case p == nil && !r.interrupted && !slices.ContainsFunc(r.Paths, func(path Path) bool { return path.Tuned != path.Start }):

@@ -50,6 +50,8 @@ type tuningRun struct {
 type state struct {
 	// RoundEnds has the step before which each round of a source's ends, which depends on the threads.
 	RoundEnds []int `json:"round_ends,omitempty"`
+	// Ending is nil until the run has finished.
+	Ending *ending `json:"ending,omitempty"`
 }
 
 // Run tunes, or resumes tuning. If the context ends first, it returns the result
@@ -77,6 +79,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if err := cmp.Or(r.write(result), r.writeBack(result)); err != nil {
 		return result, err
 	}
+	r.run.State.Ending = endingOf(result)
 	return result, r.run.Finish(ctx)
 }
 

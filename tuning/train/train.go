@@ -23,6 +23,9 @@ type state struct {
 	Played  int   `json:"games"`
 	Best    int64 `json:"best"` // the stored weights that play on
 	Closing bool  `json:"closing"`
+	// Final is the stored weights that a finished run ended with, and Out their file.
+	Final int64  `json:"final,omitempty"`
+	Out   string `json:"out,omitempty"`
 
 	Elapsed time.Duration `json:"elapsed_ns"`
 	PerGame time.Duration `json:"per_game_ns"` // in the last generation
@@ -65,6 +68,7 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	if err := t.write(ctx, summary); err != nil {
 		return summary, err
 	}
+	t.run.State.Final, t.run.State.Out = summary.WeightsID, summary.Out
 	return summary, t.run.Finish(ctx)
 }
 

@@ -1,6 +1,6 @@
 // The analysis board.
 
-import { byId, field, html, onSubmit, pageData } from "./dom.js";
+import { byId, field, html, onClick, onSubmit, pageData } from "./dom.js";
 import { Engine } from "./engine.js";
 import { FormulaBox } from "./formula.js";
 import { onFlip, onKeys } from "./keys.js";
@@ -8,7 +8,7 @@ import { lineFields } from "./moves.js";
 import { Notation } from "./notation.js";
 import { showParts } from "./parts.js";
 import { Review } from "./review.js";
-import { link, messageOf, remember } from "./server.js";
+import { checkpoint, link, messageOf, onReturn, remember } from "./server.js";
 import { Session } from "./session.js";
 import { isBlackToMove } from "./squares.js";
 
@@ -18,6 +18,9 @@ const engine = new Engine(session, drawArrows);
 const formula = new FormulaBox(session.board);
 const review = new Review(session);
 const notation = new Notation(byId("moves"), (moves, ply) => session.load({ moves, ply }));
+/** Whether the reader has asked for a change that Back is to undo. */
+let isUndoable = false;
+let shownGame = "";
 
 /** @returns {Study} */
 function study() {
@@ -37,9 +40,13 @@ function changed() {
   const weights = field("weights").value === "default" ? "" : field("weights").value;
   const isMain = line.moves === main.steps.map((step) => step.uci).join(" ");
   const game = plain ? { ...line, pgn: "" } : { fen: "", pgn, moves: isMain ? "" : line.moves };
+  if (isUndoable && pgn !== shownGame) checkpoint();
+  shownGame = pgn;
   remember({ ...game, game: "", ply: ply === session.last ? "" : ply, weights });
-  field("fen").value = fen;
-  byId("fen-fault").hidden = byId("pgn-fault").hidden = true;
+  byId("fen").textContent = fen;
+  byId("pgn-fault").hidden = true;
+  field("promote").disabled = isMain;
+  field("delete").disabled = ply === 0;
   byId("ending").textContent = ending;
   byId("ending").hidden = !ending;
   byId("static").textContent = session.standing.static.text;
@@ -72,18 +79,24 @@ function drawArrows() {
 }
 
 /**
- * Puts the text of a field on the board. If it is refused, it stays, with the reason beside it.
- * @param {"fen" | "pgn"} id
+ * Changes the game in a way that Back undoes, and reports whether it could.
+ * @param {Fields} change
+ * @param {(error: unknown) => void} [refuse]
  */
-async function take(id) {
-  const text = field(id).value;
+async function rewrite(change, refuse) {
+  isUndoable = true;
+  const isDone = await session.load(change, refuse);
+  isUndoable = false;
+  return isDone;
+}
+
+/** Puts the text of the box on the board. It stays in the box, with the reason beside it if it is refused. */
+async function take() {
   /** @param {string} message */
-  const note = (message) => Object.assign(byId(`${id}-fault`), { textContent: message, hidden: false });
+  const note = (message) => Object.assign(byId("pgn-fault"), { textContent: message, hidden: false });
   // An empty field would be left out of the request, and the server is to say what belongs in it.
-  const isTaken = await session.load(id === "fen" ? { pgn: "", fen: text } : { pgn: text || " " }, (error) => {
-    field(id).value = text;
-    note(messageOf(error));
-  });
+  const isTaken = await rewrite({ pgn: field("pgn").value || " " }, (error) => note(messageOf(error)));
+  if (isTaken && document.activeElement === byId("pgn")) field("pgn").select();
   if (isTaken && study().more) note("The text has more than one game. This is the first.");
 }
 
@@ -93,9 +106,18 @@ onFlip(() => {
   remember({ side: session.board.flipped ? "black" : "" });
 });
 onKeys({ l: () => byId("engine").click(), b: () => engine.best && session.play(engine.best) });
-onSubmit("paste", () => take("pgn"));
-byId("fen").addEventListener("change", () => take("fen"));
-byId("fen").addEventListener("focus", () => byId("fen-fault").hidden && field("fen").select());
+onSubmit("paste", take);
+byId("pgn").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey) return;
+  event.preventDefault();
+  take();
+});
+// What has been loaded is selected, so that the next paste replaces it. What was refused is left to be mended.
+byId("pgn").addEventListener("focus", () => byId("pgn-fault").hidden && field("pgn").select());
+for (const edit of ["promote", "delete"]) {
+  onClick(edit, () => rewrite({ ...lineFields(session.standing.frames), ply: session.standing.ply, edit }));
+}
+onReturn(({ pgn = "", fen = "", moves = "", ply = "" }) => session.load({ pgn, fen, moves, ply }));
 byId("weights").addEventListener("change", () => session.go(session.standing.ply));
 byId("overlays").addEventListener("change", drawArrows);
 byId("gauge").classList.toggle("flipped", data.black);

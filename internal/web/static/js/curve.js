@@ -58,11 +58,15 @@ export function showCurve(data, prefer) {
 
   /** @param {number} depth */
   function go(depth) {
-    const { score, best, bestScore, sees, note } = data.curve[depth - 1];
+    const { score, best, bestScore, sees, note, caveat } = data.curve[depth - 1];
     const opinion = best.uci === blunder.uci ? "and puts it first." : `and prefers ${best.san} at ${bestScore.text}.`;
+    const own = html("b", {}, score.text);
+    const verdict = caveat
+      ? [` it prefers ${best.san}, at ${bestScore.text}. Searched alone, ${blunder.san} scores `, own, ". ", html("small", {}, caveat), " "]
+      : [` it scores ${blunder.san} at `, own, `, ${opinion} `];
     slider.value = String(depth);
     graph.point(depth - 1);
-    byId("at-depth").replaceChildren(html("b", {}, `At depth ${depth}`), ` it scores ${blunder.san} at `, html("b", {}, score.text), `, ${opinion} `,
+    byId("at-depth").replaceChildren(html("b", {}, `At depth ${depth}`), ...verdict,
       note || html("b", { class: "bad" }, sees && !(data.fooled && depth < data.horizon) ? "It sees the blunder." : ""));
     prefer(best.uci);
     if (depth !== data.depth || hasMoved) remember({ depth });

@@ -1,7 +1,7 @@
 // A set of exercises, in which those that were missed come back.
 
-import { byId, html, onClick, pageData } from "./dom.js";
-import { forget, readProgress, record, stateOf } from "./progress.js";
+import { byId, field, html, onClick, pageData } from "./dom.js";
+import { forget, isSpoilt, readProgress, record, spoil, stateOf } from "./progress.js";
 import { Puzzle } from "./puzzle.js";
 
 /** How many others come before a missed one returns. */
@@ -11,7 +11,6 @@ const exercises = /** @type {Exercise[]} */ (pageData());
 const puzzle = new Puzzle(exercises[0], hear);
 /** The exercise on the board, and those that wait. */
 let queue = dueNow();
-let isClean = true;
 
 function dueNow() {
   const progress = readProgress();
@@ -20,8 +19,9 @@ function dueNow() {
 
 /** @param {"missed" | "over"} event */
 function hear(event) {
-  if (event === "missed") isClean = false;
-  record(queue[0].key, isClean);
+  const { key } = queue[0];
+  if (event === "missed") spoil(key, true);
+  record(key, !isSpoilt(key));
   if (event === "over") {
     showButtons(true);
     byId("next").focus({ preventScroll: true });
@@ -31,8 +31,8 @@ function hear(event) {
 
 /** @param {boolean} isOver */
 function showButtons(isOver) {
-  byId("reveal").hidden = isOver;
-  byId("next").hidden = byId("solution").hidden = !isOver;
+  field("reveal").disabled = isOver;
+  field("next").disabled = field("solution").disabled = !isOver;
 }
 
 function showProgress() {
@@ -49,20 +49,34 @@ function showProgress() {
 /** @param {Exercise[]} waiting */
 function begin(waiting) {
   queue = waiting;
-  isClean = true;
   byId("done").hidden = queue.length > 0;
-  byId("exercise").hidden = byId("board").inert = queue.length === 0;
+  byId("exercise").hidden = byId("task").hidden = byId("board").inert = queue.length === 0;
   showProgress();
   if (queue.length === 0) return;
-  byId("solution").setAttribute("href", `/horizon/${queue[0].id}`);
   showButtons(false);
   puzzle.set(queue[0]);
 }
 
-onClick("next", () => begin(isClean ? queue.slice(1) : queue.slice(1).toSpliced(GAP, 0, queue[0])));
+/** Goes on, and lets an exercise that was missed come back for a fresh try. */
+function next() {
+  const [done, ...rest] = queue;
+  const waiting = isSpoilt(done.key) ? rest.toSpliced(GAP, 0, done) : rest;
+  spoil(done.key, false);
+  begin(waiting);
+}
+
+// After the last exercise, other buttons come to lie under the second half of a double click.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest(".work :is(button, a)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+onClick("next", next);
+onClick("solution", () => location.assign(`/horizon/${queue[0].id}`));
 onClick("reveal", () => puzzle.reveal());
 onClick("again", () => begin(exercises));
 onClick("forget", () => {
+  if (!confirm(`Forget what you have solved and missed among these ${exercises.length} exercises, and when each is due? This cannot be undone.`)) return;
   forget(exercises.map(({ key }) => key));
   begin(exercises);
 });

@@ -1,10 +1,11 @@
 // The engine's score and lines beside the analysis board.
 
 import { setGauge } from "./board.js";
-import { button, byId, field, html, onClick } from "./dom.js";
+import { byId, field, html, onClick } from "./dom.js";
 import { lineFields, lineText } from "./moves.js";
 import { Latest, analysis, messageOf } from "./server.js";
 
+const MOST_LINES = 3;
 const DEEPER_SECONDS = 30;
 /** The engine waits this long, so that stepping through a game starts no search. */
 const SETTLE_MILLISECONDS = 120;
@@ -15,6 +16,11 @@ export class Engine {
   /** The best move in the position that is shown, once known. */
   best = "";
   #search = new Latest();
+  /** These stay while the lines change, or a click that spans two depths would be lost. */
+  #buttons = Array.from({ length: MOST_LINES }, (_, i) => this.#lineButton(i));
+  #fault = html("p", { class: "bad", role: "alert" });
+  /** The first move of each line. @type {string[]} */
+  #moves = [];
   #session;
   #changed;
 
@@ -25,10 +31,20 @@ export class Engine {
   constructor(session, changed) {
     this.#session = session;
     this.#changed = changed;
+    byId("lines").append(...this.#buttons, this.#fault);
     onClick("deeper", () => this.think(DEEPER_SECONDS));
     onClick("again", () => this.think());
     byId("engine").addEventListener("change", () => this.think());
     document.addEventListener("visibilitychange", () => byId("deeper").hidden && this.think());
+  }
+
+  /** Returns a button that plays the move which it showed when it was pressed. @param {number} line */
+  #lineButton(line) {
+    let pressed = "";
+    const element = html("button", { type: "button", hidden: "" });
+    element.addEventListener("pointerdown", () => (pressed = this.#moves[line]));
+    element.addEventListener("click", (event) => this.#session.play(event.detail > 0 ? pressed : this.#moves[line]));
+    return element;
   }
 
   /** Stops any search, and starts one if it is wanted. @param {number | ""} seconds */
@@ -49,7 +65,7 @@ export class Engine {
     } catch (error) {
       if (signal.aborted) return;
       this.#show({ text: "–", share: 0.5 }, "No analysis");
-      byId("lines").append(html("p", { class: "bad", role: "alert" }, messageOf(error)));
+      this.#fault.textContent = messageOf(error);
       byId("again").hidden = false;
     }
   }
@@ -73,9 +89,13 @@ export class Engine {
     byId("score").textContent = text;
     byId("depth").textContent = caption;
     if (share !== undefined) setGauge(byId("gauge"), share);
-    byId("lines").replaceChildren(...lines.map(({ score, frames }) =>
-      button(() => this.#session.play(frames[1].uci), html("b", {}, score.text), lineText(frames))));
-    this.best = lines[0]?.frames[1].uci ?? "";
+    this.#fault.textContent = "";
+    this.#buttons.forEach((element, i) => {
+      element.hidden = !lines[i];
+      element.replaceChildren(...(lines[i] ? [html("span", {}, html("b", {}, lines[i].score.text), lineText(lines[i].frames))] : []));
+    });
+    this.#moves = lines.map(({ frames }) => frames[1].uci);
+    this.best = this.#moves[0] ?? "";
     this.#changed();
   }
 }

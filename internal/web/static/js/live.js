@@ -8,6 +8,11 @@ const liveParts = () => [...document.querySelectorAll("[data-live]")];
 /** Each part as the server last sent it, by id. */
 const shown = new Map(liveParts().map((part) => [part.id, part.outerHTML]));
 
+/** Nothing is replaced under a pointer that is down, since its click would be lost. */
+let isPressed = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) addEventListener(type, () => (isPressed = type === "pointerdown"));
+addEventListener("pointermove", (event) => (isPressed &&= event.buttons > 0));
+
 /**
  * @param {Element} part
  * @param {Element | null} fresh
@@ -31,6 +36,7 @@ async function refresh() {
   const response = await fetch(location.href).catch(() => Promise.reject(new Error(SILENT)));
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (response.status >= 500) throw new Error(page.querySelector("main p")?.textContent ?? SILENT);
+  if (isPressed) return;
   for (const part of liveParts()) replace(part, page.getElementById(part.id));
 }
 

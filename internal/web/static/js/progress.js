@@ -24,8 +24,24 @@ export function record(key, isClean) {
   localStorage.setItem(KEY, JSON.stringify({ ...all, [key]: { streak, due: Date.now() + DAYS_OFF[streak] * DAY_MILLISECONDS } }));
 }
 
+/**
+ * Notes whether the present try at an exercise has had a miss or help. That outlasts leaving the page and coming back.
+ * @param {string} key
+ * @param {boolean} isSo
+ */
+export function spoil(key, isSo) {
+  if (isSo) sessionStorage.setItem(`spoilt ${key}`, "true");
+  else sessionStorage.removeItem(`spoilt ${key}`);
+}
+
+/** @param {string} key */
+export function isSpoilt(key) {
+  return sessionStorage.getItem(`spoilt ${key}`) !== null;
+}
+
 /** @param {string[]} keys */
 export function forget(keys) {
+  for (const key of keys) spoil(key, false);
   localStorage.setItem(KEY, JSON.stringify(Object.fromEntries(Object.entries(readProgress()).filter(([key]) => !keys.includes(key)))));
 }
 

@@ -57,7 +57,7 @@ export class Puzzle {
     const { answer, task, blunder, legal } = this.#exercise;
     this.#ply = -1;
     byId("answer").hidden = true;
-    byId("hint").hidden = byId("typing").hidden = false;
+    field("hint").disabled = byId("typing").hidden = false;
     this.#board.show(answer[0], task === "better" ? [{ move: blunder, tone: "blunder", thin: true }] : []);
     this.#hand.allow(legal);
   }
@@ -113,7 +113,7 @@ export class Puzzle {
     this.#say(tone, verdict, reason);
     byId("answer").replaceChildren(...answer.slice(1).map((frame, i) => button(() => this.#step(i + 1), numbered(frame, i))));
     byId("answer").hidden = false;
-    byId("hint").hidden = byId("typing").hidden = true;
+    field("hint").disabled = byId("typing").hidden = true;
     this.#tell("over");
   }
 

@@ -1,13 +1,16 @@
-// The review of the game on the analysis board: its blunders, by side.
+// The review of the game on the analysis board: each side's accuracy and graded moves.
 
 import { button, byId, html, onClick } from "./dom.js";
 import { Latest, ask, messageOf } from "./server.js";
 
 /**
- * @typedef {{ply: number, san: string, loss: number, motif: string}} Blunder
- * @typedef {{moves: number, findings: Blunder[]}} Side
+ * @typedef {{ply: number, san: string, mark: string, loss: number, motif: string}} Graded
+ * @typedef {{moves: number, accuracy: number | null, grades: Record<string, number>, marks: Graded[]}} Side
  * @typedef {{pgn: string, white: Side, black: Side}} Reviewed
  */
+
+/** The plural of each grade, which is its key, with its singular. */
+const GRADES = { blunders: "blunder", mistakes: "mistake", inaccuracies: "inaccuracy" };
 
 /** @param {Study} game */
 const movesOf = (game) => game.main.steps.map((step) => step.uci).join(" ");
@@ -17,7 +20,7 @@ export class Review {
   #session;
   /** The text that is under review, if any is. */
   #asked = "";
-  /** The start and the main line that the list of blunders is about. */
+  /** The start and the main line that the list of graded moves is about. */
   #listed = "";
 
   /** @param {import("./session.js").Session} session */
@@ -45,7 +48,7 @@ export class Review {
   #end(fault) {
     this.#request.stop();
     this.#asked = "";
-    Object.assign(byId("review"), { textContent: "Review the game", disabled: this.#game.main.steps.length === 0 });
+    Object.assign(byId("review"), { textContent: "Review the main line", disabled: this.#game.main.steps.length === 0 });
     Object.assign(byId("review-fault"), { textContent: fault, hidden: !fault });
   }
 
@@ -61,10 +64,10 @@ export class Review {
     }
   }
 
-  /** Puts the annotated game on the board, at its first blunder. @param {Reviewed} reviewed */
+  /** Puts the annotated game on the board, at its first graded move. @param {Reviewed} reviewed */
   async #show({ pgn, white, black }) {
     this.#end("");
-    const first = Math.min(...[...white.findings, ...black.findings].map(({ ply }) => ply + 1), this.#game.main.steps.length);
+    const first = Math.min(...[...white.marks, ...black.marks].map(({ ply }) => ply + 1), this.#game.main.steps.length);
     if (!(await this.#session.load({ pgn, ply: first }))) return;
     this.#listed = this.#line;
     byId("reviewed").replaceChildren(this.#side("White", white), this.#side("Black", black));
@@ -74,11 +77,16 @@ export class Review {
    * @param {string} colour
    * @param {Side} side
    */
-  #side(colour, { moves, findings }) {
-    const rows = findings.map(({ ply, san, motif, loss }) => html("li", {},
-      button(() => this.#session.load({ moves: movesOf(this.#game), ply: ply + 1 }), `${this.#game.main.steps[ply].number} ${san}??`), " ",
-      html("span", { class: "tag kind" }, motif), " ", html("small", {}, `loses ${loss.toFixed(2)}`)));
-    const count = `${findings.length} ${findings.length === 1 ? "blunder" : "blunders"} in ${moves} ${moves === 1 ? "move" : "moves"}`;
-    return html("div", {}, html("p", { title: "Forced moves are not judged" }, html("b", {}, colour), ` ${count}`), html("ul", {}, ...rows));
+  #side(colour, { moves, accuracy, grades, marks }) {
+    const rows = marks.map(({ ply, san, mark, motif, loss }) => {
+      const move = button(() => this.#session.load({ moves: movesOf(this.#game), ply: ply + 1 }), `${this.#game.main.steps[ply].number} ${san}${mark}`);
+      move.classList.toggle("doubt", mark !== "??");
+      return html("li", {}, move, " ", ...(motif ? [html("span", { class: "tag kind" }, motif), " "] : []), html("small", {}, `loses ${loss.toFixed(2)}`));
+    });
+    const counts = Object.entries(GRADES).map(([many, one]) => `${grades[many]} ${grades[many] === 1 ? one : many}`).join(", ");
+    const judged = accuracy === null ? "has no move to judge" : `${accuracy.toFixed(0)}% accuracy in ${moves} ${moves === 1 ? "move" : "moves"}`;
+    return html("div", {},
+      html("p", { title: "Forced moves are not judged" }, html("b", {}, colour), ` ${judged}`),
+      html("p", { class: "muted", title: "At Lichess's thresholds" }, counts), html("ul", {}, ...rows));
   }
 }

@@ -31,6 +31,21 @@ export function remember(fields) {
   addressTimer = setTimeout(writeAddress, ADDRESS_MILLISECONDS);
 }
 
+/** Makes the next change of the address a new entry of the history, so that Back undoes it. */
+export function checkpoint() {
+  writeAddress();
+  history.pushState(null, "", address);
+}
+
+/** @param {(fields: Record<string, string>) => void} restore gets the address that Back or Forward has come to */
+export function onReturn(restore) {
+  addEventListener("popstate", () => {
+    addressTimer = 0;
+    address = new URL(location.href);
+    restore(Object.fromEntries(address.searchParams));
+  });
+}
+
 function writeAddress() {
   if (addressTimer) history.replaceState(null, "", address);
   addressTimer = 0;

@@ -6,14 +6,24 @@ import { link, remember } from "./server.js";
 
 /** How far the drawing may grow to fit, or shrink and still be read. */
 const [LARGEST, SMALLEST] = [1.5, 0.85];
+const PADDING = 6;
 
-const data = /** @type {{steps: TreeStep[], root: TreeNode, step: number}} */ (pageData());
+const data = /** @type {{steps: TreeStep[], root: TreeNode, step: number, prunes: boolean}} */ (pageData());
 const drawing = /** @type {SVGSVGElement} */ (byId("drawing").querySelector("svg"));
 const shapes = [...drawing.querySelectorAll("[data-node]")].map((element) => {
   const label = element.querySelector("text");
   return { element, label, text: label?.textContent ?? "", name: element.getAttribute("data-node") ?? "", settled: Number(element.getAttribute("data-step")) };
 });
 let current = data.step;
+
+// The drawing is of the outcome: it has room for α and β only over nodes that are entered, and wider boxes for bounds.
+// Until the search comes to a node, it is drawn like any other.
+const outlines = [...drawing.querySelectorAll("g[data-node]")].map((node) => {
+  const [box, edge] = [node.querySelector("rect"), drawing.querySelector(`line[data-node="${node.getAttribute("data-node")}"]`)];
+  const height = Number(box?.getAttribute("height"));
+  const top = /** @type {SVGGElement} */ (node).transform.baseVal[0].matrix.f - height / 2;
+  return { node, box, edge, height, top, width: Number(box?.getAttribute("width")), end: edge?.getAttribute("y2") ?? "" };
+});
 
 /**
  * @param {TreeNode} node
@@ -38,26 +48,36 @@ function go(count) {
     element.classList.toggle("current", name === step?.node && count < data.steps.length);
     if (label) label.textContent = isSettled || leaves.has(name) ? text : String(own?.value ?? "");
   }
+  for (const { node, box, edge, height, top, width, end } of outlines) {
+    const isPlain = node.classList.contains("unseen-yet") && !leaves.has(node.getAttribute("data-node") ?? "");
+    box?.setAttribute("width", String(isPlain ? height : width));
+    box?.setAttribute("x", String(-(isPlain ? height : width) / 2));
+    edge?.setAttribute("y2", isPlain ? String(top) : end);
+  }
   drawing.classList.toggle("done", count === data.steps.length);
   field("slider").value = String(count);
   byId("step").textContent = step ? `${step.node === "root" ? "Root" : `Node ${step.node}`}: ${step.text}` : "Press → to begin";
-  byId("window").textContent = step ? `α = ${step.alpha ?? "−∞"}, β = ${step.beta ?? "∞"} · step ${count} of ${data.steps.length}` : "";
+  const bounds = step && data.prunes ? `α = ${step.alpha ?? "−∞"}, β = ${step.beta ?? "∞"} · ` : "";
+  byId("window").textContent = step ? `${bounds}step ${count} of ${data.steps.length}` : "";
   follow();
   remember({ step: count === data.steps.length ? "" : count });
 }
 
-/** Scrolls a tree that is wider than the screen to the node of the current step. */
+/** Scrolls a tree that is larger than the screen to the node of the current step. */
 function follow() {
   const frame = byId("drawing").getBoundingClientRect();
   const node = drawing.querySelector(`g[data-node="${data.steps[current - 1]?.node ?? "root"}"]`)?.getBoundingClientRect() ?? frame;
   const offset = node.x + node.width / 2 - (frame.x + frame.width / 2);
   if (Math.abs(offset) > frame.width / 3) byId("drawing").scrollLeft += offset;
+  const drop = node.y + node.height / 2 - (frame.y + frame.height / 2);
+  if (Math.abs(drop) > frame.height / 2 - node.height) byId("drawing").scrollTop += drop;
 }
 
 function fit() {
   const width = drawing.width.baseVal.value;
-  byId("fitting").hidden = width * SMALLEST <= byId("drawing").clientWidth;
-  drawing.style.width = `clamp(${field("whole").checked ? 0 : width * SMALLEST}px, 100%, ${width * LARGEST}px)`;
+  const room = (parseFloat(getComputedStyle(byId("drawing")).maxHeight) - PADDING) / drawing.height.baseVal.value;
+  byId("fitting").hidden = width * SMALLEST <= byId("drawing").clientWidth && room >= SMALLEST;
+  drawing.style.width = `clamp(${field("whole").checked ? 0 : width * SMALLEST}px, 100%, ${width * Math.min(LARGEST, room)}px)`;
   follow();
 }
 
@@ -89,6 +109,7 @@ for (const { element, label, name } of shapes) {
   element.addEventListener("keydown", (event) => event instanceof KeyboardEvent && event.key === "Enter" && promote(name));
 }
 new ResizeObserver(() => requestAnimationFrame(fit)).observe(byId("drawing"));
+addEventListener("resize", fit);
 byId("whole").addEventListener("change", fit);
 drawing.setAttribute("role", "group");
 byId("slider").addEventListener("input", () => go(field("slider").valueAsNumber));

@@ -7,7 +7,7 @@ interface Part { term: string; meaning: string; centipawns: number }
 interface PartGroup { name: string; centipawns: number; parts: Part[] }
 interface EngineLine { line: number; lines: number; depth: number; nodes: number; score: Score; frames: Frame[] }
 interface ShownLine { frames: Frame[]; score: Score }
-interface DepthStep { score: Score; bestScore: Score; best: Frame; sees: boolean; note: string }
+interface DepthStep { score: Score; bestScore: Score; best: Frame; sees: boolean; note: string; caveat: string }
 interface TreeNode { name: string; value: number; children: TreeNode[] }
 interface TreeStep { event: string; node: string; alpha: number | null; beta: number | null; value: number | null; text: string }
 interface Step { uci: string; san: string; number: string; glyphs?: number[]; comment?: string; variations?: Line[] }
