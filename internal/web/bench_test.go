@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"github.com/farsight/farsight/data/store"
+	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/testkit"
 )
 
 // fillWithAMillion stores copies of 10,000 random games of 120 plies, among 20,000 players
-// and 3,000 openings. One player has White in half of them, and 20,000 findings.
+// and 3,000 openings. One player has White in half of them, and 20,000 findings. A tenth are scanned.
 // A run of spsa has 200 rounds of 60 parameters.
 func (made *site) fillWithAMillion(b testing.TB) {
 	db := made.fill(b)
@@ -25,6 +26,14 @@ func (made *site) fillWithAMillion(b testing.TB) {
 		}
 		check(b, db.SaveSPSAPoints(b.Context(), tuned, points))
 	}
+	rate := store.Rate{Sweep: "depth", Positions: 5000}
+	for depth := range int64(8) {
+		for _, motif := range horizon.Motifs() {
+			rate.Rows = append(rate.Rows, store.RateRow{Subject: fmt.Sprint(depth), X: depth, By: "motif", Label: string(motif), Blunders: 9, Rate: 2, Low: 1, High: 3})
+		}
+		rate.Rows = append(rate.Rows, store.RateRow{Subject: fmt.Sprint(depth), X: depth, By: "all", Label: "all", Blunders: 90, Rate: 20, Low: 10, High: 30})
+	}
+	testkit.Must(db.SaveRate(b.Context(), rate, nil))
 	w := db.NewWriter()
 	for i := range 10_000 {
 		check(b, w.Add(&store.Game{Run: 1, Generation: 2, Index: i, Game: randomGame(i, 120)}))
@@ -41,7 +50,8 @@ func (made *site) fillWithAMillion(b testing.TB) {
 		CREATE TEMP TABLE copies AS SELECT f.*, p.id - 9999 AS n FROM findings f, players p WHERE p.id >= 10000;
 		UPDATE copies SET id = n + 1, game = n * 50, identity = n, loss = 0.1 + n * 37 % 900 / 1000.0;
 		ALTER TABLE copies DROP COLUMN n;
-		INSERT INTO findings SELECT * FROM copies`))
+		INSERT INTO findings SELECT * FROM copies;
+		INSERT INTO scanned_games (scan, game) SELECT 'made up', id FROM games WHERE id % 10 = 0`))
 	check(b, raw.Close())
 }
 
@@ -87,5 +97,6 @@ func timedViews() map[string]string {
 		"busiest player": "/players?name=Made+up+10000", "busiest player's losses": "/players?name=Made+up+10000&side=white&outcome=lost&opening=gambit",
 		"drill": "/drill?name=Made+up+10000&motif=exchange&sort=loss", "analysis": "/analyse?game=500000", "play": "/play", "tree": "/tree?branching=5&depth=5",
 		"drill of all": "/drill", "drill as PGN": "/drill/pgn?name=Made+up+10000", "blame": "/blame", "tuning": "/tuning",
+		"rates": "/rates?by=motif", "plot of rates": "/rates/plot.svg?rate=1&by=motif",
 	}
 }

@@ -130,7 +130,7 @@ func countsHaveTheirBasis(t tab) {
 		(SELECT count(*) FROM finding_view f WHERE `+own+`) AS n FROM game_view g WHERE 'Réti,R' IN (white, black))`)[0], &games, &scanned, &found, &inScanned))
 	t.open("/players?name=Réti,R")
 	t.wantTexts("#blunders", []string{fmt.Sprint(found)})
-	t.wantTexts("#basis", []string{fmt.Sprintf("A scan has finished %d of the %d games. Those have %d, or %.2f a game.", scanned, games, inScanned, float64(inScanned)/float64(scanned))})
+	t.wantTexts("#basis", []string{fmt.Sprintf("A scan has finished %d of the %d games. Those have %d, or %.2f a game. The rest were found in other games.", scanned, games, inScanned, float64(inScanned)/float64(scanned))})
 	t.wantText("#scan", `farsight horizon scan --player "Réti,R" --db`)
 	t.wantTexts("#by-opening td:nth-child(4)", []string{"1.00"}) // of the one scanned game that has this opening
 	t.open("/horizon")
@@ -291,6 +291,7 @@ func controlsStayWithTheirPictures(t tab) {
 	t.inSight(1366, 657, "/tree", "#drawing svg", "#forward", "#slider")
 	t.inSight(1366, 657, "/tree?branching=2&depth=5", "#drawing", "#forward")
 	t.inSight(1366, 657, "/analyse?moves=f3+e5+g4+Qh4&formula=our.rooks", "#board", "#formula", "#formula-counts", "#pgn", "#forward")
+	t.inSight(1366, 657, "/horizon/"+t.findingIn(t, queenGame), "#real-board", "#forward", "#depth")
 	t.inSight(1366, 657, "/drill", "#board", "#prompt", "#next", "#move")
 	t.inSight(360, 660, "/drill", "#prompt", "#board")
 }

@@ -27,6 +27,12 @@ func TestBrowser(t *testing.T) {
 			drive(reader)
 		})
 	}
+	long := func(name string, drive func(tab)) {
+		run(name, func(t tab) {
+			testkit.Long(t)
+			drive(t)
+		})
+	}
 	empty := tab{t, browser, s}
 	empty.open("/")
 	empty.wantText("main", "farsight train")
@@ -49,13 +55,13 @@ func TestBrowser(t *testing.T) {
 	run("text refused", refusedTextStays)
 	run("formula refused", typeFormula)
 	run("mate", playToMate)
-	run("depth", playTellsItsDepth)
-	run("two people", playSpecialMoves)
+	long("depth", playTellsItsDepth)
+	long("two people", playSpecialMoves)
 	run("tree", reorderTree)
-	run("large tree", treeAgreesWithItsAddress)
+	long("large tree", treeAgreesWithItsAddress)
 	run("tree before its search", theTreeKeepsItsSecrets)
 	run("sweeps", func(t tab) { sweepsAreShown(t, db) })
-	run("phone", func(t tab) {
+	long("phone", func(t tab) {
 		viewsFitAPhone(t, "/training", "/horizon?motif=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning", "/rates")
 	})
 	run("ticks", ticksStay)
@@ -74,7 +80,7 @@ func TestBrowser(t *testing.T) {
 	run("slider", slidersAgree)
 	run("stored game reviewed", aStoredGameIsReviewedAsItWasScanned)
 	run("exercises", mateNeedsMate)
-	run("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
+	long("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
 	run("miss", aMissStays)
 	run("small screens", controlsStayWithTheirPictures)
 	run("theme", themeIsKept)
@@ -83,7 +89,7 @@ func TestBrowser(t *testing.T) {
 	s.fillForBlame(t)
 	s.wantNoWrite(t)
 	run("second blame", aSecondBlameShowsTheFirst)
-	run("blame", aPlantedFaultIsBlamed)
+	long("blame", aPlantedFaultIsBlamed)
 
 	s = newSite(t) // whose database the rest change
 	s.fillWithPeople(t)

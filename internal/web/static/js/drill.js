@@ -55,6 +55,7 @@ function begin(waiting) {
   if (queue.length === 0) return;
   showButtons(false);
   puzzle.set(queue[0]);
+  byId("task").scrollIntoView({ block: "nearest" });
 }
 
 /** Goes on, and lets an exercise that was missed come back for a fresh try. */
