@@ -10,7 +10,7 @@ import (
 
 // Number is the release that this source is, or follows. It is a constant so
 // that all builds of one source agree on it, however they were made.
-const Number = "0.2.0"
+const Number = "0.3.0"
 
 // Long returns the number with what the compiler recorded about this build.
 func Long() string {
