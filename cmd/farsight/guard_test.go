@@ -35,6 +35,7 @@ var outputCases = map[string][]string{
 	"match --pgn":          {"match zero zero --openings input", "match zero input,depth=1", "match zero uci:./input", "match zero uci:x,option.Book=input"},
 	"tournament --pgn":     {"tournament zero zero --openings input", "tournament zero zero input,depth=1"},
 	"spsa --out":           {"spsa input", "spsa default --openings input", "spsa default --set input", "spsa uci:./input --draft"},
+	"spsa --patch":         {"spsa --params input", "spsa --openings input"},
 	"spsa --weights-out":   {"spsa input", "spsa default --params input"},
 	"terms emit --out":     {"terms emit input"},
 	"terms suggest --out":  {"terms suggest input", "terms suggest --from input", "terms suggest --with input", "terms suggest --db input"},

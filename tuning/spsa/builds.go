@@ -50,12 +50,17 @@ func (c *Config) closeWorkspace() {
 	}
 }
 
-// playerAt returns the player with other values, for which a source is built.
-func (c *Config) playerAt(ctx context.Context, parameters []player.Parameter) (player.Player, error) {
+// candidate returns the player with other values, for the gate. A source is built whole, so
+// that what is proved is what gets written.
+func (c *Config) candidate(ctx context.Context, parameters []player.Parameter) (player.Player, error) {
 	if c.Source == nil {
 		return c.Player.With(parameters...)
 	}
-	built, err := c.workspace.Build(ctx, c.constants.set.Rewrite(c.constants.values(parameters)))
+	return c.buildWith(ctx, c.workspace.BuildWhole, parameters)
+}
+
+func (c *Config) buildWith(ctx context.Context, build func(context.Context, player.Edits) (player.Player, error), parameters []player.Parameter) (player.Player, error) {
+	built, err := build(ctx, c.constants.set.Rewrite(c.constants.values(parameters)))
 	if err != nil {
 		return built, fmt.Errorf("with %s: %w", c.describe(parameters), err)
 	}
@@ -131,7 +136,7 @@ func (r *tuningRun) playBatch(ctx context.Context, step int) error {
 	var failures [2]error
 	for side := range pair.Players {
 		began := time.Now()
-		pair.Players[side], failures[side] = r.playerAt(ctx, values[side])
+		pair.Players[side], failures[side] = r.buildWith(ctx, r.workspace.Build, values[side])
 		defer r.workspace.Discard(pair.Players[side])
 		buildTimes[side] = time.Since(began)
 	}
@@ -233,7 +238,7 @@ func (r *tuningRun) checkConstantsAct(ctx context.Context) error {
 	if err != nil || effort.Nodes == 0 || examination.Keeps(ctx, limit) != nil {
 		return cmp.Or(err, ctx.Err())
 	}
-	other, err := r.playerAt(ctx, r.at(func(i int) float64 {
+	other, err := r.buildWith(ctx, r.workspace.Build, r.at(func(i int) float64 {
 		b := r.tuner.posteriors[i]
 		if b.Value+2*b.Step <= b.Max {
 			return r.unscaled(i, b.Value+2*b.Step)

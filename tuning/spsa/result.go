@@ -76,7 +76,7 @@ func (r *tuningRun) prove(ctx context.Context) error {
 	if gate.Games == 0 || slices.Equal(r.toward(1), r.Parameters) {
 		return nil
 	}
-	candidate := func(share float64) (player.Player, error) { return r.playerAt(ctx, r.toward(share)) }
+	candidate := func(share float64) (player.Player, error) { return r.candidate(ctx, r.toward(share)) }
 	proof, _, err := gate.Prove(ctx, r.Player, candidate, r.openings())
 	if err == nil {
 		r.proof = &proof
