@@ -50,6 +50,12 @@ func FixedOpening(opening openings.Opening) Openings { return Openings{fixed: &o
 // FollowsFromSeed reports whether the seed alone gives the sequence, on any machine.
 func (o Openings) FollowsFromSeed() bool { return o.Book == nil && o.used == nil && o.fixed == nil }
 
+// Without returns the sequence in which each opening that has been used is varied until it is new.
+func (o Openings) Without(used func(openings.Opening) bool) Openings {
+	o.used = used
+	return o
+}
+
 // Split returns two sequences that share no opening: one for the games that choose
 // a change, and one for those that confirm it. Each takes half of a book.
 func (o Openings) Split() (choosing, confirming Openings) {

@@ -90,7 +90,7 @@ func (plan *Plan) play(ctx context.Context, kind store.RunKind, summarise func(*
 		return err
 	}
 	reporter, played, began := run.ReporterOf(ctx), 0, time.Now()
-	t.Opening = selfplay.Openings{Book: plan.Book, Seed: kept.mark.seed}.At
+	t.Opening = kept.used.avoidedBy(t, selfplay.Openings{Book: plan.Book, Seed: kept.mark.seed})
 	t.OnGame = func(game Game) error {
 		if side := game.Faulty(); side >= 0 {
 			note := faultNote(game, t.playersOf(game.Index)[side])
@@ -157,9 +157,9 @@ func (t *Tournament) progress(games int) string {
 
 func (plan *Plan) interruption(kind store.RunKind, games, length int) error {
 	if plan.PGN == "" && plan.DatabasePath == "" {
-		return fmt.Errorf("interrupted after %d of %d games; only a %s with --pgn or --db can be resumed", games, length, kind)
+		return run.Interruption(fmt.Sprintf("interrupted after %d of %d games; only a %s with --pgn or --db can be resumed", games, length, kind))
 	}
-	return fmt.Errorf("interrupted with %d of %d games saved; the same command resumes", games, length)
+	return run.Interruption(fmt.Sprintf("interrupted with %d of %d games saved; the same command resumes", games, length))
 }
 
 // withDistinctNames marks the players who share a name, since PGN would not tell them apart.

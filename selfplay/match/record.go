@@ -21,6 +21,7 @@ type record struct {
 	tournament *Tournament
 	mark       mark
 	earlier    int // games that were found and count
+	used       usedOpenings
 
 	pgn     *pgnFile
 	db      *store.DB
@@ -32,7 +33,7 @@ type record struct {
 // openRecord opens the plan's files, settles its seed, and has the tournament count
 // the games that they hold. The caller must call close.
 func openRecord(ctx context.Context, plan *Plan, kind store.RunKind, t *Tournament) (*record, error) {
-	r := &record{kind: kind, tournament: t}
+	r := &record{kind: kind, tournament: t, used: usedOpenings{}}
 	if err := r.open(ctx, plan); err != nil {
 		return nil, errors.Join(err, r.release())
 	}
@@ -74,6 +75,9 @@ func (r *record) open(ctx context.Context, plan *Plan) error {
 	r.mark.seed = r.run.Seed
 	if r.db != nil {
 		if err := r.saveWeights(ctx); err != nil {
+			return err
+		}
+		if err := r.used.addStored(ctx, r.db, r.run.ID, settings); err != nil {
 			return err
 		}
 		r.writer = r.db.NewWriter()
@@ -126,10 +130,13 @@ func (r *record) gather(ctx context.Context) error {
 		return copyOver(game)
 	}
 	err := r.pgn.each(ctx, func(m mark, game Game) error {
-		if m != r.mark {
-			return nil
+		if m == r.mark {
+			return take(game, r.store) // which drops a game that it has
 		}
-		return take(game, r.store) // which drops a game that it has
+		if m.key == r.mark.key {
+			r.used.add(r.tournament.PairingOf(game.Index), &game.Game)
+		}
+		return nil
 	})
 	if err != nil {
 		return err

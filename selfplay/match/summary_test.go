@@ -3,11 +3,15 @@ package match
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
@@ -118,5 +122,48 @@ func TestGamesAreNotAddedToAnotherKindOfFile(t *testing.T) {
 	_, err := Plan{PGN: path}.PlayMatch(t.Context())
 	if err == nil || !strings.Contains(err.Error(), path) || string(testkit.Must(os.ReadFile(path))) != notes {
 		t.Errorf("got %v, or the file changed", err)
+	}
+}
+
+func TestAnotherMatchOfTheSamePlayersRepeatsNoGame(t *testing.T) {
+	const games = 4
+	for _, inDatabase := range []bool{false, true} {
+		plan := newPlan(t, games)
+		plan.Players, plan.Rules.MaxPlies, plan.Seed = plan.Players[1:], 20, nil
+		plan.Book = testkit.Must(openings.Read(strings.NewReader("e4 e5\nd4 d5\n"), "book"))
+		path := plan.PGN + ".db"
+		if inDatabase {
+			plan.PGN, plan.DatabasePath = "", path
+		}
+		testkit.Must(plan.PlayMatch(t.Context()))
+		if inDatabase {
+			slices.Reverse(plan.Players)
+		}
+		second := testkit.Must(plan.PlayMatch(t.Context()))
+		plan.Players = append(parseAll("zero,depth=1"), plan.Players[0]) // who have not met, and get the book as it is
+		testkit.Must(plan.PlayMatch(t.Context()))
+
+		fromBook, varied := 0, map[string]bool{}
+		see := func(_ mark, game Game) error {
+			if game.Opening == 2 {
+				fromBook++
+			} else {
+				varied[fmt.Sprint(game.Moves[:game.Opening])] = true
+			}
+			return nil
+		}
+		if inDatabase {
+			db := testkit.Must(store.Open(t.Context(), path, store.ReadOnly))
+			defer db.Close()
+			for game, err := range db.Games(t.Context(), store.Filter{}) {
+				testkit.Check(t, errors.Join(err, see(mark{}, Game{Game: game.Game})))
+			}
+		} else {
+			file := testkit.Must(openPGN(plan.PGN))
+			testkit.Check(t, errors.Join(file.each(t.Context(), see), file.close()))
+		}
+		if second.Games != games || fromBook != 2*games || len(varied) != games/2 {
+			t.Errorf("in a database %v: %d games in the second match, %d from the book, and the varied openings %v", inDatabase, second.Games, fromBook, varied)
+		}
 	}
 }
