@@ -66,11 +66,12 @@ type Match struct {
 }
 
 // SaveMatch stores a match and returns its id. It replaces a match of the same run,
-// generation, purpose and sides, so a resumed job stores each of its matches once.
+// generation, purpose and sides, so a resumed job stores each of its matches once. A generation
+// has one proof, whatever its sides: a resumed job may have chosen or built another winner.
 func (db *DB) SaveMatch(ctx context.Context, m Match) (int64, error) {
 	return db.insert(ctx, `REPLACE INTO matches (id, run, generation, purpose, a, b, a_weights, b_weights, search_limit,
 		wins, draws, losses, pairs, elo, elo_error)
-		VALUES ((SELECT max(id) FROM matches WHERE (run, generation, purpose, a, b) = (?1, ?2, ?3, ?4, ?5)),
+		VALUES ((SELECT max(id) FROM matches WHERE (run, generation, purpose) = (?1, ?2, ?3) AND (purpose = 'proof' OR (a, b) = (?4, ?5))),
 		?1, ?2, ?3, ?4, ?5, ?, ?, ?, ?, ?, ?, json_array(?, ?, ?, ?, ?), ?, ?)`,
 		orNull(m.Run), m.Generation, cmp.Or(m.Purpose, PlainMatch), m.A, m.B, orNull(m.AWeights), orNull(m.BWeights), m.Limit,
 		m.Wins, m.Draws, m.Losses, m.Pairs[0], m.Pairs[1], m.Pairs[2], m.Pairs[3], m.Pairs[4], m.Elo, m.EloError)

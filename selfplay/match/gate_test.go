@@ -91,6 +91,13 @@ func TestAProofPlaysAllItsGamesAndIsStoredOnce(t *testing.T) {
 	if err != nil || again.Estimate != proof.Estimate || len(starts) > 0 || len(stored) != 1 || stored[0].Elo != proof.Elo || stored[0].Purpose != store.ProofMatch {
 		t.Errorf("after a kill: %+v, %v, from %d openings; stored %+v", again, err, len(starts), stored)
 	}
+
+	gate.Games = fewestGames
+	other, _, err := gate.Confirm(t.Context(), lover(0, 0), lover(-900, 1), cheapOpenings(t, 4))
+	stored = testkit.Must(db.Matches(t.Context(), 0))
+	if err != nil || other.Kept || len(stored) != 1 || stored[0].Elo != other.Elo {
+		t.Errorf("with another winner after a kill: %+v, %v; stored %+v", other, err, stored)
+	}
 }
 
 func TestThePValueCountsEveryWayThePairsCouldHaveGone(t *testing.T) {

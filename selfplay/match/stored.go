@@ -11,8 +11,8 @@ import (
 )
 
 // Save stores the result of a match, in place of any that its run has for the same generation,
-// purpose and sides. Row gives those three, and the stored weights if there are any. Its
-// sides are the players' texts unless it names them.
+// purpose and sides; a proof replaces one of other sides too. Row gives those, and the stored
+// weights if there are any. Its sides are the players' texts unless it names them.
 func Save(ctx context.Context, db *store.DB, row store.Match, a, b player.Player, r Result) error {
 	row = named(row, a, b)
 	row.Limit = strings.Join(slices.Compact([]string{a.LimitText(), b.LimitText()}), " against ")
