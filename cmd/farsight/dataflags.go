@@ -84,7 +84,7 @@ func loadBook(cmd *cobra.Command, path string) (*openings.Book, error) {
 		return nil, err
 	}
 	if count, first := book.Skipped(); count > 0 {
-		notef(cmd, "%v; skipped (%d in all, and %d openings kept)", first, count, book.Len())
+		warnf(cmd, "%v; skipped (%d in all, and %d openings kept)", first, count, book.Len())
 	}
 	return book, nil
 }

@@ -46,7 +46,7 @@ func horizonRateCommand() *cobra.Command {
 	flags.BoolVar(&o.SumOnly, "sum-only", false, "skip the classes, motifs and causes, which is much faster")
 	flags.BoolVar(&o.NoCauses, "no-causes", false, "skip only the causes, which take a full-width search for each blunder")
 	flags.BoolVar(&o.NoCauses, "no-kinds", false, "")
-	flags.MarkDeprecated("no-kinds", "write --no-causes")
+	flags.Lookup("no-kinds").Hidden = true
 	intFlag(cmd, &o.EloGames, "elo", 0, 1, maxMatchGames, "add Elo, from this many games of each subject against the base")
 	intFlag(cmd, &o.Base, "elo-base", 1, 1, maxMatchGames, "the place of the base among the subjects, counted from 1")
 	outputFlag(cmd, &o.set, "set", "", "take the positions and verdicts from this `FILE`, or save them there if it is new")
@@ -60,6 +60,9 @@ func horizonRateCommand() *cobra.Command {
 	flags.StringVar(&o.by, "by", string(horizon.ByCause), "the `BREAKDOWN` that the plot adds, if it was counted: cause, motif, class, or all for none")
 	flags.BoolVar(&o.markdown, "markdown", false, "print the tables as Markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if flags.Changed("no-kinds") {
+			warnf(cmd, "--no-kinds is now called --no-causes")
+		}
 		if err := o.readSubjects(cmd, args, readSubject); err != nil {
 			return err
 		}

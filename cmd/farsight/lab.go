@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/farsight/farsight/internal/lab"
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/search"
@@ -21,7 +19,7 @@ type labFlags struct {
 	lab.Config
 	weights, fen, from, csv, plot string
 	rungs                         []string
-	answers, force                bool
+	answers                       bool
 }
 
 func labCommand() *cobra.Command {
@@ -47,21 +45,13 @@ func labCommand() *cobra.Command {
 	flags.BoolVar(&f.answers, "answers", false, "print each rung's move and score in each position instead of the table")
 	outputFlag(cmd, &f.csv, "csv", "", "write the table to a CSV `FILE`, or - for standard output")
 	outputFlag(cmd, &f.plot, "plot", "", "draw the table in a `FILE` that ends in .svg or .png")
-	flags.BoolVar(&f.force, "force", false, "run however long it takes")
+	flags.BoolVar(&f.Force, "force", false, "run however long it takes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.check(cmd); err != nil {
 			return err
 		}
 		if err := f.load(cmd, args); err != nil {
 			return err
-		}
-		estimate, err := f.forecast(cmd)
-		if err != nil {
-			return err
-		}
-		f.Progress = func(rung, position int) {
-			share, name := estimate.Share(rung, float64(position)/float64(len(f.Positions)))
-			run.ReporterOf(cmd.Context()).Progress(share, "%s", name)
 		}
 		result, err := lab.Run(cmd.Context(), f.Config)
 		if err != nil {
@@ -112,7 +102,7 @@ func (f *labFlags) load(cmd *cobra.Command, args []string) (err error) {
 		f.Positions = []lab.Position{{Name: "position", Position: p}}
 		return f.Positions[0].Check()
 	case len(args) == 0:
-		f.Positions, err = lab.BuiltIn()
+		f.Positions, err = lab.BuiltIn(cmd.Context())
 		return err
 	}
 	file, err := textfile.OpenBytes(args[0], cmd.InOrStdin())
@@ -120,33 +110,8 @@ func (f *labFlags) load(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer file.Close()
-	const mostWarnings = 10
-	skipped := 0
-	f.Positions, err = lab.Read(file, textfile.Name(args[0]), func(err error) {
-		skipped++
-		if skipped <= mostWarnings {
-			warnf(cmd, "%v; line skipped", err)
-		}
-	})
-	if skipped > mostWarnings {
-		warnf(cmd, "%d lines were skipped in all", skipped)
-	}
+	f.Positions, err = lab.Read(cmd.Context(), file, textfile.Name(args[0]))
 	return err
-}
-
-// forecast refuses a run that would take too long, and warns of one that takes a while.
-func (f *labFlags) forecast(cmd *cobra.Command) (lab.Estimate, error) {
-	const worthANote = 20 // seconds
-	estimate, err := lab.Forecast(cmd.Context(), f.Config)
-	switch {
-	case err != nil:
-	case estimate.Seconds > lab.LongestRun && !f.force:
-		err = fmt.Errorf("this run would take %v; lower --depth, leave out the slowest part "+
-			"with --from, --rungs or --exact=false, or add --force to run it anyway", estimate)
-	case estimate.Seconds > worthANote:
-		notef(cmd, "This will take %v.", estimate)
-	}
-	return estimate, err
 }
 
 func (f *labFlags) show(cmd *cobra.Command, result *lab.Report) (err error) {

@@ -161,7 +161,7 @@ func (f *matchFlags) readTest(cmd *cobra.Command) error {
 		f.Games = games
 	} else if f.Games%2 == 1 {
 		f.Games++
-		notef(cmd, "games come in pairs, so %d will be played", f.Games)
+		warnf(cmd, "games come in pairs, so %d will be played", f.Games)
 	}
 	return nil
 }

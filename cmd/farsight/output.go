@@ -63,8 +63,3 @@ func notef(cmd *cobra.Command, format string, args ...any) {
 func warnf(cmd *cobra.Command, format string, args ...any) {
 	run.ReporterOf(cmd.Context()).Warnf(format, args...)
 }
-
-// notes returns notef for a job to call.
-func notes(cmd *cobra.Command) func(format string, args ...any) {
-	return func(format string, args ...any) { notef(cmd, format, args...) }
-}

@@ -8,22 +8,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/search"
 )
 
 const (
-	// LongestRun is the estimate, in seconds, beyond which a run has to be forced.
-	LongestRun = 30 * 60
+	// longestRun is the estimate, in seconds, beyond which a run has to be forced.
+	longestRun = 30 * 60
 
 	// A probe deepens until it has spent probeNodes, on each of a few positions.
 	probePositions, probeNodes, mostProbeNodes = 3, 8_000, 100_000
 	// A quick probe can be a hundred times too high. Where that could decide a
 	// refusal, it is made again with secondLook times the nodes.
-	doubtFrom, doubtUpTo, secondLook = LongestRun / 10, LongestRun * 100, 25
+	doubtFrom, doubtUpTo, secondLook = longestRun / 10, longestRun * 100, 25
 )
 
-// Estimate is a rough forecast of a run's time.
-type Estimate struct {
+// estimate is a rough forecast of a run's time.
+type estimate struct {
 	Seconds float64
 	parts   []part // one for each rung, then one for the exact answers
 }
@@ -33,9 +34,31 @@ type part struct {
 	seconds float64
 }
 
-// Forecast searches a few positions shallowly, and extends their growth to the
+// checkTime refuses a run that would take too long, and tells of one that takes a while.
+func (c *Config) checkTime(ctx context.Context) (err error) {
+	const worthANote = 20 // seconds
+	c.estimate, err = estimateTime(ctx, *c)
+	switch {
+	case err != nil:
+		return err
+	case c.estimate.Seconds > longestRun && !c.Force:
+		return fmt.Errorf("this run would take %v; lower --depth, leave out the slowest part "+
+			"with --from, --rungs or --exact=false, or add --force to run it anyway", c.estimate)
+	case c.estimate.Seconds > worthANote:
+		run.ReporterOf(ctx).Notef("This will take %v.", c.estimate)
+	}
+	return nil
+}
+
+// show reports which position of which rung comes next. The exact answers count as one more rung.
+func (c *Config) show(ctx context.Context, rung, position int) {
+	share, name := c.estimate.share(rung, float64(position)/float64(len(c.Positions)))
+	run.ReporterOf(ctx).Progress(share, "%s", name)
+}
+
+// estimateTime searches a few positions shallowly, and extends their growth to the
 // run's depth.
-func Forecast(ctx context.Context, c Config) (e Estimate, err error) {
+func estimateTime(ctx context.Context, c Config) (e estimate, err error) {
 	add := func(name string, searcher search.Searcher, extra float64) error {
 		seconds, err := c.forecast(ctx, searcher, 1)
 		if all := seconds * float64(len(c.Positions)); err == nil && doubtFrom < all && all < doubtUpTo {
@@ -84,14 +107,14 @@ func (c *Config) forecast(ctx context.Context, searcher search.Searcher, effort 
 }
 
 // String gives the estimate in words.
-func (e Estimate) String() string {
+func (e estimate) String() string {
 	slowest := slices.MaxFunc(e.parts, func(a, b part) int { return cmp.Compare(a.seconds, b.seconds) })
 	return fmt.Sprintf("about %s (%.0f%% for %s)", roughly(e.Seconds), 100*slowest.seconds/e.Seconds, slowest.name)
 }
 
-// Share returns how much of the run is over when the given share of a rung is,
+// share returns how much of the run is over when the given share of a rung is,
 // and the name of that rung.
-func (e Estimate) Share(rung int, ofRung float64) (float64, string) {
+func (e estimate) share(rung int, ofRung float64) (float64, string) {
 	seconds := ofRung * e.parts[rung].seconds
 	for _, earlier := range e.parts[:rung] {
 		seconds += earlier.seconds

@@ -19,7 +19,7 @@ func (c *Config) compare(ctx context.Context, report *Report) error {
 	}
 	engine := c.engine(search.Inexact)
 	for i := range c.Positions {
-		c.Progress(len(c.Rungs), i)
+		c.show(ctx, len(c.Rungs), i)
 		p := &c.Positions[i]
 		best, err := measure(ctx, engine, p, toDepth(c.Depth))
 		if err != nil {

@@ -28,9 +28,10 @@ type Config struct {
 	EqualTime time.Duration
 	// Exact asks for the comparison with the exact answers.
 	Exact bool
-	// Progress, if set, is told which position of which rung comes next, both
-	// from 0. The exact answers count as one more rung.
-	Progress func(rung, position int)
+	// Force runs it however long it takes.
+	Force bool
+
+	estimate estimate
 }
 
 // Report is the outcome of a run.
@@ -106,10 +107,10 @@ type Trial struct {
 	DepthInTime int     `json:"depth_in_time,omitempty"`
 }
 
-// Run measures every rung on every position, on one thread.
+// Run measures every rung on every position, on one thread. It refuses a run that would take too long.
 func Run(ctx context.Context, c Config) (*Report, error) {
-	if c.Progress == nil {
-		c.Progress = func(int, int) {}
+	if err := c.checkTime(ctx); err != nil {
+		return nil, err
 	}
 	b := legalBranching(c.Positions, c.Depth)
 	report := &Report{
@@ -154,7 +155,7 @@ func (c *Config) climb(ctx context.Context, index int, rung Rung) (Row, error) {
 	}
 	var factors, depths []float64
 	for i := range c.Positions {
-		c.Progress(index, i)
+		c.show(ctx, index, i)
 		trial, err := c.try(ctx, searcher, &c.Positions[i])
 		if err != nil {
 			return row, err

@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"image/png"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/eval"
+	"github.com/farsight/farsight/internal/run"
 )
 
 func startConfig(t *testing.T, depth int, patterns ...string) Config {
@@ -65,8 +67,8 @@ func TestFiguresFollowFromPerft(t *testing.T) {
 // to be refused.
 func TestForecastTellsSecondsFromDays(t *testing.T) {
 	for depth, wantRefusal := range map[int]bool{2: false, 9: true, 100: true} {
-		estimate, err := Forecast(t.Context(), startConfig(t, depth, "minimax"))
-		if err != nil || estimate.Seconds > LongestRun != wantRefusal || strings.Contains(estimate.String(), "NaN") {
+		estimate, err := estimateTime(t.Context(), startConfig(t, depth, "minimax"))
+		if err != nil || estimate.Seconds > longestRun != wantRefusal || strings.Contains(estimate.String(), "NaN") {
 			t.Errorf("depth %d: %v, %v", depth, estimate, err)
 		}
 	}
@@ -81,13 +83,14 @@ func TestCancelledRunGivesNoFigures(t *testing.T) {
 }
 
 func TestReadSkipsWhatCannotBeSearched(t *testing.T) {
-	var skipped []string
+	reporter := run.NewReporter(io.Discard)
 	text := board.StartFEN + "\nnonsense\nk7/1Q6/1K6/8/8/8/8/8 b - -\n"
-	set, err := Read(strings.NewReader(text), "x.epd", func(err error) { skipped = append(skipped, err.Error()) })
+	set, err := Read(run.WithReporter(t.Context(), reporter), strings.NewReader(text), "x.epd")
+	skipped := reporter.Warnings()
 	if err != nil || len(set) != 1 || len(skipped) != 2 || !strings.HasPrefix(skipped[1], "x.epd:3: there is no legal move") {
 		t.Errorf("%d positions, %q, %v", len(set), skipped, err)
 	}
-	if set, err := BuiltIn(); err != nil || len(set) != strings.Count(builtIn, "\n") {
+	if set, err := BuiltIn(t.Context()); err != nil || len(set) != strings.Count(builtIn, "\n") {
 		t.Errorf("%d built-in positions, %v", len(set), err)
 	}
 }

@@ -19,8 +19,8 @@ type Rung struct {
 
 const mostReduction = 3
 
-// Ladder returns all rungs, from minimax to the full engine.
-func Ladder() []Rung {
+// allRungs returns all rungs, from minimax to the full engine.
+func allRungs() []Rung {
 	ladder := []Rung{{Name: "minimax", algorithm: classic.Minimax}}
 	add := func(name, base string, r classic.Refinements) {
 		ladder = append(ladder, Rung{name, base, classic.AlphaBeta, r})
@@ -58,7 +58,7 @@ func nullName(null classic.NullMove) string {
 // Select returns the rungs that match any of the patterns, such as "table" or
 // "null-2*", from the rung called first on. No patterns match all.
 func Select(first string, patterns []string) ([]Rung, error) {
-	ladder := Ladder()
+	ladder := allRungs()
 	matches := func(pattern string, r Rung) bool {
 		ok, _ := path.Match(pattern, r.Name) // a malformed pattern matches nothing
 		return ok
