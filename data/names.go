@@ -1,4 +1,4 @@
-// This file finds players and openings as people type them: in any case,
+// Players and openings are found as people type them: in any case,
 // without accents, and with the words in any order.
 
 package data

@@ -32,7 +32,7 @@ func shipped[T any](file []byte) func() *T {
 type Traits [4]float64
 
 const (
-	// fullMaterial is both sides' men at the start, by board.Kind.Value.
+	// fullMaterial is both sides' pieces at the start, by board.Kind.Value.
 	fullMaterial   = 7800
 	fiftyMovePlies = 100
 	pawn           = 100

@@ -26,7 +26,8 @@ func wantFolder(t *testing.T, folder string, want ...string) {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if slices.Sort(want); !slices.Equal(names, want) {
+	slices.Sort(want)
+	if !slices.Equal(names, want) {
 		t.Errorf("the folder holds %q, want %q", names, want)
 	}
 }
@@ -49,7 +50,8 @@ func TestAClosedPipe(t *testing.T) {
 	// Nobody reading the progress is no reason to stop.
 	p := newProcess(t, asUsual, folder, quickGames(3)...)
 	p.Stderr = closed
-	if p.start().succeeds(); len(committed(folder, gameRows)) != 5 {
+	p.start().succeeds()
+	if len(committed(folder, gameRows)) != 5 {
 		t.Error("games were lost")
 	}
 }

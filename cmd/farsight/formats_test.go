@@ -36,7 +36,8 @@ func TestLaterTermsScoreAsTheyAlwaysDid(t *testing.T) {
 	// Each of its terms has a say in those scores, so a change in what it counts would show.
 	for _, term := range eval.Terms() {
 		without := weights.Clone()
-		if clear(without.Term(term.Name)); without.Hash() != weights.Hash() && len(wrongScores(without, scores)) == 0 {
+		clear(without.Term(term.Name))
+		if without.Hash() != weights.Hash() && len(wrongScores(without, scores)) == 0 {
 			t.Errorf("no score depends on %s", term.Name)
 		}
 	}
@@ -135,7 +136,8 @@ func TestVersion1Database(t *testing.T) {
 	}
 
 	// It also takes new games.
-	if runSqueezed(t, "selfplay", "--games", "1", "--depth", "1", "--db", path); len(storedGames(t, path)) != 5 {
+	runSqueezed(t, "selfplay", "--games", "1", "--depth", "1", "--db", path)
+	if len(storedGames(t, path)) != 5 {
 		t.Error("no game was added")
 	}
 }
@@ -237,7 +239,8 @@ func mustWork(t testing.TB, err error) {
 func TestAVersion1RefereedSetOpensWhole(t *testing.T) {
 	text := readPage(t, "testdata/v2/set.json")
 	set, again := testkit.Must(horizon.ReadSet(strings.NewReader(text), "set.json")), new(strings.Builder)
-	if mustWork(t, set.Write(again)); len(set.Sites) != 3 || again.String() != text {
+	mustWork(t, set.Write(again))
+	if len(set.Sites) != 3 || again.String() != text {
 		t.Errorf("it has %d positions, and is now\n%s", len(set.Sites), again)
 	}
 }

@@ -42,7 +42,8 @@ func TestEveryCommandOnThePageRuns(t *testing.T) {
 	printed, seen := regexp.MustCompile(`(?m)(?:<pre[^>]*>|<code>|^)(farsight [^<\n]+)`), map[string]bool{}
 	fetch := func(method, address string) string {
 		page := httptest.NewRecorder()
-		if server.ServeHTTP(page, httptest.NewRequest(method, "http://localhost"+address, nil)); page.Code >= 400 {
+		server.ServeHTTP(page, httptest.NewRequest(method, "http://localhost"+address, nil))
+		if page.Code >= 400 {
 			t.Fatalf("%s: %s", address, page.Body)
 		}
 		return page.Body.String()

@@ -201,7 +201,8 @@ func checkFindingViews(t *testing.T, path string, all []shownFinding) {
 		got, cures, steps := want, "", 0
 		err := db.QueryRow(`SELECT move, move_uci, score, mate, cures, (SELECT count(*) FROM finding_depth_view WHERE finding = id)
 			FROM finding_view WHERE id = ?`, want.ID).Scan(&got.SAN, &got.Move, &got.Score, &got.Mate, &cures, &steps)
-		if got.Cures = strings.Fields(cures); err != nil || !reflect.DeepEqual(got, want) || steps < want.RevealDepth {
+		got.Cures = strings.Fields(cures)
+		if err != nil || !reflect.DeepEqual(got, want) || steps < want.RevealDepth {
 			t.Errorf("the view has %+v, want %+v; %v", got, want, err)
 		}
 	}

@@ -87,7 +87,8 @@ func (v victim) suffer(t *testing.T, kills int) {
 			wantSameRows(t, stored, want)
 			folder, stored = v.newFolder(), nil
 		default:
-			if left--; len(stored) > before {
+			left--
+			if len(stored) > before {
 				afterCommit++
 			}
 		}

@@ -96,7 +96,8 @@ func launch(t testing.TB, folder string, args ...string) *childProcess {
 // ends waits for the process to end with a status and a message.
 func (p *childProcess) ends(wantStatus int, wantMessage string) *childProcess {
 	p.t.Helper()
-	if err := p.Wait(); p.ProcessState.ExitCode() != wantStatus || !strings.Contains(p.stderr.String(), wantMessage) {
+	err := p.Wait()
+	if p.ProcessState.ExitCode() != wantStatus || !strings.Contains(p.stderr.String(), wantMessage) {
 		p.t.Fatalf("farsight %q: %v, %q; want status %d and %q\n%.500s", p.Args[1:], err, &p.stderr, wantStatus, wantMessage, &p.stdout)
 	}
 	return p

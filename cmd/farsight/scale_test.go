@@ -64,7 +64,8 @@ func BenchmarkScanPlateau(b *testing.B) {
 	var peaks []string
 	for part, scanned := 1, 0; part < parts; part++ {
 		for ; scanned < b.N*part/parts; scanned = len(committed(folder, `SELECT game FROM scanned_games`)) {
-			if time.Sleep(100 * time.Millisecond); p.peakMB() == 0 {
+			time.Sleep(100 * time.Millisecond)
+			if p.peakMB() == 0 {
 				break
 			}
 		}

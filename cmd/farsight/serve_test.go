@@ -42,7 +42,8 @@ func TestServe(t *testing.T) {
 		t.Errorf("the page lacks the new game:\n%s", page)
 	}
 	mustFail(t, exitFailed, "choose another --addr", "serve", "--db", path, "--addr", response.Request.URL.Host)
-	if stop(); <-status != exitDone || stderr.Len() > 0 {
+	stop()
+	if <-status != exitDone || stderr.Len() > 0 {
 		t.Errorf("stopping failed: %s", stderr.String())
 	}
 }

@@ -54,7 +54,8 @@ func interruptOnceStored(t *testing.T, db string, args ...string) (stderr string
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
-	if cancel(); <-status != exitFailed || !strings.Contains(errs.String(), "resumes") {
+	cancel()
+	if <-status != exitFailed || !strings.Contains(errs.String(), "resumes") {
 		t.Errorf("an interruption said: %s", &errs)
 	}
 	return errs.String()
@@ -68,7 +69,8 @@ func TestInterruptedRunsResume(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	stderr := &cancelOn{phrase: "with seed", cancel: cancel}
-	if execute(ctx, args, nil, io.Discard, stderr); !strings.Contains(stderr.String(), "Resuming run 1") {
+	execute(ctx, args, nil, io.Discard, stderr)
+	if !strings.Contains(stderr.String(), "Resuming run 1") {
 		t.Errorf("train did not resume: %s", stderr)
 	}
 }
@@ -99,7 +101,8 @@ func interruptAfterPromotion(t *testing.T) (file string, args []string) {
 		ctx, cancel := context.WithCancel(t.Context())
 		stderr := &cancelOn{phrase: " Elo, ", cancel: cancel}
 		status := execute(ctx, args, nil, io.Discard, stderr)
-		if cancel(); status != exitFailed {
+		cancel()
+		if status != exitFailed {
 			t.Fatalf("want an interruption, got status %d: %s", status, stderr)
 		}
 		if strings.Contains(stderr.String(), "Elo, promoted") {
@@ -120,7 +123,8 @@ func TestARunKnowsItsBookByContent(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			stderr := &cancelOn{phrase: "with seed", cancel: cancel}
 			execute(ctx, append(command, "--openings", step.path, "--seed", "1"), nil, io.Discard, stderr)
-			if cancel(); !strings.Contains(stderr.String(), step.want) {
+			cancel()
+			if !strings.Contains(stderr.String(), step.want) {
 				t.Errorf("%s with %+v: %s", command[0], step, stderr)
 			}
 		}

@@ -58,7 +58,8 @@ func TestTheBatchOfAKilledWorkerGoesToAnother(t *testing.T) {
 	coordinator := launch(t, folder, "selfplay", "--games", "1", "--nodes", "2000", "--seed", "1", "--nats", server.Address).says("joined")
 	worker.kill()
 	launchWorker(t, server.Address)
-	if coordinator.succeeds(); len(committed(folder, gameRows)) != 1 {
+	coordinator.succeeds()
+	if len(committed(folder, gameRows)) != 1 {
 		t.Error("the game is missing")
 	}
 }

@@ -1,4 +1,4 @@
-// This file names openings by position, so that transpositions are found. The
+// Openings are named by position, so that transpositions are found. The
 // names are those of github.com/lichess-org/chess-openings, as
 // github.com/corentings/chess embeds them.
 

@@ -13,8 +13,8 @@ import (
 	"github.com/farsight/farsight/board"
 )
 
-// PieceCredit goes wherever the pieces are shown. Each drawing carries it too.
-const PieceCredit = "Chess pieces by Colin M. L. Burnett, from https://commons.wikimedia.org/wiki/Category:SVG_chess_pieces, " +
+// pieceCredit goes wherever the pieces are shown. Each drawing carries it too.
+const pieceCredit = "Chess pieces by Colin M. L. Burnett, from https://commons.wikimedia.org/wiki/Category:SVG_chess_pieces, " +
 	"unchanged, under CC BY-SA 3.0 (https://creativecommons.org/licenses/by-sa/3.0/)."
 
 // ArrowColor is an arrow's colour.
@@ -68,14 +68,14 @@ func WriteBoard(w io.Writer, p *board.Position, title string, arrows ...Arrow) e
 <desc>%s %s</desc>
 <rect width="%[1]d" height="%[2]d" fill="white"/>
 %[6]s%[7]s</svg>
-`, boardSize, height, html.EscapeString(title), p.FEN(), PieceCredit, squares, marks.String())
+`, boardSize, height, html.EscapeString(title), p.FEN(), pieceCredit, squares, marks.String())
 	return err
 }
 
 // drawPlacement returns the elements of the squares and pieces.
 func drawPlacement(placement string, nearSide board.Color) (string, error) {
-	var men chess.Board
-	if err := men.UnmarshalText([]byte(placement)); err != nil {
+	var pieces chess.Board
+	if err := pieces.UnmarshalText([]byte(placement)); err != nil {
 		return "", err
 	}
 	bottom := chess.White
@@ -83,7 +83,7 @@ func drawPlacement(placement string, nearSide board.Color) (string, error) {
 		bottom = chess.Black
 	}
 	var document strings.Builder
-	if err := image.SVG(&document, &men, image.Perspective(bottom)); err != nil {
+	if err := image.SVG(&document, &pieces, image.Perspective(bottom)); err != nil {
 		return "", err
 	}
 	text := document.String()
@@ -118,6 +118,6 @@ func WritePiece(w io.Writer, piece board.Piece) error {
 	_, nested, _ := strings.Cut(squares, "<svg")
 	_, nested, _ = strings.Cut(nested, ">")
 	shapes, _, _ := strings.Cut(nested, "</svg>")
-	_, err = fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d"><desc>%s</desc>%s</svg>`, squareSize, PieceCredit, shapes)
+	_, err = fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %[1]d"><desc>%s</desc>%s</svg>`, squareSize, pieceCredit, shapes)
 	return err
 }

@@ -1,5 +1,3 @@
-// This file reads the TOML files that people write, within limits.
-
 package textfile
 
 import (
