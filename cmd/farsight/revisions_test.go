@@ -48,9 +48,11 @@ func TestAPlantedRegressionIsFoundAndNamed(t *testing.T) {
 		t.Error(output)
 	}
 
-	output = start(build, "tournament", "git:HEAD", "git:HEAD~2", "git:HEAD~1", "git:HEAD~3", "--games", "20").succeeds().stdout.String()
-	if strings.Count(output, "Strength was lost") != 1 || !strings.Contains(output, "Strength was lost with git:HEAD~1 ("+culprit+")") {
-		t.Error(output)
+	if os.Getenv("FARSIGHT_LONG") != "" {
+		output = start(build, "tournament", "git:HEAD", "git:HEAD~2", "git:HEAD~1", "git:HEAD~3", "--games", "20").succeeds().stdout.String()
+		if strings.Count(output, "Strength was lost") != 1 || !strings.Contains(output, "Strength was lost with git:HEAD~1 ("+culprit+")") {
+			t.Error(output)
+		}
 	}
 	if after := shell(state); after != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, after)

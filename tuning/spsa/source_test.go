@@ -52,6 +52,9 @@ func serveBuilt() error {
 }
 
 func TestAConstantIsTunedProvedAndWrittenBack(t *testing.T) {
+	if os.Getenv("FARSIGHT_LONG") == "" {
+		t.Skip("set FARSIGHT_LONG to play its 120 games")
+	}
 	c := withSource(t, 10, "")
 	c.Games, c.ProofGames = 72, new(30)
 	path, folder := filepath.Join(c.Source.Folder, "search.c"), t.TempDir()
