@@ -144,6 +144,11 @@ func unlikeScoresAreExplained(t tab) {
 	t.sql(t, `UPDATE findings SET curve = json_set(curve, '$[0].best', ?, '$[0].score', -166, '$[0].best_score', 129) WHERE id = ?`, record.Position.SAN(record.Best.Move), id)
 	t.open("/horizon/" + id + "?depth=1")
 	t.wantText("#at-depth", fmt.Sprintf("it prefers %s, at +1.29. Searched alone, Nf6 scores -1.66. %s", record.Position.SAN(record.Best.Move), horizon.OutscoringReason))
+	var terminal strings.Builder
+	horizon.Lesson{Record: testkit.Must(horizon.Load(t.Context(), t.server.opened.DB, record.ID))}.Print(&terminal)
+	if !strings.Contains(strings.Join(strings.Fields(terminal.String()), " "), "(*) "+horizon.OutscoringReason) {
+		t.Errorf("show gives no reason:\n%s", &terminal)
+	}
 }
 
 // anyMateWillDo plants a finding whose stored score is no mate. A short search sees a mate after Rc5+, and none after Qh1+, which mates too.

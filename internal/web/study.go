@@ -39,7 +39,10 @@ var (
 // readTree reads a field that holds a PGN, or a FEN or an EPD line with any moves after it.
 // Whatever else follows a FEN becomes a comment.
 func readTree(f *form, field string) (tree *pgn.Tree, more bool) {
-	typed := strings.TrimSpace(f.Get(field))
+	typed := strings.TrimSpace(strings.TrimPrefix(f.Get(field), "\ufeff"))
+	if strings.HasPrefix(typed, `"`) { // as a command line or a spreadsheet has it
+		typed = strings.TrimSpace(strings.Replace(typed, `"`, " ", 2))
+	}
 	text := strings.TrimSpace(uciStart.ReplaceAllString(typed, ""))
 	if text == "" && strings.HasSuffix(typed, "startpos") {
 		text = board.StartFEN
