@@ -37,6 +37,16 @@ func openRecord(ctx context.Context, plan *Plan, kind store.RunKind, t *Tourname
 	if err := r.open(ctx, plan); err != nil {
 		return nil, errors.Join(err, r.release())
 	}
+	if plan.Seed == nil && t.isOver() && t.checkFaults(0) != nil {
+		// Its faults would end it again at once, although their cause may be gone.
+		if err := errors.Join(r.run.Finish(ctx), r.release()); err != nil {
+			return nil, err
+		}
+		t.forget()
+		afresh := *plan
+		afresh.Seed = new(run.SeedOrFresh(nil))
+		return openRecord(ctx, &afresh, kind, t)
+	}
 	if r.earlier > 0 {
 		run.ReporterOf(ctx).Notef("Resuming the %s with seed %d, after %s", kind, r.mark.seed, report.Counted(r.earlier, "game"))
 	} else if kind == store.TournamentRun {

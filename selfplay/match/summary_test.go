@@ -167,3 +167,26 @@ func TestAnotherMatchOfTheSamePlayersRepeatsNoGame(t *testing.T) {
 		}
 	}
 }
+
+func TestABrokenTournamentIsPlayedAfreshUnlessItsSeedIsGiven(t *testing.T) {
+	for _, inDatabase := range []bool{false, true} {
+		plan := newPlan(t, 4)
+		broken, _ := toyMatch(t, toy{greedy: true}, toy{err: uci.ErrDied}, 0)
+		mended, _ := toyMatch(t, toy{greedy: true}, toy{}, 0)
+		plan.Players, plan.Pairings, plan.Rules.MaxPlies = []player.Player{broken.A, broken.B}, Gauntlet(2), 20
+		if inDatabase {
+			plan.PGN, plan.DatabasePath = "", plan.PGN+".db"
+		}
+		for range 2 {
+			if _, err := plan.PlayTournament(t.Context()); !errors.As(err, new(*FaultError)) {
+				t.Fatalf("got %v", err)
+			}
+			plan.Players = []player.Player{mended.A, mended.B}
+		}
+		plan.Seed = nil
+		afresh, again := testkit.Must(plan.PlayTournament(t.Context())), testkit.Must(plan.PlayTournament(t.Context()))
+		if afresh.Seed == 1 || afresh.Earlier != 0 || afresh.Games != 4 || again.Seed != afresh.Seed || again.Earlier != 4 {
+			t.Errorf("got %+v, and then %+v", afresh, again)
+		}
+	}
+}

@@ -94,6 +94,9 @@ func (t *Tournament) Count(game Game) bool {
 	return true
 }
 
+// forget drops all games that have been counted.
+func (t *Tournament) forget() { t.results, t.counted, t.repeats = nil, nil, 0 }
+
 func (t *Tournament) countPair(p pair) {
 	first, second := t.digest(&p[0]), t.digest(&p[1])
 	if t.digests[first] || t.digests[second] {
