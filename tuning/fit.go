@@ -35,10 +35,15 @@ type Options struct {
 	// loss rises clearly, the fit ends with the weights that were best for them,
 	// unless it has both a Blend and a Ridge.
 	Holdout float64
+	// BalancePhases weighs the positions so that each fifth of the way from the
+	// opening to a bare endgame counts alike, in the fit and in its losses.
+	BalancePhases bool
 	// StopAt ends the fit once the rounded weights have this training loss or less.
 	StopAt float64
 	// Progress, if not nil, is called before each step.
 	Progress func(passes int, trainLoss, holdoutLoss float64)
+	// PassProgress, if not nil, hears how far each of the slow passes over all of a large set has come.
+	PassProgress func(share float64)
 }
 
 // Check reports a setting that is out of range.
@@ -67,7 +72,7 @@ type Result struct {
 	ConstantLoss                float64 // the least training loss of one prediction for all positions
 	K                           float64
 	Parameters                  int    // numbers that were free to change
-	Passes                      int    // over the data
+	Passes                      int    // over the data, or over its sample if it is large
 	Stop                        string // why the fit ended
 
 	layout   *layout
@@ -79,16 +84,12 @@ type Result struct {
 
 var errNoData = errors.New("there are no positions to fit")
 
-func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Options) (*Result, error) {
+func (l *layout) fit(ctx context.Context, rowsOf func(context.Context) (rows, error), options Options) (*Result, error) {
 	options.K = cmp.Or(options.K, l.k, eval.DefaultK)
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	if len(blocks) == 0 {
-		return nil, errNoData
-	}
-	settings := solver.Settings{K: options.K, Lambda: options.Blend, Holdout: options.Holdout, Threads: l.threads}
-	data, err := solver.NewData(ctx, blocks, len(l.start), settings)
+	rows, data, err := l.prepare(ctx, rowsOf, options)
 	if err != nil {
 		return nil, err
 	}
@@ -119,16 +120,33 @@ func (l *layout) fit(ctx context.Context, blocks []*solver.Block, options Option
 			return nil, err
 		}
 	}
+	if rows.archive != nil {
+		data = data.Whole(rows.archive, rows.share, func(share float64) {
+			if options.PassProgress != nil {
+				options.PassProgress(share)
+			}
+		})
+	}
 	return r, r.solve(ctx, data, l.fitted, l.start, prior)
 }
 
-// solve fits the given weights, and fills in the result.
-func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, start, prior []solver.Vec) error {
+// prepare returns the rows of a set, and the data of those in memory.
+func (l *layout) prepare(ctx context.Context, rowsOf func(context.Context) (rows, error), o Options) (rows, *solver.Data, error) {
+	rows, err := rowsOf(ctx)
+	if err != nil || len(rows.blocks) == 0 {
+		return rows, nil, cmp.Or(err, errNoData)
+	}
+	settings := solver.Settings{K: o.K, Lambda: o.Blend, Holdout: o.Holdout, BalancePhases: o.BalancePhases, Threads: l.threads}
+	data, err := solver.NewData(ctx, rows.blocks, len(l.start), settings)
+	return rows, data, err
+}
+
+// pose returns the problem of fitting the given weights to data in which they have some presence.
+func (r *Result) pose(data *solver.Data, presence []solver.Vec, fitted []bool, start, prior []solver.Vec) *solver.Problem {
 	l, p := r.layout, &solver.Problem{Data: data}
 	// Scores in the labels often come from the starting weights, which then look
 	// best on held-out games even when the fit plays far better.
 	p.StopsEarly = r.options.Blend == 0 || r.options.Ridge == 0
-	presence := r.presence
 	if r.options.Ridge >= DefaultRidge {
 		presence = l.withoutRare(presence)
 	}
@@ -138,21 +156,62 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 	for class, t := range l.tables {
 		p.Classes = append(p.Classes, slices.Repeat([]int{class}, t.Size)...)
 	}
+	return p
+}
 
+// survey fits the given weights to the sample of a large set, and measures the outcome on all of it.
+func (r *Result) survey(ctx context.Context, data *solver.Data, fitted []bool, start, prior []solver.Vec) (*solver.Survey, error) {
+	sample := data.InMemory()
+	presence, err := sample.Presence(ctx)
+	if err != nil {
+		return nil, err
+	}
+	draft, _, err := r.pose(sample, presence, fitted, start, prior).Minimise(ctx, func(loss solver.Loss, _ func() []solver.Vec) bool {
+		r.progress(sample, loss)
+		return false
+	})
+	if err != nil {
+		return nil, err
+	}
+	data.Passes = sample.Passes
+	return data.Survey(ctx, r.layout.start, draft)
+}
+
+func (r *Result) progress(data *solver.Data, loss solver.Loss) {
+	if r.options.Progress != nil {
+		r.options.Progress(data.Passes, loss.Train.Mean(), loss.Held.Mean())
+	}
+}
+
+// solve fits the given weights, and fills in the result.
+func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, start, prior []solver.Vec) (err error) {
+	var survey *solver.Survey
+	if data.IsArchived() {
+		if survey, err = r.survey(ctx, data, fitted, start, prior); err != nil {
+			return err
+		}
+		r.presence, r.StartLoss, r.StartHoldoutLoss = survey.Presence, survey.Start.Train.Mean(), survey.Start.Held.Mean()
+	}
+	p := r.pose(data, r.presence, fitted, start, prior)
 	finish := func(weights []solver.Vec) (solver.Loss, error) {
 		r.weights = r.rounded(weights, fitted)
 		return data.Loss(ctx, r.weights)
 	}
-	weights, stop, err := p.Minimise(ctx, func(loss solver.Loss, whole func() []solver.Vec) bool {
-		if r.options.Progress != nil {
-			r.options.Progress(data.Passes, loss.Train.Mean(), loss.Held.Mean())
-		}
+	enough := func(loss solver.Loss, whole func() []solver.Vec) bool {
+		r.progress(data, loss)
 		if r.options.StopAt == 0 || loss.Train.Mean() > r.options.StopAt {
 			return false
 		}
 		loss, err := finish(whole())
 		return err == nil && loss.Train.Mean() <= r.options.StopAt
-	})
+	}
+	var weights []solver.Vec
+	var stop solver.Stop
+	if survey != nil {
+		weights, stop, err = p.Refine(ctx, survey, enough)
+	} else {
+		weights, stop, err = p.Minimise(ctx, enough)
+	}
 	if err != nil {
 		return err
 	}
@@ -202,11 +261,8 @@ func (r *Result) rounded(weights []solver.Vec, fitted []bool) []solver.Vec {
 	return weights
 }
 
-func (l *layout) bestK(ctx context.Context, blocks []*solver.Block) (float64, error) {
-	if len(blocks) == 0 {
-		return 0, errNoData
-	}
-	data, err := solver.NewData(ctx, blocks, len(l.start), solver.Settings{K: eval.DefaultK, Threads: l.threads})
+func (l *layout) bestK(ctx context.Context, rowsOf func(context.Context) (rows, error)) (float64, error) {
+	_, data, err := l.prepare(ctx, rowsOf, Options{K: eval.DefaultK})
 	if err != nil {
 		return 0, err
 	}

@@ -36,6 +36,8 @@ type layout struct {
 	own *eval.Weights
 
 	threads int
+	sizes   sizes
+	drawn   rows // the latest sample of a large set
 }
 
 func (l *layout) choose(selection Selection) error {

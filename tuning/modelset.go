@@ -29,13 +29,16 @@ type Row struct {
 }
 
 // ModelSet is the data for a fit of a [Model]. It is for one goroutine at a time.
+// Beyond two million rows, it keeps them in a temporary file and a sample in memory.
 type ModelSet struct {
 	layout
-	model   *Model
-	builder *solver.Builder
-	blocks  []*solver.Block
-	row     solver.Row
-	rows    int
+	model    *Model
+	builder  *solver.Builder
+	blocks   []*solver.Block
+	row      solver.Row
+	added    int
+	spool    *solver.Spool // nil unless the set is large
+	spoolErr error         // which a fit returns, as it is no fault of a row
 }
 
 // NewModelSet returns an empty set. A fit starts from the model's values, and
@@ -46,7 +49,7 @@ func NewModelSet(model *Model, selection Selection, threads int) (*ModelSet, err
 	if err != nil {
 		return nil, err
 	}
-	s := &ModelSet{model: model, layout: layout{k: model.K, limit: maxModelValue, threads: pool.Size(threads)}}
+	s := &ModelSet{model: model, layout: layout{k: model.K, limit: maxModelValue, threads: pool.Size(threads), sizes: usualSizes}}
 	for _, t := range model.Terms {
 		next := table{eval.Term{Name: t.Name, Group: t.Name, Offset: len(s.start), Size: t.Size()}, !t.Tapered}
 		for _, length := range t.Shape {
@@ -121,21 +124,44 @@ func (s *ModelSet) Add(row Row) error {
 		}
 	}
 	s.builder.Add(&s.row)
-	s.rows++
+	s.added++
+	if s.isLarge(s.added) && s.added%solver.BlockRows == 0 {
+		s.flush()
+	}
 	return nil
 }
 
 // Len returns the number of rows.
-func (s *ModelSet) Len() int { return s.rows }
+func (s *ModelSet) Len() int { return s.added }
 
-func (s *ModelSet) flush() []*solver.Block {
+// flush takes the builder's blocks, and moves all those of a large set to its spool.
+func (s *ModelSet) flush() {
 	s.blocks = append(s.blocks, s.builder.Flush()...)
-	return s.blocks
+	if !s.isLarge(s.added) {
+		return
+	}
+	if s.spool == nil && s.spoolErr == nil {
+		s.spool, s.spoolErr = solver.NewSpool()
+	}
+	for _, b := range s.blocks {
+		if s.spoolErr == nil {
+			s.spoolErr = s.spool.Add(b)
+		}
+	}
+	s.blocks = nil
+}
+
+func (s *ModelSet) rows(ctx context.Context) (rows, error) {
+	s.flush()
+	if s.spool == nil || s.spoolErr != nil {
+		return rows{count: s.added, blocks: s.blocks}, s.spoolErr
+	}
+	return s.sampled(ctx, s.spool.Snapshot(), s.added)
 }
 
 // BestK returns the K at which the model's starting values predict the results best.
 func (s *ModelSet) BestK(ctx context.Context) (float64, error) {
-	return s.bestK(ctx, s.flush())
+	return s.bestK(ctx, s.rows)
 }
 
 // Fit returns the fitted model. Options.Prior must be nil.
@@ -143,7 +169,7 @@ func (s *ModelSet) Fit(ctx context.Context, options Options) (*Model, *Result, e
 	if options.Prior != nil {
 		return nil, nil, errors.New("a model takes no weights as its prior: use SetPrior")
 	}
-	result, err := s.fit(ctx, s.flush(), options)
+	result, err := s.fit(ctx, s.rows, options)
 	if err != nil {
 		return nil, nil, err
 	}

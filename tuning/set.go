@@ -15,6 +15,9 @@ import (
 
 // Set is the data for a fit of Farsight's evaluation. It is for one goroutine
 // at a time, and traces what it is given on others. It needs no closing.
+//
+// Up to two million positions take about 500 bytes each. More take 32 each, beside a
+// sample of a million: a fit converges on that, and ends with a few passes over all.
 type Set struct {
 	layout
 	positions int
@@ -24,17 +27,54 @@ type Set struct {
 	idle    chan *batch // has room for one batch a thread
 	busy    int         // batches that were dispatched and not yet taken back
 	tracing sync.WaitGroup
-	traced  []*[]*solver.Block // in the order of their batches
+	// Both are in the order of the batches. A large set drops its traces.
+	traced []*[]*solver.Block
+	packed []*packedBatch
 }
 
 // batch is positions that wait to be traced, with the means to do it.
 type batch struct {
 	positions []board.Position
 	labels    []solver.Label
-	tracer    interface {
+	tracer    *rowTracer
+	builder   *solver.Builder
+}
+
+// A rowTracer turns positions into rows, on one goroutine.
+type rowTracer struct {
+	*layout
+	tracer interface {
 		Trace(*board.Position, *eval.Trace)
 	}
-	builder *solver.Builder
+	trace  eval.Trace
+	latest solver.Row
+}
+
+func (s *Set) newTracer() *rowTracer {
+	if s.squares != nil {
+		return &rowTracer{layout: &s.layout, tracer: s.squares}
+	}
+	return &rowTracer{layout: &s.layout, tracer: eval.NewEvaluator(s.own)}
+}
+
+// row returns the row of a position, which is good until the next call.
+func (t *rowTracer) row(p *board.Position, label solver.Label) *solver.Row {
+	trace, row := &t.trace, &t.latest
+	t.tracer.Trace(p, trace)
+	t.reset(row, label)
+	row.Phase = float32(trace.Phase) / eval.MaxPhase
+	for part, counts := range [...][]eval.Count{
+		solver.Linear:        trace.Linear,
+		solver.DangerByWhite: trace.Danger[board.White],
+		solver.DangerByBlack: trace.Danger[board.Black],
+		solver.ScaleForWhite: trace.Scale[board.White],
+		solver.ScaleForBlack: trace.Scale[board.Black],
+	} {
+		for _, c := range counts {
+			t.count(row, part, c.Index, float32(c.N))
+		}
+	}
+	return row
 }
 
 // NewSet returns an empty set for fits that begin at the given weights, and have their
@@ -45,7 +85,7 @@ func NewSet(start *eval.Weights, selection Selection, threads int) (*Set, error)
 		return nil, err
 	}
 	s := &Set{
-		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: start.Clone(), threads: pool.Size(threads)},
+		layout: layout{start: vectors, k: start.K, limit: eval.MaxWeight, own: start.Clone(), threads: pool.Size(threads), sizes: usualSizes},
 		idle:   make(chan *batch, pool.Size(threads)),
 	}
 	for _, t := range start.Terms() {
@@ -75,8 +115,8 @@ func vectorsOf(w, like *eval.Weights) ([]solver.Vec, error) {
 func (s *Set) Add(p *board.Position, label Label) error {
 	packed, err := label.pack()
 	if err == nil {
-		s.enqueue(packed, p)
 		s.positions++
+		s.enqueue(packed, p)
 	}
 	return err
 }
@@ -95,10 +135,7 @@ func (s *Set) Len() int { return s.positions }
 
 func (s *Set) enqueue(label solver.Label, p *board.Position) {
 	if s.open == nil {
-		s.open = &batch{tracer: s.squares, builder: solver.NewBuilder(len(s.start))}
-		if s.squares == nil {
-			s.open.tracer = eval.NewEvaluator(s.own)
-		}
+		s.open = &batch{tracer: s.newTracer(), builder: solver.NewBuilder(len(s.start))}
 	}
 	b := s.open
 	b.positions, b.labels = append(b.positions, *p), append(b.labels, label)
@@ -107,47 +144,33 @@ func (s *Set) enqueue(label solver.Label, p *board.Position) {
 	}
 }
 
-// dispatch has the open batch traced, after waiting for a thread if all are busy.
+// dispatch has the open batch packed and traced, after waiting for a thread if all are busy.
 func (s *Set) dispatch() {
-	b, blocks := s.open, new([]*solver.Block)
+	b, blocks, packed, isLarge := s.open, new([]*solver.Block), new(packedBatch), s.isLarge(s.positions)
 	s.open = nil
 	if s.busy == cap(s.idle) {
 		s.open = <-s.idle
 		s.busy--
 	}
 	s.busy++
-	s.traced = append(s.traced, blocks)
+	s.traced, s.packed = append(s.traced, blocks), append(s.packed, packed)
+	if isLarge {
+		s.traced = nil
+	}
 	s.tracing.Go(func() {
-		*blocks = s.trace(b)
+		*packed = pack(b.positions, b.labels)
+		if !isLarge {
+			for i := range b.positions {
+				b.builder.Add(b.tracer.row(&b.positions[i], b.labels[i]))
+			}
+			*blocks = b.builder.Flush()
+		}
 		b.positions, b.labels = b.positions[:0], b.labels[:0]
 		s.idle <- b
 	})
 }
 
-func (s *Set) trace(b *batch) []*solver.Block {
-	var trace eval.Trace
-	row := new(solver.Row)
-	for i := range b.positions {
-		b.tracer.Trace(&b.positions[i], &trace)
-		s.reset(row, b.labels[i])
-		row.Phase = float32(trace.Phase) / eval.MaxPhase
-		for part, counts := range [...][]eval.Count{
-			solver.Linear:        trace.Linear,
-			solver.DangerByWhite: trace.Danger[board.White],
-			solver.DangerByBlack: trace.Danger[board.Black],
-			solver.ScaleForWhite: trace.Scale[board.White],
-			solver.ScaleForBlack: trace.Scale[board.Black],
-		} {
-			for _, c := range counts {
-				s.count(row, part, c.Index, float32(c.N))
-			}
-		}
-		b.builder.Add(row)
-	}
-	return b.builder.Flush()
-}
-
-// flush returns all that was added, once it is traced.
+// flush returns all that was added, once it is traced, or nothing if the set is large.
 func (s *Set) flush() (blocks []*solver.Block) {
 	if s.open != nil && len(s.open.labels) > 0 {
 		s.dispatch()
@@ -159,10 +182,18 @@ func (s *Set) flush() (blocks []*solver.Block) {
 	return blocks
 }
 
+func (s *Set) rows(ctx context.Context) (rows, error) {
+	blocks := s.flush()
+	if !s.isLarge(s.positions) {
+		return rows{count: s.positions, blocks: blocks}, nil
+	}
+	return s.sampled(ctx, &packedArchive{s, s.packed, make([]*rowTracer, s.threads)}, s.positions)
+}
+
 // BestK returns the K at which the starting weights predict the results best.
 // Fitting K along with the weights would mean nothing, as either can scale the score.
 func (s *Set) BestK(ctx context.Context) (float64, error) {
-	return s.bestK(ctx, s.flush())
+	return s.bestK(ctx, s.rows)
 }
 
 // At returns the result as it would be had the fit of a [Set] ended at other weights,
@@ -183,7 +214,7 @@ func (r *Result) At(ctx context.Context, weights *eval.Weights) (*Result, error)
 
 // Fit returns the fitted weights, without a provenance.
 func (s *Set) Fit(ctx context.Context, options Options) (*eval.Weights, *Result, error) {
-	result, err := s.fit(ctx, s.flush(), options)
+	result, err := s.fit(ctx, s.rows, options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,6 +15,7 @@ func tuneCommand() *cobra.Command {
 	var config tune.Config
 	var dbPath, bookPath string
 	var proveNodes int
+	var perFile []int
 	cmd := &cobra.Command{
 		Use:   "tune [FILE...]",
 		Short: "Fit weights to labelled positions, games or another engine's trace",
@@ -30,6 +31,15 @@ func tuneCommand() *cobra.Command {
 	dbFlag(cmd, &dbPath)
 	readSource := sourceFlags(cmd)
 	flags.BoolVar(&config.Unique, "unique", false, "drop repeated positions")
+	intFlag(cmd, &config.PerGame, "per-game", 0, 0, math.MaxInt32, "take at most this many positions from each game, spread over its length")
+	flags.IntSliceVar(&perFile, "per-file", nil, "take at most the first `N` positions of each file; or a number for each file, with commas, and 0 for all")
+	flags.Func("balance", "with phase as `WHAT`, weigh the positions so that openings, middlegames and endgames count alike", func(text string) error {
+		if text != "phase" {
+			return errors.New("want phase")
+		}
+		config.BalancePhases = true
+		return nil
+	})
 	weightsFlag(cmd, &config.From, "from", "", "the `WEIGHTS` to start from (default: material, or a trace's own values;\nwith --prove, --terms, --freeze or --with: default)")
 	readTerms := withFlag(cmd, "with new terms to fit and measure")
 	flags.StringSliceVar(&config.Selection.Terms, "terms", nil, "fit only these `GROUPS` or terms; the rest keep their --from values")
@@ -72,6 +82,7 @@ func tuneCommand() *cobra.Command {
 		if config.Source, err = readSource(files); err != nil {
 			return err
 		}
+		config.PerFile = perFile
 		if config.Stored, err = storedWeights(cmd, config.From); err != nil {
 			return err
 		}

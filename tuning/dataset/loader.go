@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"math/rand/v2"
+	"runtime/debug"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
@@ -24,7 +27,9 @@ type Loader struct {
 	// ResultsFirst drops the score of a labelled position that has a result.
 	ResultsFirst bool
 	// Unique drops repeated positions.
-	Unique  bool
+	Unique bool
+	// PerGame is the most positions that a game gives, spread over its length. Zero takes all.
+	PerGame int
 	Threads int
 	Add     func(*board.Position, tuning.Label) error
 	// Memory bounds what the examples may take.
@@ -33,7 +38,20 @@ type Loader struct {
 
 	groups int64 // numbered so far
 	seen   map[uint64]bool
+	most   int // the number of positions at which the current file has given enough, or 0
+	ofGame []example
 }
+
+type example struct {
+	position board.Position
+	label    tuning.Label
+}
+
+// ErrEnough ends the reading of a file that has given its share.
+var ErrEnough = errors.New("the file has given enough positions")
+
+// HasEnough reports whether the current file has given its share.
+func (l *Loader) HasEnough() bool { return l.most > 0 && l.Positions >= l.most }
 
 // Tally counts what a loader has met.
 type Tally struct {
@@ -44,6 +62,9 @@ type Tally struct {
 }
 
 func (l *Loader) add(p *board.Position, label tuning.Label) error {
+	if l.HasEnough() {
+		return ErrEnough
+	}
 	if l.Unique {
 		if l.seen == nil {
 			l.seen = map[uint64]bool{}
@@ -88,15 +109,40 @@ func (l *Loader) game(g *data.Game, group int64) error {
 	if l.Method.Rescores() {
 		rescore(g, l.K)
 	}
-	barren := 1
-	for p, label := range tuning.QuietPositions(g, group) {
-		barren = 0
+	if l.HasEnough() {
+		return ErrEnough
+	}
+	l.Games, l.Barren = l.Games+1, l.Barren+1
+	isFirst := true
+	for p, label := range l.positionsOf(g, group) {
+		if isFirst {
+			l.Barren, isFirst = l.Barren-1, false
+		}
 		if err := l.add(p, label); err != nil {
 			return err
 		}
 	}
-	l.Games, l.Barren = l.Games+1, l.Barren+barren
 	return nil
+}
+
+// positionsOf yields the quiet positions of a game, or PerGame of them at even distances.
+func (l *Loader) positionsOf(g *data.Game, group int64) iter.Seq2[*board.Position, tuning.Label] {
+	if l.PerGame == 0 {
+		return tuning.QuietPositions(g, group)
+	}
+	l.ofGame = l.ofGame[:0]
+	for p, label := range tuning.QuietPositions(g, group) {
+		l.ofGame = append(l.ofGame, example{*p, label})
+	}
+	return func(yield func(*board.Position, tuning.Label) bool) {
+		count, taken := len(l.ofGame), min(l.PerGame, len(l.ofGame))
+		offset := rand.New(rand.NewPCG(gameKey(g), 0)).IntN(max(count, 1))
+		for i := range taken {
+			if e := &l.ofGame[(i*count+offset)/taken]; !yield(&e.position, e.label) {
+				return
+			}
+		}
+	}
 }
 
 // A Window is the games to which a generation of a training run is fitted.
@@ -118,6 +164,14 @@ func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method 
 		}
 	}
 	return l.Games, nil
+}
+
+// CollectOften keeps the heap from growing to twice the size of a fit's data, until restore
+// is called. That data holds no pointers, so collecting garbage often is cheap.
+func CollectOften() (restore func()) {
+	const gcPercent = 15
+	usual := debug.SetGCPercent(gcPercent)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 // advise adds the way out to an error that says that the memory is full.

@@ -27,6 +27,8 @@ type Source struct {
 	Games store.Filter
 	// Unfiltered takes labelled positions as they are. Otherwise those that are not quiet are left out.
 	Unfiltered bool
+	// PerFile is the most positions to take from the start of each file: one number for all, or one for each. Zero takes all.
+	PerFile []int
 
 	// Prepare, if set, is called before any games or positions are read, and
 	// Trace for a file that holds a trace. Without Trace, those are refused.
@@ -40,11 +42,17 @@ func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 		err = s.stored(ctx, l)
 		err = advise(err, fmt.Sprintf("take fewer than %d games, with --last", l.Games))
 	}
-	for _, path := range s.Files {
-		if err == nil {
-			err = advise(s.file(ctx, l, path), "give a part of the file, or import games and take the newest with --last")
+	for i := 0; i < len(s.Files) && err == nil; i++ {
+		l.most = 0
+		if len(s.PerFile) > 0 && s.PerFile[i%len(s.PerFile)] > 0 {
+			l.most = l.Positions + s.PerFile[i%len(s.PerFile)]
+		}
+		err = advise(s.file(ctx, l, s.Files[i]), "give a part of the file, or import games and take the newest with --last")
+		if errors.Is(err, ErrEnough) {
+			err = nil
 		}
 	}
+	l.seen = nil // which is as large as the positions themselves
 	switch {
 	case err != nil:
 		return err

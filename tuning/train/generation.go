@@ -151,6 +151,7 @@ type fitSettings struct {
 
 // fit returns the candidate of a generation that has the given number of games.
 func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights, store.Fit, error) {
+	defer dataset.CollectOften()()
 	began := time.Now()
 	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.Threads)
 	if err != nil {

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/farsight/farsight/data/openings"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/eval/formula"
+	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -21,6 +23,10 @@ type Config struct {
 	dataset.Source
 	// Unique drops repeated positions.
 	Unique bool
+	// PerGame is the most positions to take from a game, or 0 for all.
+	PerGame int
+	// BalancePhases is as in [tuning.Options].
+	BalancePhases bool
 
 	// From names the start. If it is empty, a trace starts from its own values, and other data from
 	// material. But Prove, Selection and With need weights to beat or to hold, and take the default ones.
@@ -80,6 +86,12 @@ func (c *Config) Check() error {
 	switch {
 	case c.Step != nil && !(*c.Step > 0 && *c.Step <= 1):
 		return UsageError{fmt.Errorf("--step is %v, want a share above 0 and up to 1", *c.Step)}
+	case len(c.PerFile) > 0 && len(c.Files) == 0:
+		return UsageError{errors.New("--per-file needs files; for stored games, use --last")}
+	case len(c.PerFile) > 1 && len(c.PerFile) != len(c.Files):
+		return UsageError{fmt.Errorf("--per-file has %d numbers for %s; give one for all, or one for each", len(c.PerFile), report.Counted(len(c.Files), "file"))}
+	case c.PerGame < 0 || slices.ContainsFunc(c.PerFile, func(most int) bool { return most < 0 }):
+		return UsageError{errors.New("--per-game and --per-file take numbers of positions, or 0 for all")}
 	case c.Out == "-" && c.Stdout == nil:
 		return UsageError{errors.New("there is no standard output for the weights")}
 	case c.Out == "-":
@@ -92,7 +104,7 @@ func (c *Config) outPath() string { return cmp.Or(c.Out, atomicfile.Unused("tune
 
 // options returns the settings of a fit by a method.
 func (c *Config) options(method dataset.Method) tuning.Options {
-	o := tuning.Options{K: c.K, Ridge: tuning.DefaultRidge, Holdout: c.Holdout, StopAt: c.StopAt}
+	o := tuning.Options{K: c.K, Ridge: tuning.DefaultRidge, Holdout: c.Holdout, StopAt: c.StopAt, BalancePhases: c.BalancePhases}
 	if c.Blend != nil {
 		o.Blend = *c.Blend
 	} else if method.Rescores() {

@@ -39,6 +39,8 @@ func (l *loader) load(ctx context.Context) error {
 	l.report.Filtered = examples.Filtered
 	switch {
 	case err != nil:
+	case l.PerGame > 0 && examples.Games == 0:
+		return UsageError{errors.New("--per-game needs games, and labelled positions do not say where theirs end; --per-file takes a part of a file")}
 	case l.triesHorizon && examples.Games > 0 && examples.Scored > 0:
 		run.ReporterOf(ctx).Notef("the games have scores, so the method is %s; --method texel fits their results alone", l.report.method)
 	case l.triesHorizon:
@@ -73,7 +75,7 @@ func (l *loader) prepare(ctx context.Context) (err error) {
 		return UsageError{err}
 	}
 	l.examples = dataset.Loader{Method: l.report.method, K: cmp.Or(l.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
-	l.examples.ResultsFirst = l.resultsFirst()
+	l.examples.ResultsFirst, l.examples.PerGame = l.resultsFirst(), l.PerGame
 	return nil
 }
 
@@ -92,8 +94,8 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 	if l.Step != nil && *l.Step < 1 {
 		return UsageError{errors.New("--step moves Farsight's own weights; to keep a trace's values nearer to their start, raise --ridge")}
 	}
-	if l.Unique || l.View != "" || l.With != nil {
-		return UsageError{errors.New("--unique, --pov and --with need positions, and a trace has only counts")}
+	if l.Unique || l.View != "" || l.With != nil || l.PerGame > 0 {
+		return UsageError{errors.New("--unique, --pov, --with and --per-game need positions, and a trace has only counts")}
 	}
 	reader, err := tuning.NewTraceReader(text, name)
 	if err != nil {
@@ -117,6 +119,9 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if l.examples.HasEnough() {
+			return dataset.ErrEnough
+		}
 		row.HasScore = row.HasScore && (math.IsNaN(row.Result) || !l.resultsFirst())
 		row.Group += l.traces * groupsPerFile
 		if row.HasScore {
@@ -126,6 +131,9 @@ func (l *loader) loadTrace(ctx context.Context, text io.Reader, name string) err
 		l.examples.Positions = l.rows.Len()
 		return err
 	}, func(err error) error {
+		if errors.Is(err, dataset.ErrEnough) {
+			return err
+		}
 		if ctx.Err() == nil {
 			l.examples.Skip(ctx, fmt.Errorf("%w; line skipped", err))
 		}

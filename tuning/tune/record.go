@@ -46,6 +46,7 @@ func (r *Report) settings() (json.RawMessage, error) {
 	c, options := r.config, r.config.options(r.method)
 	return json.Marshal(map[string]any{
 		"method": r.method, "files": c.Files, "run": c.Games.Run, "last": c.Games.Limit, "unique": c.Unique, "filter": !c.Unfiltered,
+		"per_game": c.PerGame, "per_file": c.PerFile, "balance_phase": c.BalancePhases,
 		"terms": r.chosen.Terms, "freeze": r.chosen.Freeze, "k": r.K, "step": r.Step, "proof": r.Proof,
 		"blend": options.Blend, "ridge": options.Ridge, "holdout": options.Holdout, "stop_at": options.StopAt,
 	})

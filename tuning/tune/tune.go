@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -103,10 +102,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 }
 
 func (c *Config) fit(ctx context.Context) (*Report, error) {
-	// Nearly all of the heap is traces, which hold no pointers. Collecting often
-	// is therefore cheap, and keeps the heap from growing to twice their size.
-	const gcPercent = 15
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	defer dataset.CollectOften()()
 
 	began := time.Now()
 	l, err := c.load(ctx)
@@ -169,6 +165,12 @@ func (l *loader) fit(ctx context.Context) (err error) {
 		if time.Since(shown) >= progressInterval {
 			run.ReporterOf(ctx).Notef("pass %d: loss %.6f", passes, trainLoss)
 			shown = time.Now()
+		}
+	}
+	options.PassProgress = func(share float64) {
+		run.ReporterOf(ctx).Progress(share, "A pass over all positions: %.0f%%", 100*share)
+		if share == 1 {
+			run.ReporterOf(ctx).NextStage()
 		}
 	}
 	if l.FitK {

@@ -32,8 +32,8 @@ type Entry struct {
 // Label is what is known of a row beside its counts.
 type Label struct {
 	Phase  float32 // the middlegame's share
-	Result float32 // or NaN. In a pair: 1 if the first row should score higher, else -1
-	Score  float32 // or NaN. In a pair: the margin
+	Result float32 // or NaN
+	Score  float32 // or NaN
 	Weight float32
 	Group  uint32 // from GroupKey
 }

@@ -52,21 +52,25 @@ func (c *cursor) appendRow(to []partial, s *scratch, row int, factor float64) []
 
 // hessianDiagonal returns the exact Gauss-Newton curvature in each half of each weight alone.
 func (d *Data) hessianDiagonal(ctx context.Context, weights []Vec) ([]Vec, error) {
-	return d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-		b := d.blocks[at]
-		d.computeResiduals(s, at, weights)
-		for i := range b.labels {
-			s.factors[i] = squared(s.derivatives[i])
-		}
-		for part, rows := range b.parts {
-			for i := range rows.lengths {
-				slope := &s.gradients[part][i]
-				slope[MG], slope[EG] = squared(slope[MG]), squared(slope[EG])
-			}
-		}
-		s.backpropagate(b)
-		s.collect(b, totals, squared)
+	return d.sweep(ctx, func(s *scratch, _ int, b labelledBlock, totals []Vec) {
+		d.computeResiduals(s, b, weights)
+		s.addDiagonal(b.Block, totals)
 	})
+}
+
+// addDiagonal adds that of a block whose residuals are known, and spoils its slopes.
+func (s *scratch) addDiagonal(b *Block, totals []Vec) {
+	for i := range b.labels {
+		s.factors[i] = squared(s.derivatives[i])
+	}
+	for part, rows := range b.parts {
+		for i := range rows.lengths {
+			slope := &s.gradients[part][i]
+			slope[MG], slope[EG] = squared(slope[MG]), squared(slope[EG])
+		}
+	}
+	s.backpropagate(b)
+	s.collect(b, totals, squared)
 }
 
 // sampler draws each error with a chance that follows its share of the
@@ -97,8 +101,8 @@ func (m *sampler) probabilities(s *scratch, b *Block) {
 
 // draw samples a block, scaling each error so that the curvature is unbiased.
 func (m *sampler) draw(s *scratch, at int, j *jacobian) {
-	b := m.blocks[at]
-	m.computeResiduals(s, at, m.weights)
+	b := m.blocks[at].Block
+	m.computeResiduals(s, m.blocks[at], m.weights)
 	m.probabilities(s, b)
 	j.partials, j.ends = j.partials[:0], j.ends[:0]
 	rows := cursor{block: b}
@@ -120,6 +124,9 @@ func (m *sampler) draw(s *scratch, at int, j *jacobian) {
 // sample of about perParameter rows for each parameter. Curvature below floor
 // is taken not to matter.
 func (p *Problem) hessian(ctx context.Context, m *matrix, weights []Vec, perParameter, floor float64) error {
+	if p.IsArchived() {
+		return p.archivedHessian(ctx, m, weights, perParameter, floor)
+	}
 	diagonal, err := p.hessianDiagonal(ctx, weights)
 	if err != nil {
 		return err

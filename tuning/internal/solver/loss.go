@@ -1,28 +1,42 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"math"
+
+	"github.com/farsight/farsight/internal/sys/pool"
 )
 
 // Data is labelled rows, with the settings that turn them into a loss.
 type Data struct {
-	blocks       []*Block
+	blocks       []labelledBlock
+	archive      *archived // nil unless the blocks are only a sample
 	weights      int
-	targets      [][]float32 // by block and row
-	sigmoidScale float64     // of the logit, for each centipawn
-	holdoutBelow uint32      // groups with keys below it are held out
-	scratch      []*scratch  // by thread
-	shards       [][]Vec     // partial totals, added up in order so that threads do not matter
+	labelScale   float64 // of the logit, for each centipawn of a label's score
+	sigmoidScale float64 // likewise for the weights' scores
+	lambda       float64
+	balance      [phaseBands]float64 // the factors of the rows' weights
+	holdoutBelow uint32              // groups with keys below it are held out
+	scratch      []*scratch          // by thread
+	shards       [][]Vec             // partial totals, added up in order so that threads do not matter
 
 	// Passes counts the trips over the data so far.
 	Passes int
 }
 
+// A labelledBlock is a block with what each of its rows should predict.
+type labelledBlock struct {
+	*Block
+	targets []float32
+}
+
 // Settings say how rows become a loss.
 type Settings struct {
 	K, Lambda, Holdout float64
-	Threads            int
+	// BalancePhases weighs the rows so that all phases count alike.
+	BalancePhases bool
+	Threads       int
 }
 
 const maxShards = 64
@@ -30,39 +44,51 @@ const maxShards = 64
 // NewData prepares blocks whose entries index the given number of weights.
 func NewData(ctx context.Context, blocks []*Block, weights int, settings Settings) (*Data, error) {
 	d := &Data{
-		blocks:       blocks,
+		blocks:       make([]labelledBlock, len(blocks)),
 		weights:      weights,
-		targets:      make([][]float32, len(blocks)),
+		labelScale:   settings.K / centipawnsPerLogit,
 		sigmoidScale: settings.K / centipawnsPerLogit,
+		lambda:       settings.Lambda,
+		balance:      [phaseBands]float64{1, 1, 1, 1, 1},
 		holdoutBelow: uint32(settings.Holdout * math.MaxUint32),
 		scratch:      make([]*scratch, settings.Threads),
-		shards:       make([][]Vec, min(len(blocks), maxShards)),
+		shards:       newShards(min(len(blocks), maxShards), weights),
 	}
-	for shard := range d.shards {
-		d.shards[shard] = make([]Vec, weights)
+	if settings.BalancePhases {
+		d.balance = balanceOf(blocks)
 	}
-	return d, parallel(ctx, d.threads(), len(blocks), func(_, at int) {
-		b := blocks[at]
-		d.targets[at] = make([]float32, len(b.labels))
-		for i, label := range b.labels {
-			d.targets[at][i] = float32(d.target(label, settings.Lambda))
-		}
-	})
+	return d, parallel(ctx, d.threads(), len(blocks), func(_, at int) { d.blocks[at] = d.label(blocks[at]) })
+}
+
+func newShards(count, size int) [][]Vec {
+	shards := make([][]Vec, max(count, 1))
+	for shard := range shards {
+		shards[shard] = make([]Vec, size)
+	}
+	return shards
+}
+
+func (d *Data) label(b *Block) labelledBlock {
+	targets := make([]float32, len(b.labels))
+	for i, label := range b.labels {
+		targets[i] = float32(d.target(label))
+	}
+	return labelledBlock{b, targets}
 }
 
 func (d *Data) threads() int { return len(d.scratch) }
 
 func (d *Data) isHeldOut(label *Label) bool { return label.Group < d.holdoutBelow }
 
-func (d *Data) target(label Label, lambda float64) float64 {
+func (d *Data) target(label Label) float64 {
 	result, score := float64(label.Result), float64(label.Score)
 	switch {
 	case math.IsNaN(result):
-		return sigmoid(d.sigmoidScale * score)
-	case lambda == 0 || math.IsNaN(score):
+		return sigmoid(d.labelScale * score)
+	case d.lambda == 0 || math.IsNaN(score):
 		return result
 	}
-	return (1-lambda)*result + lambda*sigmoid(d.sigmoidScale*score)
+	return (1-d.lambda)*result + d.lambda*sigmoid(d.labelScale*score)
 }
 
 // worker returns a thread's scratch space.
@@ -74,15 +100,27 @@ func (d *Data) worker(n int) *scratch {
 }
 
 // sweep visits every block, and returns the sum of what visit adds to its totals.
-func (d *Data) sweep(ctx context.Context, visit func(s *scratch, at int, totals []Vec)) ([]Vec, error) {
+func (d *Data) sweep(ctx context.Context, visit func(s *scratch, chunk int, b labelledBlock, totals []Vec)) ([]Vec, error) {
 	d.Passes++
-	err := parallel(ctx, d.threads(), len(d.shards), func(worker, shard int) {
+	err := pool.InOrder(ctx, min(d.threads(), len(d.shards)), pool.Numbers(len(d.shards)), func(ctx context.Context, worker, shard int) (int, error) {
 		clear(d.shards[shard])
-		for at := shard; at < len(d.blocks); at += len(d.shards) {
-			visit(d.worker(worker), at, d.shards[shard])
+		for chunk := shard; chunk < d.chunks(); chunk += len(d.shards) {
+			blocks, err := d.open(worker, chunk, everyRow)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return 0, err
+			}
+			for _, b := range blocks {
+				visit(d.worker(worker), chunk, b, d.shards[shard])
+			}
 		}
+		return shard, nil
+	}, func(shard int) error {
+		if d.archive != nil {
+			d.archive.progress(float64(shard+1) / float64(len(d.shards)))
+		}
+		return nil
 	})
-	totals := make([]Vec, d.weights)
+	totals := make([]Vec, len(d.shards[0]))
 	for _, shard := range d.shards {
 		for i, v := range shard {
 			totals[i][MG] += v[MG]
@@ -115,16 +153,27 @@ func (t *Tally) add(other Tally) {
 // Loss is the error over the rows that are trained on, and over those held out.
 type Loss struct{ Train, Held Tally }
 
+func (l *Loss) add(other Loss) {
+	l.Train.add(other.Train)
+	l.Held.add(other.Held)
+}
+
+func sum(losses []Loss) (total Loss) {
+	for _, loss := range losses {
+		total.add(loss)
+	}
+	return total
+}
+
 // computeResiduals scores a block and sets its errors and gains.
-func (d *Data) computeResiduals(s *scratch, at int, weights []Vec) Loss {
-	b, targets := d.blocks[at], d.targets[at]
-	s.score(b, weights)
+func (d *Data) computeResiduals(s *scratch, b labelledBlock, weights []Vec) Loss {
+	s.score(b.Block, weights)
 	var loss Loss
 	for i := range b.labels {
 		label := &b.labels[i]
-		weight := float64(label.Weight)
+		weight := d.weightOf(label)
 		root, expected := math.Sqrt(weight), sigmoid(d.sigmoidScale*s.scores[i])
-		residual := root * (expected - float64(targets[i]))
+		residual := root * (expected - float64(b.targets[i]))
 		s.residuals[i], s.derivatives[i] = residual, root*d.sigmoidScale*expected*(1-expected)
 		if d.isHeldOut(label) {
 			s.derivatives[i] = 0
@@ -142,19 +191,19 @@ func (d *Data) Loss(ctx context.Context, weights []Vec) (Loss, error) {
 	return loss, err
 }
 
-// ConstantLoss returns the training loss of predicting the mean label for every row.
+// ConstantLoss returns the training loss of predicting the mean label for every row in memory.
 func (d *Data) ConstantLoss() float64 {
-	var weights, sum, squares float64
-	for at, b := range d.blocks {
+	var weights, total, squares float64
+	for _, b := range d.blocks {
 		for i := range b.labels {
 			if label := &b.labels[i]; !d.isHeldOut(label) {
-				weight, target := float64(label.Weight), float64(d.targets[at][i])
-				weights, sum, squares = weights+weight, sum+weight*target, squares+weight*target*target
+				weight, target := d.weightOf(label), float64(b.targets[i])
+				weights, total, squares = weights+weight, total+weight*target, squares+weight*target*target
 			}
 		}
 	}
 	const roundingError = 1e-9
-	if variance := squares/weights - squared(sum/weights); variance > roundingError {
+	if variance := squares/weights - squared(total/weights); variance > roundingError {
 		return variance
 	}
 	return 0
@@ -162,44 +211,44 @@ func (d *Data) ConstantLoss() float64 {
 
 // pass returns the loss and, if asked, half the gradient of the squared errors trained on.
 func (d *Data) pass(ctx context.Context, weights []Vec, withGradient bool) (Loss, []Vec, error) {
-	losses := make([]Loss, len(d.blocks))
-	gradient, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-		losses[at] = d.computeResiduals(s, at, weights)
-		b := d.blocks[at]
+	losses := make([]Loss, d.chunks())
+	gradient, err := d.sweep(ctx, func(s *scratch, chunk int, b labelledBlock, totals []Vec) {
+		losses[chunk].add(d.computeResiduals(s, b, weights))
 		if withGradient {
-			for i := range b.labels {
-				s.factors[i] = s.residuals[i] * s.derivatives[i]
-			}
-			s.backpropagate(b)
-			s.collect(b, totals, itself)
+			s.addGradient(b.Block, totals)
 		}
 	})
-	var total Loss
-	for _, loss := range losses {
-		total.Train.add(loss.Train)
-		total.Held.add(loss.Held)
+	return sum(losses), gradient, err
+}
+
+// addGradient adds that of a block whose residuals are known.
+func (s *scratch) addGradient(b *Block, totals []Vec) {
+	for i := range b.labels {
+		s.factors[i] = s.residuals[i] * s.derivatives[i]
 	}
-	return total, gradient, err
+	s.backpropagate(b)
+	s.collect(b, totals, itself)
 }
 
 // Presence returns how often each weight occurs in the rows trained on. Each
 // occurrence is split between middlegame and endgame by the row's phase.
 func (d *Data) Presence(ctx context.Context) ([]Vec, error) {
-	return d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-		b := d.blocks[at]
-		for i := range b.labels {
-			label := &b.labels[i]
-			s.factors[i] = 1
-			if d.isHeldOut(label) {
-				s.factors[i] = 0
-			}
-			for part := range parts {
-				s.gradients[part][i] = Vec{float64(label.Phase), 1 - float64(label.Phase)}
-			}
+	return d.sweep(ctx, func(s *scratch, _ int, b labelledBlock, totals []Vec) { d.addPresence(s, b.Block, totals) })
+}
+
+func (d *Data) addPresence(s *scratch, b *Block, totals []Vec) {
+	for i := range b.labels {
+		label := &b.labels[i]
+		s.factors[i] = 1
+		if d.isHeldOut(label) {
+			s.factors[i] = 0
 		}
-		s.backpropagate(b)
-		s.collect(b, totals, func(float64) float64 { return 1 })
-	})
+		for part := range parts {
+			s.gradients[part][i] = Vec{float64(label.Phase), 1 - float64(label.Phase)}
+		}
+	}
+	s.backpropagate(b)
+	s.collect(b, totals, func(float64) float64 { return 1 })
 }
 
 // The range in which BestK looks, and its precision as a ratio.
@@ -216,9 +265,9 @@ func (d *Data) BestK(ctx context.Context, weights []Vec) (float64, error) {
 	for high/low > 1+kPrecision {
 		k := math.Sqrt(low * high)
 		d.sigmoidScale = k / centipawnsPerLogit
-		slope, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-			d.computeResiduals(s, at, weights)
-			for i, label := range d.blocks[at].labels {
+		slope, err := d.sweep(ctx, func(s *scratch, _ int, b labelledBlock, totals []Vec) {
+			d.computeResiduals(s, b, weights)
+			for i, label := range b.labels {
 				if !math.IsNaN(float64(label.Result)) {
 					totals[0][0] += s.residuals[i] * s.derivatives[i] * s.scores[i]
 				}

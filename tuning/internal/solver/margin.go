@@ -31,21 +31,16 @@ func (d *Data) HeldDifferenceError(ctx context.Context, a, b []Vec) (float64, er
 }
 
 func (d *Data) heldGroups(ctx context.Context, weights []Vec) (map[uint32]Tally, error) {
-	groups, s := map[uint32]Tally{}, d.worker(0)
-	for at, b := range d.blocks {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		held := d.computeResiduals(s, at, weights).Held
+	groups := map[uint32]Tally{}
+	return groups, d.inOrder(ctx, weights, d.isHeldOut, func(s *scratch, b *Block) {
 		for i := range b.labels {
-			if label := &b.labels[i]; held.Rows > 0 && d.isHeldOut(label) {
+			if label := &b.labels[i]; d.isHeldOut(label) {
 				group := groups[label.Group]
-				group.add(Tally{1, float64(label.Weight), s.residuals[i] * s.residuals[i]})
+				group.add(Tally{1, d.weightOf(label), s.residuals[i] * s.residuals[i]})
 				groups[label.Group] = group
 			}
 		}
-	}
-	return groups, nil
+	})
 }
 
 func clusteredError(groups map[uint32]Tally) float64 {

@@ -72,11 +72,6 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 		return nil, "", err
 	}
 	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: firstDamping}
-	if p.wantsWarmStart() {
-		if at, err = d.warmStart(ctx, at); err != nil {
-			return nil, "", err
-		}
-	}
 	weights, stop, err := d.descend(ctx, at, func(weights []Vec, loss Loss) bool {
 		return enough(loss, func() []Vec { return d.round(weights) })
 	})
@@ -97,7 +92,7 @@ func (d *lbfgs) descend(ctx context.Context, at *point, enough func([]Vec, Loss)
 		}
 		fresh := step == refactorAt
 		if fresh {
-			if err := d.refactor(ctx, at); err != nil {
+			if err := d.refactor(ctx, at, rowsPerParameter); err != nil {
 				return nil, "", err
 			}
 			refactorAt, interval = step+interval, interval*intervalGrowth
@@ -147,9 +142,9 @@ func (e *earlyStop) outcome(otherwise Stop) ([]Vec, Stop, error) {
 }
 
 // refactor measures and factors the curvature at a point.
-func (d *lbfgs) refactor(ctx context.Context, at *point) error {
+func (d *lbfgs) refactor(ctx context.Context, at *point, perParameter float64) error {
 	floor := d.damping * dampingFloor
-	if err := d.hessian(ctx, d.cholesky, at.weights, rowsPerParameter, floor); err != nil {
+	if err := d.hessian(ctx, d.cholesky, at.weights, perParameter, floor); err != nil {
 		return err
 	}
 	for i := range d.Size {

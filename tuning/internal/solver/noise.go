@@ -3,6 +3,8 @@ package solver
 import (
 	"context"
 	"slices"
+
+	"github.com/farsight/farsight/internal/sys/pool"
 )
 
 // measureNoise finds how much the gradient varies between groups, for each unit
@@ -17,10 +19,14 @@ func (p *Problem) measureNoise(ctx context.Context, weights []Vec) error {
 		leastNoise = 1e-3
 	)
 	classes := slices.Max(p.Classes) + 1
-	tallies := make([][]noiseTally, min(maxBlocks, len(p.blocks)))
-	err := parallel(ctx, p.threads(), len(tallies), func(worker, task int) {
+	tallies := make([][]noiseTally, min(maxBlocks, p.chunks()))
+	err := pool.Each(ctx, p.threads(), pool.Numbers(len(tallies)), func(_ context.Context, worker, task int) error {
 		tallies[task] = make([]noiseTally, classes)
-		p.tallyNoise(p.worker(worker), task*len(p.blocks)/len(tallies), weights, tallies[task])
+		blocks, err := p.open(worker, task*p.chunks()/len(tallies), everyRow)
+		for _, b := range blocks {
+			p.tallyNoise(p.worker(worker), b, weights, tallies[task])
+		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -41,10 +47,9 @@ func (p *Problem) measureNoise(ctx context.Context, weights []Vec) error {
 
 type noiseTally struct{ variance, hessian float64 }
 
-func (p *Problem) tallyNoise(s *scratch, at int, weights []Vec, tallies []noiseTally) {
-	b := p.blocks[at]
-	p.computeResiduals(s, at, weights)
-	rows, gradient := cursor{block: b}, make([]Vec, p.weights)
+func (p *Problem) tallyNoise(s *scratch, b labelledBlock, weights []Vec, tallies []noiseTally) {
+	p.computeResiduals(s, b, weights)
+	rows, gradient := cursor{block: b.Block}, make([]Vec, p.weights)
 	var partials []partial
 	first := 0 // the first partial of the current row; those before it are of its group too
 	for i, label := range b.labels {

@@ -73,9 +73,13 @@ type point struct {
 }
 
 func (p *Problem) evaluate(ctx context.Context, x []float64) (*point, error) {
-	weights := p.unpack(x, p.Start)
-	loss, gradients, err := p.pass(ctx, weights, true)
-	at := &point{x, p.fold(gradients), weights, loss, loss.Train.Squares / 2}
+	loss, gradients, err := p.pass(ctx, p.unpack(x, p.Start), true)
+	return p.pointAt(x, loss, gradients), err
+}
+
+// pointAt adds the springs to what a pass has found.
+func (p *Problem) pointAt(x []float64, loss Loss, gradients []Vec) *point {
+	at := &point{x, p.fold(gradients), p.unpack(x, p.Start), loss, loss.Train.Squares / 2}
 	prior := p.pack(p.Prior)
 	for _, s := range p.Penalties {
 		deviation := x[s.A] - prior[s.A]
@@ -86,7 +90,7 @@ func (p *Problem) evaluate(ctx context.Context, x []float64) (*point, error) {
 		at.gradient[s.A] += p.strength(s) * deviation
 		at.objective += p.strength(s) * deviation * deviation / 2
 	}
-	return at, err
+	return at
 }
 
 // addPenalties adds the springs' curvature to a matrix.

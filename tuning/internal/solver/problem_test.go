@@ -82,8 +82,8 @@ func TestGradientMatchesTheNumericalOne(t *testing.T) {
 // trainingErrors returns each error that is trained on.
 func trainingErrors(p *Problem, x []float64) (errors []float64) {
 	s := p.worker(0)
-	for at, b := range p.blocks {
-		p.computeResiduals(s, at, p.unpack(x, p.Start))
+	for _, b := range p.blocks {
+		p.computeResiduals(s, b, p.unpack(x, p.Start))
 		for i := range b.labels {
 			if !p.isHeldOut(&b.labels[i]) {
 				errors = append(errors, s.residuals[i])

@@ -12,9 +12,9 @@ func (d *Data) MatchScale(ctx context.Context, weights []Vec) (float64, error) {
 	const mostSteps, settled, longestStep = 8, 0.002, 1.0
 	given := d.sigmoidScale
 	for range mostSteps { // Gauss-Newton on the logarithm of K
-		sums, err := d.sweep(ctx, func(s *scratch, at int, totals []Vec) {
-			d.computeResiduals(s, at, weights)
-			for i := range d.blocks[at].labels {
+		sums, err := d.sweep(ctx, func(s *scratch, _ int, b labelledBlock, totals []Vec) {
+			d.computeResiduals(s, b, weights)
+			for i := range b.labels {
 				slope := s.derivatives[i] * s.scores[i]
 				totals[0][0] += slope * s.residuals[i]
 				totals[0][1] += slope * slope

@@ -84,12 +84,7 @@ func (p *Problem) groupGradients(ctx context.Context, weights []Vec) ([][]float6
 	}
 	places, rng := map[uint32]place{}, rand.New(rand.NewPCG(0, 0))
 	var partials []partial
-	s := p.worker(0)
-	for at, b := range p.blocks {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		p.computeResiduals(s, at, weights)
+	err := p.inOrder(ctx, weights, func(label *Label) bool { return !p.isHeldOut(label) }, func(s *scratch, b *Block) {
 		rows := cursor{block: b}
 		for i := range b.labels {
 			label := &b.labels[i]
@@ -107,6 +102,9 @@ func (p *Problem) groupGradients(ctx context.Context, weights []Vec) ([][]float6
 				to.sum[part.index][EG] += float64(part.gradient[EG])
 			}
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	if len(places) < minGroups {
 		return nil, ErrFewGroups
