@@ -193,33 +193,59 @@ func (r *Result) solve(ctx context.Context, data *solver.Data, fitted []bool, st
 		r.presence, r.StartLoss, r.StartHoldoutLoss = survey.Presence, survey.Start.Train.Mean(), survey.Start.Held.Mean()
 	}
 	p := r.pose(data, r.presence, fitted, start, prior)
-	finish := func(weights []solver.Vec) (solver.Loss, error) {
-		r.weights = r.rounded(weights, fitted)
-		return data.Loss(ctx, r.weights)
-	}
-	enough := func(loss solver.Loss, whole func() []solver.Vec) bool {
-		r.progress(data, loss)
-		if r.options.StopAt == 0 || loss.Train.Mean() > r.options.StopAt {
-			return false
-		}
-		loss, err := finish(whole())
-		return err == nil && loss.Train.Mean() <= r.options.StopAt
-	}
-	var weights []solver.Vec
+	var loss solver.Loss
 	var stop solver.Stop
 	if survey != nil {
-		weights, stop, err = p.Refine(ctx, survey, enough)
+		loss, stop, err = r.refine(ctx, p, fitted, survey)
 	} else {
-		weights, stop, err = p.Minimise(ctx, enough)
+		loss, stop, err = r.minimise(ctx, p, fitted)
 	}
-	if err != nil {
-		return err
-	}
-	loss, err := finish(weights)
 	r.problem, r.Parameters, r.Passes, r.Stop = p, p.Size, data.Passes, string(stop)
 	r.Positions, r.HeldOut = loss.Train.Rows+loss.Held.Rows, loss.Held.Rows
 	r.TrainLoss, r.HoldoutLoss = loss.Train.Mean(), loss.Held.Mean()
 	return err
+}
+
+func (r *Result) isEnough(loss solver.Loss) bool {
+	return r.options.StopAt > 0 && loss.Train.Mean() <= r.options.StopAt
+}
+
+// minimise sets the result's weights for a set in memory, and returns their loss.
+func (r *Result) minimise(ctx context.Context, p *solver.Problem, fitted []bool) (solver.Loss, solver.Stop, error) {
+	finish := func(weights []solver.Vec) (solver.Loss, error) {
+		r.weights = r.rounded(weights, fitted)
+		return p.Loss(ctx, r.weights)
+	}
+	weights, stop, err := p.Minimise(ctx, func(loss solver.Loss, whole func() []solver.Vec) bool {
+		r.progress(p.Data, loss)
+		if !r.isEnough(loss) {
+			return false
+		}
+		loss, err := finish(whole())
+		return err == nil && r.isEnough(loss)
+	})
+	if err != nil {
+		return solver.Loss{}, "", err
+	}
+	loss, err := finish(weights)
+	return loss, stop, err
+}
+
+// refine does the same for a large set.
+func (r *Result) refine(ctx context.Context, p *solver.Problem, fitted []bool, from *solver.Survey) (solver.Loss, solver.Stop, error) {
+	weights, loss, stop, err := p.Refine(ctx, from, func(loss solver.Loss) bool {
+		r.progress(p.Data, loss)
+		return r.isEnough(loss)
+	})
+	if err != nil {
+		return solver.Loss{}, "", err
+	}
+	r.weights = r.rounded(weights, fitted)
+	// Centring changes no score, but a bound does.
+	if slices.ContainsFunc(r.weights, func(w solver.Vec) bool { return max(math.Abs(w[solver.MG]), math.Abs(w[solver.EG])) >= r.layout.limit }) {
+		loss, err = p.Loss(ctx, r.weights)
+	}
+	return loss, stop, err
 }
 
 // wakeDanger returns the weights with any half of king danger that is all zero

@@ -52,7 +52,8 @@ func termsCheckCommand() *cobra.Command {
 		Use:   "check FILE [DATA...]",
 		Short: "Say what is wrong with a terms file, and what its terms count",
 		Long: "Name each fault of a terms file by line and column. With --fen, give each term's counts and draw its squares.\n" +
-			"With --db, or files of positions or games, say how often each term occurs and which existing one it repeats.",
+			"With --db, or files of positions or games, say how often each term occurs and which existing one it repeats.\n" +
+			"Those figures come from a sample of at most 100,000 positions.",
 		Example: "  farsight terms check mine.toml --fen \"4k3/8/8/8/8/8/8/4RK2 b - -\"\n  farsight terms check mine.toml --db farsight.db",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -60,8 +61,10 @@ func termsCheckCommand() *cobra.Command {
 	from := weightsFlag(cmd, new(string), "from", "default", "the `WEIGHTS` whose terms a new one might repeat")
 	databaseFlag(cmd, &dbPath, "farsight.db", "take the games of this database `FILE` as data")
 	readSource := sourceFlags(cmd)
+	var threads int
+	threadsFlag(cmd, &threads)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		job := terms.Check{Path: args[0]}
+		job := terms.Check{Path: args[0], Threads: threads}
 		if cmd.Flags().Changed("fen") {
 			p, err := parsePosition([]string{*fen})
 			if err != nil {

@@ -227,3 +227,29 @@ type tuneResult struct {
 	tune.Report
 	Warnings []string
 }
+
+func TestTuneTakesAShareOfEachGameAndFile(t *testing.T) {
+	games, book := fileToTune(t, "pgn"), fileToTune(t, positions.Brackets)
+	trace := textToTune(t, "farsight-trace 1\nterm a\n"+strings.Repeat("1 0 a:1\n0 0 a:-1\n", 50))
+	all, _ := tunePieces(t, book)
+	for want, args := range map[int][]string{
+		40 * 3:             {games, "--per-game", "3"},
+		all.Positions:      {games, "--per-game", "1000"},
+		2 * 70:             {games, book, "--per-file", "70"},
+		all.Positions + 25: {book, games, "--per-file", "0,25"},
+	} {
+		if r, _ := tunePieces(t, args...); r.Positions != want {
+			t.Errorf("%q took %d positions, want %d", args[1:], r.Positions, want)
+		}
+	}
+	if r := runJSON[tuneResult](t, "tune", trace, trace, "--per-file", "30,5", "--out", trace+".json"); r.Positions != 35 || r.Skipped != 0 {
+		t.Errorf("the traces gave %+v", r)
+	}
+	if balanced, _ := tunePieces(t, book, "--balance", "phase"); balanced.StartLoss == all.StartLoss || balanced.Positions != all.Positions {
+		t.Errorf("--balance gave %+v", balanced)
+	}
+	t.Chdir(t.TempDir())
+	mustFail(t, exitUsage, "--per-game needs games", "tune", book, "--per-game", "3")
+	mustFail(t, exitUsage, "2 numbers for 1 file", "tune", book, "--per-file", "1,2")
+	mustFail(t, exitUsage, "want phase", "tune", book, "--balance", "result")
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 
 	"github.com/farsight/farsight/data"
@@ -25,6 +26,8 @@ type Source struct {
 	View  positions.View
 	DB    *store.DB
 	Games store.Filter
+	// MostGames, if set, takes only so many of the stored games, spread evenly over them, unless Games has a limit.
+	MostGames int
 	// Unfiltered takes labelled positions as they are. Otherwise those that are not quiet are left out.
 	Unfiltered bool
 	// PerFile is the most positions to take from the start of each file: one number for all, or one for each. Zero takes all.
@@ -63,7 +66,7 @@ func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 	case l.Positions == 0:
 		return errors.New("there are no positions to fit")
 	case l.Barren > 0:
-		run.ReporterOf(ctx).Notef("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.Barren, l.Games)
+		run.ReporterOf(ctx).Warnf("%d of the %d games gave no position: they are unfinished, forfeited or too short", l.Barren, l.Games)
 	}
 	return nil
 }
@@ -79,11 +82,20 @@ func (s *Source) stored(ctx context.Context, l *Loader) error {
 	if err := s.prepare(); err != nil {
 		return err
 	}
+	games, count, err := s.storedGames(ctx)
+	if err != nil {
+		return err
+	}
+	defer run.ReporterOf(ctx).NextStage()
 	// Runs with one seed begin with the same games. Counted twice, they would also be both fitted and held out.
 	seen, repeats := map[uint64]bool{}, 0
-	for g, err := range s.DB.Games(ctx, s.Games) {
+	for g, err := range games {
 		if err != nil {
 			return err
+		}
+		const showEvery = 1000
+		if read := l.Games + repeats; read%showEvery == showEvery-1 {
+			run.ReporterOf(ctx).Progress(float64(read)/float64(count), "Read %d of %d games", read+1, count)
 		}
 		key := gameKey(&g.Game)
 		if seen[key] {
@@ -102,6 +114,23 @@ func (s *Source) stored(ctx context.Context, l *Loader) error {
 		return errors.New("the database has no such games; play some with 'farsight selfplay', or name a file")
 	}
 	return nil
+}
+
+// storedGames returns the games to read, and how many they are.
+func (s *Source) storedGames(ctx context.Context) (iter.Seq2[*store.Game, error], int, error) {
+	count, err := s.DB.CountGames(ctx, s.Games)
+	if err != nil || s.MostGames == 0 || count <= s.MostGames || s.Games.Limit > 0 {
+		return s.DB.Games(ctx, s.Games), count, err
+	}
+	run.ReporterOf(ctx).Notef("reading %d of the %d games, spread evenly over them", s.MostGames, count)
+	ids, err := s.DB.GameIDs(ctx, s.Games, false)
+	return func(yield func(*store.Game, error) bool) {
+		for i := range s.MostGames {
+			if !yield(s.DB.Game(ctx, ids[i*len(ids)/s.MostGames])) {
+				return
+			}
+		}
+	}, s.MostGames, err
 }
 
 // gameKey is the same for games with the same start, moves and result.

@@ -56,6 +56,10 @@ func TestAGameThatTwoRunsStoredCountsOnce(t *testing.T) {
 	if err := (&Source{DB: db}).Load(t.Context(), &loader); err != nil || loader.Games != 2 {
 		t.Errorf("%d games, %v", loader.Games, err)
 	}
+	loader.Games = 0
+	if err := (&Source{DB: db, MostGames: 1}).Load(t.Context(), &loader); err != nil || loader.Games != 1 {
+		t.Errorf("a sample of one has %d games, %v", loader.Games, err)
+	}
 }
 
 func TestPositionsThatAreNotQuietAreLeftOutAndCounted(t *testing.T) {

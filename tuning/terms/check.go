@@ -19,6 +19,7 @@ type Check struct {
 	Position *board.Position // nil for none
 	Data     *dataset.Source // likewise
 	From     *eval.Weights   // whose terms a new one might repeat
+	Threads  int
 }
 
 // Checked is the outcome for a file in which nothing is wrong.
@@ -27,7 +28,8 @@ type Checked struct {
 	Counts    map[string][2]int      `json:"counts,omitzero"`
 	Entries   map[string][]Entry     `json:"entries,omitzero"`
 	Squares   map[string][2][]string `json:"squares,omitzero"`
-	Positions int                    `json:"positions,omitzero"`
+	Positions int                    `json:"positions,omitzero"` // that were read
+	Sampled   int                    `json:"sampled,omitzero"`   // of those, and counted
 
 	job    *Check
 	sights []Sight

@@ -49,7 +49,7 @@ func (l *loader) addFormulas(ctx context.Context) (err error) {
 func (r *Report) weighFormulas(ctx context.Context) error {
 	estimates, err := r.whole.Estimates(ctx)
 	if errors.Is(err, tuning.ErrFewGroups) {
-		run.ReporterOf(ctx).Notef("the new terms are not measured: %v", err)
+		run.ReporterOf(ctx).Warnf("the new terms are not measured: %v", err)
 		return nil
 	} else if err != nil {
 		return err

@@ -46,9 +46,9 @@ func (l *loader) load(ctx context.Context) error {
 	case l.triesHorizon:
 		l.report.method = dataset.Texel
 	case l.report.method.Rescores() && (examples.Games == 0 || examples.Scored == 0):
-		run.ReporterOf(ctx).Notef("there are no games with scores, so --method %s corrects nothing", l.report.method)
+		run.ReporterOf(ctx).Warnf("there are no games with scores, so --method %s corrects nothing", l.report.method)
 	case l.options(l.report.method).Blend > 0 && examples.Scored == 0:
-		run.ReporterOf(ctx).Notef("no position has a score, so --blend changes nothing")
+		run.ReporterOf(ctx).Warnf("no position has a score, so --blend changes nothing")
 	}
 	return err
 }
@@ -167,7 +167,7 @@ func (l *loader) prepareModel(ctx context.Context, header *tuning.Model) (err er
 		for _, term := range earlier.Terms {
 			switch i := slices.IndexFunc(start.Terms, func(t tuning.Term) bool { return t.Name == term.Name }); {
 			case i < 0:
-				run.ReporterOf(ctx).Notef("%s: the trace has no term %q; left out", l.From, term.Name)
+				run.ReporterOf(ctx).Warnf("%s: the trace has no term %q; left out", l.From, term.Name)
 			case !sameTerm(term, start.Terms[i]):
 				return fmt.Errorf("%s: term %q has another shape in the trace, or is tapered in only one of them", l.From, term.Name)
 			default:

@@ -14,7 +14,7 @@ import (
 // record stores the fit with the weights before and after it, and with any standard errors.
 func (r *Report) record(ctx context.Context, db *store.DB) error {
 	if r.weights == nil {
-		run.ReporterOf(ctx).Notef("the database keeps only Farsight's own weights, so this fit is not recorded")
+		run.ReporterOf(ctx).Warnf("the database keeps only Farsight's own weights, so this fit is not recorded")
 		return nil
 	}
 	parent, err := r.storedStart(ctx, db)

@@ -115,7 +115,7 @@ func (c *Config) fit(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	if c.StopAt > 0 && r.whole.TrainLoss > c.StopAt {
-		run.ReporterOf(ctx).Notef("the fit ended above the loss of --stop-at")
+		run.ReporterOf(ctx).Warnf("the fit ended above the loss of --stop-at")
 	}
 	r.result = r.whole
 	if len(c.With) > 0 {

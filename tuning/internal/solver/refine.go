@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -36,47 +35,66 @@ func (d *Data) Survey(ctx context.Context, start, draft []Vec) (*Survey, error) 
 
 const (
 	mostRefinements = 12
-	// A pass over an archive is dear, so its steps get a finer curvature than others do,
+	// A pass over an archive is dear, so its steps get a finer curvature than others do.
 	refinedRowsPerParameter = 32
 	refinedDamping          = 1e-4
-	// and the last, which promises to gain less than this share, is taken without one.
-	refinedGain = 5e-4
+	// A step leaves about a tenth of what it promised for the next, so one that promises less than this share is the last.
+	refinedGain = 3e-3
 )
 
-// Refine is [Problem.Minimise] for an archive. The draft lies so near the minimum
-// that a few of Newton's steps reach it, with the sample's curvature for that of all rows.
-func (p *Problem) Refine(ctx context.Context, from *Survey, enough func(loss Loss, whole func() []Vec) bool) ([]Vec, Stop, error) {
-	if p.Size == 0 {
-		return p.Start, Converged, nil
+// Refine is [Problem.Minimise] for an archive. The draft lies so near the minimum that one or two of Newton's
+// steps reach it, with the sample's curvature for that of all rows. Every step ends at whole weights,
+// so that no further pass is needed for their loss, which is returned with them.
+func (p *Problem) Refine(ctx context.Context, from *Survey, enough func(Loss) bool) ([]Vec, Loss, Stop, error) {
+	d, at, err := p.beginRefining(ctx, from)
+	if err != nil {
+		return nil, Loss{}, "", err
 	}
+	for range mostRefinements {
+		if enough(at.loss) {
+			return at.weights, at.loss, Reached, nil
+		}
+		uphill := d.direction(at.gradient)
+		promised := floats.Dot(uphill, at.gradient) / 2 / at.objective
+		next, err := d.wholeStep(ctx, at, uphill, promised)
+		if err != nil || next == nil {
+			return at.weights, at.loss, Converged, err
+		}
+		if promised < refinedGain {
+			return next.weights, next.loss, Converged, nil
+		}
+		d.remember(at, next)
+		at = next
+	}
+	return at.weights, at.loss, OutOfSteps, nil
+}
+
+func (p *Problem) beginRefining(ctx context.Context, from *Survey) (*lbfgs, *point, error) {
 	if len(p.Penalties) > 0 {
 		if err := p.measureNoise(ctx, p.Start); err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 	}
 	if err := needMatrix("a fit", p.Size, 0); err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: refinedDamping}
+	d := &lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: refinedDamping}
 	at := p.pointAt(p.pack(from.draft), from.loss, from.gradient)
-	if err := d.refactor(ctx, at, refinedRowsPerParameter); err != nil {
-		return nil, "", err
+	return d, at, d.refactor(ctx, at, refinedRowsPerParameter)
+}
+
+// wholeStep returns a lower point with whole weights. It shortens a step that
+// overshoots, and returns nil once that promises less than rounding loses.
+func (d *lbfgs) wholeStep(ctx context.Context, from *point, uphill []float64, promised float64) (*point, error) {
+	const shrink = 4
+	for length, try := 1.0, 0; try < maxBacktracks && promised > 0 && (try == 0 || length*promised > settledGain); length, try = length/shrink, try+1 {
+		x := floats.AddScaledTo(make([]float64, d.Size), from.x, -length, uphill)
+		to, err := d.evaluate(ctx, d.pack(d.round(d.unpack(x, d.Start))))
+		if err != nil || to.objective < from.objective {
+			return to, err
+		}
 	}
-	for range mostRefinements {
-		if enough(at.loss, func() []Vec { return d.round(at.weights) }) {
-			return d.round(at.weights), Reached, nil
-		}
-		uphill := d.direction(at.gradient)
-		if promised := floats.Dot(uphill, at.gradient) / 2; promised < refinedGain*at.objective {
-			return d.round(p.unpack(floats.SubTo(slices.Clone(at.x), at.x, uphill), p.Start)), Converged, nil
-		}
-		next, err := d.lineSearch(ctx, at)
-		if err != nil || next == nil {
-			return d.round(at.weights), Converged, err
-		}
-		at = next
-	}
-	return d.round(at.weights), OutOfSteps, nil
+	return nil, nil
 }
 
 // archivedHessian is [Problem.hessian] for an archive: the sample's, scaled up. A step
