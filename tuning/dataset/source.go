@@ -50,7 +50,7 @@ func (s *Source) Load(ctx context.Context, l *Loader) (err error) {
 		if len(s.PerFile) > 0 && s.PerFile[i%len(s.PerFile)] > 0 {
 			l.most = l.Positions + s.PerFile[i%len(s.PerFile)]
 		}
-		err = advise(s.file(ctx, l, s.Files[i]), "give a part of the file, or import games and take the newest with --last")
+		err = advise(s.file(ctx, l, s.Files[i]), "give a part of the file (tune has --per-file), or import games and take the newest with --last")
 		if errors.Is(err, ErrEnough) {
 			err = nil
 		}

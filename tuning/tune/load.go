@@ -27,7 +27,11 @@ type loader struct {
 }
 
 func newLoader(c *Config) *loader {
-	return &loader{Config: c, report: &Report{config: c, chosen: c.Selection, method: cmp.Or(c.Method, dataset.Texel), Step: *cmp.Or(c.Step, new(1.0)), Held: []string{}}}
+	return &loader{
+		Config:   c,
+		examples: dataset.Loader{Unique: c.Unique, PerGame: c.PerGame, Threads: c.Threads},
+		report:   &Report{config: c, chosen: c.Selection, method: cmp.Or(c.Method, dataset.Texel), Step: *cmp.Or(c.Step, new(1.0)), Held: []string{}},
+	}
 }
 
 func (l *loader) load(ctx context.Context) error {
@@ -74,8 +78,8 @@ func (l *loader) prepare(ctx context.Context) (err error) {
 	if l.set, err = tuning.NewSet(l.report.extended, l.report.chosen, l.Threads); err != nil {
 		return UsageError{err}
 	}
-	l.examples = dataset.Loader{Method: l.report.method, K: cmp.Or(l.K, l.report.start.K), Unique: l.Unique, Threads: l.Threads, Add: l.set.Add}
-	l.examples.ResultsFirst, l.examples.PerGame = l.resultsFirst(), l.PerGame
+	l.examples.Method, l.examples.K = l.report.method, cmp.Or(l.K, l.report.start.K)
+	l.examples.ResultsFirst, l.examples.Add = l.resultsFirst(), l.set.Add
 	return nil
 }
 

@@ -128,7 +128,8 @@ func (e *earlyStop) note(at *point, mayStop bool) {
 	if at.loss.Held.Squares < e.best.loss.Held.Squares {
 		e.best = at
 	}
-	if e.worseFor++; !mayStop || at.loss.Held.Rows < minHeldRows || at.loss.Held.Squares <= e.best.loss.Held.Squares*(1+heldTolerance) {
+	e.worseFor++
+	if !mayStop || at.loss.Held.Rows < minHeldRows || at.loss.Held.Squares <= e.best.loss.Held.Squares*(1+heldTolerance) {
 		e.worseFor = 0
 	}
 }

@@ -58,7 +58,8 @@ func (p *Problem) Departures(ctx context.Context, weights []Vec) ([][]Vec, error
 			floats.Scale(math.Sqrt(replicates), draw)
 			for _, s := range p.Penalties {
 				pull := rng.NormFloat64() * math.Sqrt(p.noise*p.strength(s))
-				if draw[s.A] += pull; s.B != Fixed {
+				draw[s.A] += pull
+				if s.B != Fixed {
 					draw[s.B] -= pull
 				}
 			}
