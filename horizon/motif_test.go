@@ -96,6 +96,13 @@ func TestAPieceThatTakesItsPinnerWasNotPinned(t *testing.T) {
 	}
 }
 
+func TestALevelLineThatRepeatsLateIsNoRepetition(t *testing.T) {
+	const shuffle = "h3 g6 Ra5 h5 g3 Kg7 Kg2 Kf6 Ra6+ Kf5 Ra5+ Kf6 Ra6+"
+	if motif, reason := classify(verdictOf("6k1/5ppp/8/8/8/8/3r1PPP/R5K1 w - -", shuffle, "Ra8+ Rd8 Rxd8#", 0)); motif == MotifRepetition {
+		t.Error(reason)
+	}
+}
+
 // The rules were settled on the even rows of the file, so this takes the odd ones.
 func TestMotifsAgreeWithLichess(t *testing.T) {
 	testkit.Long(t)
