@@ -48,6 +48,10 @@ func trainingTellsItsOutcome(t tab, db *store.DB) {
 		t.sql(t, `UPDATE runs SET state = json_remove(state, '$.final', '$.out') WHERE id = ?`, summary.Run) // as older versions left it
 		t.want(t, fmt.Sprint("/training?run=", summary.Run), 200, fmt.Sprintf(">number %d<", summary.WeightsID))
 	}
+	// They also left out a closing match that was the same as the match before it.
+	kept := t.sql(t, `SELECT run FROM matches WHERE purpose = 'proof' ORDER BY elo DESC LIMIT 1`)[0]
+	t.sql(t, `DELETE FROM matches WHERE purpose = 'proof' AND run = ?`, kept)
+	t.want(t, "/training?run="+kept, 200, "Against material: ")
 }
 
 func tuningAgreesWithTheTerminal(t tab, db *store.DB) {

@@ -30,9 +30,16 @@ func OutcomeOf(ctx context.Context, db *store.DB, stored store.Run) (o Outcome, 
 	}
 	start, err := db.Weights(ctx, matches[0].BWeights)
 	o.Start = start.WeightsInfo
-	proof, row := match.StoredProof(matches)
-	if err != nil || proof == nil || stored.Finished.IsZero() {
+	if err != nil || stored.Finished.IsZero() {
 		return o, err
+	}
+	// An older version did not store a closing match that ended just as the last generation's had.
+	if last := &matches[len(matches)-1]; last.AWeights == saved.Best && last.BWeights == start.ID {
+		last.Purpose = store.ProofMatch
+	}
+	proof, row := match.StoredProof(matches)
+	if proof == nil {
+		return o, nil
 	}
 	o.Proof, o.Final, o.Out = proof, saved.Final, saved.Out
 	if o.Final == 0 { // an older version did not store it, and chose in this way
