@@ -180,10 +180,12 @@ func reportExport(cmd *cobra.Command) func(*export.Report, error) error {
 
 func (f *exportFlags) printProfile(cmd *cobra.Command) error {
 	text := f.job.Profile.String()
-	if f.job.Out == "" {
-		return printResult(cmd, map[string]string{"profile": text}, func(w io.Writer) { fmt.Fprint(w, text) })
+	if f.job.Out != "" {
+		if err := atomicfile.WriteDraft(f.job.Out, []byte(text)); err != nil || !wantsJSON(cmd) {
+			return err
+		}
 	}
-	return atomicfile.WriteDraft(f.job.Out, []byte(text))
+	return printResult(cmd, map[string]string{"profile": text}, func(w io.Writer) { fmt.Fprint(w, text) })
 }
 
 // refitFlags say what export --refit fits to.

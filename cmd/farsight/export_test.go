@@ -125,4 +125,8 @@ func TestADraftReplacesNoFile(t *testing.T) {
 	if exportedText(t, draft) != edited {
 		t.Error("the edited profile is gone")
 	}
+	ready := filepath.Join(dir, "pesto.toml")
+	if got := runJSON[struct{ Profile string }](t, "export", "--target", "pesto", "--show-profile", "--out", ready); got.Profile != exportedText(t, ready) {
+		t.Errorf("the JSON has %q, which is not the file's text", got.Profile)
+	}
 }

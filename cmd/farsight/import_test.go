@@ -145,7 +145,8 @@ func TestImportAndTuneSayWhatTheyMadeOfTheScores(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 
-	mustFail(t, exitDone, "say which with --pov white or --pov mover", "import", level, "--db", db)
+	doubts := runJSON[struct{ Warnings []string }](t, "import", level, "--db", db).Warnings
+	wantPhrases(t, strings.Join(doubts, "\n"), "say which with --pov white or --pov mover")
 	if _, warnings, _ := farsight(t, "import", level, "--db", db+"2", "--pov", "white"); strings.Contains(warnings, "--pov") {
 		t.Errorf("still in doubt: %s", warnings)
 	}

@@ -11,7 +11,7 @@ import (
 const mostNames = 5
 
 // ScoreNotes tells what was made of the scores in a PGN file. It names the dialects,
-// the players that went against their custom, and the flag that settles a doubt.
+// and the players that went against their custom.
 func (s Summary) ScoreNotes() []string {
 	if len(s.Dialects) == 0 {
 		return []string{"no move has a score"}
@@ -28,11 +28,16 @@ func (s Summary) ScoreNotes() []string {
 	if len(s.ForMover) > 0 {
 		notes = append(notes, "the games show that these players' scores are the mover's, not White's: "+listPlayers(s.ForMover))
 	}
-	if s.Assumed > 0 {
-		notes = append(notes, fmt.Sprintf("in %d of the games no clear lead shows whether the scores are White's or the mover's, so they are read "+
-			"as is usual in that style; say which with --pov white or --pov mover", s.Assumed))
-	}
 	return notes
+}
+
+// ScoreDoubt returns a warning if the view of some games' scores had to be assumed, and else "".
+func (s Summary) ScoreDoubt() string {
+	if s.Assumed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("in %d of the games no clear lead shows whether the scores are White's or the mover's, so they are read "+
+		"as is usual in that style; say which with --pov white or --pov mover", s.Assumed)
 }
 
 func listPlayers(games map[string]int) string {

@@ -193,6 +193,9 @@ func (im *importer) noteScores(ctx context.Context, name string, s pgn.Summary) 
 			run.ReporterOf(ctx).Notef("%s: %s", name, note)
 		}
 	}
+	if doubt := s.ScoreDoubt(); doubt != "" {
+		run.ReporterOf(ctx).Warnf("%s: %s", name, doubt)
+	}
 }
 
 func (im *importer) store(games []game) error {

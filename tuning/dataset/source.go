@@ -242,6 +242,9 @@ func (s *Source) games(ctx context.Context, l *Loader, text io.Reader, name stri
 			for _, note := range games.Summary().ScoreNotes() {
 				run.ReporterOf(ctx).Notef("%s: %s", name, note)
 			}
+			if doubt := games.Summary().ScoreDoubt(); doubt != "" {
+				run.ReporterOf(ctx).Warnf("%s: %s", name, doubt)
+			}
 			break
 		} else if err != nil {
 			return err
