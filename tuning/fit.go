@@ -212,23 +212,20 @@ func (r *Result) isEnough(loss solver.Loss) bool {
 
 // minimise sets the result's weights for a set in memory, and returns their loss.
 func (r *Result) minimise(ctx context.Context, p *solver.Problem, fitted []bool) (solver.Loss, solver.Stop, error) {
-	finish := func(weights []solver.Vec) (solver.Loss, error) {
+	var final solver.Loss
+	finish := func(weights []solver.Vec) (err error) {
 		r.weights = r.rounded(weights, fitted)
-		return p.Loss(ctx, r.weights)
+		final, err = p.Loss(ctx, r.weights)
+		return err
 	}
 	weights, stop, err := p.Minimise(ctx, func(loss solver.Loss, whole func() []solver.Vec) bool {
 		r.progress(p.Data, loss)
-		if !r.isEnough(loss) {
-			return false
-		}
-		loss, err := finish(whole())
-		return err == nil && r.isEnough(loss)
+		return r.isEnough(loss) && finish(whole()) == nil && r.isEnough(final)
 	})
-	if err != nil {
-		return solver.Loss{}, "", err
+	if err == nil && stop != solver.Reached { // or they are measured already
+		err = finish(weights)
 	}
-	loss, err := finish(weights)
-	return loss, stop, err
+	return final, stop, err
 }
 
 // refine does the same for a large set.

@@ -9,15 +9,14 @@ import (
 // Traced, it would take about 500.
 type packedPosition struct {
 	occupied      board.Bitboard
-	pieces        [16]byte // four bits for each occupied square, from a1 upward
+	pieces        [2]uint64 // a code for each occupied square, from a1 upward
 	result, score float32
 }
 
-// The code of a piece is its kind, plus blackCode. The codes that no kind has stand for these.
 const (
-	blackCode        = 8
-	castlingRookCode = byte(board.NoKind)
-	movingKingCode   = byte(board.King) + 1
+	codeBits, codesAWord = 4, 16
+	// A piece is its own code. The two kinds that no piece has stand for these.
+	castlingRook, movingKing = board.NoKind, board.King + 1
 )
 
 // A packedRun says what some neighbouring positions share.
@@ -47,29 +46,33 @@ func pack(positions []board.Position, labels []solver.Label) packedBatch {
 
 func (to *packedPosition) set(p *board.Position, label solver.Label) {
 	to.occupied, to.result, to.score = p.Occupied(), label.Result, label.Score
-	replace := func(square board.Square, code byte) {
+	rest := to.occupied
+	for half := range to.pieces {
+		var codes uint64
+		for shift := 0; shift < 64 && rest != 0; shift, rest = shift+codeBits, rest&(rest-1) {
+			codes |= uint64(p.At(rest.First())) << shift
+		}
+		to.pieces[half] = codes
+	}
+	replace := func(square board.Square, kind board.Kind) {
 		i := (to.occupied & (square.Bitboard() - 1)).Count()
-		to.pieces[i/2] ^= (byte(p.At(square).Kind()) ^ code) << (i % 2 * 4)
+		to.pieces[i/codesAWord] ^= uint64(p.At(square).Kind()^kind) << (i % codesAWord * codeBits)
 	}
-	for i, b := uint(0), to.occupied; b != 0; i, b = i+1, b&(b-1) {
-		piece := p.At(b.First())
-		to.pieces[i/2%16] |= (byte(piece.Kind()) + blackCode*byte(piece.Color())) << (i % 2 * 4)
-	}
-	replace(p.King(p.Turn()), movingKingCode)
+	replace(p.King(p.Turn()), movingKing)
 	for b := p.CastlingRooks(); b != 0; b &= b - 1 {
-		replace(b.First(), castlingRookCode)
+		replace(b.First(), castlingRook)
 	}
 }
 
 func (from *packedPosition) into(p *board.Position) error {
 	s := board.Setup{Occupied: from.occupied}
 	for i, b := uint(0), from.occupied; b != 0; i, b = i+1, b&(b-1) {
-		code := from.pieces[i/2] >> (i % 2 * 4)
-		color, kind := board.Color(code/blackCode&1), board.Kind(code%blackCode)
-		switch byte(kind) {
-		case castlingRookCode:
+		code := board.Piece(from.pieces[i/codesAWord] >> (i % codesAWord * codeBits))
+		color, kind := code.Color(), code.Kind()
+		switch kind {
+		case castlingRook:
 			kind, s.CastlingRooks = board.Rook, s.CastlingRooks|b.First().Bitboard()
-		case movingKingCode:
+		case movingKing:
 			kind, s.Turn = board.King, color
 		}
 		s.Pieces[i] = board.NewPiece(color, kind)
