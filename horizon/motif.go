@@ -55,8 +55,6 @@ const (
 	nearMate = 6
 	// quietPlies is how much of a line counts if it wins no material.
 	quietPlies = 12
-	// drawPlies is how soon a draw must come to be the point. Any level line repeats in the end.
-	drawPlies = 10
 )
 
 // A reading is one way to explain a blunder. What is "" if it does not apply.
@@ -71,7 +69,8 @@ func classify(v *Verdict) (Motif, string) {
 	p := &v.Position
 	mover, name := p.Turn(), p.SAN(v.Played.Move)
 	played, better, held := newLine(p, v.Played.Line, mover), newLine(p, v.Best.Line, mover.Other()), newLine(p, v.Best.Line, mover)
-	if r := drawing(p, v.Played.Line[:min(len(v.Played.Line), drawPlies)]); r.what != "" && v.Played.Score == 0 {
+	// Any level line repeats in the end, so only a draw that comes soon is the point.
+	if r := drawing(p, v.Played.Line[:min(len(v.Played.Line), shownPlies)]); r.what != "" && v.Played.Score == 0 {
 		return r.motif, fmt.Sprintf("%s allows %s.", name, r.what)
 	}
 	if what := delayed(played, held); what != "" {
