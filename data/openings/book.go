@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/farsight/farsight/board"
 )
@@ -26,11 +25,6 @@ type Book struct {
 type line struct {
 	fen string // of the start, or "" for the usual one
 	end int    // where its moves end; they begin where those of the line before end
-}
-
-// Single returns a book whose every pick is the given opening.
-func Single(o Opening) *Book {
-	return &Book{lines: []line{{fen: o.Start.FEN(), end: len(o.Moves)}}, moves: slices.Clone(o.Moves)}
 }
 
 // Len returns the number of openings: about a billion if the book does not run out.

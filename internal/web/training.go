@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"html/template"
 	"net/http"
@@ -97,12 +96,7 @@ func lossErrors(fits []store.Fit) map[int]float64 {
 	const errorsIn95Percent = 1.96
 	margins := map[int]float64{}
 	for _, fit := range fits {
-		var noted struct {
-			Error float64 `json:"holdout_error"`
-		}
-		if json.Unmarshal(fit.Settings, &noted) == nil {
-			margins[fit.Generation] = errorsIn95Percent * noted.Error
-		}
+		margins[fit.Generation] = errorsIn95Percent * train.HoldoutError(fit)
 	}
 	return margins
 }

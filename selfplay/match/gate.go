@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -141,6 +142,9 @@ func (g Gate) Choose(ctx context.Context, start player.Player, candidate Candida
 // given the same openings. The match never stops because of its score, which would bias the Elo.
 func (g Gate) Confirm(ctx context.Context, start, winner player.Player, openings selfplay.Openings) (Proof, Result, error) {
 	g.Row.Purpose = store.ProofMatch
+	if winner.Name != start.Name { // a build keeps its name on resuming, but not its folder
+		g.Row.A, g.Row.B = cmp.Or(g.Row.A, winner.Name), cmp.Or(g.Row.B, start.Name)
+	}
 	result, isStored, err := load(ctx, g.DB, g.Row, winner, start)
 	if err == nil && !isStored {
 		_, openings = openings.Split()

@@ -34,6 +34,7 @@ const (
 func (c *Config) openWorkspace(ctx context.Context) (err error) {
 	recipe := player.Recipe{
 		Folder: c.Source.Folder, Build: c.Source.Build, Engine: c.Player, Copies: pool.Size(c.Threads), Omit: c.Source.Omit,
+		Timeout: c.Time, // no build outlasts the whole job
 	}
 	if c.workspace, err = player.OpenWorkspace(ctx, recipe); err != nil {
 		return err

@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/testkit"
 	"github.com/farsight/farsight/player"
@@ -51,10 +53,19 @@ func serveBuilt() error {
 	return uci.Serve(context.Background(), os.Stdin, os.Stdout, options...)
 }
 
-func TestAConstantIsTunedProvedAndWrittenBack(t *testing.T) {
-	if os.Getenv("FARSIGHT_LONG") == "" {
-		t.Skip("set FARSIGHT_LONG to play its 120 games")
+func TestABuildThatHangsEndsWithTheTime(t *testing.T) {
+	c := withSource(t, 10, "sleep 1000")
+	c.DB = testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "run.db"), store.Create))
+	defer c.DB.Close()
+	c.Time = 100 * time.Millisecond
+	_, err := Run(t.Context(), c)
+	if _, isBuild := errors.AsType[*player.BuildError](err); !isBuild {
+		t.Errorf("got %v", err)
 	}
+}
+
+func TestAConstantIsTunedProvedAndWrittenBack(t *testing.T) {
+	testkit.Long(t)
 	c := withSource(t, 10, "")
 	c.Games, c.ProofGames = 72, new(30)
 	path, folder := filepath.Join(c.Source.Folder, "search.c"), t.TempDir()

@@ -58,7 +58,7 @@ func (f writerFunc) Write(p []byte) (int, error) { f(p); return len(p), nil }
 
 func small(objective Objective) Config {
 	return Config{
-		Book:   openings.Single(openings.Random(rand.New(rand.NewPCG(1, 1)), 4)), // screening random ones would take most of the time
+		Book:   testkit.Must(openings.Read(strings.NewReader(openings.Random(rand.New(rand.NewPCG(1, 1)), 4).Game().Position().FEN()), "book")), // screening random ones would take most of the time
 		Player: testkit.Must(player.Parse("default,nodes=20")), Objective: objective, Games: 24, ProofGames: new(0),
 		Seed: new(uint64(5)), Threads: 1,
 		Parameters: []player.Parameter{{Name: "delta_margin", Value: -50}, {Name: "reverse_futility_least", Value: 0}},

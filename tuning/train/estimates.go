@@ -36,3 +36,12 @@ func StandardErrors(ctx context.Context, db *store.DB, weights *eval.Weights, fi
 	estimates, err := result.Estimates(ctx)
 	return tuning.StandardErrors(weights, estimates), games, err
 }
+
+// HoldoutError returns the standard error of a generation's held-out loss, or 0 if none was recorded.
+func HoldoutError(fit store.Fit) float64 {
+	var settings fitSettings
+	if json.Unmarshal(fit.Settings, &settings) != nil || settings.HoldoutError == nil {
+		return 0
+	}
+	return *settings.HoldoutError
+}
