@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
-	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data/positions"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/run"
@@ -74,15 +72,4 @@ func (l *Loader) labelOf(e *positions.Example, group int64) tuning.Label {
 		label.HasScore = false
 	}
 	return label
-}
-
-// isQuiet reports whether a static score can judge an example. If its file names a move, that must be quiet too.
-func isQuiet(e *positions.Example) bool {
-	return (e.Move == board.NoMove || e.Position.IsQuiet(e.Move)) && isCalm(&e.Position)
-}
-
-// isCalm reports whether the mover is out of check, and can win nothing by a capture or a promotion.
-func isCalm(p *board.Position) bool {
-	var buffer [64]board.Move
-	return !p.InCheck() && !slices.ContainsFunc(p.AppendTactical(buffer[:0]), func(m board.Move) bool { return p.SEE(m, 1) })
 }

@@ -68,7 +68,8 @@ func TestPositionsThatAreNotQuietAreLeftOutAndCounted(t *testing.T) {
 		return "fen " + fen + "\nmove " + move + "\nscore 10\nply 1\nresult 1\ne\n"
 	}
 	for text, wantFiltered := range map[string]int{
-		quiet + " [1.0]\n" + trade + " [1.0]\n" +
+		quiet + " [1.0]\n" +
+			"4k3/8/8/4p3/8/1b3N2/8/3R2K1 w - - [1.0]\n" + // taking the pawn would cost the rook
 			"4k3/8/8/8/8/8/4r3/R3K3 w - - [1.0]\n" + // in check
 			"4k3/8/8/3r4/8/8/8/3QK3 w - - [1.0]\n" + // a rook hangs
 			"4k3/P7/8/8/8/8/8/4K3 w - - [1.0]\n": 3, // a pawn promotes
