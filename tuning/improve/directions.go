@@ -15,7 +15,7 @@ var (
 	relativeSpread, absoluteSpread = 0.4, 10.0
 	// A square may be off by squareSpread, but by much the same as its neighbours, its twin on the
 	// other wing and its twin in the other phase.
-	squareSpread, neighbourSpread, wingSpread, phaseSpread = 80.0, 14.0, 12.0, 50.0
+	squareSpread, neighbourSpread, wingSpread, phaseSpread = 120.0, 18.0, 14.0, 70.0
 )
 
 // A direction is a way to move some numbers together, with what that does to the scores.
