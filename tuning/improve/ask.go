@@ -19,8 +19,9 @@ import (
 const (
 	// askPatience bounds a search of one ply.
 	askPatience = 8 * time.Second
-	// Few engines are free of faults. One may fail excusedFaults times, and once more in every positionsPerFault.
-	excusedFaults, positionsPerFault = 2, 500
+	// Few engines are free of faults. The original may fail excusedFaults times, and in a share of the positions besides.
+	// Another version may fail a few times as often as the original does, or in a rare share.
+	excusedFaults, originalShare, rareShare = 2, 0.02, 0.002
 )
 
 // scores are static scores for White, by sample. One that is unknown is NaN.
@@ -55,8 +56,10 @@ func isBreakage(err error) bool {
 
 // An asker gets static scores from one process of an engine, and starts another after a fault.
 type asker struct {
-	engine                 player.Player
-	searcher               search.Searcher
+	engine   player.Player
+	searcher search.Searcher
+	// excused is the share of positions in which it may fail.
+	excused                float64
 	asked, faults, tooDeep int
 }
 
@@ -90,7 +93,7 @@ func (a *asker) ask(ctx context.Context, b *bait) (_ float32, err error) {
 		a.close()
 		a.faults++
 		// Waiting is dear, so silence is only excused in an engine that has shown that it works.
-		if a.faults > excusedFaults+a.asked/positionsPerFault || errors.Is(err, uci.ErrSilent) && a.asked < positionsPerFault*a.faults {
+		if a.faults > excusedFaults+int(a.excused*float64(a.asked)) || errors.Is(err, uci.ErrSilent) && float64(a.faults) > rareShare*float64(a.asked) {
 			return unknown, fmt.Errorf("%w, %d times in %d positions: %w", errUnsound, a.faults, a.asked, err)
 		}
 		return unknown, nil

@@ -32,6 +32,8 @@ type builder struct {
 
 	wholeBuild time.Duration
 	asking     atomic.Int64 // nanoseconds, summed over the threads
+	// asked counts the positions that the original was asked about, and faults those in which it failed.
+	asked, faults atomic.Int64
 }
 
 // buildOriginal may take all of the time.
@@ -98,13 +100,21 @@ func (b *builder) version(ctx context.Context, values []float64, threads int) (*
 		return b.profile.version(values)
 	}
 	if slices.Equal(values, b.set.Values()) {
-		return &version{askers: slices.Repeat([]asker{{engine: b.original}}, threads)}, nil
+		v := &version{askers: slices.Repeat([]asker{{engine: b.original, excused: originalShare}}, threads)}
+		v.discard = func() {
+			for _, a := range v.askers {
+				b.asked.Add(int64(a.asked))
+				b.faults.Add(int64(a.faults))
+			}
+		}
+		return v, nil
 	}
 	p, err := b.build(ctx, b.workspace.Build, b.set.Rewrite(values))
 	if err != nil {
 		return nil, err
 	}
-	return &version{askers: slices.Repeat([]asker{{engine: p}}, threads), discard: func() { b.workspace.Discard(p) }}, nil
+	excused := rareShare + 3*float64(b.faults.Load())/float64(b.asked.Load()+1)
+	return &version{askers: slices.Repeat([]asker{{engine: p, excused: excused}}, threads), discard: func() { b.workspace.Discard(p) }}, nil
 }
 
 // ask is [version.ask], timed.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/pool"
@@ -28,7 +27,7 @@ type claim struct {
 func (e *experiment) unchecked() (claims []claim) {
 	for half := range 2 {
 		for _, p := range e.measured {
-			if half < len(p.moves) && p.Checks[half] < proportional && p.moved() >= leastMoved {
+			if half < len(p.moves) && p.Checks[half] < proportional && p.moved() >= leastMoved && !p.isCoarse {
 				claims = append(claims, claim{p, half})
 			}
 		}
@@ -237,22 +236,21 @@ func judge(group []claim, amounts []float64, change []int16, shares []float32) [
 		norms = append(norms, slices.Repeat([]float64{whole}, len(c.moves))...)
 		floats.Sub(residual, columns[first[k]])
 	}
-	gram, moments := mat.NewSymDense(len(columns), nil), mat.NewVecDense(len(columns), nil)
-	for a := range columns {
-		for b := range a {
-			gram.SetSym(a, b, floats.Dot(columns[a], columns[b]))
+	products, moments := make([][]float64, len(columns)), make([]float64, len(columns))
+	for a, column := range columns {
+		for _, other := range columns[:a+1] {
+			products[a] = append(products[a], floats.Dot(column, other))
 		}
-		gram.SetSym(a, a, floats.Dot(columns[a], columns[a])+damping*norms[a]+1)
-		moments.SetVec(a, floats.Dot(columns[a], residual))
+		moments[a] = floats.Dot(column, residual)
 	}
-	var excess mat.VecDense // the share by which each column came out larger than predicted
-	var factors mat.Cholesky
 	verdicts := slices.Repeat([]verdict{unclear}, len(group))
-	if !factors.Factorize(gram) || factors.SolveVecTo(&excess, moments) != nil {
+	// The excess is the share by which a column came out larger than predicted.
+	excess, ok := solveDamped(products, moments, func(a int) float64 { return damping*norms[a] + 1 })
+	if !ok {
 		return verdicts
 	}
 	for a, column := range columns {
-		floats.AddScaled(residual, -excess.AtVec(a), column)
+		floats.AddScaled(residual, -excess[a], column)
 	}
 	for k, c := range group {
 		a := first[k]
@@ -261,12 +259,12 @@ func judge(group []claim, amounts []float64, change []int16, shares []float32) [
 			noise += x * x * residual[i] * residual[i]
 		}
 		standardError := math.Sqrt(noise) / own
-		off := math.Abs(excess.AtVec(a))
+		off := math.Abs(excess[a])
 		if len(c.moves) == 2 {
-			off = max(off, 0.75*(excess.AtVec(a+1)-excess.AtVec(a)))
+			off = max(off, 0.75*(excess[a+1]-excess[a]))
 		}
 		switch {
-		case own < negligible*norms[a], off <= tolerance && 1+excess.AtVec(a) > 3*standardError:
+		case own < negligible*norms[a], off <= tolerance && 1+excess[a] > 3*standardError:
 			verdicts[k] = proportional
 		case off > tolerance && off > 4*standardError:
 			verdicts[k] = disproportional

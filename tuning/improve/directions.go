@@ -10,12 +10,14 @@ import (
 )
 
 // How far hand-set numbers are expected to be from the best ones, in centipawns.
-var (
+const (
 	// A weight may be off by a share of its size, and by an amount however small it is.
-	relativeSpread, absoluteSpread = 0.4, 10.0
+	relativeSpread, absoluteSpread = 0.4, 10
+	// heldSpread is the share for one that is held back.
+	heldSpread = 0.12
 	// A square may be off by squareSpread, but by much the same as its neighbours, its twin on the
 	// other wing and its twin in the other phase.
-	squareSpread, neighbourSpread, wingSpread, phaseSpread = 120.0, 18.0, 14.0, 70.0
+	squareSpread, neighbourSpread, wingSpread, phaseSpread = 120, 18, 14, 70
 )
 
 // A direction is a way to move some numbers together, with what that does to the scores.
@@ -52,12 +54,16 @@ func (p *probe) isSound() bool {
 	if p.measurement == nil || p.parent != nil && !p.parent.isSound() {
 		return false
 	}
+	if p.isCoarse { // its parts are checked in its place
+		return p.Broke == ""
+	}
 	return !slices.ContainsFunc(p.Checks[:len(p.moves)], func(v verdict) bool { return v != proportional })
 }
 
 // model ties the probes that must move together, and turns all into directions.
 func (e *experiment) model() *model {
 	m := &model{size: e.size}
+	held := e.heldBack()
 	var lopsided []*probe
 	for _, p := range e.measured {
 		switch {
@@ -65,7 +71,7 @@ func (e *experiment) model() *model {
 		case p.Flipped != nil:
 			lopsided = append(lopsided, p)
 		default:
-			e.addProbe(m, p, p.moves, p.Change)
+			e.addProbe(m, p.moves, p.Change, held[p])
 		}
 	}
 	for len(lopsided) > 0 {
@@ -84,7 +90,7 @@ func (e *experiment) model() *model {
 		for i := range change {
 			change[i] = p.Change[i] + int16(sign)*twin.Change[i]
 		}
-		e.addProbe(m, p, moves, change)
+		e.addProbe(m, moves, change, held[p])
 	}
 	e.addSquares(m)
 	return m
@@ -92,14 +98,41 @@ func (e *experiment) model() *model {
 
 // scalesAll reports whether one number multiplies the whole score, as a count of phases or a unit does.
 func (e *experiment) scalesAll(p *probe) bool {
+	return len(p.all()) == 1 && areAlike(p.Change, difference(e.base, make(scores, len(e.base))))
+}
+
+// areAlike reports whether two changes are nearly in proportion.
+func areAlike(a, b []int16) bool {
 	const correlation = 0.85
-	var both, changes, bases float64
-	for i, change := range p.Change[:min(len(p.Change), len(e.base))] {
-		if base := float64(e.base[i]); isKnown(e.base[i]) {
-			both, changes, bases = both+float64(change)*base, changes+float64(change)*float64(change), bases+base*base
+	var ab, aa, bb float64
+	for i := range min(len(a), len(b)) {
+		x, y := float64(a[i]), float64(b[i])
+		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
+	}
+	return ab*ab > correlation*correlation*aa*bb
+}
+
+// heldBack returns the probes that must move little. The slopes of a table and of a factor that multiplies it
+// hold only while the other stays near its value. So the table does the moving if all of it has been measured.
+func (e *experiment) heldBack() map[*probe]bool {
+	held := map[*probe]bool{}
+	for _, table := range e.measured {
+		if table.parts == nil || !table.isSound() {
+			continue
+		}
+		isComplete := !slices.ContainsFunc(table.parts, func(part *probe) bool { return part.measurement == nil })
+		for _, p := range e.measured {
+			if len(p.cells) > 1 || p.parent != nil || !p.isSound() || !areAlike(p.Change, table.Change) {
+				continue
+			}
+			held[p] = held[p] || isComplete
+			held[table] = held[table] || !isComplete
+			for _, part := range table.parts {
+				held[part] = held[table]
+			}
 		}
 	}
-	return len(p.all()) == 1 && both*both > correlation*correlation*changes*bases
+	return held
 }
 
 func scaled(moves []move, factor float64) []move {
@@ -126,7 +159,7 @@ func twinOf(p *probe, others []*probe) (at int, sign float64) {
 	return at, sign
 }
 
-func (e *experiment) addProbe(m *model, p *probe, moves [][]move, change []int16) {
+func (e *experiment) addProbe(m *model, moves [][]move, change []int16, isHeld bool) {
 	const farthest = 2.5 // times the measured move, where only the absolute spread speaks for it
 	const mostTicks = 50 // to a measured move of a fraction, since finer ones are lost in the solver's damping
 	var squares, moved float64
@@ -151,8 +184,12 @@ func (e *experiment) addProbe(m *model, p *probe, moves [][]move, change []int16
 		for first.Decimals > 0 && ticks > mostTicks {
 			ticks /= 10
 		}
+		spread := relativeSpread*size/length + absolute
+		if isHeld {
+			spread = heldSpread*size/length + heldSpread*absolute
+		}
 		m.directions = append(m.directions, direction{
-			name: cmp.Or(first.Table, first.Name), moves: scaled(own, 1/ticks), spread: ticks * (relativeSpread*size/length + absolute),
+			name: cmp.Or(first.Table, first.Name), moves: scaled(own, 1/ticks), spread: ticks * spread,
 			change: change, share: float32(1 / ticks), halves: len(moves), half: half,
 		})
 	}

@@ -247,13 +247,18 @@ func (e *experiment) hear(ctx context.Context, p *probe, m *measurement) bool {
 func (e *experiment) askFlipped(ctx context.Context, v *version, m *measurement) error {
 	const tried = 60
 	places := slices.DeleteFunc(span(0, len(m.Change)), func(i int) bool { return m.Change[i] == 0 })
-	narrow := func(keep func(i int) bool) {
-		if kept := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return !keep(i) }); len(kept) >= leastMoved {
+	narrow := func(keep func(i int) bool) bool {
+		kept := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return !keep(i) })
+		if len(kept) >= leastMoved {
 			places = kept
 		}
+		return len(kept) >= leastMoved
 	}
-	narrow(func(i int) bool { return max(m.Change[i], -m.Change[i]) > 1 })            // 1 may be rounding
-	narrow(func(i int) bool { return math.Abs(float64(e.base[i]+e.flipped[i])) < 1 }) // where the original is symmetric
+	narrow(func(i int) bool { return max(m.Change[i], -m.Change[i]) > 1 }) // 1 may be rounding
+	needed := 0.75
+	if !narrow(func(i int) bool { return math.Abs(float64(e.base[i]+e.flipped[i])) < 1 }) {
+		needed = 0.2 // the original is lopsided wherever it counts, so it only has to serve both colours
+	}
 	places = places[:min(len(places), tried)]
 	got := unknownScores(len(m.Change))
 	if err := e.ask(ctx, v, e.samples, places, true, got); err != nil {
@@ -269,7 +274,7 @@ func (e *experiment) askFlipped(ctx context.Context, v *version, m *measurement)
 		}
 	}
 	m.Flipped = nil
-	if alike >= 0.75*all {
+	if alike >= needed*all {
 		return nil
 	}
 	err := e.ask(ctx, v, e.samples, placesOf(e.base[:len(got)], 0), true, got)
@@ -326,8 +331,8 @@ func (e *experiment) admit(p *probe) {
 	}
 	for _, part := range p.parts {
 		part.priority = math.Sqrt(squares / float64(len(p.Change)*len(p.parts)))
-		if p.isCoarse {
-			part.priority = max(part.priority, highPriority)
+		if p.isCoarse { // whose parts alone can move its numbers
+			part.priority *= 1.5
 		}
 	}
 	e.enqueue(p.parts...)

@@ -223,3 +223,13 @@ func TestWhatCannotBeImprovedIsNamed(t *testing.T) {
 		})
 	}
 }
+
+func TestARareFaultSkipsItsPosition(t *testing.T) {
+	t.Parallel()
+	j := plantedJob(t)
+	j.Only, j.Positions = []string{"centre_pawn"}, 400
+	// It dies at every hundredth search of a position that has no moves before it, as those of a game have.
+	write(t, strings.Replace(read(t, j.Folder, "small.c"), "clock_t began = clock();",
+		"static int asked;\nif (p == game && ++asked == 100) abort();\nclock_t began = clock();", 1), j.Folder, "small.c")
+	wantWeights(t, testkit.Must(j.Run(t.Context())), 0.6, map[string]float64{"centre_pawn": 12})
+}
