@@ -52,7 +52,7 @@ func (e *experiment) check(ctx context.Context) (int, error) {
 	}
 	for _, p := range slices.Clone(e.measured) {
 		switch failed := slices.Contains(p.Checks[:], disproportional); {
-		case failed && p.Hearsay:
+		case p.Hearsay && (failed || slices.Contains(p.Checks[:], doubted) && e.get(p.key) != nil): // measuring costs no more than checking
 			if e.get(p.key) == nil {
 				run.ReporterOf(ctx).Warnf("the engine does not use %s as the profile says, so it is measured", e.nameOf(p))
 			}

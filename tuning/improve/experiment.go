@@ -298,6 +298,9 @@ func (e *experiment) enqueue(probes ...*probe) {
 				e.waiting = append(e.waiting, p)
 			}
 			e.admit(p)
+			if slices.Contains(p.Checks[:], disproportional) {
+				e.unpair(p)
+			}
 		}
 	}
 }

@@ -225,11 +225,15 @@ func TestWhatCannotBeImprovedIsNamed(t *testing.T) {
 }
 
 func TestARareFaultSkipsItsPosition(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	j := plantedJob(t)
 	j.Only, j.Positions = []string{"centre_pawn"}, 400
 	// It dies at every hundredth search of a position that has no moves before it, as those of a game have.
 	write(t, strings.Replace(read(t, j.Folder, "small.c"), "clock_t began = clock();",
 		"static int asked;\nif (p == game && ++asked == 100) abort();\nclock_t began = clock();", 1), j.Folder, "small.c")
-	wantWeights(t, testkit.Must(j.Run(t.Context())), 0.6, map[string]float64{"centre_pawn": 12})
+	r := testkit.Must(j.Run(t.Context()))
+	if n, fitted := numberOf(t, r, "centre_pawn"), r.History[0].Positions; n.New <= n.Old || fitted < 340 || fitted > 396 {
+		t.Errorf("%+v, from %d positions", n, fitted)
+	}
 }

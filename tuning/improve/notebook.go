@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/farsight/farsight/board"
@@ -98,10 +99,10 @@ func openNotebook(path string, seed uint64) *notebook {
 	return n
 }
 
-// noteSource makes hearsay of all that was measured with another source.
+// noteSource makes hearsay of all that was measured with another source. What was structure stays so.
 func (n *notebook) noteSource(digest string) {
 	for _, m := range n.measurements {
-		if n.source != digest {
+		if n.source != digest && !slices.Contains(m.Checks[:], disproportional) {
 			m.Hearsay, m.Checks = true, [2]verdict{}
 		}
 	}

@@ -30,11 +30,14 @@ static const int knight_squares[64] = {
 
 static int beyond(int a, int b) { return (a - b + 64) / 64; }
 static int scatter(int a) { return a * 7 % 11; }
+static void insist(int a) {
+    if (a) abort();
+}
 
 void init_evaluation(void) {
     char room[WORD_BITS * 2 == sizeof(long long) * 8 ? 1 : -1];
     (void)room;
-    if (scatter(checksum)) abort();
+    insist(scatter(checksum));
 }
 
 int evaluate(const Position *p) {
