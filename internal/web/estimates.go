@@ -87,7 +87,7 @@ func (s *Server) startRefit(db *library, weights store.Weights, fit *store.Fit) 
 	if job, ok := known.(*refitJob); ok && (!job.isDone() || job.err == nil) {
 		return job, nil
 	}
-	job, err := startLongJob(s, "farsight tune --errors"+s.dbFlag(), func(ctx context.Context) (estimate, error) { return refit(ctx, db, weights, fit) })
+	job, err := startLongJob(s, "farsight tune --errors --step 1"+s.dbFlag(), func(ctx context.Context) (estimate, error) { return refit(ctx, db, weights, fit) })
 	if err == nil {
 		db.refits.Store(weights.ID, job)
 	}
