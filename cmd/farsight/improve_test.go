@@ -161,6 +161,7 @@ func TestImproveFitsWhatAProfileNamesInAnEngineThatCannotBeAsked(t *testing.T) {
 }
 
 func TestImproveGoesOnFromTheBestTablesOfTheReleaseBefore(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	folder, tables := smallEngine(t)
 	db := testkit.Must(store.Open(t.Context(), filepath.Join(folder, "farsight.db"), store.Create))

@@ -159,7 +159,7 @@ func (t *trial) play(ctx context.Context, report *Report) error {
 	// The proof gets a good part of its share however late it is.
 	gate := t.gate(t.at(provedBy), "Against the original")
 	gate.Time = max(gate.Time, time.Duration((provedBy-fittedBy)/2*float64(t.Time)))
-	gate.DB, gate.Row = t.db, store.Match{Run: t.run.ID, Generation: len(s.Rounds)}
+	gate.DB, gate.Row = t.db, store.Match{Run: t.run.ID, Generation: len(s.Rounds), A: final.Name, B: t.original.Name}
 	gate.OnGame = func(game match.Game) error {
 		if len(t.games) < mostKeptGames {
 			t.games = append(t.games, &game.Game)
@@ -173,8 +173,9 @@ func (t *trial) play(ctx context.Context, report *Report) error {
 	round := &s.Rounds[len(s.Rounds)-1]
 	proof.Share, round.Games = round.Share, round.MatchGames+proof.Games
 	if round.MatchGames == 0 {
-		round.Elo, round.EloError, round.MatchGames, round.Promoted = proof.Elo, proof.EloError, proof.Games, proof.Kept
+		round.Estimate, round.MatchGames = proof.Estimate, proof.Games
 	}
+	round.Promoted = proof.Kept
 	report.Proof, report.Limit = proof, t.limit
 	if result.B.Time > 0 {
 		report.TimeRatio = new(float64(result.A.Time) / float64(result.B.Time))
@@ -200,7 +201,7 @@ func (t *trial) choose(ctx context.Context, until time.Time, openings selfplay.O
 		s.Candidate.Numbers[i].New = value
 	}
 	round := &s.Rounds[len(s.Rounds)-1]
-	round.Share, round.Elo, round.EloError, round.MatchGames, round.Promoted = last.Share, last.Elo, last.EloError, last.Games, last.Holds()
+	round.Share, round.Estimate, round.MatchGames = last.Share, last.Estimate, last.Games
 	return t.writeCandidate(s.Candidate.values())
 }
 

@@ -57,11 +57,11 @@ type Round struct {
 	StartHoldoutLoss float64  `json:"start_holdout_loss"`
 	HoldoutLoss      *float64 `json:"holdout_loss"`
 	// Share is how much of the fit's change was taken. The match is that one's.
-	Share      float64 `json:"share"`
-	Elo        float64 `json:"elo"`
-	EloError   float64 `json:"elo_error"`
-	MatchGames int     `json:"match_games"`
-	Promoted   bool    `json:"promoted"`
+	Share float64 `json:"share"`
+	match.Estimate
+	MatchGames int `json:"match_games"`
+	// Promoted says that the proof held.
+	Promoted bool `json:"promoted"`
 }
 
 // Spent says where the time went, in seconds summed over the threads.

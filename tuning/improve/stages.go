@@ -157,7 +157,7 @@ func (r *improvement) probeSize(e *experiment, perAsk time.Duration) int {
 	budget := float64(time.Until(r.at(measuredBy-squaresShare/2))) * float64(r.Threads) / 2
 	size := min(int(budget/float64(perAsk*time.Duration(min(probes, usualBuilds+others)))), mostProbed)
 	if size < usualSamples { // fewer probes, rather than all of them on too few samples
-		size = max(int(math.Sqrt(float64(max(size, 0)*usualSamples))), leastSamples)
+		size = max(int(math.Sqrt(float64(max(size, 0)*usualSamples))), usualSamples/2)
 	}
 	earlier := 0
 	for _, m := range e.measurements {
