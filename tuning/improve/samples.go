@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/farsight/farsight/board"
@@ -66,8 +67,10 @@ func (s sampler) extend(ctx context.Context, samples *[]sample, least, wanted in
 	if n := len(*samples); n > 0 {
 		game = (*samples)[n-1].group + 1
 	}
-	const barren = 200 // games in a row without a sample
-	latest := game
+	const barren = 200       // games in a row without a sample
+	const gamesPerFault = 20 // of the teacher, which costs that game's samples
+	var faults atomic.Int64
+	first, latest := game, game
 	games := func(yield func(int64) bool) {
 		for ; len(*samples) < least || len(*samples) < wanted && time.Now().Before(deadline); game++ {
 			if game > latest+barren || !yield(game) {
@@ -76,7 +79,11 @@ func (s sampler) extend(ctx context.Context, samples *[]sample, least, wanted in
 		}
 	}
 	err := pool.InOrder(ctx, threads, games, func(ctx context.Context, _ int, game int64) ([]sample, error) {
-		return s.game(ctx, game)
+		samples, err := s.game(ctx, game)
+		if isFault(err) && faults.Add(1) <= excusedFaults+(game-first)/gamesPerFault {
+			return nil, nil
+		}
+		return samples, err
 	}, func(more []sample) error {
 		if len(more) > 0 && len(*samples) < max(least, wanted) { // so that the threads do not matter
 			latest = more[0].group
