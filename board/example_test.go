@@ -34,7 +34,7 @@ func Example() {
 	//    a b c d e f g h
 }
 
-func ExamplePosition_ExchangeGains() {
+func ExamplePosition_SEE() {
 	p, err := board.ParseFEN("4k3/8/2p5/3p4/p7/8/8/3QK3 w - -")
 	if err != nil {
 		log.Fatal(err)

@@ -55,6 +55,6 @@ func TestFitsAndMatchesComeBack(t *testing.T) {
 	testkit.Must(db.SaveMatch(ctx, match))
 	got := fmt.Sprint(testkit.Must(db.Fits(ctx, 0)), testkit.Must(db.Fits(ctx, 1)), testkit.Must(db.Matches(ctx, 1)), testkit.Must(db.Matches(ctx, 2)))
 	if want := fmt.Sprint([]Fit{fit}, []Fit{}, []Match{match}, []Match{}); got != want {
-		t.Errorf("got %s, want %s", ProofMatch, got, want)
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

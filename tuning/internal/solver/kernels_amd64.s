@@ -58,7 +58,7 @@ TEXT ·scatter(SB), NOSPLIT, $0-104
 	MOVQ lengths_base+24(FP), BX
 	MOVQ lengths_len+32(FP), CX
 	MOVQ totals+48(FP), DX
-	MOVQ slopes_base+56(FP), DI
+	MOVQ gradients_base+56(FP), DI
 	MOVQ factors_base+80(FP), R9
 	JMP  more
 
