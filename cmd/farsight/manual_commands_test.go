@@ -26,7 +26,6 @@ func TestCommandsPage(t *testing.T) {
 		testkit.Check(t, os.WriteFile(path, []byte(want), 0o644))
 		return
 	}
-	testkit.Long(t)
 	if diff := udiff.Unified(commandsPage, "the help", readPage(t, path), want); diff != "" {
 		t.Errorf("%s is stale. Renew it with\n\t%s\n%s", commandsPage, renewCommands, diff)
 	}
