@@ -83,7 +83,7 @@ func (e *Engine) Boards(ctx context.Context) (boards []export.Board, err error) 
 	firstOf := func(u squareUse) int {
 		return u.grid.entries[slices.IndexFunc(u.grid.entries, func(place int) bool { return place >= 0 })]
 	}
-	uses := slices.DeleteFunc(slices.Clone(x.squares), func(u squareUse) bool { return u.subject >= passedPawn })
+	uses := slices.DeleteFunc(slices.Clone(x.squares), func(u squareUse) bool { return u.subject >= passedPawn || u.isByFile() })
 	slices.SortStableFunc(uses, func(a, b squareUse) int { return cmp.Or(firstOf(a)-firstOf(b), int(a.color)-int(b.color)) })
 	for _, group := range groupBy(uses, func(u squareUse) any { return u.grid }) {
 		n := x.set.Numbers[firstOf(group[0])]
@@ -96,6 +96,12 @@ func (e *Engine) Boards(ctx context.Context) (boards []export.Board, err error) 
 		}
 	}
 	return boards, nil
+}
+
+// isByFile reports whether the entries run up a file and not along a rank, which no profile can say.
+func (u *squareUse) isByFile() bool {
+	const b2, b3 = 9, 17
+	return max(u.layout[b3]-u.layout[b2], u.layout[b2]-u.layout[b3]) == 1
 }
 
 func (u *squareUse) describe(pairs bool) export.BoardUse {

@@ -276,6 +276,9 @@ func (f *fitter) problem(ctx context.Context, blocks []*solver.Block, turn scope
 		return nil, err
 	}
 	p := &solver.Problem{Data: data, Start: make([]solver.Vec, tempo+1), Prior: make([]solver.Vec, tempo+1), Classes: make([]int, tempo+1)}
+	for d, ticks := range f.current.ticks {
+		p.Start[d][solver.MG] = ticks
+	}
 	p.Start[tempo][solver.MG] = math.Round(f.current.tempo)
 	p.Parameters = slices.Repeat([][2]int{{solver.Fixed, solver.Fixed}}, tempo+1)
 	// The solver rounds the last parameter first, and lets the others make up for it. So the stiffest come last.
@@ -287,7 +290,6 @@ func (f *fitter) problem(ctx context.Context, blocks []*solver.Block, turn scope
 	}
 	for _, d := range order {
 		spread := f.model.directions[d].spread
-		p.Start[d][solver.MG] = f.current.ticks[d]
 		p.Penalties = append(p.Penalties, solver.Penalty{A: p.Parameters[d][solver.MG], B: solver.Fixed, Precision: 1 / (spread * spread)})
 	}
 	for _, s := range f.model.springs {

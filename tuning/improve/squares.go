@@ -78,13 +78,16 @@ var gridShapes = map[int]struct{ width, first int }{
 	32: {4, 0}, 48: {8, -8}, 64: {8, 0}, 120: {10, 21}, 128: {16, 0}, 144: {12, 26},
 }
 
-// layoutsOf returns the ways in which a board may lie in a grid: from either rank, and from either wing.
+// layoutsOf returns the ways in which a board may lie in a grid: from either rank, from either wing, and rank by rank or file by file.
 func layoutsOf(length int) (layouts []layout) {
 	shape := gridShapes[length]
-	for way := range 4 {
+	for way := range 8 {
 		var l layout
 		for s := range board.Square(squares) {
 			rank, file := s.Rank(), s.File()
+			if way&4 != 0 {
+				rank, file = file, rank
+			}
 			if way&1 != 0 {
 				rank = 7 - rank
 			}

@@ -53,7 +53,9 @@ func (r *improvement) newExperiment(book *notebook) *experiment {
 // search measures the numbers and fits them, and leaves a candidate in the state.
 func (r *improvement) search(ctx context.Context) (err error) {
 	s := r.settings()
-	book := openNotebook(filepath.Join(r.workFolder(), digest(s.Build, s.Engine, s.Teacher, s.Openings)+".measured"), r.run.Seed)
+	engine := r.Engine
+	engine.Limit, engine.TimeControl = search.Limit{}, player.TimeControl{} // which are for the games alone
+	book := openNotebook(filepath.Join(r.workFolder(), digest(s.Build, engine.ID(), s.Teacher, s.Openings)+".measured"), r.run.Seed)
 	book.noteSource(digest(r.sources))
 	e := r.newExperiment(book)
 	e.checkpoint = func() error { return cmp.Or(book.save(), r.save(ctx)) }
