@@ -46,7 +46,7 @@ test-long:
 	FARSIGHT_LONG=1 go tool gotestsum --format pkgname --format-hide-empty-pkg -- -pgo=off -timeout 1h ./...
 
 race:
-	go test -pgo=off -race -short $(CONCURRENT)
+	go test -pgo=off -race -short -timeout 40m $(CONCURRENT)
 
 lint: node_modules
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
