@@ -80,11 +80,15 @@ func (r *improvement) search(ctx context.Context) (err error) {
 		return r.noWeights(e)
 	}
 	if m.hasSquares() && r.Positions == 0 {
-		affordable := float64(time.Until(r.at(fittedBy))) * float64(r.Threads) / 2 / float64(perAsk*(mostSteps+1))
-		if err := r.label(ctx, e, e.size, min(int(affordable), mostSamples), r.at(measuredBy)); err != nil {
+		// More samples are worth more than the later steps of the fit.
+		const askings = 5
+		affordable := func() int {
+			return min(int(time.Until(r.at(fittedBy))*time.Duration(r.Threads)/(askings*perAsk)), mostSamples)
+		}
+		if err := r.label(ctx, e, e.size, affordable(), r.at(measuredBy)); err != nil {
 			return err
 		}
-		if err := e.askOriginal(ctx, min(len(e.samples), max(e.size, int(affordable))), false); err != nil {
+		if err := e.askOriginal(ctx, min(len(e.samples), max(e.size, affordable())), false); err != nil {
 			return err
 		}
 	}
