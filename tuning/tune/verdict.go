@@ -101,7 +101,7 @@ func (r *Report) conclude() {
 		r.Next = fmt.Sprintf("see them with %q", report.ShellCommand("weights", "show", out))
 	default:
 		r.Result = fmt.Sprintf("weights for Farsight's evaluation, fitted from %s, with %s; unproved, and a lower loss can play worse", r.From, changed)
-		r.Next = fmt.Sprintf("play them with %q, or add --prove", compare)
+		r.Next = fmt.Sprintf("play them with %q, or add --prove --from %s", compare, r.From)
 	}
 	if r.model == nil {
 		r.Next += `; to tune your own engine instead, use "farsight improve"`
