@@ -37,9 +37,10 @@ farsight:
 	GOAMD64=$(GOAMD64) $(GO) build $(BUILD_FLAGS) -o "$(EXE)" ./cmd/farsight
 	$(if $(EVALFILE),$(check-weights))
 
+# Several packages mostly wait for engines and servers, so four run at a time.
 # Ends with a list of the tests that were skipped, and of what each one lacks.
 test:
-	go tool gotestsum --format pkgname --format-hide-empty-pkg -- -pgo=off ./...
+	go tool gotestsum --format pkgname --format-hide-empty-pkg -- -pgo=off -p 4 ./...
 
 # Adds the tests that take minutes, among them the README as typed.
 test-long:

@@ -100,7 +100,7 @@ func TestARefereeNeedsScores(t *testing.T) {
 }
 
 func TestAnEngineRunsInItsFolder(t *testing.T) {
-	engine := testkit.NewFakeEngine(t, "")
+	engine := testkit.NewFakeEngine(t, `go*) echo bestmove e2e4 ;;`)
 	text := `uci:sh "fake engine",dir=` + quote(filepath.Dir(string(engine)))
 	p := testkit.Must(Parse(text))
 	Close(testkit.Must(p.Start(t.Context())))

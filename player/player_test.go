@@ -100,7 +100,7 @@ func TestIDFollowsPlayAlone(t *testing.T) {
 }
 
 func TestEngineGetsItsSettings(t *testing.T) {
-	engine := testkit.NewFakeEngine(t, "")
+	engine := testkit.NewFakeEngine(t, `go*) echo bestmove e2e4 ;;`)
 	s, err := Parse(`uci:sh "` + string(engine) + `",hash=8,option.Use NNUE=false`)
 	if err != nil {
 		t.Fatal(err)

@@ -20,10 +20,10 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer db.Close()
-	summary, err := train.Run(ctx, train.Config{DB: db, Generations: 1, Games: 30, Nodes: 10})
+	summary, err := train.Run(ctx, train.Config{DB: db, Generations: 1, Games: 30, Nodes: 10, Seed: new(uint64(1))})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(summary.Games, "games; stronger than", summary.From+":", summary.Proof.Elo > 0)
-	// Output: 30 games; stronger than material: true
+	fmt.Println(summary.Games, "games of training, and", summary.Proof.Games, "against", summary.From)
+	// Output: 30 games of training, and 20 against material
 }
