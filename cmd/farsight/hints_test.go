@@ -34,6 +34,7 @@ var hintLimits = map[string]string{
 
 // TestEveryCommandOnThePageRuns follows the page's advice from an empty folder, through a shell.
 func TestEveryCommandOnThePageRuns(t *testing.T) {
+	testkit.Long(t)
 	const db = "Ann's $games.db"
 	t.Chdir(t.TempDir())
 	mustWork(t, os.WriteFile("games.pgn", []byte("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n"), 0o644))

@@ -61,6 +61,7 @@ func improved(t *testing.T, p *childProcess) (r improve.Report) {
 }
 
 func TestImproveResumesAfterEachStopAndMakesTheEngineStronger(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	folder, tables := smallEngine(t)
 	// The file "mode" says what a build does first, and "builds" has a line for each.

@@ -17,6 +17,7 @@ func launchWorker(t testing.TB, url string) *childProcess {
 }
 
 func TestADistributedRunSurvivesTheDeathOfEachPart(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	const games = 240 // enough to last through all three deaths
 	server, folder := testkit.StartNATS(t, "-js"), t.TempDir()
@@ -52,6 +53,7 @@ func TestADistributedRunSurvivesTheDeathOfEachPart(t *testing.T) {
 }
 
 func TestTheBatchOfAKilledWorkerGoesToAnother(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	server, folder := testkit.StartNATS(t, "-js"), t.TempDir()
 	worker := launchWorker(t, server.Address)

@@ -15,9 +15,7 @@ import (
 
 // TestBrowser drives every view in one Chromium.
 func TestBrowser(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the browser is slow")
-	}
+	testkit.Long(t)
 	t.Parallel()
 	browser, s := startBrowser(t), newSite(t)
 	run := func(name string, drive func(tab)) {
@@ -25,12 +23,6 @@ func TestBrowser(t *testing.T) {
 			reader := tab{t, browser, s}
 			reader.watchConsole(strings.HasSuffix(name, "refused"))
 			drive(reader)
-		})
-	}
-	long := func(name string, drive func(tab)) {
-		run(name, func(t tab) {
-			testkit.Long(t)
-			drive(t)
 		})
 	}
 	empty := tab{t, browser, s}
@@ -55,13 +47,13 @@ func TestBrowser(t *testing.T) {
 	run("text refused", refusedTextStays)
 	run("formula refused", typeFormula)
 	run("mate", playToMate)
-	long("depth", playTellsItsDepth)
-	long("two people", playSpecialMoves)
+	run("depth", playTellsItsDepth)
+	run("two people", playSpecialMoves)
 	run("tree", reorderTree)
-	long("large tree", treeAgreesWithItsAddress)
+	run("large tree", treeAgreesWithItsAddress)
 	run("tree before its search", theTreeKeepsItsSecrets)
 	run("sweeps", func(t tab) { sweepsAreShown(t, db) })
-	long("phone", func(t tab) {
+	run("phone", func(t tab) {
 		viewsFitAPhone(t, "/training", "/horizon?motif=exchange", "/horizon/1", "/weights?group=mobility&weights=1&against=default", "/analyse?game=1&ply=0", "/play", "/tree", "/tuning", "/rates")
 	})
 	run("ticks", ticksStay)
@@ -80,7 +72,7 @@ func TestBrowser(t *testing.T) {
 	run("slider", slidersAgree)
 	run("stored game reviewed", aStoredGameIsReviewedAsItWasScanned)
 	run("exercises", mateNeedsMate)
-	long("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
+	run("people on a phone", func(t tab) { viewsFitAPhone(t, peoplesViews...) })
 	run("miss", aMissStays)
 	run("small screens", controlsStayWithTheirPictures)
 	run("theme", themeIsKept)
@@ -89,7 +81,7 @@ func TestBrowser(t *testing.T) {
 	s.fillForBlame(t)
 	s.wantNoWrite(t)
 	run("second blame", aSecondBlameShowsTheFirst)
-	long("blame", aPlantedFaultIsBlamed)
+	run("blame", aPlantedFaultIsBlamed)
 
 	s = newSite(t) // whose database the rest change
 	s.fillWithPeople(t)
