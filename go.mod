@@ -21,10 +21,11 @@ require (
 	golang.org/x/sys v0.50.0
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
-	golang.org/x/tools v0.52.0
 	gonum.org/v1/gonum v0.17.0
 	gonum.org/v1/plot v0.17.0
 )
+
+require golang.org/x/tools v0.52.0 // indirect
 
 require (
 	codeberg.org/go-fonts/liberation v0.5.0 // indirect
