@@ -99,6 +99,9 @@ func (l *line) threatensMateBefore(n int) bool {
 // with the index taker captures the victim, or none does if that is -1.
 func device(l *line, i int, victim board.Square, taker int) reading {
 	p, m, to := &l.positions[i+1], l.moves[i], arrival(l.moves[i])
+	if p.At(victim) == board.NoPiece { // the line takes nothing that stands here now
+		return reading{}
+	}
 	if _, checks := unmasked(p, m, p.King(p.Turn())); checks {
 		return reading{MotifDiscovery, "uncovers a check and wins " + describePiece(p, victim)}
 	}
@@ -129,7 +132,7 @@ func device(l *line, i int, victim board.Square, taker int) reading {
 func doubleAttack(l *line, i int, victim board.Square, attacks board.Bitboard) reading {
 	p, to := &l.positions[i+1], arrival(l.moves[i])
 	by, victimKind := p.At(to).Kind(), p.At(victim).Kind()
-	for kind := board.King; kind >= min(victimKind, board.Knight); kind-- { // the greatest other piece is named
+	for kind := board.King; kind >= max(min(victimKind, board.Knight), board.Pawn); kind-- { // the greatest other piece is named
 		for others := attacks & p.ByKind(kind) &^ victim.Bitboard(); others != 0; others &= others - 1 {
 			other := others.First()
 			stepsAside := i+1 < len(l.moves) && l.moves[i+1].From() == other
