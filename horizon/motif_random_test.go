@@ -39,3 +39,11 @@ func TestAnyLegalLinesAreClassified(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptySquareIsNoVictim(t *testing.T) {
+	v := verdictOf("r3k3/8/8/3N4/8/8/8/4K3 w - -", "Nc7+ Kd7 Nxa8", "Kd2", 0)
+	l, empty := newLine(&v.Position, v.Played.Line, board.Black), board.NewSquare(1, 4)
+	if r := device(l, 0, empty, 2); r != (reading{}) {
+		t.Errorf("got %+v", r)
+	}
+}
