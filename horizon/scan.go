@@ -190,14 +190,14 @@ type scan struct {
 
 func newScan(db *store.DB, config ScanConfig, judge *Judge) *scan {
 	config.MinLoss = max(config.MinLoss, BlunderLoss)
-	subject, referee := "as played", &judge.referee
+	prefix, subject, referee := "", "as played", &judge.referee
 	if config.Subject != nil {
 		config.Subject = new(named(*config.Subject))
-		subject = settingsID(*config.Subject) + config.Subject.Build()
+		prefix, subject = store.SubjectScan, settingsID(*config.Subject)+config.Subject.Build()
 	}
 	return &scan{
 		ScanConfig: config, db: db, judge: judge, began: time.Now(), byText: map[string]*player.Player{}, standInRuns: map[int64]bool{},
-		name:   digest(subject, settingsID(referee.Player)+referee.Build(), referee.K, config.MinLoss, config.Unfiltered),
+		name:   prefix + digest(subject, settingsID(referee.Player)+referee.Build(), referee.K, config.MinLoss, config.Unfiltered),
 		totals: ScanTotals{Classes: map[Class]int{}, Motifs: map[Motif]int{}, Causes: map[Cause]int{}, Stale: map[string]int{}, Engines: []PlayedEngine{}},
 	}
 }

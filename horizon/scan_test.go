@@ -131,6 +131,13 @@ func TestScanAsksAnotherSubject(t *testing.T) {
 	if len(records) == 0 {
 		t.Error("no finding")
 	}
+	if testkit.Must(db.IsScanned(t.Context(), 3)) {
+		t.Error("the game counts as scanned, though its own moves were not judged")
+	}
+	testkit.Must(Scan(t.Context(), db, ScanConfig{Referee: countingReferee(2000), Games: store.Filter{Limit: 1}}))
+	if !testkit.Must(db.IsScanned(t.Context(), 3)) {
+		t.Error("the game does not count as scanned after a scan of its own moves")
+	}
 }
 
 func TestRepetitionsAreLeftOut(t *testing.T) {

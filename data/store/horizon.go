@@ -141,6 +141,12 @@ func (db *DB) UnscannedGames(ctx context.Context, scan string, filter Filter) ([
 		append(c.args, filter.limit(), scan)...)
 }
 
+// SubjectScan begins the name of a scan that asks a subject for its own moves, and so leaves those of the games unjudged.
+const SubjectScan = "subject "
+
+// gamesScannedAsPlayed selects the games whose own moves a scan has judged.
+const gamesScannedAsPlayed = `SELECT s.game AS id FROM scanned_games s WHERE s.scan NOT GLOB '` + SubjectScan + `*'`
+
 // MarkScanned notes that the named scan has finished a game.
 func (db *DB) MarkScanned(ctx context.Context, scan string, game int64) error {
 	return db.update(ctx, func(tx *sql.Tx) error {

@@ -50,7 +50,7 @@ type Career struct {
 	// IDs are those of the newest games that pass, up to the filter's Limit, and Games counts them all.
 	IDs   []int64
 	Games int
-	// Scanned counts those of them that a scan has finished, and ScannedIn divides
+	// Scanned counts those whose moves a scan has all judged, and ScannedIn divides
 	// these by the name of their opening without its variation.
 	Scanned   int
 	ScannedIn map[string]int
@@ -114,13 +114,11 @@ func (f *Finder) CountScanned(ctx context.Context) (scanned, stored int, err err
 	if err != nil {
 		return 0, 0, err
 	}
-	ids, err := f.scannedGames(ctx)
-	for _, isScanned := range ids {
-		if isScanned {
-			scanned++
-		}
+	counts, err := queryAll(ctx, f.db, scanValue[int], `SELECT count(DISTINCT game) FROM scanned_games`)
+	if err != nil {
+		return 0, 0, err
 	}
-	return scanned, len(now.games), err
+	return counts[0], len(now.games), nil
 }
 
 // scannedGames reads the marks of finished games again only if their number has changed.
@@ -131,7 +129,7 @@ func (f *Finder) scannedGames(ctx context.Context) (idSet, error) {
 	if err != nil || marks[0] == f.catalog.marks {
 		return f.catalog.scanned, err
 	}
-	ids, err := f.db.idSet(ctx, `SELECT game AS id FROM scanned_games WHERE true`)
+	ids, err := f.db.idSet(ctx, gamesScannedAsPlayed)
 	if err == nil {
 		f.catalog.scanned, f.catalog.marks = ids, marks[0]
 	}

@@ -46,14 +46,14 @@ func (db *DB) TallyFindings(ctx context.Context, filter FindingFilter) ([]Findin
 		err = row.Scan(&t.Motif, &t.Stage, &t.Opening, &t.Findings, &t.Loss, &t.InScanned)
 		return t, err
 	}, `WITH counted AS MATERIALIZED (SELECT motif, stage, `+ofGame("opening")+` AS opening, count(*) AS n, sum(loss) AS loss,
-			sum(game IN (SELECT s.game FROM scanned_games s)) AS scanned
+			sum(game IN (`+gamesScannedAsPlayed+`)) AS scanned
 			FROM `+filterableFindings+c.text+` GROUP BY 1, 2, 3),
 		families AS MATERIALIZED (SELECT id, opening_family(eco, name) AS family FROM openings WHERE id IN (SELECT opening FROM counted))
 		SELECT motif, stage, family, sum(n), sum(loss), sum(scanned) FROM counted JOIN families ON id = opening GROUP BY 1, 2, 3`, c.args...)
 }
 
-// IsScanned reports whether some scan has finished a game.
+// IsScanned reports whether some scan has judged all the moves of a game.
 func (db *DB) IsScanned(ctx context.Context, game int64) (bool, error) {
-	rows, err := queryAll(ctx, db, scanValue[bool], `SELECT count(*) > 0 FROM scanned_games WHERE game = ?`, game)
+	rows, err := queryAll(ctx, db, scanValue[bool], `SELECT EXISTS (`+gamesScannedAsPlayed+` AND s.game = ?)`, game)
 	return err == nil && rows[0], err
 }
