@@ -96,9 +96,9 @@ func (f *fit) newSet(anchor *Export, threads int) (*tuning.ModelSet, error) {
 	return set, set.SetPrior(f.modelOf(anchor), axes)
 }
 
-func (f *fit) row(p *board.Position, label tuning.Label, extra float64) tuning.Row {
+func (f *fit) row(p *board.Position, label tuning.Label) tuning.Row {
 	f.counts = f.counts[:0]
-	full, ahead := float64(f.profile.fullPhase()), float64(sideAhead(p))
+	full, ahead, fixed := float64(f.profile.fullPhase()), float64(sideAhead(p)), 0.0
 	for _, u := range f.uses(p) {
 		for half, phase := range [halves]float64{float64(u.phase), full - float64(u.phase)} {
 			s, n := slotOf(u.index, half), float64(u.n)
@@ -106,7 +106,7 @@ func (f *fit) row(p *board.Position, label tuning.Label, extra float64) tuning.R
 			f.lead[u.index][half] += ahead * n * phase / full
 			switch at := f.places[s]; {
 			case !at.fitted:
-				extra += n * phase / full * *f.at(s)
+				fixed += n * phase / full * *f.at(s)
 			case !f.layers[at.layer].tapered:
 				f.count(at, n*phase)
 			case half == 0:
@@ -117,7 +117,7 @@ func (f *fit) row(p *board.Position, label tuning.Label, extra float64) tuning.R
 	for i := range f.counts {
 		f.counts[i].N /= full
 	}
-	return tuning.Row{Counts: f.counts, Phase: float64(f.profile.phase(p, board.White)), FixedMG: extra, FixedEG: extra, Label: label}
+	return tuning.Row{Counts: f.counts, Phase: float64(f.profile.phase(p, board.White)), FixedMG: fixed, FixedEG: fixed, Label: label}
 }
 
 // count adds to a row. Most of White's counts cancel with Black's, and then cost the fit nothing.

@@ -40,12 +40,12 @@ func TestAnEnginesOwnTermsAreReadFittedAndPatched(t *testing.T) {
 	}
 	e := testkit.Must(export.Read(testkit.Must(export.LoadProfile(filepath.Join(folder, "profile.toml"))), source("10, 20")))
 	scorer := e.Scorer()
-	fitted, _, err := e.RefitWith(t.Context(), func(add func(*board.Position, tuning.Label, float64) error) error {
+	fitted, _, err := e.RefitWith(t.Context(), func(add func(*board.Position, tuning.Label) error) error {
 		for _, p := range testkit.Played(15) {
 			if got, want := scorer(&p), engine(&p, 10, 20); got != want {
 				t.Fatalf("%s: %v, and %v in the engine", p.FEN(), got, want)
 			}
-			testkit.Check(t, add(&p, tuning.Label{Result: math.NaN(), Score: engine(&p, 45, 30), HasScore: true}, 0))
+			testkit.Check(t, add(&p, tuning.Label{Result: math.NaN(), Score: engine(&p, 45, 30), HasScore: true}))
 		}
 		return nil
 	}, export.Refitting{Threads: 1})

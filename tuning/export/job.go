@@ -100,10 +100,8 @@ func (j *Job) load(files []File) (*Export, error) {
 func (j *Job) refit(ctx context.Context, start *Export) (*Export, *Losses, error) {
 	how := Refitting{Options: j.Options, Threads: j.Threads}
 	how.KeepScale = start.read
-	e, result, err := start.RefitWith(ctx, func(add func(*board.Position, tuning.Label, float64) error) error {
-		return j.Data.Load(ctx, &dataset.Loader{
-			Threads: j.Threads, Add: func(p *board.Position, label tuning.Label) error { return add(p, label, 0) },
-		})
+	e, result, err := start.RefitWith(ctx, func(add func(*board.Position, tuning.Label) error) error {
+		return j.Data.Load(ctx, &dataset.Loader{Threads: j.Threads, Add: add})
 	}, how)
 	if err != nil {
 		return nil, nil, err

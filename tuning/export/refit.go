@@ -12,9 +12,8 @@ import (
 	"github.com/farsight/farsight/tuning"
 )
 
-// Feed passes labelled positions to add, and returns the first error. Each has an
-// extra score, in centipawns for White, which is not fitted: that of the terms that the profile does not name.
-type Feed func(add func(p *board.Position, label tuning.Label, extra float64) error) error
+// Feed passes labelled positions to add, and returns the first error.
+type Feed func(add func(p *board.Position, label tuning.Label) error) error
 
 // Refitting is the settings of a refit. With KeepScale, a lead in material stays
 // worth as much as at the start, since a search's margins depend on it.
@@ -39,8 +38,8 @@ func (e *Export) RefitWith(ctx context.Context, feed Feed, how Refitting) (*Expo
 		return nil, nil, err
 	}
 	how.K = cmp.Or(how.K, e.weights.K, eval.DefaultK)
-	if err := feed(func(p *board.Position, label tuning.Label, extra float64) error {
-		return set.Add(f.row(p, label, extra))
+	if err := feed(func(p *board.Position, label tuning.Label) error {
+		return set.Add(f.row(p, label))
 	}); err != nil {
 		return nil, nil, err
 	}

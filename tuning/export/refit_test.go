@@ -36,9 +36,9 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 	for _, target := range []string{"tscp", "packed"} {
 		engine, layout := engines[target], profile(target)
 		truth, _ := arrays(testkit.Must(export.New(tables(2), layout)))
-		feed := func(add func(*board.Position, tuning.Label, float64) error) error {
+		feed := func(add func(*board.Position, tuning.Label) error) error {
 			for i := range positions {
-				testkit.Must(0, add(&positions[i], tuning.Label{Result: expected(engine.score(truth, &positions[i])), Group: int64(i)}, 0))
+				testkit.Must(0, add(&positions[i], tuning.Label{Result: expected(engine.score(truth, &positions[i])), Group: int64(i)}))
 			}
 			return nil
 		}
@@ -67,13 +67,13 @@ func TestRefitFindsTheTargetsOwnModel(t *testing.T) {
 	}
 }
 
-// taught labels positions by a score, and gives each an extra one.
-func taught(score, extra func(*board.Position) float64) export.Feed {
+// taught labels positions by a score.
+func taught(score func(*board.Position) float64) export.Feed {
 	positions := randomPositions(2000)
-	return func(add func(*board.Position, tuning.Label, float64) error) error {
+	return func(add func(*board.Position, tuning.Label) error) error {
 		for i := range positions {
 			p := &positions[i]
-			testkit.Must(0, add(p, tuning.Label{Result: math.NaN(), Score: score(p), HasScore: true, Group: int64(i)}, extra(p)))
+			testkit.Must(0, add(p, tuning.Label{Result: math.NaN(), Score: score(p), HasScore: true, Group: int64(i)}))
 		}
 		return nil
 	}
@@ -83,19 +83,16 @@ func TestRefitOfWhatWasRead(t *testing.T) {
 	layout := profile(`array = [{name = "v", holds = "material"}]`)
 	read := func(numbers string) *export.Export { return testkit.Must(export.Read(layout, values(numbers))) }
 	start, teacher := read("100, 300, 300, 500, 900"), read("100, 340, 300, 500, 900").Scorer()
-	none := func(*board.Position) float64 { return 0 }
-	perKnight := func(p *board.Position) float64 { return teacher(p) - start.Scorer()(p) }
 	free := tuning.Options{K: 0.5}
 	for name, c := range map[string]struct {
 		feed export.Feed
 		how  export.Refitting
 		want string
 	}{
-		"the teacher's values":      {taught(teacher, none), export.Refitting{Options: free}, "100, 340, 300, 500, 900"},
-		"an extra term explains it": {taught(teacher, perKnight), export.Refitting{Options: free}, "100, 300, 300, 500, 900"},
-		"a firm pull":               {taught(teacher, none), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}}, "100, 300, 300, 500, 900"},
+		"the teacher's values": {taught(teacher), export.Refitting{Options: free}, "100, 340, 300, 500, 900"},
+		"a firm pull":          {taught(teacher), export.Refitting{Options: tuning.Options{K: 0.5, Ridge: 1e9}}, "100, 300, 300, 500, 900"},
 		"labels of another scale": {
-			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }, none),
+			taught(func(p *board.Position) float64 { return 1.5 * start.Scorer()(p) }),
 			export.Refitting{Options: tuning.Options{K: 0.5, KeepScale: true}}, "100, 300, 300, 500, 900",
 		},
 	} {

@@ -54,7 +54,7 @@ func build(t *testing.T, name, text, command string) string {
 
 func TestPatchedProgramsGiveTheCheckScores(t *testing.T) {
 	teacher := testkit.Must(export.New(tables(2), nil)).Scorer()
-	feed := taught(teacher, func(*board.Position) float64 { return 0 })
+	feed := taught(teacher)
 	for name, command := range map[string]string{
 		"one-for-many.go": "go build -o main one-for-many.go", "one-phase.go": "go build -o main one-phase.go",
 		"phase-from-values.c": "gcc -o main phase-from-values.c",
