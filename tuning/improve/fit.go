@@ -290,6 +290,9 @@ func (f *fitter) problem(ctx context.Context, blocks []*solver.Block, turn scope
 	}
 	for _, d := range order {
 		spread := f.model.directions[d].spread
+		if f.model.directions[d].change == nil {
+			spread /= f.squaresStiffness()
+		}
 		p.Penalties = append(p.Penalties, solver.Penalty{A: p.Parameters[d][solver.MG], B: solver.Fixed, Precision: 1 / (spread * spread)})
 	}
 	for _, s := range f.model.springs {
@@ -298,4 +301,11 @@ func (f *fitter) problem(ctx context.Context, blocks []*solver.Block, turn scope
 		}
 	}
 	return p, nil
+}
+
+// squaresStiffness keeps the prior of square tables from fading as the samples grow. Their slopes are reckoned,
+// so they miss where an engine scales its score down, as in drawish endings, while those of piece values are measured.
+// Given enough samples, the fit would take that difference for a term, and raise a piece's value as it sinks its tables.
+func (f *fitter) squaresStiffness() float64 {
+	return math.Sqrt(float64(min(max(len(f.first.scores), usualSamples), mostProbed)) / usualSamples)
 }
