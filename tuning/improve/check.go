@@ -143,9 +143,14 @@ func (p *probe) isWithin(whole *probe) bool {
 	return p != nil && (p == whole || p.parent.isWithin(whole))
 }
 
-// backwards returns half of a claim's moves the other way, and what share of the measured moves that is.
+// backwards returns a part of a claim's moves the other way, and what share of the measured moves that is.
 func (e *experiment) backwards(c claim) (moves []move, share float64) {
-	for _, part := range []float64{-0.5, -1, 0.5} { // an unsigned zero can only go up
+	parts := []float64{-0.5, -1, 0.5} // an unsigned zero can only go up
+	// A single step has no half, and it may be the one that counts most, as the 4 does in {4*pawn + 18}.
+	if slices.ContainsFunc(c.moves[c.half], func(m move) bool { return math.Abs(m.by) < 1.5*e.set.Numbers[m.number].Step() }) {
+		parts = []float64{-1, -0.5, 0.5}
+	}
+	for _, part := range parts {
 		var along, length float64
 		moves = nil
 		for _, m := range c.moves[c.half] {

@@ -67,7 +67,7 @@ func (e *experiment) model() *model {
 	var lopsided []*probe
 	for _, p := range e.measured {
 		switch {
-		case !p.isSound() || p.isCoarse || e.scalesAll(p):
+		case !p.isSound() || p.isCoarse || e.scalesAll(p) || e.isTempo(p):
 		case p.Flipped != nil:
 			lopsided = append(lopsided, p)
 		default:
@@ -99,6 +99,17 @@ func (e *experiment) model() *model {
 // scalesAll reports whether one number multiplies the whole score, as a count of phases or a unit does.
 func (e *experiment) scalesAll(p *probe) bool {
 	return len(p.all()) == 1 && areAlike(p.Change, difference(e.base, make(scores, len(e.base))))
+}
+
+// isTempo reports whether a probe is a bonus for having the move. A search compares scores of either mover, so the
+// bonus decides what it prunes and where it stands pat, and quiet positions do not tell what suits that.
+func (e *experiment) isTempo(p *probe) bool {
+	const oneSided = 0.95
+	forMover := 0.0
+	for i, change := range p.Change {
+		forMover += float64(cmp.Compare(change, 0)) * e.turn(i)
+	}
+	return 2*p.moved() > len(p.Change) && math.Abs(forMover) > oneSided*float64(p.moved())
 }
 
 // areAlike reports whether two changes are nearly in proportion.

@@ -175,7 +175,7 @@ func (f *fitter) visit(ctx context.Context, ticks []float64) (*point, error) {
 func (f *fitter) isHeldOut(i int) bool { return f.samples[i].group%heldOutEvery == heldOutEvery-1 }
 
 // turn is 1 if White is to move in a sample's quiet position, and else -1.
-func (f *fitter) turn(i int) float64 { return -float64(f.samples[i].position.Turn().Sign()) }
+func (e *experiment) turn(i int) float64 { return -float64(e.samples[i].position.Turn().Sign()) }
 
 // score finds a point's k and tempo, and its losses with them.
 func (f *fitter) score(p *point) {

@@ -90,6 +90,8 @@ func (e *experiment) outcome(p *probe) (Role, string) {
 		return Fixed, "scores do not follow it in proportion"
 	case e.scalesAll(p):
 		return Fixed, "scales the whole score"
+	case e.isTempo(p):
+		return Fixed, "a tempo, which only games can tune"
 	case p.Flipped != nil && !p.isCoarse:
 		return Fixed, "counts for one colour only"
 	}
