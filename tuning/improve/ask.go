@@ -168,3 +168,26 @@ func span(from, to int) (places []int) {
 	}
 	return places
 }
+
+// withoutJumps zeroes the few changes of score that are far larger than the others. There the engine has
+// garbled its answer, or a decision has tipped. That is no slope, and one would outweigh thousands of samples.
+func withoutJumps(changes []int16) []int16 {
+	const usualShare, farLarger, leastJump = 0.9, 10, 200
+	var sizes []int
+	for _, change := range changes {
+		if change != 0 {
+			sizes = append(sizes, int(max(change, -change)))
+		}
+	}
+	if len(sizes) == 0 {
+		return changes
+	}
+	slices.Sort(sizes)
+	limit := max(farLarger*sizes[int(usualShare*float64(len(sizes)-1))], leastJump)
+	for i, change := range changes {
+		if int(max(change, -change)) > limit {
+			changes[i] = 0
+		}
+	}
+	return changes
+}

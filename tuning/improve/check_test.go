@@ -1,6 +1,7 @@
 package improve
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/farsight/farsight/internal/testkit"
@@ -20,5 +21,12 @@ func TestACheckKeepsTheProportionsOfASingleStep(t *testing.T) {
 		if want := share * whole.moves[0][i].by; m.by != want {
 			t.Errorf("entry %d moves by %g, want %g", i, m.by, want)
 		}
+	}
+}
+
+func TestAGarbledScoreIsNoSlope(t *testing.T) {
+	sound := append(slices.Repeat([]int16{0, 40, -40, 80}, 5), -280)
+	if got := withoutJumps(append(slices.Clone(sound), -29600)); !slices.Equal(got, append(sound, 0)) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -146,7 +146,7 @@ func (e *experiment) changes(ctx context.Context, v *version, from, to int) ([]i
 			return nil, fmt.Errorf("%w: it leaves a free piece or gives no score in %d of %d positions", errUnsound, lost, len(part))
 		}
 	}
-	return difference(got[from:], e.base[from:to]), nil
+	return withoutJumps(difference(got[from:], e.base[from:to])), nil
 }
 
 // difference is 0 where a score is unknown.
@@ -278,7 +278,7 @@ func (e *experiment) askFlipped(ctx context.Context, v *version, m *measurement)
 		return nil
 	}
 	err := e.ask(ctx, v, e.samples, placesOf(e.base[:len(got)], 0), true, got)
-	m.Flipped = difference(got, e.flipped)
+	m.Flipped = withoutJumps(difference(got, e.flipped))
 	return err
 }
 

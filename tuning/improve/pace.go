@@ -51,12 +51,13 @@ func (p pace) apply(engine player.Player) player.Player {
 		if err != nil {
 			return nil, err
 		}
-		return &pacedSearcher{Searcher: s, pace: p, next: p.depth}, nil
+		return &pacedSearcher{Searcher: s, engine: engine, pace: p, next: p.depth}, nil
 	}}
 }
 
 type pacedSearcher struct {
 	search.Searcher
+	engine player.Player
 	pace
 	next int // the depth of the next move
 	// credit is how many allowances have been saved. It lasts from game to game, so that the sums come out even.
@@ -85,7 +86,7 @@ func (s *pacedSearcher) Search(ctx context.Context, game *board.Game, request se
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	request.Limit = search.Limit{Depth: s.next}
-	found, err := s.Searcher.Search(limited, game, request)
+	found, err := s.searchOrRepeat(limited, game, request)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = uci.ErrSilent
 	}
@@ -101,4 +102,20 @@ func (s *pacedSearcher) Search(ctx context.Context, game *board.Game, request se
 		s.next = min(s.next+1, s.depth+mostExtraPlies)
 	}
 	return found, err
+}
+
+// searchOrRepeat lets an illegal move count only if a fresh process plays one too. Searches this short
+// make the threads of some engines print at the same time, which garbles the answer whatever the weights.
+func (s *pacedSearcher) searchOrRepeat(ctx context.Context, game *board.Game, request search.Request) (search.Result, error) {
+	found, err := s.Searcher.Search(ctx, game, request)
+	if !errors.Is(err, uci.ErrIllegalMove) {
+		return found, err
+	}
+	fresh, startErr := s.engine.Start(ctx)
+	if startErr != nil {
+		return found, errors.Join(err, startErr)
+	}
+	player.Close(s.Searcher)
+	s.Searcher = fresh
+	return fresh.Search(ctx, game, request)
 }
