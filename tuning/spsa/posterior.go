@@ -206,7 +206,8 @@ const (
 	Open State = "open"
 	// Settled is that of one whose best value would gain under about 1 Elo more.
 	Settled State = "settled"
-	// NoEffect is that of a settled one for which even a quarter of its range is very likely worth under about 10 Elo.
+	// NoEffect is that of a settled one for which even a quarter of its range is very likely worth under about 10 Elo,
+	// and whose start may be as good as any value.
 	NoEffect State = "no effect"
 )
 
@@ -223,6 +224,8 @@ func (p *posterior) state(value float64, steps int) State {
 	switch regret := p.regret + p.sharpness*fall((value-p.best)/p.Step); {
 	case regret > settledRegret || steps < fewestSteps:
 		return Open
+	case p.Value < p.low || p.Value > p.high:
+		return Settled
 	case p.sharpest*fall(widestProbe*(p.Max-p.Min)/p.Step) < noEffectFall:
 		return NoEffect
 	}

@@ -63,6 +63,16 @@ func TestWhatMattersSettlesAndWhatDoesNotIsToldApart(t *testing.T) {
 	}
 }
 
+func TestAGentleSlopeThatRulesOutTheStartIsAnEffect(t *testing.T) {
+	b := newPosterior(player.Parameter{Value: 400, Max: 420, Step: 10})
+	for high, want := range map[float64]State{30: Settled, 420: NoEffect} {
+		b.estimate = estimate{high: high, sharpness: 1e-4, sharpest: 2e-4}
+		if got := b.state(0, fewestSteps); got != want {
+			t.Errorf("a start of 400 with a best value of up to %v is %q, want %q", high, got, want)
+		}
+	}
+}
+
 func TestWithoutEvidenceTheStartIsTheBestGuess(t *testing.T) {
 	if b := newPosterior(madeUp(1)[0]); math.Abs(b.best-100) > 1e-6 {
 		t.Errorf("got %v", b.best)
