@@ -135,7 +135,9 @@ func (s *Set) Len() int { return s.positions }
 
 func (s *Set) enqueue(label solver.Label, p *board.Position) {
 	if s.open == nil {
-		s.open = &batch{tracer: s.newTracer(), builder: solver.NewBuilder(len(s.start))}
+		s.open = &batch{
+			positions: make([]board.Position, 0, solver.BlockRows), tracer: s.newTracer(), builder: solver.NewBuilder(len(s.start)),
+		}
 	}
 	b := s.open
 	b.positions, b.labels = append(b.positions, *p), append(b.labels, label)

@@ -135,7 +135,7 @@ func (l *layout) measure(lines []string) {
 // rows splits the lines that hold a legal position. If none does, the error is
 // the first one's.
 func (l *layout) rows(lines []string) ([]row, error) {
-	var rows []row
+	rows := make([]row, 0, len(lines))
 	var first error
 	for i, line := range lines {
 		if isIgnored(line) || findBoard(line) < 0 {

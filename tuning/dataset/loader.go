@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
-	"runtime/debug"
 
 	"github.com/farsight/farsight/board"
 	"github.com/farsight/farsight/data"
@@ -164,14 +163,6 @@ func (w Window) Fill(ctx context.Context, db *store.DB, set *tuning.Set, method 
 		}
 	}
 	return l.Games, nil
-}
-
-// CollectOften keeps the heap from growing to twice the size of a fit's data, until restore
-// is called. That data holds no pointers, so collecting garbage often is cheap.
-func CollectOften() (restore func()) {
-	const gcPercent = 15
-	usual := debug.SetGCPercent(gcPercent)
-	return func() { debug.SetGCPercent(usual) }
 }
 
 // advise adds the way out to an error that says that the memory is full.

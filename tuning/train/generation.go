@@ -12,6 +12,7 @@ import (
 	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/stats"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/selfplay"
 	"github.com/farsight/farsight/selfplay/match"
@@ -151,7 +152,7 @@ type fitSettings struct {
 
 // fit returns the candidate of a generation that has the given number of games.
 func (t *trainer) fit(ctx context.Context, generation, games int) (*eval.Weights, store.Fit, error) {
-	defer dataset.CollectOften()()
+	defer sysmem.CollectOften()()
 	began := time.Now()
 	set, err := tuning.NewSet(t.best, tuning.Selection{}, t.Threads)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/internal/sys/atomicfile"
+	"github.com/farsight/farsight/internal/sys/sysmem"
 	"github.com/farsight/farsight/internal/sys/textfile"
 	"github.com/farsight/farsight/tuning"
 	"github.com/farsight/farsight/tuning/dataset"
@@ -102,7 +103,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 }
 
 func (c *Config) fit(ctx context.Context) (*Report, error) {
-	defer dataset.CollectOften()()
+	defer sysmem.CollectOften()()
 
 	began := time.Now()
 	l, err := c.load(ctx)

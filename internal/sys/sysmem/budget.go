@@ -8,6 +8,7 @@ import (
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A Budget is how many MiB the heap may hold. Zero is what the system allows.
@@ -38,6 +39,29 @@ func LimitGarbage() {
 	const least = 64 << 20
 	limit := max(Total(), least)
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit+limit/8))
+}
+
+// CollectOften keeps a large heap from growing to twice the size of its data, until restore is called.
+// That is cheap for data without pointers. A small heap is left alone, since it would be collected all the time.
+func CollectOften() (restore func()) {
+	const gcPercent, largeMB, interval = 15, 192, 20 * time.Millisecond
+	done := make(chan struct{})
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for heapMB() < largeMB {
+			select {
+			case <-done:
+				return
+			case <-time.After(interval):
+			}
+		}
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+		<-done
+	})
+	return func() {
+		close(done)
+		watcher.Wait()
+	}
 }
 
 // FullError is the refusal of what does not fit in a budget.

@@ -5,8 +5,11 @@ import (
 	"io"
 	"math/rand/v2"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 // withRoom lets so many MiB be used beside what the test's own program takes.
@@ -57,4 +60,25 @@ func TestAReaderEndsBeforeWhatIsToComeOutgrowsTheBudget(t *testing.T) {
 	if _, full := errors.AsType[*FullError](err); !full || read < 3<<20 || read > 5<<20 {
 		t.Errorf("read %d bytes, then %v; want about 4 MiB", read, err)
 	}
+}
+
+func TestOnlyALargeHeapIsCollectedOften(t *testing.T) {
+	percent := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	runtime.GC()
+	synctest.Test(t, func(t *testing.T) {
+		usual, restore := percent(), CollectOften()
+		time.Sleep(time.Second)
+		small, data := percent(), make([]byte, 200<<20)
+		time.Sleep(time.Second)
+		large := percent()
+		restore()
+		if small != usual || large >= usual || percent() != usual {
+			t.Errorf("GOGC went from %d to %d, with %d bytes to %d, and back to %d", usual, small, len(data), large, percent())
+		}
+		runtime.KeepAlive(data)
+	})
 }
