@@ -16,25 +16,35 @@ import (
 // right three times as often as wrong, chance gives it less than once in 10^11 lines.
 const sureStretch = 25
 
+// A standing is what a position says of who is better.
+type standing struct {
+	material float32
+	men      uint8
+	turn     board.Color
+}
+
+func standingOf(p *board.Position) standing {
+	return standing{float32(materialLead(p)), uint8(p.Occupied().Count()), p.Turn()}
+}
+
 // A sighting is how far one line's labels, as they were read, follow the material.
 type sighting struct {
-	line          int
-	black         bool // to move
+	line int
+	standing
 	result, score float32
 }
 
 // appendSighting adds nothing for level material.
 func appendSighting(all []sighting, e *Example, line int) []sighting {
-	material := materialLead(&e.Position)
-	if material == 0 {
+	s := sighting{line: line, standing: standingOf(&e.Position)}
+	if s.material == 0 {
 		return all
 	}
-	s := sighting{line: line, black: e.Position.Turn() == board.Black}
 	if e.Result != NoResult {
-		s.result = float32(material * (2*e.Result - 1))
+		s.result = s.material * float32(2*e.Result-1)
 	}
 	if e.Score != eval.NoScore {
-		s.score = float32(material * lead(float64(e.Score)))
+		s.score = s.material * float32(lead(float64(e.Score)))
 	}
 	return append(all, s)
 }
@@ -62,9 +72,19 @@ func (s *stretch) add(line int, black bool, product float64) {
 }
 
 // A viewWatch looks for a stretch in which a column is read rightly, and one in which it is not.
-type viewWatch struct{ right, wrong stretch }
+type viewWatch struct {
+	right, wrong stretch
+	latest       [2]standing // by the side to move
+}
 
-func (w *viewWatch) add(line int, black bool, product float64) {
+// add gives one vote to lines on end with the same standing, as they may be of one game. In a long
+// series of checks by the loser, all the quiet positions go against the material with one side to move.
+func (w *viewWatch) add(line int, s standing, product float64) {
+	if w.latest[s.turn] == s {
+		return
+	}
+	w.latest[s.turn] = s
+	black := s.turn == board.Black
 	w.right.add(line, black, product)
 	if black {
 		product = -product
@@ -76,7 +96,7 @@ func (w *viewWatch) add(line int, black bool, product float64) {
 func changesView(rows []row, label signal) bool {
 	var w viewWatch
 	for i := range rows {
-		w.add(i, rows[i].position.Turn() == board.Black, label(&rows[i])*materialSignal(&rows[i]))
+		w.add(i, standingOf(&rows[i].position), label(&rows[i])*materialSignal(&rows[i]))
 	}
 	return w.right.sure && w.wrong.sure
 }
@@ -98,10 +118,10 @@ func (w *viewWatch) check(name, labels string, c column) error {
 func (r *Reader) watchViews(sightings []sighting) error {
 	for _, s := range sightings {
 		if s.result != 0 {
-			r.resultWatch.add(s.line, s.black, float64(s.result))
+			r.resultWatch.add(s.line, s.standing, float64(s.result))
 		}
 		if s.score != 0 {
-			r.scoreWatch.add(s.line, s.black, float64(s.score))
+			r.scoreWatch.add(s.line, s.standing, float64(s.score))
 		}
 	}
 	if err := r.resultWatch.check(r.name, "results", r.layout.result); err != nil {

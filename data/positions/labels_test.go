@@ -97,6 +97,18 @@ func TestAViewThatChangesIsRefusedNearItsLine(t *testing.T) {
 	}
 }
 
+func TestOneGameOfManyChecksIsNoChangeOfView(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	const won = "k7/8/8/8/8/8/8/1Q2K3 w - - 0 1 [1.0]\n"
+	const checksByTheLoser = "8/kq6/5K1R/7P/8/8/8/8 b - - 18 78 [1.0]\n"
+	text := noisySet(rng, 2000, positions.WhiteView) + strings.Repeat(checksByTheLoser+won, 200) + noisySet(rng, 2000, positions.WhiteView)
+	for _, given := range []positions.View{"", positions.WhiteView} {
+		if got, err := tryRead(text, given); err != nil || len(got.examples) != 4400 {
+			t.Errorf("read for %q: %v", given, err)
+		}
+	}
+}
+
 // Lines that end alike are read once, which must not hand one line's labels or counters to another.
 func TestLinesThatEndAlike(t *testing.T) {
 	for text, want := range map[string]string{
