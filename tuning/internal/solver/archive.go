@@ -65,6 +65,17 @@ func (d *Data) InMemory() *Data {
 	return &sample
 }
 
+// everyNthBlock returns a part of the rows in memory. It shares d's working space.
+func (d *Data) everyNthBlock(n int) *Data {
+	part := d.InMemory()
+	part.blocks = nil
+	for i := 0; i < len(d.blocks); i += n {
+		part.blocks = append(part.blocks, d.blocks[i])
+	}
+	part.shards = d.shards[:min(len(d.shards), len(part.blocks))]
+	return part
+}
+
 // chunks returns into how many parts the rows fall.
 func (d *Data) chunks() int {
 	if d.archive != nil {

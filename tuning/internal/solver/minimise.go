@@ -64,14 +64,17 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 			return nil, "", err
 		}
 	}
-	at, err := p.evaluate(ctx, p.pack(p.Start))
-	if err != nil || p.Size == 0 {
-		return p.Start, Converged, err
+	if p.Size == 0 {
+		return p.Start, Converged, ctx.Err()
 	}
 	if err := needMatrix("a fit", p.Size, 0); err != nil {
 		return nil, "", err
 	}
 	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: firstDamping}
+	at, err := d.firstPoint(ctx)
+	if err != nil {
+		return nil, "", err
+	}
 	weights, stop, err := d.descend(ctx, at, func(weights []Vec, loss Loss) bool {
 		return enough(loss, func() []Vec { return d.round(weights) })
 	})
@@ -79,6 +82,32 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 		return nil, "", err
 	}
 	return d.round(weights), stop, nil
+}
+
+// firstPoint returns the start. With very many rows for each parameter, it first takes some steps
+// on a part of them. More steps than these would send the weights astray that are rare in that part.
+func (d *lbfgs) firstPoint(ctx context.Context) (*point, error) {
+	const oneBlockIn, draftSteps, draftRowsPerParameter, fewestDraftBlocks = 8, 5, 100, 16
+	blocks := len(d.blocks) / oneBlockIn
+	if blocks < fewestDraftBlocks || blocks*BlockRows < draftRowsPerParameter*d.Size {
+		return d.evaluate(ctx, d.pack(d.Start))
+	}
+	part := *d.Problem
+	part.Data = d.everyNthBlock(oneBlockIn)
+	at, err := part.evaluate(ctx, part.pack(part.Start))
+	if err != nil {
+		return nil, err
+	}
+	drafter, steps := lbfgs{Problem: &part, cholesky: d.cholesky, damping: d.damping}, 0
+	draft, _, err := drafter.descend(ctx, at, func([]Vec, Loss) bool {
+		steps++
+		return steps > draftSteps
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.damping /= dampingDecay
+	return d.evaluate(ctx, d.pack(draft))
 }
 
 // descend takes steps from a point until there is a reason to stop.

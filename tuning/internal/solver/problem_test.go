@@ -157,3 +157,39 @@ func TestNoiseGrowsWithRowsThatShareAResult(t *testing.T) {
 		}
 	}
 }
+
+func TestADraftOnAPartReachesTheSameMinimumInFewerPasses(t *testing.T) {
+	truth := []Vec{{300, 500}, {100, 150}, {-40, 20}}
+	fit := func(rowsABlock, threads int) ([]Vec, int) {
+		rng, b := rand.New(rand.NewPCG(5, 6)), NewBuilder(len(truth))
+		var blocks []*Block
+		for i := range 1 << 16 {
+			row, score := Row{Label: Label{Phase: rng.Float32(), Weight: 1}}, 30*rng.NormFloat64()
+			for index, w := range truth {
+				n := float32(rng.IntN(5) - 2)
+				row.Parts[Linear] = append(row.Parts[Linear], Entry{int32(index), n})
+				score += float64(n*row.Phase)*w[MG] + float64(n*(1-row.Phase))*w[EG]
+			}
+			row.Result = float32(sigmoid(score * 2.5 / centipawnsPerLogit))
+			if b.Add(&row); (i+1)%rowsABlock == 0 {
+				blocks = append(blocks, b.Flush()...)
+			}
+		}
+		data, _ := NewData(t.Context(), blocks, len(truth), Settings{K: 2.5, Threads: threads})
+		p := Problem{Data: data, Start: make([]Vec, 3), Prior: make([]Vec, 3), Parameters: [][2]int{{0, 1}, {2, 3}, {4, 5}}, Size: 6}
+		weights, _, err := p.Minimise(t.Context(), func(Loss, func() []Vec) bool { return false })
+		if err != nil {
+			t.Fatal(err)
+		}
+		return weights, p.Passes
+	}
+	plain, plainPasses := fit(BlockRows, 1) // too few blocks for a draft
+	drafted, passes := fit(256, 1)
+	roundsAlike := func(a, b Vec) bool { return math.Abs(a[MG]-b[MG]) <= 1 && math.Abs(a[EG]-b[EG]) <= 1 }
+	if !slices.EqualFunc(drafted, plain, roundsAlike) || passes >= plainPasses {
+		t.Errorf("%d passes give %v; without a draft, %d give %v", passes, drafted, plainPasses, plain)
+	}
+	if threaded, _ := fit(256, 3); !slices.Equal(threaded, drafted) {
+		t.Errorf("three threads give %v, and one %v", threaded, drafted)
+	}
+}
