@@ -104,12 +104,12 @@ func (e *experiment) scalesAll(p *probe) bool {
 // isTempo reports whether a probe is a bonus for having the move. A search compares scores of either mover, so the
 // bonus decides what it prunes and where it stands pat, and quiet positions do not tell what suits that.
 func (e *experiment) isTempo(p *probe) bool {
-	const oneSided = 0.95
+	const oneSided, leastShare = 0.95, 1.0 / 3 // one that is written for each colour moves half of the scores
 	forMover := 0.0
 	for i, change := range p.Change {
 		forMover += float64(cmp.Compare(change, 0)) * e.turn(i)
 	}
-	return 2*p.moved() > len(p.Change) && math.Abs(forMover) > oneSided*float64(p.moved())
+	return float64(p.moved()) > leastShare*float64(len(p.Change)) && math.Abs(forMover) > oneSided*float64(p.moved())
 }
 
 // areAlike reports whether two changes are nearly in proportion.
