@@ -18,13 +18,19 @@ const sureStretch = 25
 
 // A standing is what a position says of who is better.
 type standing struct {
+	occupied board.Bitboard
 	material float32
-	men      uint8
 	turn     board.Color
 }
 
 func standingOf(p *board.Position) standing {
-	return standing{float32(materialLead(p)), uint8(p.Occupied().Count()), p.Turn()}
+	return standing{p.Occupied(), float32(materialLead(p)), p.Turn()}
+}
+
+// continues reports whether a quiet move by each side could lead from an earlier standing to s.
+func (s standing) continues(earlier standing) bool {
+	const squaresOfTwoMoves = 4
+	return s.material == earlier.material && (s.occupied^earlier.occupied).Count() <= squaresOfTwoMoves
 }
 
 // A sighting is how far one line's labels, as they were read, follow the material.
@@ -77,13 +83,14 @@ type viewWatch struct {
 	latest       [2]standing // by the side to move
 }
 
-// add gives one vote to lines on end with the same standing, as they may be of one game. In a long
-// series of checks by the loser, all the quiet positions go against the material with one side to move.
+// add gives one vote to lines that continue each other. In a game with a long series of checks
+// by the loser, all the quiet positions go against the material with one side to move.
 func (w *viewWatch) add(line int, s standing, product float64) {
-	if w.latest[s.turn] == s {
+	earlier := w.latest[s.turn]
+	w.latest[s.turn] = s
+	if s.continues(earlier) {
 		return
 	}
-	w.latest[s.turn] = s
 	black := s.turn == board.Black
 	w.right.add(line, black, product)
 	if black {

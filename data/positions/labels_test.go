@@ -109,6 +109,15 @@ func TestOneGameOfManyChecksIsNoChangeOfView(t *testing.T) {
 	}
 }
 
+func TestAJoinedSetOfOneEndgameIsAChangeOfView(t *testing.T) {
+	const endings = "k7/8/8/8/8/8/8/1R2K3 w - - 0 1 [1.0]\n7k/8/8/8/3R4/8/K7/8 b - - 0 1 [0.0]\n" +
+		"8/8/8/2k5/8/8/7R/6K1 w - - 0 1 [1.0]\n8/5R2/8/8/8/1k6/8/7K b - - 0 1 [0.0]\n"
+	_, err := tryRead(noisySet(rand.New(rand.NewPCG(5, 6)), 2000, positions.WhiteView)+strings.Repeat(endings, 50), "")
+	if !strings.Contains(fmt.Sprint(err), "the point of view changes") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // Lines that end alike are read once, which must not hand one line's labels or counters to another.
 func TestLinesThatEndAlike(t *testing.T) {
 	for text, want := range map[string]string{
