@@ -68,7 +68,7 @@ func (d *Data) InMemory() *Data {
 // everyNthBlock returns a part of the rows in memory. It shares d's working space.
 func (d *Data) everyNthBlock(n int) *Data {
 	part := d.InMemory()
-	part.blocks = nil
+	part.blocks, part.Passes = nil, 0
 	for i := 0; i < len(d.blocks); i += n {
 		part.blocks = append(part.blocks, d.blocks[i])
 	}

@@ -64,17 +64,14 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 			return nil, "", err
 		}
 	}
-	if p.Size == 0 {
-		return p.Start, Converged, ctx.Err()
+	at, err := p.evaluate(ctx, p.pack(p.Start))
+	if err != nil || p.Size == 0 {
+		return p.Start, Converged, err
 	}
 	if err := needMatrix("a fit", p.Size, 0); err != nil {
 		return nil, "", err
 	}
 	d := lbfgs{Problem: p, cholesky: newMatrix(p.Size), damping: firstDamping}
-	at, err := d.firstPoint(ctx)
-	if err != nil {
-		return nil, "", err
-	}
 	weights, stop, err := d.descend(ctx, at, func(weights []Vec, loss Loss) bool {
 		return enough(loss, func() []Vec { return d.round(weights) })
 	})
@@ -84,30 +81,34 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 	return d.round(weights), stop, nil
 }
 
-// firstPoint returns the start. With very many rows for each parameter, it first takes some steps
-// on a part of them. More steps than these would send the weights astray that are rare in that part.
-func (d *lbfgs) firstPoint(ctx context.Context) (*point, error) {
+// draft returns a lower point than the start, or nil. With very many rows for each parameter, some steps on a
+// part of them find one cheaply. More steps than these would send the weights astray that are rare in that part.
+func (d *lbfgs) draft(ctx context.Context, start *point) (*point, error) {
 	const oneBlockIn, draftSteps, draftRowsPerParameter, fewestDraftBlocks = 8, 5, 100, 16
 	blocks := len(d.blocks) / oneBlockIn
 	if blocks < fewestDraftBlocks || blocks*BlockRows < draftRowsPerParameter*d.Size {
-		return d.evaluate(ctx, d.pack(d.Start))
+		return nil, nil
 	}
 	part := *d.Problem
 	part.Data = d.everyNthBlock(oneBlockIn)
-	at, err := part.evaluate(ctx, part.pack(part.Start))
+	at, err := part.evaluate(ctx, start.x)
 	if err != nil {
 		return nil, err
 	}
 	drafter, steps := lbfgs{Problem: &part, cholesky: d.cholesky, damping: d.damping}, 0
-	draft, _, err := drafter.descend(ctx, at, func([]Vec, Loss) bool {
+	weights, _, err := drafter.descend(ctx, at, func([]Vec, Loss) bool {
 		steps++
 		return steps > draftSteps
 	})
 	if err != nil {
 		return nil, err
 	}
+	d.Passes += (part.Passes + oneBlockIn - 1) / oneBlockIn
+	if at, err = d.evaluate(ctx, d.pack(weights)); err != nil || at.objective >= start.objective {
+		return nil, err
+	}
 	d.damping /= dampingDecay
-	return d.evaluate(ctx, d.pack(draft))
+	return at, nil
 }
 
 // descend takes steps from a point until there is a reason to stop.
@@ -118,6 +119,17 @@ func (d *lbfgs) descend(ctx context.Context, at *point, enough func([]Vec, Loss)
 	for step := range maxSteps {
 		if enough(at.weights, at.loss) {
 			return at.weights, Reached, nil
+		}
+		if step == 0 {
+			drafted, err := d.draft(ctx, at)
+			if err != nil {
+				return nil, "", err
+			}
+			if drafted != nil {
+				at, values, refactorAt = drafted, append(values, drafted.objective), 1
+				watch.note(at, d.StopsEarly)
+				continue
+			}
 		}
 		fresh := step == refactorAt
 		if fresh {

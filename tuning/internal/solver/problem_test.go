@@ -177,6 +177,9 @@ func TestADraftOnAPartReachesTheSameMinimumInFewerPasses(t *testing.T) {
 		}
 		data, _ := NewData(t.Context(), blocks, len(truth), Settings{K: 2.5, Threads: threads})
 		p := Problem{Data: data, Start: make([]Vec, 3), Prior: make([]Vec, 3), Parameters: [][2]int{{0, 1}, {2, 3}, {4, 5}}, Size: 6}
+		if weights, _, _ := p.Minimise(t.Context(), func(Loss, func() []Vec) bool { return true }); !slices.Equal(weights, p.Start) {
+			t.Errorf("a start that is good enough became %v", weights)
+		}
 		weights, _, err := p.Minimise(t.Context(), func(Loss, func() []Vec) bool { return false })
 		if err != nil {
 			t.Fatal(err)
