@@ -123,6 +123,7 @@ func (r *Reader) readChunk() (chunk, bool) {
 	for (text.Len() < chunkSize-lastLine || text.Len() < 2*chunkSize && insidePlainRecord(r.lines.Bytes())) && r.lines.Scan() {
 		text.Write(r.lines.Bytes())
 		text.WriteByte('\n')
+		text.Write(r.lines.TakeBuffered(chunkSize - lastLine - 1 - text.Len())) // the last line is left to Scan
 	}
 	return chunk{text.String(), first}, text.Len() > 0
 }

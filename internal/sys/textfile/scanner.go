@@ -46,6 +46,16 @@ func (s *Scanner) Scan() bool {
 	return s.Err() == nil
 }
 
+// TakeBuffered advances over the lines that have been read ahead, up to so many bytes, and returns
+// them with their ends. They are valid until the next Scan, and Bytes does not follow them.
+func (s *Scanner) TakeBuffered(most int) []byte {
+	ahead, _ := s.r.Peek(max(min(most, s.r.Buffered()), 0)) // it reads nothing, so it cannot fail
+	lines := ahead[:bytes.LastIndexByte(ahead, '\n')+1]
+	s.number += bytes.Count(lines, []byte("\n"))
+	_, _ = s.r.Discard(len(lines))
+	return lines
+}
+
 func (s *Scanner) finishLongLine() {
 	s.joined = append(s.joined[:0], s.line...)
 	for s.err == bufio.ErrBufferFull && len(s.joined) <= MaxLine {

@@ -130,3 +130,14 @@ func FuzzNewReader(f *testing.F) {
 		}
 	})
 }
+
+func TestBufferedLinesAreTakenWholeAndCounted(t *testing.T) {
+	s := NewScanner(strings.NewReader("a\nbb\nccc\ndddd\ne"))
+	s.Scan()
+	if none, two := string(s.TakeBuffered(-1)), string(s.TakeBuffered(10)); none != "" || two != "bb\nccc\n" {
+		t.Errorf("took %q and %q", none, two)
+	}
+	if !s.Scan() || s.Text() != "dddd" || s.Line() != 4 || len(s.TakeBuffered(10)) != 0 || !s.Scan() || s.Text() != "e" {
+		t.Errorf("line %d is %q", s.Line(), s.Text())
+	}
+}
