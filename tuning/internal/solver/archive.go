@@ -65,11 +65,19 @@ func (d *Data) InMemory() *Data {
 	return &sample
 }
 
-// everyNthBlock returns a part of the rows in memory. It shares d's working space.
-func (d *Data) everyNthBlock(n int) *Data {
+// A part is one block in oneBlockIn of those in memory. It does for rough work if it has enough of them.
+const (
+	oneBlockIn, fewestPartBlocks = 8, 16
+	partShare                    = 1.0 / oneBlockIn
+)
+
+func (d *Data) hasPart() bool { return len(d.blocks) >= oneBlockIn*fewestPartBlocks }
+
+// part shares d's working space, and counts its passes for itself.
+func (d *Data) part() *Data {
 	part := d.InMemory()
 	part.blocks, part.Passes = nil, 0
-	for i := 0; i < len(d.blocks); i += n {
+	for i := 0; i < len(d.blocks); i += oneBlockIn {
 		part.blocks = append(part.blocks, d.blocks[i])
 	}
 	part.shards = d.shards[:min(len(d.shards), len(part.blocks))]

@@ -127,13 +127,18 @@ func (p *Problem) hessian(ctx context.Context, m *matrix, weights []Vec, perPara
 	if p.IsArchived() {
 		return p.archivedHessian(ctx, m, weights, perParameter, floor)
 	}
-	diagonal, err := p.hessianDiagonal(ctx, weights)
+	// The diagonal only sets the chances, so a part of many rows will do. A weight that it misses has all its rows drawn.
+	part, share := p.Data, 1.0
+	if p.hasPart() {
+		part, share = p.part(), partShare
+	}
+	diagonal, err := part.hessianDiagonal(ctx, weights)
 	if err != nil {
 		return err
 	}
 	draws := sampler{p.Data, weights, make([]Vec, p.weights)}
 	p.eachFree(func(weight, half, _ int) {
-		draws.rarity[weight][half] = perParameter / (diagonal[weight][half] + floor)
+		draws.rarity[weight][half] = perParameter / (diagonal[weight][half]/share + floor)
 	})
 
 	p.Passes++
