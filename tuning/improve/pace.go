@@ -31,16 +31,20 @@ func findPace(ctx context.Context, engine player.Player, moveTime time.Duration)
 		return p, err
 	}
 	var effort uci.Effort
+	enough := moveTime * 2 / 3
 	for p.depth = leastDepth - 1; p.depth < mostDepth; p.depth++ {
 		effort, err = examination.Measure(ctx, search.Limit{Depth: p.depth})
-		if err != nil || effort.Time >= moveTime*2/3 {
+		if err != nil || effort.Time >= enough {
 			break
 		}
 	}
-	p.allowance = search.Limit{Time: max(effort.Time, moveTime)}
-	if effort.Nodes > 0 {
-		p.allowance = search.Limit{Nodes: effort.Nodes}
+	if err != nil || effort.Nodes == 0 {
+		p.allowance = search.Limit{Time: max(effort.Time, moveTime)}
+		return p, err
 	}
+	// A game's first search can spend most of its time on fresh tables, so longer ones tell the speed.
+	speed, err := examination.NodesPerSecond(ctx)
+	p.allowance = search.Limit{Nodes: max(effort.Nodes, int64(speed*enough.Seconds()))}
 	return p, err
 }
 
