@@ -65,13 +65,15 @@ func (d *Data) InMemory() *Data {
 	return &sample
 }
 
-// A part is one block in oneBlockIn of those in memory. It does for rough work if it has enough of them.
-const (
-	oneBlockIn, fewestPartBlocks = 8, 16
-	partShare                    = 1.0 / oneBlockIn
-)
+// A part is one block in so many of those in memory.
+const oneBlockIn = 8
 
-func (d *Data) hasPart() bool { return len(d.blocks) >= oneBlockIn*fewestPartBlocks }
+// hasPart reports whether a part has enough rows for rough work. With fewer, too many weights are rare in it.
+func (p *Problem) hasPart() bool {
+	const fewestBlocks, fewestRowsPerParameter = 16, 100
+	blocks := len(p.blocks) / oneBlockIn
+	return blocks >= fewestBlocks && blocks*BlockRows >= fewestRowsPerParameter*p.Size
+}
 
 // part shares d's working space, and counts its passes for itself.
 func (d *Data) part() *Data {

@@ -130,7 +130,7 @@ func (p *Problem) hessian(ctx context.Context, m *matrix, weights []Vec, perPara
 	// The diagonal only sets the chances, so a part of many rows will do. A weight that it misses has all its rows drawn.
 	part, share := p.Data, 1.0
 	if p.hasPart() {
-		part, share = p.part(), partShare
+		part, share = p.part(), 1.0/oneBlockIn
 	}
 	diagonal, err := part.hessianDiagonal(ctx, weights)
 	if err != nil {

@@ -84,8 +84,8 @@ func (p *Problem) Minimise(ctx context.Context, enough func(loss Loss, whole fun
 // draft returns a lower point than the start, or nil. With very many rows for each parameter, some steps on a
 // part of them find one cheaply. More steps than these would send the weights astray that are rare in that part.
 func (d *lbfgs) draft(ctx context.Context, start *point) (*point, error) {
-	const draftSteps, draftRowsPerParameter = 5, 100
-	if !d.hasPart() || len(d.blocks)/oneBlockIn*BlockRows < draftRowsPerParameter*d.Size {
+	const draftSteps = 5
+	if !d.hasPart() {
 		return nil, nil
 	}
 	part := *d.Problem
