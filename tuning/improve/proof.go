@@ -211,6 +211,7 @@ func (t *trial) countBlunders(ctx context.Context, final player.Player, report *
 		return nil
 	}
 	deadline := time.Now().Add(time.Duration((1 - provedBy) * float64(t.Time)))
+	t.reporter.NextStage()
 	rates, err := horizon.Rate(ctx, horizon.RateConfig{
 		Subjects: []player.Player{t.forBlunders(t.original), t.forBlunders(final)},
 		Sites:    horizon.Sample(t.games, min(mostRated, cmp.Or(t.Games, mostRated)), t.run.Seed), SumOnly: true, Threads: t.Threads,
