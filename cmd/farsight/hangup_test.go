@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -14,6 +15,10 @@ import (
 
 func TestAClosedTerminalActsAsCtrlC(t *testing.T) {
 	t.Parallel()
+	// If the tests run under nohup, the job would else inherit that the signal is ignored.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	folder := t.TempDir()
 	p := launch(t, folder, quickGames(1e6, "--threads", "1")...)
 	seen := waitForMore(t, folder, gameRows, nil)
