@@ -138,7 +138,7 @@ func TestPlantedWeightsInCAreRecoveredAndStructureIsLeftAlone(t *testing.T) {
 	wantWeights(t, r, 0.05, map[string]float64{"value[1]": 100, "value[4]": 500, "value[5]": 900})
 	wantFixed(t, r, map[string]string{
 		"far_rank": "proportion", "ring_width": "proportion", "checksum": "breaks the engine", "white_castling": "one colour", "WORD_BITS": "",
-		"WHITE_TEMPO": "only games", "BLACK_TEMPO": "only games",
+		"TEMPO": "only games", "WHITE_TEMPO": "only games", "BLACK_TEMPO": "only games",
 	})
 	if white, black := numberOf(t, r, "white_seventh"), numberOf(t, r, "black_seventh"); white.New != black.New {
 		t.Errorf("the twins are %g and %g", white.New, black.New)

@@ -6,6 +6,7 @@
 #define S(mg, eg) ((mg) * phase + (eg) * (24 - phase))
 #define BISHOP_PAIR 5
 #define FORGOTTEN 17
+#define TEMPO 8
 #define WHITE_TEMPO 8
 #define BLACK_TEMPO 8
 
@@ -58,5 +59,5 @@ int evaluate(const Position *p) {
         if (kind == KING) score += side * scatter(file + ring_width);
     }
     score += BISHOP_PAIR * ((bishops[0] > 1) - (bishops[1] > 1)) + white_castling * (p->rights & 1);
-    return p->side * (score + tapered / 24) + (p->side > 0 ? WHITE_TEMPO : BLACK_TEMPO);
+    return p->side * (score + tapered / 24) + TEMPO + (p->side > 0 ? WHITE_TEMPO : BLACK_TEMPO);
 }
