@@ -100,7 +100,9 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeType) s
 	}
 
 	// 7. If the table's move is the only good one, it deserves a deeper look.
-	f.threats.findThreats(p)
+	if f.excludedMove == board.NoMove { // or they are known
+		f.threats.findThreats(p)
+	}
 	extension, value, isMultiCut := w.singularExtension(f, &n)
 	if isMultiCut {
 		return value
@@ -142,14 +144,18 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (bestScore score,
 		ttMove = w.root.moves[w.root.pvIndex].move
 	}
 	n.bestScore, n.sharedReduction, f.failedMoves.count = -infinity, w.nodeReduction(f, n), 0
-	f.threats.findCheckSquares(&f.position)
 	f.picker.start(ttMove, false)
 	for m := w.nextMove(f); m != board.NoMove; m = w.nextMove(f) {
 		if m == f.excludedMove || isRoot && w.root.find(m) == nil {
 			continue
 		}
 		n.moveCount++
-		w.tt.prefetchAfter(&f.position, m) // judging the move hides part of the wait
+		if m != ttMove && f.position.IsQuiet(m) { // the others are on their way
+			w.tt.prefetchAfter(&f.position, m) // judging the move hides part of the wait
+		}
+		if n.moveCount == 2 {
+			f.threats.findCheckSquares(&f.position)
+		}
 		reduction, prune := w.reduceOrPrune(f, n, m, !isRoot && !isLoss(n.bestScore))
 		if prune {
 			continue

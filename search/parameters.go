@@ -18,6 +18,9 @@ type Parameter struct {
 // ParameterTable returns every parameter.
 func ParameterTable() []Parameter { return slices.Clone(parameterTable[:]) }
 
+// QuietTraits returns the parameters that, added to its history, give a quiet move its place in the order.
+func QuietTraits() []Parameter { return slices.Clone(parameterTable[checkBonus : defenceBonus+1]) }
+
 // Parameters gives each [Parameter] a value. The zero value holds the defaults.
 type Parameters struct{ offsets [parameterCount]int32 }
 

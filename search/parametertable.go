@@ -87,8 +87,13 @@ const (
 	evalHistoryPerCentipawn
 	evalHistoryTempo
 	maxEvalHistoryBonus
-	checkBonus
+	checkBonus // the first of QuietTraits
 	escapeBonus
+	leaveBonus
+	unsafeBonus
+	attackBonus
+	pawnAttackBonus
+	defenceBonus // and the last
 	victimWeight
 
 	pawnCorrection
@@ -112,7 +117,7 @@ const (
 )
 
 // The parameter table: name, default, range, step and meaning. Margins are centipawns, and
-// depths plies. To add one, name its index above, add its row, and read w.tuned where it
+// depths plies. To add one, name its index above, add its row, and read w.params where it
 // applies; players, UCI and the tuner follow by themselves. Any values within the ranges
 // must make a search that ends.
 var parameterTable = [parameterCount]Parameter{
@@ -204,8 +209,13 @@ var parameterTable = [parameterCount]Parameter{
 	evalHistoryPerCentipawn: {"bonus_per_centipawn", 11, 0, 60, 2, "The history that a quiet move earns for each centipawn of static score"},
 	evalHistoryTempo:        {"move_cost", 21, -50, 150, 6, "What any move is taken to lose there, by handing over the turn"},
 	maxEvalHistoryBonus:     {"largest_static_bonus", 1200, 0, 6000, 200, "The most that it earns or loses so"},
-	checkBonus:              {"check_merit", 11715, 0, 40000, 1500, "What a safe check is worth, as history"},
-	escapeBonus:             {"escape_merit", 14125, 0, 40000, 1500, "What leaving a cheaper piece's attack is worth, and entering one costs"},
+	checkBonus:              {"check_merit", 20000, 0, 60000, 2500, "What a safe check is worth, in points of history"},
+	escapeBonus:             {"escape_merit", 18000, 0, 60000, 2500, "What leaving a cheaper piece's attack is worth, and entering one costs"},
+	leaveBonus:              {"leave_merit", 5500, -10000, 30000, 1500, "What leaving any attack is worth"},
+	unsafeBonus:             {"unsafe_merit", -12000, -60000, 0, 2500, "What a move is worth after which the piece can be taken at a loss"},
+	attackBonus:             {"attack_merit", 11000, 0, 60000, 2000, "What a safe attack on a dearer or an undefended piece is worth"},
+	pawnAttackBonus:         {"pawn_attack_merit", 6000, 0, 40000, 1500, "What a safe attack on an undefended pawn is worth"},
+	defenceBonus:            {"defence_merit", 5000, 0, 40000, 1500, "What safely defending an attacked piece or pawn is worth"},
 	victimWeight:            {"victim_weight", 16, 0, 64, 3, "What a centipawn of a victim is worth, against 4 of a capture's history"},
 
 	// Correcting the evaluation.

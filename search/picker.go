@@ -164,24 +164,3 @@ func (w *worker) scoreTactical(f *frame) {
 		mp.scored[uint(i)%maxMoves] = newScoredMove(moveScore, i)
 	}
 }
-
-// scoreQuiet lists the quiet moves behind the tactical ones, by their history
-// and by what they threaten or escape.
-func (w *worker) scoreQuiet(f *frame) {
-	mp, p := &f.picker, &f.position
-	rows := w.quietRows(f)
-	rows.prefetch(p.Turn())
-	threats, escape := &f.threats, w.params[escapeBonus]*one(w.uses(ThreatOrder))
-	moves := p.AppendQuiet(mp.moves[:mp.end])
-	mp.first, mp.end = mp.end, len(moves)
-	// The first loop has no branch, so its reads from memory run side by side.
-	quiet, scored := moves[mp.first:], mp.scored[mp.first:mp.end]
-	for i, m := range quiet {
-		scored[i] = newScoredMove(rows.sum(m, threats.threatIndex(m), pieceTo(p, m))+escape*threats.escapeSign(p, m), mp.first+i)
-	}
-	for i, m := range quiet {
-		if threats.givesDirectCheck(p, m) && w.uses(ThreatOrder) && (w.isVigilant(f) || threats.see(p, m, 0)) {
-			scored[i] += scoredMove(w.params[checkBonus] * maxMoves)
-		}
-	}
-}

@@ -32,7 +32,6 @@ func (w *worker) quiesce(f *frame, alpha, beta score, isPV, withChecks bool) sco
 	f.rawEval, f.staticEval = eval.NoScore, eval.NoScore
 	if p.InCheck() {
 		f.threats.findThreats(p) // for the order of the quiet ways out
-		f.threats.findCheckSquares(p)
 	} else {
 		w.setStaticEval(f, ttEval)
 		bestScore = f.staticEval

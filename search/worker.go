@@ -111,7 +111,6 @@ func (w *worker) makeMove(f *frame, m board.Move) *frame {
 	if m != board.NoMove {
 		f.contHistory = &w.history.continuations[pieceTo(&f.position, m)]
 	}
-	w.tt.prefetchAfter(&f.position, m)
 	f.position.PlayInto(m, &next.position)
 	w.hashes[w.gamePlies+next.ply] = next.position.Hash()
 	next.doubleExtensions, next.pvLength = f.doubleExtensions, 0

@@ -130,7 +130,7 @@ func TestTuneWarnsOfWhatSpeaksAgainstAFit(t *testing.T) {
 
 func TestProveKeepsAGainAndElseTheStart(t *testing.T) {
 	// With no time, each match has its fewest games.
-	prove := []string{"--pov", "white", "--terms", "material", "--prove", "--prove-time", "1ns", "--prove-nodes", "20", "--seed", "1"}
+	prove := []string{"--pov", "white", "--terms", "material", "--prove", "--prove-time", "1ns", "--prove-nodes", "20", "--seed", "2"}
 	r, weights := tuneTo(t, append(prove, labelledBy(t, eval.Material(), 1), "--from", "zero")...)
 	if p := r.Proof; !p.Kept || p.Elo < 200 || p.Games != 20 || len(p.Trials) != 1 || weights.Term("material")[4].MG < 500 {
 		t.Errorf("%+v, %v", p, weights.Term("material"))

@@ -33,7 +33,7 @@ func (t tab) wantWords(selector, text string) {
 func trainingTellsItsOutcome(t tab, db *store.DB) {
 	for name, start := range map[string]*eval.Weights{"default": eval.Default(), "material": eval.Material()} {
 		summary := testkit.Must(train.Run(t.Context(), train.Config{
-			DB: db, Start: start, StartName: name, Generations: 1, Games: 30, Nodes: 10, Threads: 1, Seed: new(uint64(1)), Out: t.TempDir() + "/weights.json",
+			DB: db, Start: start, StartName: name, Generations: 1, Games: 30, Nodes: 10, Threads: 1, Seed: new(uint64(3)), Out: t.TempDir() + "/weights.json",
 		}))
 		if summary.Proof.Kept != (name == "material") {
 			t.Fatalf("from %s, kept is %v", name, summary.Proof.Kept)

@@ -66,3 +66,11 @@ func TestSheetPutsEachValueInItsPlace(t *testing.T) {
 		t.Error("an unknown error is not null in JSON")
 	}
 }
+
+func TestOnlyAWholeSheetShowsTheScoreOfAMove(t *testing.T) {
+	subject := sheet.Own(store.Weights{Weights: eval.Material()})
+	testkit.Shows(t, subject.Sheet(eval.Terms()).Write, "check_merit", "attack_merit", "defence_merit")
+	if part := subject.Sheet(terms("tempo")); part.MoveScore != nil {
+		t.Errorf("a sheet of one term has %v", part.MoveScore)
+	}
+}

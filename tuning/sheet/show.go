@@ -10,6 +10,7 @@ import (
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/internal/report"
 	"github.com/farsight/farsight/internal/stats"
+	"github.com/farsight/farsight/search"
 )
 
 // Sheet is one set of weights, term by term.
@@ -18,6 +19,8 @@ type Sheet struct {
 	K          float64         `json:"k"`
 	Provenance eval.Provenance `json:"provenance"`
 	Terms      []term          `json:"terms"`
+	// MoveScore is the search's, and so the same for all weights. Only a sheet of all terms has it.
+	MoveScore []moveTrait `json:"move_score,omitempty"`
 
 	isModel bool
 }
@@ -35,6 +38,12 @@ type term struct {
 	EGError []*float64 `json:"eg_error,omitempty"`
 
 	rows []string
+}
+
+type moveTrait struct {
+	Name    string `json:"name"`
+	Value   int    `json:"value"`
+	Meaning string `json:"meaning"`
 }
 
 type axis struct {
@@ -64,6 +73,11 @@ func (s Subject) Sheet(terms []eval.Term) Sheet {
 			shown.EG = nil
 		}
 		sheet.Terms = append(sheet.Terms, shown)
+	}
+	if !sheet.isModel && len(terms) == len(s.terms) {
+		for _, p := range search.QuietTraits() {
+			sheet.MoveScore = append(sheet.MoveScore, moveTrait{p.Name, p.Default, p.Meaning})
+		}
 	}
 	return sheet
 }
@@ -97,6 +111,14 @@ func (s Sheet) Write(w io.Writer) {
 	}
 	if unused > 0 {
 		fmt.Fprintf(w, "\nTerms that are all zero, and not shown: %d\n", unused)
+	}
+	if len(s.MoveScore) > 0 {
+		fmt.Fprintln(w, "\nWith any weights, the search tries quiet moves in the order of their history plus these parameters:")
+		table := report.NewTable("<parameter", "value", "<meaning")
+		for _, trait := range s.MoveScore {
+			table.Add(trait.Name, trait.Value, trait.Meaning)
+		}
+		table.Write(w, "  ")
 	}
 }
 

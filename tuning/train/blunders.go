@@ -13,7 +13,7 @@ import (
 
 const (
 	// The sample has one position for this many of the run's games.
-	gamesPerPosition               = 5
+	gamesPerPosition               = 15
 	fewestPositions, mostPositions = 30, 2000
 	positionsPerGame               = 8
 	// mostRated generations, evenly spread, get a blunder rate of their own.

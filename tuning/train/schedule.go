@@ -8,20 +8,22 @@ import (
 const (
 	// Weak weights learn much from few games, and good ones little from many. So
 	// each generation is larger than the last, up to a size that keeps them coming.
-	firstGames = 200
-	growth     = 1.6
+	firstGames = 300
+	growth     = 1.7
 	mostGames  = 40000
 
 	// The match that proves a candidate has one game for this many that were played.
-	gamesPerMatchGame           = 10
+	gamesPerMatchGame           = 16
 	fewestMatchGames, mostMatch = 20, 600
 
 	// leastGames are played in a generation however late it is.
 	leastGames = 20
 
 	// closingShare of a run's time, up to longestClosing, is kept for measuring
-	// the result, and firstOverhead for the first fit and match.
-	closingShare   = 0.12
+	// the result, and firstOverhead for the first fit and match. Trained weights get
+	// provingShare, however long that is, since a small gain takes many games to prove.
+	closingShare   = 0.04
+	provingShare   = 0.12
 	longestClosing = 90 * time.Second
 	firstOverhead  = 2 * time.Second
 )
@@ -60,10 +62,14 @@ func (c *Config) plan(done *state) plan {
 		return p
 	}
 	end := c.Time - min(time.Duration(closingShare*float64(c.Time)), longestClosing)
-	if c.isTrained() { // the proof grows with the run
-		end = c.Time - time.Duration(closingShare*float64(c.Time))
+	if c.isTrained() {
+		end = c.Time - time.Duration(provingShare*float64(c.Time))
 	}
-	left := float64(end - done.Elapsed - max(done.Fitting, firstOverhead))
+	lastFit := time.Duration(growth * float64(done.Fitting))
+	if c.Method.Rescores() {
+		lastFit *= 2 // see trainer.candidate
+	}
+	left := float64(end - done.Elapsed - max(lastFit, firstOverhead))
 	const playing = 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
 	p.deadline = done.Elapsed + time.Duration(left*playing)
 

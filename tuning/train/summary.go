@@ -108,7 +108,7 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 
 const (
 	// The closing match has one game for this many of the run's.
-	gamesPerRatingGame = 25
+	gamesPerRatingGame = 100
 	// Gains on trained weights are small, so proving one takes more.
 	gamesPerProofGame, mostProofGames = 8, 4000
 )

@@ -9,8 +9,10 @@ type threats struct {
 	checkSquares, byLesser [8]board.Bitboard
 	attacked               board.Bitboard // by any enemy
 	discoverers            board.Bitboard // pieces that stand alone between the mover's sliders and the enemy king
+	knowsChecks            bool           // many nodes end before they need checkSquares and discoverers
 }
 
+// findThreats begins a node.
 func (t *threats) findThreats(p *board.Position) {
 	them, occupied := p.Turn().Other(), p.Occupied()
 	front := p.Pieces(them, board.Pawn) << 8
@@ -33,10 +35,15 @@ func (t *threats) findThreats(p *board.Position) {
 	for b := p.Pieces(them, board.Queen); b != 0; b &= b - 1 {
 		attacked |= board.BishopAttacks(b.First(), occupied) | board.RookAttacks(b.First(), occupied)
 	}
+	t.knowsChecks = false
 	t.attacked = attacked | board.KingAttacks(p.King(them))
 }
 
 func (t *threats) findCheckSquares(p *board.Position) {
+	if t.knowsChecks {
+		return
+	}
+	t.knowsChecks = true
 	them, occupied := p.Turn().Other(), p.Occupied()
 	king := p.King(them)
 	t.checkSquares[board.Pawn], t.checkSquares[board.Knight] = board.PawnAttacks(them, king), board.KnightAttacks(king)
