@@ -37,8 +37,9 @@ func trainCommand() *cobra.Command {
 	outputFlag(cmd, &config.Out, "out", "weights.json", "the `FILE` for the final weights", "from")
 	limit := timeFlag(cmd, "time", 0, "how long to train, such as 90s or 2h (default: 3m, or no limit with --generations)")
 	intFlag(cmd, &config.Generations, "generations", 0, 1, maxGenerations, "the most generations")
-	intFlag(cmd, &config.Games, "games", 0, 1, math.MaxInt32, "games a generation (default: 200 at first, and more each time)")
-	intFlag(cmd, &config.Nodes, "nodes", train.DefaultNodes, 1, math.MaxInt32, "nodes a move; the iteration that reaches them is finished")
+	intFlag(cmd, &config.Games, "games", 0, 1, math.MaxInt32, "games a generation (default: 300 at first, and more each time)")
+	intFlag(cmd, &config.Nodes, "nodes", 0, 1, math.MaxInt32,
+		"nodes a move; the iteration that reaches them is finished (default: 250, or 120 for up to 10m from untrained weights)")
 	intFlag(cmd, &config.Window, "window", train.DefaultWindow, 1, math.MaxInt32, "the most recent games that a fit reads")
 	flags.Var(&config.Method, "method", "texel is plain Texel tuning; horizon corrects each score by what followed it, as TD(λ) does")
 	optionalNumberFlag(cmd, &config.Blend, "blend", 0, 1, "the WDL lambda: the score's `SHARE` of the label, from 0 to 1 (default: 1, or 0.8 for texel)")

@@ -13,8 +13,8 @@ import (
 
 const (
 	// The sample has one position for this many of the run's games.
-	gamesPerPosition               = 15
-	fewestPositions, mostPositions = 30, 2000
+	gamesPerPosition               = 5
+	fewestPositions, mostPositions = 30, 1500
 	positionsPerGame               = 8
 	// mostRated generations, evenly spread, get a blunder rate of their own.
 	mostRated = 8

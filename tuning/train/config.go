@@ -26,7 +26,7 @@ type Config struct {
 	Generations int
 	// Games is the size of a generation. If it is zero, they grow.
 	Games int
-	// Nodes is the soft limit of a move: 250 if zero.
+	// Nodes is the soft limit of a move. If zero, it is 250, or 120 in a run of up to ten minutes from untrained weights.
 	Nodes int
 	// Window is the most games that a fit reads: 100,000 if zero.
 	Window int
@@ -56,6 +56,9 @@ const (
 	DefaultWindow = 100_000
 )
 
+// A short run lacks games more than it lacks good ones.
+const shortRun, shortRunNodes = 10 * time.Minute, 120
+
 // complete fills in the defaults, and refuses what cannot work.
 func (c *Config) complete() error {
 	if c.DB == nil || c.Time < 0 || min(c.Generations, c.Games, c.Nodes, c.Window) < 0 {
@@ -65,10 +68,13 @@ func (c *Config) complete() error {
 		c.Start = eval.Material()
 	}
 	c.StartName = cmp.Or(c.StartName, c.Start.Provenance.Source, c.Start.Hash())
-	c.Nodes, c.Window = cmp.Or(c.Nodes, DefaultNodes), cmp.Or(c.Window, DefaultWindow)
 	if c.Time == 0 && c.Generations == 0 {
 		c.Time = DefaultTime
 	}
+	if c.Nodes == 0 && c.Time > 0 && c.Time <= shortRun && !c.isTrained() {
+		c.Nodes = shortRunNodes
+	}
+	c.Nodes, c.Window = cmp.Or(c.Nodes, DefaultNodes), cmp.Or(c.Window, DefaultWindow)
 	if err := c.Method.Set(string(cmp.Or(c.Method, dataset.Horizon))); err != nil {
 		return fmt.Errorf("the method is %q, %w", c.Method, err)
 	}

@@ -19,14 +19,23 @@ const (
 	// leastGames are played in a generation however late it is.
 	leastGames = 20
 
-	// closingShare of a run's time, up to longestClosing, is kept for measuring
-	// the result, and firstOverhead for the first fit and match. Trained weights get
-	// provingShare, however long that is, since a small gain takes many games to prove.
-	closingShare   = 0.04
-	provingShare   = 0.12
-	longestClosing = 90 * time.Second
-	firstOverhead  = 2 * time.Second
+	// closingShare of a run's time is kept for measuring the result. Trained weights get all
+	// of it, since a small gain takes many games to prove. For others a third of it is
+	// enough, within these bounds.
+	closingShare                    = 0.12
+	shortestClosing, longestClosing = 12 * time.Second, 90 * time.Second
+	// firstOverhead is kept for the first fit and match.
+	firstOverhead = 2 * time.Second
 )
+
+// closing returns the time that is kept for measuring the result.
+func (c *Config) closing() time.Duration {
+	whole := time.Duration(closingShare * float64(c.Time))
+	if c.isTrained() {
+		return whole
+	}
+	return min(whole, max(whole/3, shortestClosing), longestClosing)
+}
 
 // games returns the size of a generation, counted from 1, if time allows.
 func (c *Config) games(generation int) int {
@@ -61,15 +70,8 @@ func (c *Config) plan(done *state) plan {
 	if c.Time == 0 {
 		return p
 	}
-	end := c.Time - min(time.Duration(closingShare*float64(c.Time)), longestClosing)
-	if c.isTrained() {
-		end = c.Time - time.Duration(provingShare*float64(c.Time))
-	}
-	lastFit := time.Duration(growth * float64(done.Fitting))
-	if c.Method.Rescores() {
-		lastFit *= 2 // see trainer.candidate
-	}
-	left := float64(end - done.Elapsed - max(lastFit, firstOverhead))
+	nextFit := time.Duration(growth * float64(done.Fitting))
+	left := float64(c.Time - c.closing() - done.Elapsed - max(nextFit, firstOverhead))
 	const playing = 1 / (1 + 1.0/gamesPerMatchGame) // the share of it that is not the match
 	p.deadline = done.Elapsed + time.Duration(left*playing)
 

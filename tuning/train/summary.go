@@ -108,7 +108,7 @@ func (t *trainer) summarise(ctx context.Context, s *Summary) error {
 
 const (
 	// The closing match has one game for this many of the run's.
-	gamesPerRatingGame = 100
+	gamesPerRatingGame = 25
 	// Gains on trained weights are small, so proving one takes more.
 	gamesPerProofGame, mostProofGames = 8, 4000
 )

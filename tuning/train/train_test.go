@@ -54,6 +54,9 @@ func checkVerdicts(t *testing.T, seed uint64) map[bool]int {
 			best = candidate
 		}
 	}
+	if !summary.Proof.Holds() { // the closing match has the last word
+		best = eval.Material()
+	}
 	if summary.Weights.Hash() != best.Hash() {
 		t.Errorf("after the verdicts %v the run ends with %s, want %s", verdicts, summary.Weights.Hash(), best.Hash())
 	}
