@@ -154,7 +154,7 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (bestScore score,
 			w.tt.prefetchAfter(&f.position, m) // judging the move hides part of the wait
 		}
 		if n.moveCount == 2 {
-			f.threats.findCheckSquares(&f.position)
+			f.threats.needCheckSquares(&f.position)
 		}
 		reduction, prune := w.reduceOrPrune(f, n, m, !isRoot && !isLoss(n.bestScore))
 		if prune {

@@ -74,7 +74,7 @@ func (w *worker) findDestinations(f *frame, tactical, quiet []board.Move, byKind
 	}
 	loosePawns, friends := approaches(p, loose&pawns), approaches(p, p.ByColor(us)&threats.attacked&^byPawn&^kings)
 
-	threats.findCheckSquares(p)
+	threats.needCheckSquares(p)
 	for k := board.Pawn; k <= board.King; k++ {
 		unsafe := threats.byLesser[k] | threats.attacked&^twice
 		if k == board.Pawn {

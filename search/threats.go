@@ -15,11 +15,7 @@ type threats struct {
 // findThreats begins a node.
 func (t *threats) findThreats(p *board.Position) {
 	them, occupied := p.Turn().Other(), p.Occupied()
-	front := p.Pieces(them, board.Pawn) << 8
-	if them == board.Black {
-		front = p.Pieces(them, board.Pawn) >> 8
-	}
-	attacked := front.Beside()
+	attacked := p.Pieces(them, board.Pawn).Forward(them).Beside()
 	t.byLesser[board.Knight], t.byLesser[board.Bishop] = attacked, attacked
 	for b := p.Pieces(them, board.Knight); b != 0; b &= b - 1 {
 		attacked |= board.KnightAttacks(b.First())
@@ -39,10 +35,14 @@ func (t *threats) findThreats(p *board.Position) {
 	t.attacked = attacked | board.KingAttacks(p.King(them))
 }
 
-func (t *threats) findCheckSquares(p *board.Position) {
-	if t.knowsChecks {
-		return
+// needCheckSquares finds them at most once for each call of findThreats.
+func (t *threats) needCheckSquares(p *board.Position) {
+	if !t.knowsChecks {
+		t.findCheckSquares(p)
 	}
+}
+
+func (t *threats) findCheckSquares(p *board.Position) {
 	t.knowsChecks = true
 	them, occupied := p.Turn().Other(), p.Occupied()
 	king := p.King(them)

@@ -19,7 +19,6 @@ func (w *worker) isVigilant(f *frame) bool {
 
 // generateQuietChecks makes the quiet moves that check directly the next to be drawn.
 func (mp *movePicker) generateQuietChecks(p *board.Position, threats *threats) {
-	threats.knowsChecks = false // quiescence has not begun the node
 	threats.findCheckSquares(p)
 	mp.withChecks, mp.ttMove, mp.first, mp.end = false, board.NoMove, 0, 0
 	for i, m := range p.AppendQuiet(mp.moves[:0]) {
