@@ -107,6 +107,9 @@ func (w *worker) search(f *frame, depth int, alpha, beta score, kind nodeType) s
 	if isMultiCut {
 		return value
 	}
+	if extension == 0 && kind == pvNode && w.isRecapture(f, n.ttEntry.move()) && w.uses(SingularExtension) {
+		extension = 1 // it is as good as forced, without a test
+	}
 
 	// 8. Try the moves, and 9. remember the outcome.
 	bestScore, bestMove := w.searchMoves(f, &n, extension)
@@ -161,6 +164,7 @@ func (w *worker) searchMoves(f *frame, n *node, extension int) (bestScore score,
 			continue
 		}
 		before := w.nodes
+		f.isFirstMove = n.moveCount == 1
 		value := w.searchMove(f, n, m, n.depth-1+extension*one(m == ttMove), reduction)
 		if w.stopped {
 			return draw, board.NoMove

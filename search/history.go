@@ -122,6 +122,7 @@ func (w *worker) updateHistories(f *frame, n *node, best board.Move) {
 	} else {
 		w.updateCaptureHistory(f, best, bonus)
 	}
+	w.penalisePriorMove(f, n)
 	for _, m := range f.failedMoves.moves[:f.failedMoves.count] {
 		if !p.IsQuiet(m) {
 			w.updateCaptureHistory(f, m, penalty)
@@ -140,6 +141,13 @@ func (w *worker) rewardPriorMove(f *frame, n *node) {
 	}
 	if before := w.at(f.ply - 1); before.move != board.NoMove && before.position.IsQuiet(before.move) {
 		w.updateQuietHistory(before, before.move, w.params.share(share, w.historyBonus(n.depth)))
+	}
+}
+
+// penalisePriorMove marks down the quiet move that led here and is now refuted, if it was thought the best.
+func (w *worker) penalisePriorMove(f *frame, n *node) {
+	if before := w.at(f.ply - 1); before.isFirstMove && before.move != board.NoMove && before.position.IsQuiet(before.move) {
+		w.updateContinuationHistory(before, before.move, -w.params.share(refutedMoveShare, w.historyBonus(n.depth)))
 	}
 }
 

@@ -70,6 +70,7 @@ const (
 	singularTTDepthMargin
 	singularMargin
 	doubleExtensionMargin
+	tripleExtensionMargin
 	maxDoubleExtensions
 	negativeExtension
 	lowDepthSingularMargin
@@ -82,6 +83,7 @@ const (
 	penaltyShare
 	priorMoveCutNodeShare
 	priorMoveShare
+	refutedMoveShare
 	postLMRShare
 	continuationDamping
 	evalHistoryPerCentipawn
@@ -93,6 +95,7 @@ const (
 	unsafeBonus
 	attackBonus
 	pawnAttackBonus
+	kingAttackBonus
 	defenceBonus // and the last
 	victimWeight
 
@@ -157,7 +160,7 @@ var parameterTable = [parameterCount]Parameter{
 	historyPruningPerPly:  {"history_pruning_per_ply", -3712, -10000, 2000, 400, "The history, for each ply, under which a quiet move is skipped"},
 	seePruningDepth:       {"exchange_depth", 9, 0, 16, 1, "The greatest depth for pruning by static exchange"},
 	seeCapturePerPly:      {"capture_loss_per_ply", -99, -400, 0, 15, "What a capture may lose for each ply"},
-	seeQuietPerSquaredPly: {"quiet_loss_per_squared_ply", -46, -150, 0, 5, "What a quiet move may lose, times the square of its depth"},
+	seeQuietPerSquaredPly: {"quiet_loss_per_squared_ply", -30, -150, 0, 5, "What a quiet move may lose, times the square of its depth"},
 	deltaMargin:           {"delta_margin", 151, -100, 600, 25, "The gap under alpha at which quiescence skips even trades"},
 	victimMargin:          {"victim_margin", 344, 0, 1000, 35, "What a capture may gain there beyond its victim"},
 	quiescenceMoves:       {"horizon_moves", 3, 1, 12, 1, "The captures that quiescence tries before it keeps to recaptures"},
@@ -168,7 +171,7 @@ var parameterTable = [parameterCount]Parameter{
 	iirDepth:           {"internal_reduction_depth", 4, 2, 12, 1, "The least depth that loses a ply for want of a table move"},
 	lmrDepth:           {"reduction_depth", 2, 2, 8, 1, "The least depth for late-move reductions"},
 	lmrBase:            {"reduction_base", 95, -100, 300, 15, "Every late move's reduction, in hundredths of a ply"},
-	lmrSlope:           {"reduction_slope", 37, 0, 150, 6, "Hundredths of a ply more, times log(depth) and log(moves tried)"},
+	lmrSlope:           {"reduction_slope", 31, 0, 150, 6, "Hundredths of a ply more, times log(depth) and log(moves tried)"},
 	lmrQuietHistory:    {"quiet_history_relief", 1206, 0, 4096, 150, "Less reduction for 10,240 of a quiet move's history, in 1024ths of a ply"},
 	lmrCaptureHistory:  {"capture_history_relief", 1139, 0, 4096, 200, "Less for 8,192 of a capture's history, likewise"},
 	lmrKiller:          {"killer_relief", 1067, -1024, 3072, 200, "Less for a killer move, likewise"},
@@ -191,6 +194,7 @@ var parameterTable = [parameterCount]Parameter{
 	singularTTDepthMargin:  {"singular_table_slack", 3, 0, 6, 1, "The plies by which the table's entry may be shallower"},
 	singularMargin:         {"singular_margin", 31, 0, 160, 6, "By how much all other moves must fall short, for 16 plies of depth"},
 	doubleExtensionMargin:  {"double_margin", 20, 0, 200, 6, "By how much more for a double extension"},
+	tripleExtensionMargin:  {"triple_margin", 70, 0, 400, 15, "And for a triple extension, if the move is quiet"},
 	maxDoubleExtensions:    {"most_doubles", 5, 0, 12, 1, "The most double extensions on one line"},
 	negativeExtension:      {"rival_reduction", 2, 0, 3, 1, "The plies that the table's move loses if it has rivals"},
 	lowDepthSingularMargin: {"hope_margin", 53, 0, 400, 20, "The gap under alpha at which it is extended without a test, at less depth"},
@@ -204,6 +208,7 @@ var parameterTable = [parameterCount]Parameter{
 	penaltyShare:            {"penalty_share", 145, 0, 256, 20, "The share of that which moves tried in vain lose, in 128ths"},
 	priorMoveCutNodeShare:   {"surprise_share", 79, 0, 256, 20, "The share for a move that was expected to be refuted and was not, likewise"},
 	priorMoveShare:          {"unrefuted_share", 20, 0, 256, 16, "The share for any other move that was not, likewise"},
+	refutedMoveShare:        {"refuted_share", 72, 0, 256, 24, "The share that a node's first move loses if it is refuted, likewise"},
 	postLMRShare:            {"retrial_share", 81, 0, 256, 24, "The share that a reduced move earns or loses by its second search, likewise"},
 	continuationDamping:     {"sequel_sharing", 37, 0, 192, 24, "How much the other continuations damp the change of one, likewise"},
 	evalHistoryPerCentipawn: {"bonus_per_centipawn", 11, 0, 60, 2, "The history that a quiet move earns for each centipawn of static score"},
@@ -215,6 +220,7 @@ var parameterTable = [parameterCount]Parameter{
 	unsafeBonus:             {"unsafe_merit", -12000, -60000, 0, 2500, "What a move is worth after which the piece can be taken at a loss"},
 	attackBonus:             {"attack_merit", 11000, 0, 60000, 2000, "What a safe attack on a dearer or an undefended piece is worth"},
 	pawnAttackBonus:         {"pawn_attack_merit", 6000, 0, 40000, 1500, "What a safe attack on an undefended pawn is worth"},
+	kingAttackBonus:         {"king_attack_merit", 3000, 0, 40000, 1500, "What a safe new attack on a square beside the king is worth"},
 	defenceBonus:            {"defence_merit", 5000, 0, 40000, 1500, "What safely defending an attacked piece or pawn is worth"},
 	victimWeight:            {"victim_weight", 16, 0, 64, 3, "What a centipawn of a victim is worth, against 4 of a capture's history"},
 

@@ -13,6 +13,7 @@ type destinations struct {
 	checks       board.Bitboard
 	attacksPiece board.Bitboard // a dearer or an undefended one
 	attacksPawn  board.Bitboard // an undefended one
+	attacksKing  board.Bitboard // a square beside it
 	defends      board.Bitboard // a friend that is attacked, and that no pawn defends
 }
 
@@ -39,8 +40,9 @@ func (w *worker) scoreQuiet(f *frame) {
 	for i, m := range quiet {
 		d, to := &byKind[p.At(m.From()).Kind()%8], m.To()
 		leaves := threats.attacked >> m.From() & 1 // such a piece would seem to defend its own square
+		atKing := d.attacksKing >> to &^ (d.attacksKing >> m.From()) & 1
 		bonus := t[checkBonus]*int(d.checks>>to&1) + t[attackBonus]*int(d.attacksPiece>>to&1) + t[pawnAttackBonus]*int(d.attacksPawn>>to&1) +
-			t[defenceBonus]*int(d.defends>>to&1&^leaves) + t[leaveBonus]*int(leaves) + t[unsafeBonus]*int(d.unsafe>>to&1)
+			t[kingAttackBonus]*int(atKing) + t[defenceBonus]*int(d.defends>>to&1&^leaves) + t[leaveBonus]*int(leaves) + t[unsafeBonus]*int(d.unsafe>>to&1)
 		scored[i] += scoredMove(bonus * maxMoves)
 	}
 }
@@ -74,13 +76,16 @@ func (w *worker) findDestinations(f *frame, tactical, quiet []board.Move, byKind
 	}
 	loosePawns, friends := approaches(p, loose&pawns), approaches(p, p.ByColor(us)&threats.attacked&^byPawn&^kings)
 
+	kingRing := approaches(p, board.KingAttacks(p.King(us.Other())))
+	kingRing[board.King] = 0
+
 	threats.needCheckSquares(p)
 	for k := board.Pawn; k <= board.King; k++ {
 		unsafe := threats.byLesser[k] | threats.attacked&^twice
 		if k == board.Pawn {
 			unsafe = threats.attacked &^ once
 		}
-		byKind[k] = destinations{unsafe, threats.checkSquares[k] &^ unsafe, pieces[k] &^ unsafe, loosePawns[k] &^ unsafe, friends[k] &^ unsafe}
+		byKind[k] = destinations{unsafe, threats.checkSquares[k] &^ unsafe, pieces[k] &^ unsafe, loosePawns[k] &^ unsafe, kingRing[k] &^ unsafe, friends[k] &^ unsafe}
 		if w.isVigilant(f) {
 			byKind[k].checks = threats.checkSquares[k]
 		}

@@ -40,11 +40,27 @@ func (w *worker) singularExtension(f *frame, n *node) (extension int, value scor
 	case w.stopped:
 		return 0, draw, true
 	case value < singularBeta:
-		return 1 + one(n.kind != pvNode && value < singularBeta-score(w.params[doubleExtensionMargin]) && f.doubleExtensions < w.params[maxDoubleExtensions]), 0, false
-	case singularBeta >= n.beta && n.kind != pvNode:
-		return 0, singularBeta, true
+		return w.singularPlies(f, n, int(singularBeta-value)), 0, false
+	case value >= n.beta && n.kind != pvNode && !value.IsMate():
+		return 0, value, true
 	case ttScore >= n.beta || n.kind == cutNode:
-		return -w.params[negativeExtension], 0, false // it has rivals, and one of them will do
+		return -w.params[negativeExtension] - one(ttScore >= n.beta), 0, false // it has rivals, and one of them will do
 	}
 	return 0, 0, false
+}
+
+// singularPlies is the extension of a table's move whose rivals all fell short by a gap.
+func (w *worker) singularPlies(f *frame, n *node, gap int) int {
+	switch {
+	case n.kind == pvNode || f.doubleExtensions >= w.params[maxDoubleExtensions] || gap <= w.params[doubleExtensionMargin]:
+		return 1
+	case gap > w.params[tripleExtensionMargin] && f.position.IsQuiet(n.ttEntry.move()):
+		return 3
+	}
+	return 2
+}
+
+// isRecapture reports whether a move takes the piece that has just moved.
+func (w *worker) isRecapture(f *frame, m board.Move) bool {
+	return f.ply > 0 && m != board.NoMove && m.To() == w.at(f.ply-1).move.To() && !f.position.IsQuiet(m)
 }

@@ -42,6 +42,7 @@ type frame struct {
 	threats          threats
 
 	move         board.Move // being searched from here; NoMove for a pass
+	isFirstMove  bool       // it is the first that this node tries
 	excludedMove board.Move // left out, to see whether it is the only good one
 	killers      killerMoves
 	contHistory  *continuationHistory // the history of moves that follow move

@@ -67,7 +67,7 @@ func TestEveryFindingCanBeReproduced(t *testing.T) {
 	own := eval.Material()
 	own.Term("material")[1].MG = 200
 	mustWork(t, atomicfile.Write(weights, own.Write))
-	mustRun(t, "selfplay", "--db", db, "--weights", weights, "--nodes", "60", "--games", "2", "--seed", "5")
+	mustRun(t, "selfplay", "--db", db, "--weights", weights, "--nodes", "60", "--games", "4", "--seed", "5")
 	scan := []string{"horizon", "scan", "--db", db, "--referee", "default,nodes=600", "--node-cap", "3000"}
 	mustRun(t, scan...)
 	played := provedFindings(t, db)

@@ -12,7 +12,7 @@ import (
 
 // benchNodes changes with any change to how the engine plays. Such a change needs
 // a match, and its commit gives the result and the new count.
-const benchNodes = 278474
+const benchNodes = 322840
 
 func TestNodeCount(t *testing.T) {
 	counts, err := bench.Run(t.Context(), search.Limit{Depth: bench.Depth}, search.New(search.Options{}))
