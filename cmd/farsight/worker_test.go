@@ -47,8 +47,9 @@ func TestADistributedRunSurvivesTheDeathOfEachPart(t *testing.T) {
 	wantSameRows(t, soundRows(t, folder, gameRows, stored), committed(folderWithGames(t, games), gameRows))
 	var result struct{ Games int }
 	mustWork(t, json.Unmarshal([]byte(worker.terminate().succeeds().stdout.String()), &result))
-	if result.Games == 0 || result.Games > games {
-		t.Errorf("the second worker delivered %d games", result.Games)
+	// What the killed coordinator had received but not committed is delivered twice.
+	if uncommitted := games - len(stored); result.Games == 0 || result.Games > games+uncommitted {
+		t.Errorf("the second worker delivered %d games, with %d uncommitted at the kill", result.Games, uncommitted)
 	}
 }
 
