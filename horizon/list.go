@@ -108,17 +108,17 @@ func cause(f *Finding) string {
 func writeTable(w io.Writer, records records) error {
 	const part = 2000
 	start := func() *report.Table {
-		return report.NewTable("id", "game", "<move", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<motif", "<cures", "<cause")
+		return report.NewTable("id", "game", "<move", "<played", "<better", "loss", "depth", "<fooled", "reveal", "<class", "<motif", "<cures", "<cause")
 	}
-	table, rows, mistakes, standIns := start(), 0, false, false
+	table, rows, mistakes, unplayed, standIns := start(), 0, false, false, false
 	err := eachFinding(records, func(r *Record) error {
 		rows++
 		if rows > part {
 			table.Write(w, "")
 			table, rows = start(), 1
 		}
-		mistakes, standIns = mistakes || !r.Fooled, standIns || r.StandIn
-		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
+		mistakes, unplayed, standIns = mistakes || !r.Fooled, unplayed || !r.InGame, standIns || r.StandIn
+		table.Add(r.ID, r.Game, numbered(&r.Position, r.Played.Move), report.YesNo(r.InGame), r.Position.SAN(r.Best.Move), fmt.Sprintf("%.2f", r.Loss),
 			r.Expected.Depth, report.YesNo(r.Fooled), cmp.Or(revealDepth(&r.Finding), "-"), cmp.Or(r.Class, "-"), r.Motif,
 			cmp.Or(cures(&r.Finding), "-"), cmp.Or(cause(&r.Finding), "-"))
 		return nil
@@ -128,7 +128,10 @@ func writeTable(w io.Writer, records records) error {
 	}
 	table.Write(w, "")
 	if mistakes {
-		fmt.Fprintln(w, "\nWhere the subject is not fooled, the move is a mistake that it does not make afresh, and reveal is the depth that sees it.")
+		fmt.Fprintln(w, "\nThe subject is the search under study. Where it is not fooled, it chooses another move, and reveal is the depth that sees the mistake.")
+	}
+	if unplayed {
+		fmt.Fprintln(w, "\nA move that was not played is the subject's own choice in that position. --in-game and --player keep to the games' moves.")
 	}
 	if standIns {
 		fmt.Fprintln(w, "\n"+standInNote)

@@ -33,6 +33,7 @@ type RateConfig struct {
 	// Threads is the number of positions judged at once: all cores if zero.
 	Threads int
 	// Enough, if set, is asked after each position, one call at a time, whether that many will do.
+	// It then reports the progress, since only it knows how much is left.
 	Enough func(positions int) bool
 
 	db *store.DB // which keeps the blunders as findings, if it is not nil
@@ -129,8 +130,9 @@ func rate(ctx context.Context, config RateConfig) (rates Rates, findings []int64
 			defer mutex.Unlock()
 			outcomes[next+i] = found
 			done++
-			run.ReporterOf(ctx).Progress(float64(done)/float64(wanted), "Counting blunders: %d positions", done)
-			if config.Enough != nil && config.Enough(done) {
+			if config.Enough == nil {
+				run.ReporterOf(ctx).Progress(float64(done)/float64(wanted), "Counting blunders: %d positions", done)
+			} else if config.Enough(done) {
 				return errEnough
 			}
 			return nil

@@ -223,7 +223,7 @@ func secondsLeft(comments []string) (seconds int, ok bool) {
 
 // Print writes a row for each side that was reviewed, then the totals of those with several games, and those by the clock.
 func (r *ReviewReport) Print(w io.Writer) {
-	headings := []string{"moves", "accuracy", "??", "?", "?!", "lost a move", "blunders", "<their motifs"}
+	headings := []string{"moves", "accuracy", "??", "?", "?!", "mean loss", "large losses", "<their motifs"}
 	start := func(first ...string) *report.Table { return report.NewTable(append(first, headings...)...) }
 	games, players, clocks := start("game", "<side", "<player"), start("<player", "games"), start("<player", "<clock")
 	for _, g := range r.Games {
@@ -255,7 +255,7 @@ func (r *ReviewReport) Print(w io.Writer) {
 		fmt.Fprintln(w)
 		clocks.Write(w, "")
 	}
-	fmt.Fprintf(w, "\nThe marks are at Lichess's thresholds. Blunders are the moves that give up %.2f of expected score or more.\n", BlunderLoss)
+	fmt.Fprintf(w, "\nThe marks are at Lichess's thresholds. A move's loss is the expected score that it gives up, and is large from %.2f.\n", BlunderLoss)
 }
 
 func (t *ReviewTotals) cells(first ...any) []any {

@@ -76,7 +76,7 @@ func (t *ScanTotals) Print(w io.Writer) {
 	}
 	fmt.Fprintf(w, "Games judged in full: %d, with %d left", t.Games, t.GamesLeft)
 	if t.Positions > 0 {
-		fmt.Fprintf(w, "; the filter doubted %d of %d moves", t.Candidates, t.Positions)
+		fmt.Fprintf(w, "; %d of %d moves looked doubtful and went to the referee", t.Candidates, t.Positions)
 	}
 	if t.Updated > 0 {
 		fmt.Fprintf(w, "\nFindings of another version, brought up to date: %d", t.Updated)
@@ -99,7 +99,7 @@ func (t *ScanTotals) Print(w io.Writer) {
 }
 
 func (t *ScanTotals) printFindings(w io.Writer) {
-	fmt.Fprintf(w, ". The subject is fooled in %d. Mistakes that it does not make afresh: %d.\n", t.Fooled, t.Findings-t.Fooled)
+	fmt.Fprintf(w, ". The subject, which is the search under study, is fooled in %d, and chooses another move in %d.\n", t.Fooled, t.Findings-t.Fooled)
 	if t.Sampled > 0 {
 		fmt.Fprintf(w, "The games judged in full have %s:\n%sby motif: %s\n", report.Counted(t.Sampled, "finding"), indent, counts(Motifs(), t.Motifs))
 	}
@@ -110,7 +110,7 @@ func (t *ScanTotals) printFindings(w io.Writer) {
 		fmt.Fprintln(w, "The grossest blunders came first, so the findings are no fair sample; 'farsight horizon rate' draws one.")
 	}
 	if t.StandIns > 0 {
-		fmt.Fprintf(w, "%s It is the subject of %d.\n", standInNote, t.StandIns)
+		fmt.Fprintf(w, "%s It is the subject of %s, which include its own blunders in their positions.\n", standInNote, report.Counted(t.StandIns, "finding"))
 	}
 	fmt.Fprintln(w, "'farsight horizon list' lists them, and 'farsight horizon show ID' explains one.")
 }

@@ -1,6 +1,7 @@
 package horizon
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/farsight/farsight/board"
+	"github.com/farsight/farsight/data/store"
 	"github.com/farsight/farsight/eval"
 	"github.com/farsight/farsight/player"
 
@@ -27,6 +29,25 @@ type Lesson struct {
 	*Record
 	// DBPath is the database that its commands name.
 	DBPath string
+	// Players names those of its game, or is "".
+	Players string
+}
+
+// LoadLesson returns that of a stored finding.
+func LoadLesson(ctx context.Context, db *store.DB, id int64, dbPath string) (Lesson, error) {
+	r, err := Load(ctx, db, id)
+	if err != nil {
+		return Lesson{}, err
+	}
+	game, err := db.Game(ctx, r.Game)
+	if err != nil {
+		return Lesson{}, err
+	}
+	lesson := Lesson{Record: r, DBPath: dbPath}
+	if game.White != game.Black {
+		lesson.Players = cmp.Or(game.White, "?") + " - " + cmp.Or(game.Black, "?")
+	}
+	return lesson, nil
 }
 
 // NewLesson examines a move, or the subject's own choice if it is [board.NoMove].
@@ -37,13 +58,15 @@ func NewLesson(ctx context.Context, referee Referee, subject player.Player, p *b
 	if err != nil {
 		return Lesson{}, err
 	}
-	return Lesson{&Record{Finding: *f}, dbPath}, nil
+	return Lesson{Record: &Record{Finding: *f}, DBPath: dbPath}, nil
 }
 
 // Print writes the lesson for a terminal.
 func (l Lesson) Print(w io.Writer) {
 	r, f, p, story := l.Record, &l.Finding, &l.Position, l.Story(l.DBPath)
-	if r.ID != 0 {
+	if l.Players != "" {
+		fmt.Fprintf(w, "Finding %d, from game %d: %s\n\n", r.ID, r.Game, report.Printable(l.Players))
+	} else if r.ID != 0 {
 		fmt.Fprintf(w, "Finding %d, from game %d\n\n", r.ID, r.Game)
 	}
 	showBoard(w, f)

@@ -119,13 +119,23 @@ type Remedy struct {
 	Command string
 }
 
+// untried says why a finding would have no trial of a cure.
+func untried(f *Finding, cure Cure) string {
+	switch {
+	case cure == Depth:
+		return "the node cap allows no deeper search"
+	case f.Cause == CauseUntested || f.Cause == CauseOption:
+		return "this cannot be changed in another engine"
+	case cure == Weights:
+		return "the subject has the better weights already"
+	}
+	return "the subject has this already"
+}
+
 // remedies describes every cure of a finding. Its commands name the database db.
 func remedies(f *Finding, db string) (remedies []Remedy) {
 	for _, cure := range Cures() {
-		answer, detail, command := "-", "the subject has this already, or it cannot be changed", ""
-		if cure == Depth {
-			detail = "the node cap allows no deeper search"
-		}
+		answer, detail, command := "-", untried(f, cure), ""
 		for _, t := range f.Trials {
 			if t.Cure != cure {
 				continue

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -178,4 +180,28 @@ func TestAScanOfAnEnginesSelfPlaySaysHowToStudyIt(t *testing.T) {
 	if _, err := os.Stat("starts"); err == nil {
 		t.Error("a scan started the stored command")
 	}
+}
+
+func TestAListSaysWhoPlayedAMove(t *testing.T) {
+	folder := t.TempDir()
+	db, games := filepath.Join(folder, "club.db"), filepath.Join(folder, "club.pgn")
+	const game = "[White \"Pupil, Ann\"]\n[Black \"Coach, Bo\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3# 0-1\n"
+	// In this one nobody blunders, but a greedy subject would.
+	const sound = "\n[White \"A\"]\n[Black \"B\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 1/2-1/2\n"
+	mustWork(t, os.WriteFile(games, []byte(game+sound), 0o600))
+	mustRun(t, "import", games, "--db", db)
+	scan := []string{"horizon", "scan", "--db", db, "--referee", "default,nodes=5000", "--node-cap", "3000"}
+	mustRun(t, scan...)
+	mustRun(t, append(scan, "--weights", "material", "--depth", "1", "--quiescence=false")...)
+
+	byPupil := provedFindings(t, db, "--player", "ann pupil")
+	if len(byPupil) == 0 || slices.ContainsFunc(byPupil, func(f provedFinding) bool { return !f.InGame || !strings.Contains(f.FEN, " w ") }) {
+		t.Fatalf("the pupil's moves are %+v", byPupil)
+	}
+	if byCoach := provedFindings(t, db, "--player", "Coach"); len(byCoach) > 0 {
+		t.Errorf("the coach's moves are %+v", byCoach)
+	}
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--db", db, "--in-game"), "move played", "5. Nxf7 yes")
+	wantPhrases(t, runSqueezed(t, "horizon", "list", "--db", db, "--in-game=false"), "was not played")
+	wantPhrases(t, mustRun(t, "horizon", "show", fmt.Sprint(byPupil[0].ID), "--db", db), "from game 1: Pupil, Ann - Coach, Bo")
 }

@@ -77,6 +77,7 @@ func findingFlags(cmd *cobra.Command) func() store.FindingFilter {
 		f.Material, err = horizon.ParseMaterial(text)
 		return err
 	})
+	flags.StringVar(&f.Player, "player", "", "only moves made in a game by a player whose name has `TEXT`, or its words in any order")
 	flags.StringVar(&f.Subject, "subject", "", "only subjects whose name contains `TEXT`")
 	readFooled, readInGame := fooledFlag(cmd), eitherFlag(cmd, "in-game", "moves that were played in their game")
 	intFlag(cmd, &run, "run", 0, 1, math.MaxInt32, "only findings from this run")

@@ -69,15 +69,15 @@ func (o *showOptions) find(cmd *cobra.Command, args []string) (horizon.Lesson, e
 		}
 		return o.examine(cmd, &p, board.NoMove)
 	}
-	var record *horizon.Record
+	var stored horizon.Lesson
 	err = withDB(cmd, o.db, store.ReadOnly, func(db *store.DB) (err error) {
-		record, err = horizon.Load(cmd.Context(), db, id)
+		stored, err = horizon.LoadLesson(cmd.Context(), db, id, o.db)
 		return err
 	})
 	if err != nil || firstChanged(cmd, slices.Concat(subjectFlagNames, refereeFlagNames, []string{"move"})...) == "" {
-		return horizon.Lesson{Record: record, DBPath: o.db}, err
+		return stored, err
 	}
-	return o.examine(cmd, &record.Position, record.Played.Move)
+	return o.examine(cmd, &stored.Position, stored.Played.Move)
 }
 
 func (o *showOptions) examine(cmd *cobra.Command, p *board.Position, move board.Move) (horizon.Lesson, error) {

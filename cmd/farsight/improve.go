@@ -20,7 +20,7 @@ func improveCommand() *cobra.Command {
 		Long: "Run it in the engine's folder. In copies of that, it changes the numbers of your evaluation, builds, and learns\n" +
 			"from the engine's scores which are weights and what each does. It fits those to a teacher's scores, and plays the\n" +
 			"result against the original at equal time. Your files change only if that proves a gain, and the old ones are kept.\n" +
-			"The best candidate is always saved as a diff. After any stop, or with a longer --time, the same command goes on.",
+			"The best candidate is always saved as a diff, in farsight-improve beside the database.\nAfter any stop, or with a longer --time, the same command goes on.",
 		Example: "  farsight improve --patch src/eval.c --build make --engine ./mine\n" +
 			`  farsight improve --patch mine.py:10-200 --engine "python3 mine.py" --freeze "PIECE_*" --teacher uci:stockfish`,
 		Args: cobra.NoArgs,

@@ -30,5 +30,5 @@ func Example() {
 	summary.Print(os.Stdout)
 	// Output:
 	// games.db: games 0, plies 0, weights 0, fits 0, matches 0
-	// No games yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.
+	// No games are stored yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.
 }

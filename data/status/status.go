@@ -123,7 +123,7 @@ const shownRows = 10
 func (s *Status) Print(w io.Writer) {
 	fmt.Fprintf(w, "%s: games %d, plies %d, weights %d, fits %d, matches %d\n", s.Database, s.Games, s.Plies, s.Weights, s.Fits, s.Matches)
 	if s.Games == 0 {
-		fmt.Fprintln(w, "No games yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.")
+		fmt.Fprintln(w, "No games are stored yet; 'farsight train', 'farsight selfplay' and 'farsight import FILE' add some.")
 	} else {
 		fmt.Fprintf(w, "White won %d, drew %d and lost %d", s.WhiteWins, s.Draws, s.BlackWins)
 		if unknown := s.Games - s.WhiteWins - s.Draws - s.BlackWins; unknown > 0 {

@@ -46,7 +46,7 @@ func TestWhatWasNotMeasuredIsADashOrNull(t *testing.T) {
 		TrainLoss: 0.125, HoldoutLoss: math.NaN(), Elo: 35.2, EloError: math.Inf(1), Promoted: true}
 	testkit.Check(t, db.SaveGeneration(t.Context(), generation, nil))
 	s := testkit.Must(status.Read(t.Context(), db, "t.db"))
-	testkit.Shows(t, s.Print, "No games yet", "Generations of run 1", "1 20 900 0.12500 - +35 yes")
+	testkit.Shows(t, s.Print, "No games are stored yet", "Generations of run 1", "1 20 900 0.12500 - +35 yes")
 	if encoded := string(testkit.Must(json.Marshal(s))); !strings.Contains(encoded, `"holdout_loss":null,"elo":35.2,"elo_error":null`) {
 		t.Errorf("got %s", encoded)
 	}

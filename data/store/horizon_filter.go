@@ -31,6 +31,7 @@ type FindingFilter struct {
 	InGame   *bool  // likewise: whether the game went on with the move
 	// Mover chooses by the side to move. With Names, it gives each move that they played, once.
 	Mover   Standpoint
+	Player  string // who made the move in its game, found as in [Filter]
 	Opening string // as in [Filter]
 	IDs     []int64
 	// Order is one of [FindingOrders].

@@ -16,10 +16,10 @@ const whiteMoves = `(instr(fen, ' w ') > 0)`
 
 // addPlayer adds the conditions on who moved, and in what opening.
 func (c *conditions) addPlayer(f FindingFilter) {
-	who := f.Mover
+	who, playedBy := f.Mover, "in_game AND "+ofGame("iif("+whiteMoves+", white, black)")
+	c.addIf(f.Player != "", playedBy+" IN ("+matchingPlayers+")", f.Player)
 	c.addIf(who.Side != nil, whiteMoves+" = ?", who.Side != nil && *who.Side == board.White)
-	c.addIf(len(who.Names) > 0, "in_game AND "+ofGame("iif("+whiteMoves+", white, black)")+
-		" IN (SELECT id FROM players WHERE name IN (SELECT value FROM json_each(?))) AND id = first_of_move", jsonList(who.Names))
+	c.addIf(len(who.Names) > 0, playedBy+" IN (SELECT id FROM players WHERE name IN (SELECT value FROM json_each(?))) AND id = first_of_move", jsonList(who.Names))
 	c.addIf(who.Outcome != "", ofGame("result")+" = iif("+whiteMoves+", ?, ?)", who.Outcome.Result(board.White), who.Outcome.Result(board.Black))
 	c.addIf(f.Opening != "", ofGame("opening")+" IN ("+matchingOpenings+")", f.Opening)
 }

@@ -3,12 +3,10 @@ package blame
 import (
 	"cmp"
 	"context"
-	"io"
 	"time"
 
 	"github.com/farsight/farsight/horizon"
 	"github.com/farsight/farsight/internal/report"
-	"github.com/farsight/farsight/internal/run"
 	"github.com/farsight/farsight/player"
 	"github.com/farsight/farsight/search"
 )
@@ -68,8 +66,7 @@ func (j Job) weighPruning(ctx context.Context, r *Report, costs []horizon.Prunin
 		show("%d moves judged at equal nodes", positions)
 		return time.Now().After(deadline)
 	}
-	silent := run.WithReporter(ctx, run.NewReporter(io.Discard)) // its progress is not the job's
-	rates, err := horizon.Rate(silent, horizon.RateConfig{Subjects: subjects, Referee: j.Referee, Sites: sites, SumOnly: true, Threads: j.Threads, Enough: isLate})
+	rates, err := horizon.Rate(ctx, horizon.RateConfig{Subjects: subjects, Referee: j.Referee, Sites: sites, SumOnly: true, Threads: j.Threads, Enough: isLate})
 	if err != nil {
 		return err
 	}

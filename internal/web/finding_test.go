@@ -28,3 +28,16 @@ func TestASubjectThatIsNotFooledNeedsNoCure(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAMoveOfTheGameIsCalledPlayed(t *testing.T) {
+	s := newSite(t)
+	s.fill(t)
+	db := testkit.Must(sql.Open("sqlite3", s.path))
+	defer db.Close()
+	for _, inGame := range []bool{true, false} {
+		testkit.Must(db.Exec(`UPDATE findings SET fooled = true, stand_in = true, in_game = ?`, inGame))
+		if _, page := s.fetch(t, "/horizon"); strings.Contains(page, "played, and fools") != inGame || strings.Contains(page, "not played") == inGame {
+			t.Errorf("in_game is %v, and the page says otherwise", inGame)
+		}
+	}
+}

@@ -57,6 +57,8 @@ func cardsOf(records []*horizon.Record) (cards []findingCard) {
 // Note says in a few words whose move it is, or why the subject plays it.
 func (c findingCard) Note() string {
 	switch {
+	case c.StandIn && !c.InGame:
+		return "not played: the stand-in's own move"
 	case c.StandIn && c.Fooled:
 		return "played, and fools the stand-in"
 	case !c.Fooled && c.InGame:

@@ -210,12 +210,17 @@ func (t *trial) countBlunders(ctx context.Context, final player.Player, report *
 	if len(t.games) == 0 { // an earlier process played them
 		return nil
 	}
-	deadline := time.Now().Add(time.Duration((1 - provedBy) * float64(t.Time)))
+	began := time.Now()
+	isEnough := func(done int) bool {
+		share := min(float64(done)/fewestRated, float64(time.Since(began))/((1-provedBy)*float64(t.Time)))
+		t.reporter.Progress(share, "Counting blunders: %d positions", done)
+		return share >= 1
+	}
 	t.reporter.NextStage()
 	rates, err := horizon.Rate(ctx, horizon.RateConfig{
 		Subjects: []player.Player{t.forBlunders(t.original), t.forBlunders(final)},
 		Sites:    horizon.Sample(t.games, min(mostRated, cmp.Or(t.Games, mostRated)), t.run.Seed), SumOnly: true, Threads: t.Threads,
-		Enough: func(done int) bool { return done >= fewestRated && time.Now().After(deadline) },
+		Enough: isEnough,
 	})
 	if rates.Positions > 0 {
 		report.Blunders = train.NewBlunders(rates.Positions, rates.Subjects[0], rates.Subjects[1])

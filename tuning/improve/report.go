@@ -13,7 +13,7 @@ import (
 	"github.com/farsight/farsight/tuning/train"
 )
 
-const shownChanges, shownUnused = 12, 8
+const shownChanges, shownNames = 12, 8
 
 // Report is what a run achieved. Unless it is Kept, its figures are those of a candidate that was not written.
 type Report struct {
@@ -103,17 +103,19 @@ func (r *Report) Print(w io.Writer) {
 		return len(slices.DeleteFunc(slices.Clone(r.Numbers), func(n Number) bool { return !is(n) }))
 	}
 	fmt.Fprintf(w, "Of %d numbers, %d are weights, and %d of those changed.\n", len(r.Numbers), count(func(n Number) bool { return n.Role == Weight }), r.Changed)
-	if left := count(func(n Number) bool { return n.Reason == notMeasured }); left > 0 {
-		fmt.Fprintf(w, "Not measured yet: %d. The same command goes on with those.\n", left)
+	var unmeasured []string
+	for _, n := range r.Numbers {
+		if n.Reason == notMeasured {
+			unmeasured = append(unmeasured, n.Name)
+		}
+	}
+	if len(unmeasured) > 0 {
+		fmt.Fprintf(w, "These are not measured yet, and a further run goes on with them: %s.\n", firstNames(unmeasured))
 	}
 	if len(r.unused) > 0 {
-		more := ""
-		if len(r.unused) > shownUnused {
-			more = fmt.Sprintf(" and %d more", len(r.unused)-shownUnused)
-		}
-		fmt.Fprintf(w, "These changed no score: %s%s.\n", strings.Join(r.unused[:min(len(r.unused), shownUnused)], ", "), more)
+		fmt.Fprintf(w, "These changed no score: %s.\n", firstNames(r.unused))
 	}
-	fmt.Fprintf(w, "It took %s. Seconds: %.0f building, %.0f asking, %.0f labelling, %.0f fitting, %.0f playing.\n",
+	fmt.Fprintf(w, "It took %s. Seconds, summed over the threads: %.0f building, %.0f asking the engine for scores, %.0f labelling, %.0f fitting, %.0f playing.\n",
 		report.Counted(r.Builds, "build"), r.Spent.Building, r.Spent.Asking, r.Spent.Labelling, r.Spent.Fitting, r.Spent.Playing)
 	if r.Changed == 0 {
 		fmt.Fprintln(w, "The fit found no better numbers, so your source is unchanged.")
@@ -132,20 +134,25 @@ func (r *Report) Print(w io.Writer) {
 	}
 }
 
+func firstNames(names []string) string {
+	if len(names) <= shownNames {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shownNames], ", "), len(names)-shownNames)
+}
+
 func (r *Report) printFaults(w io.Writer) {
 	if len(r.Faults) == 0 {
 		return
 	}
-	table := report.NewTable("<what cost most", "of the gain", "<was", "old", "fitted", "<for example")
+	fmt.Fprint(w, "These cost the engine most. Each has its share of what the fit took off the loss, and a table has its worst entry.\n\n")
+	table := report.NewTable("<name", "share", "<entry", "<was", "old", "fitted", "<a position that it misjudged")
 	for _, f := range r.Faults {
-		name, fitted := f.Number, fmt.Sprintf("%g", f.New)
-		if !strings.HasPrefix(f.Number, f.Name) {
-			name = f.Name + ": " + f.Number
-		}
+		entry, fitted := strings.TrimPrefix(f.Number, f.Name), fmt.Sprintf("%g", f.New)
 		if f.Error != nil {
 			fitted += fmt.Sprintf(" ± %.*f", max(0, int(-math.Floor(math.Log10(*f.Error+1e-9)))), *f.Error)
 		}
-		table.Add(name, fmt.Sprintf("%.0f%%", 100*f.Share), f.Direction, fmt.Sprintf("%g", f.Old), fitted, f.FEN)
+		table.Add(f.Name, fmt.Sprintf("%.0f%%", 100*f.Share), entry, f.Direction, fmt.Sprintf("%g", f.Old), fitted, f.FEN)
 	}
 	table.Write(w, "")
 	fmt.Fprintln(w)
