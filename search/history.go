@@ -139,14 +139,14 @@ func (w *worker) rewardPriorMove(f *frame, n *node) {
 	if n.kind == cutNode {
 		share = priorMoveCutNodeShare
 	}
-	if before := w.at(f.ply - 1); before.move != board.NoMove && before.position.IsQuiet(before.move) {
+	if before := w.at(f.ply - 1); before.playsQuiet() {
 		w.updateQuietHistory(before, before.move, w.params.share(share, w.historyBonus(n.depth)))
 	}
 }
 
 // penalisePriorMove marks down the quiet move that led here and is now refuted, if it was thought the best.
 func (w *worker) penalisePriorMove(f *frame, n *node) {
-	if before := w.at(f.ply - 1); before.isFirstMove && before.move != board.NoMove && before.position.IsQuiet(before.move) {
+	if before := w.at(f.ply - 1); before.isFirstMove && before.playsQuiet() {
 		w.updateContinuationHistory(before, before.move, -w.params.share(refutedMoveShare, w.historyBonus(n.depth)))
 	}
 }
@@ -155,7 +155,7 @@ func (w *worker) penalisePriorMove(f *frame, n *node) {
 // evaluation. This orders moves long before any has caused a cutoff.
 func (w *worker) updateEvalHistory(f *frame) {
 	before := w.at(f.ply - 1)
-	if before.move != board.NoMove && before.staticEval != eval.NoScore && before.position.IsQuiet(before.move) && w.uses(History) {
+	if before.staticEval != eval.NoScore && before.playsQuiet() && w.uses(History) {
 		gain, most := w.params[evalHistoryPerCentipawn]*(w.params[evalHistoryTempo]-int(f.rawEval+before.rawEval)), w.params[maxEvalHistoryBonus]
 		applyGravity(w.history.quiet(before, before.move), min(max(gain, -most), most), historyLimit)
 	}

@@ -53,6 +53,9 @@ type frame struct {
 	pv          [maxPly + 1]board.Move
 }
 
+// playsQuiet reports whether the move being searched from here is a quiet one, and no pass.
+func (f *frame) playsQuiet() bool { return f.move != board.NoMove && f.position.IsQuiet(f.move) }
+
 // A worker is one thread of the search.
 type worker struct {
 	engine    *Engine

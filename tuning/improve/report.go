@@ -99,16 +99,17 @@ func (r *Report) Print(w io.Writer) {
 		fmt.Fprintln(w, r.Diff)
 	}
 	r.printFaults(w)
-	count := func(is func(Number) bool) int {
-		return len(slices.DeleteFunc(slices.Clone(r.Numbers), func(n Number) bool { return !is(n) }))
-	}
-	fmt.Fprintf(w, "Of %d numbers, %d are weights, and %d of those changed.\n", len(r.Numbers), count(func(n Number) bool { return n.Role == Weight }), r.Changed)
+	var weights int
 	var unmeasured []string
 	for _, n := range r.Numbers {
+		if n.Role == Weight {
+			weights++
+		}
 		if n.Reason == notMeasured {
 			unmeasured = append(unmeasured, n.Name)
 		}
 	}
+	fmt.Fprintf(w, "Of %d numbers, %d are weights, and %d of those changed.\n", len(r.Numbers), weights, r.Changed)
 	if len(unmeasured) > 0 {
 		fmt.Fprintf(w, "These are not measured yet, and a further run goes on with them: %s.\n", firstNames(unmeasured))
 	}
